@@ -1,0 +1,1 @@
+"""Models to curves and readouts. All of the matplotlib is here."""

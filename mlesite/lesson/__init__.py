@@ -1,0 +1,1 @@
+"""Markdown to Lesson: located formulas, their scopes, and blocks."""

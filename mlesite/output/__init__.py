@@ -1,0 +1,1 @@
+"""Lessons and results to the files of the site."""

@@ -1,0 +1,1 @@
+"""LaTeX to MathML, and that MathML to expression trees. Nothing here imports SymPy."""
