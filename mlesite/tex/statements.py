@@ -1,0 +1,132 @@
+"""A whole formula, from its MathML to statements: chains of relations, and arrows between them."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from mlesite.tex.atoms import Atom, Row
+from mlesite.tex.expressions import parse_expression
+from mlesite.tex.grouping import split
+from mlesite.tex.layout import CONDITIONS, lines_of, words
+from mlesite.tex.names import Vocabulary, read_head
+from mlesite.tex.sets import read_set
+from mlesite.tex.signs import ARROWS, COMPARISONS
+from mlesite.tex.tree import Chain, Clause, Definition, Link, Node, Statement, Unreadable
+
+
+def parse_statements(mathml: str, vocabulary: Vocabulary) -> tuple[Statement, ...]:
+    return _statements(lines_of(mathml), vocabulary)
+
+
+def parse_term(mathml: str, vocabulary: Vocabulary) -> Node:
+    """A formula with no relation in it."""
+    lines = lines_of(mathml)
+    return parse_expression(lines[0] if len(lines) == 1 else (), vocabulary)
+
+
+def defined_name(mathml: str) -> tuple[str, tuple[str, ...]]:
+    left, right, _ = _halves(lines_of(mathml))
+    return read_head(left, right)
+
+
+def parse_definition(mathml: str, vocabulary: Vocabulary) -> tuple[Definition, tuple[Statement, ...]]:
+    """What the first link defines, and the whole formula as statements, which still begin with that link."""
+    lines = lines_of(mathml)
+    name, parameters = defined_name(mathml)
+    left, _, rest = _halves(lines)
+    first_line = (*left, replace(rest[0], text="="), *rest[1:])
+    vocabulary = Vocabulary({**vocabulary.defined, name: parameters}, vocabulary.variables)
+    statements = _statements((first_line, *lines[1:]), vocabulary)
+    if statements[0].arrows:
+        raise Unreadable("a definition cannot have a condition", "State the condition apart, as a {.given}.")
+    return Definition(name, parameters, statements[0].clauses[0][0][0].right), statements
+
+
+def last_side(mathml: str) -> tuple[str, Node] | None:
+    """The last relation of a formula and what stands after it, if that needs no definitions to be read."""
+    try:
+        line = lines_of(mathml)[-1]
+        start = max((index + 1 for index, atom in enumerate(line) if atom.is_relation), default=0)
+        return line[start - 1].text if start else "", parse_expression(line[start:], Vocabulary({}, frozenset()))
+    except (Unreadable, IndexError):
+        return None
+
+
+def _halves(lines: tuple[Row, ...]) -> tuple[Row, Row, Row]:
+    line = lines[0] if lines else ()
+    at = next((index for index, atom in enumerate(line) if atom.is_relation), None)
+    if at is None or not line[at].is_sign("=", "≔"):
+        raise Unreadable("a definition must be an equation", r"Write it as L(\theta) = ….")
+    return line[:at], split(line[at + 1 :], *COMPARISONS)[0], line[at:]
+
+
+def _statements(lines: tuple[Row, ...], vocabulary: Vocabulary) -> tuple[Statement, ...]:
+    if not lines:
+        raise Unreadable("this formula states nothing", "Remove its mark.")
+    return tuple(_statement(line, vocabulary) for line in lines)
+
+
+def _statement(line: Row, vocabulary: Vocabulary) -> Statement:
+    if line[0].is_sign("⟹"):  # it carries on from the formula before, and must stand by itself
+        line = line[1:]
+    arrows = tuple(atom.text for atom in line if atom.is_sign(*ARROWS))
+    pieces = split(line, *ARROWS)
+    condition = next((index for index, atom in enumerate(line) if words(atom) in CONDITIONS), None)
+    if condition and not arrows:
+        arrows, pieces = ("⟹",), [line[condition + 1 :], line[:condition]]
+    clauses = tuple(_clause(piece, vocabulary) for piece in pieces)
+    for clause in clauses[1:-1]:
+        if len(clause) > 1:
+            hint = r"Put \qquad between separate statements."
+            raise Unreadable("it is unclear which arrow this list belongs to", hint, clause[0][0].relation)
+    return Statement(clauses, arrows)
+
+
+def _clause(row: Row, vocabulary: Vocabulary) -> Clause:
+    for before, comma, after in zip(row, row[1:], row[2:], strict=False):
+        if before.kind == after.kind == "number" and comma.is_sign(",") and not before.sup:
+            hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, or \quad between statements."
+            raise Unreadable("a comma between digits can be read in more than one way", hint, comma.relation)
+    commas = tuple(Atom("sign", ",") if words(atom) == "and" else atom for atom in row)
+    chains: list[Chain] = []
+    subjects: list[Row] = []  # the a and b of "a, b > 0"
+    for piece in filter(None, split(commas, ",", ";")):
+        signs = [index for index, atom in enumerate(piece) if atom.is_relation]
+        if not signs:
+            subjects.append(piece)
+            continue
+        listed = all(len(subject) == 1 and subject[0].kind == "letter" for subject in (*subjects, piece[: signs[0]]))
+        if subjects and (not listed or chains or len(signs) > 1):
+            break
+        chains += [_chain(subject + piece[signs[0] :], vocabulary) for subject in (*subjects, piece[: signs[0]])]
+        subjects = []
+    for subject in subjects or ([] if chains else [()]):
+        parse_expression(subject, vocabulary)  # its own fault, if it has one, says more
+        raise Unreadable("a part of this formula has no relation of its own", "", subject[0].relation)
+    return tuple(chains)
+
+
+def _chain(row: Row, vocabulary: Vocabulary) -> Chain:
+    signs = [atom for atom in row if atom.is_relation]
+    for sign in signs:
+        if not sign.is_sign(*COMPARISONS - {"≔"}):
+            hint = "Mark a definition {.define}." if sign.text == "≔" else ""
+            raise Unreadable(f"the checker does not know the relation {sign.text}", hint, sign.relation)
+    if any(sign.text == "∈" for sign in signs[:-1]):
+        raise Unreadable("nothing can follow a set in a chain", "", signs[-1].relation)
+
+    def read(piece: Row) -> Node:
+        return parse_expression(piece, vocabulary)
+
+    sides = []
+    for sign, piece in zip((signs[0], *signs), split(row, *COMPARISONS), strict=True):
+        try:
+            sides.append(read_set(piece, read) if sides and sign.text == "∈" else read(piece))
+        except Unreadable as error:
+            error.relation = sign.relation
+            raise
+    links: list[Link] = []
+    head = None  # the last exact value, once rounding has begun
+    for sign, (left, right) in zip(signs, pairwise(sides), strict=True):
+        head = (head or left) if sign.text == "≈" else head if sign.text == "=" else None
+        links.append(Link(sign.text, left, right, head if head and sign.text == "≈" else left, sign.relation))
+    return tuple(links)
