@@ -1,0 +1,98 @@
+"""A lesson's parts as HTML."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import count
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from mlesite.figures import limits, numerals
+from mlesite.figures.factors import factor_label
+from mlesite.lesson.parts import Exercise, Explorer, Formula, Fragment, Listing
+from mlesite.model import Model
+from mlesite.output.formulas import display_html, inline_html
+from mlesite.output.highlight import highlight
+from mlesite.output.proofs import Entry
+
+OPENING = "([“‘"
+CLOSING = ".,;:!?)]”’"
+
+
+@dataclass(frozen=True)
+class Body:
+    """Renders the fragments of one page, in the page's order."""
+
+    templates: Environment
+    root: str  # from this page to the top of the site
+    proofs: str  # the address of its proofs page
+    entries: Mapping[Formula, Entry]
+    outputs: Mapping[str, str]
+    model: Model | None
+    drawings: Sequence[Mapping[str, Any]]
+    exercise_numbers: "count[int]" = field(default_factory=lambda: count(1))
+
+    def html(self, fragment: Fragment, marks: bool = True) -> Markup:
+        """Without `marks`, nothing shows which formulas are true."""
+        pieces = [part if isinstance(part, str) else "" for part in fragment]
+        for index, part in enumerate(fragment):
+            if isinstance(part, Formula) and part.display:
+                pieces[index] = display_html(part, self.entries.get(part), marks, self.proofs)
+            elif isinstance(part, Formula):
+                before, after = _take_punctuation(pieces, index)
+                pieces[index] = inline_html(part, self.entries.get(part), marks, before, after)
+            elif isinstance(part, Listing):
+                pieces[index] = self._listing(part)
+            elif isinstance(part, Exercise):
+                pieces[index] = self._render("exercise", exercise=part, number=next(self.exercise_numbers))
+            elif isinstance(part, Explorer) and self.model:
+                pieces[index] = self._explorer(part, self.model)
+        return Markup("".join(pieces))
+
+    def _render(self, part: str, **values: object) -> str:
+        return self.templates.get_template(f"parts/{part}.html").render(html=self.html, root=self.root, **values)
+
+    def _listing(self, listing: Listing) -> str:
+        return self._render(
+            "listing",
+            listing=listing,
+            code=Markup(highlight(listing.code, listing.language).rstrip("\n")),
+            download=self.root + quote(listing.file) if listing.file else "",
+            output=self.outputs.get(listing.file or listing.code, "") if listing.run else "",
+        )
+
+    def _explorer(self, explorer: Explorer, model: Model) -> str:
+        binary = explorer.source.kind == "binary"
+        settings = {
+            "model": model,
+            "kind": explorer.source.kind,
+            "low": numerals.plain(explorer.window[0]),
+            "high": numerals.plain(explorer.window[1]),
+            "step": numerals.plain(explorer.step),
+            "places": numerals.places_of(explorer.window[0], explorer.step),
+            "at": self.drawings[0]["at"].replace("−", "-"),
+            "presets": [_typed(preset.data, "" if binary else ",") for preset in explorer.presets],
+            "factors": [factor_label(model, Fraction(x)) for x in (0, 1)] if binary else [],
+            "most": limits.MOST_OBSERVATIONS,
+            "largest": limits.LARGEST_OBSERVATION,
+        }
+        return self._render("explorer", explorer=explorer, settings=settings, drawings=self.drawings)
+
+
+def _typed(data: Sequence[Fraction], separator: str) -> str:
+    return separator.join(str(x.numerator) if x.denominator == 1 else numerals.plain(x) for x in data)
+
+
+def _take_punctuation(pieces: list[str], index: int) -> tuple[str, str]:
+    """Remove the punctuation on either side of a piece, and return it."""
+    before = after = ""
+    if index > 0:
+        kept = pieces[index - 1].rstrip(OPENING)
+        pieces[index - 1], before = kept, pieces[index - 1][len(kept) :]
+    if index + 1 < len(pieces):
+        kept = pieces[index + 1].lstrip(CLOSING)
+        pieces[index + 1], after = kept, pieces[index + 1].removesuffix(kept)
+    return before, after

@@ -1,0 +1,55 @@
+"""The maths font, cut down to the characters that the site uses."""
+
+import base64
+import html
+import importlib.util
+import io
+import re
+import string
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+# The root sign is drawn without standing in the markup. The rest keep the font, and so the cache, the same
+# through most edits.
+ALWAYS = "√ \u00a0()[]+−=<>,./|′" + string.digits
+ITALIC_EXCEPTIONS = {"h": "ℎ", "ı": "𝚤", "ȷ": "𝚥"}
+
+
+def characters(mathmls: Iterable[str]) -> str:
+    """Every character that a browser needs to draw these formulas, in order."""
+    markup = "".join(set(mathmls))
+    # A lone letter is drawn from Unicode's mathematical italics.
+    italics = {_italics().get(letter, letter) for letter in set(re.findall(r"<mi(?: [^>]*)?>(.)</mi>", markup))}
+    return "".join(sorted(set(html.unescape(re.sub(r"<[^>]*>", "", markup))) | italics | set(ALWAYS)))
+
+
+def subset(characters: str) -> dict[str, str]:
+    from fontTools import subset as subsetting
+    from fontTools.ttLib import TTFont
+
+    options = subsetting.Options(hinting=False, layout_features=["ssty", "dtls", "flac"], name_IDs=[0, 1, 2, 13, 14])
+    options.drop_tables += ["GPOS"]
+    font = TTFont(_source(), recalcTimestamp=False, recalcBBoxes=False, lazy=True)
+    subsetter = subsetting.Subsetter(options)
+    subsetter.populate(text=characters)
+    subsetter.subset(font)
+    font.flavor = "woff2"
+    packed = io.BytesIO()
+    font.save(packed)
+    return {"woff2": base64.b64encode(packed.getvalue()).decode("ascii")}
+
+
+def _source() -> Path:
+    package = importlib.util.find_spec("ziamath")  # importing it would load the whole font
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("the maths font comes in the package ziamath, which is not installed")
+    return Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
+
+
+@cache
+def _italics() -> dict[str, str]:
+    italics = map(chr, (*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C)))
+    plain = ((unicodedata.decomposition(italic).removeprefix("<font> "), italic) for italic in italics)
+    return {chr(int(code, 16)): italic for code, italic in plain if code} | ITALIC_EXCEPTIONS

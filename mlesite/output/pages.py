@@ -1,0 +1,145 @@
+"""Every generated file of the site, from the lessons and the results of their jobs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from mlesite.claims import Claim, Verdict
+from mlesite.lesson.parts import Exercise, Formula, Lesson
+from mlesite.model import Model
+from mlesite.output import theme
+from mlesite.output.body import Body
+from mlesite.output.proofs import entries_of
+from mlesite.problems import Place, Problem
+
+FEWEST_HEADINGS = 3  # that are worth a contents list
+
+
+@dataclass(frozen=True)
+class Site:
+    title: str
+    url: str  # "" if unset
+    language: str
+    description: str
+
+
+@dataclass(frozen=True)
+class Results:
+    verdicts: Mapping[Claim, list[Verdict]]
+    outputs: Mapping[str, str]  # by a listing's file or, if it is inline, its code
+    models: Mapping[str, Model]  # by the lesson's file
+    drawings: Mapping[str, list[dict[str, Any]]]  # by the lesson's file, one for each preset
+    font: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class PageLink:
+    title: str
+    path: str  # from the top of the site, quoted for an address
+
+
+def render_site(
+    site: Site, lessons: Sequence[Lesson], results: Results, overrides: Path | None
+) -> tuple[dict[str, bytes], list[Problem]]:
+    """The files by their path in the site, or none and the problems."""
+    overrides = overrides.absolute() if overrides and overrides.is_dir() else None
+    if problems := _name_clashes(lessons) + theme.encoding_problems(overrides):
+        return {}, problems
+    try:
+        pages = {path: text.encode() for path, text in _pages(site, lessons, results, theme.environment(overrides))}
+    except Exception as error:  # an author's template can raise anything
+        if problem := theme.override_problem(error, overrides):
+            return {}, [problem]
+        raise
+    return {"static/font.css": _font_css(results.font)} | theme.static_files(overrides) | pages, []
+
+
+def _pages(
+    site: Site, lessons: Sequence[Lesson], results: Results, templates: Environment
+) -> Iterator[tuple[str, str]]:
+    links = [PageLink(lesson.title, quote(lesson.page)) for lesson in lessons]
+    base = site.url.rstrip("/") + "/" if site.url else ""
+    templates.globals.update(site=site, base=base, lessons=links)
+    for position, lesson in enumerate(lessons):
+        yield from _lesson_pages(lesson, position, results, templates)
+    if all(lesson.page != "index.html" for lesson in lessons):
+        yield "index.html", templates.get_template("index.html").render(root="", path="index.html", title=site.title)
+    yield "404.html", templates.get_template("404.html").render()
+    if base:
+        yield "sitemap.xml", templates.get_template("sitemap.xml").render()
+
+
+def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: Environment) -> Iterator[tuple[str, str]]:
+    root = "../" * lesson.page.count("/")
+    entries = entries_of(lesson, results.verdicts)
+    proofs = quote(_proofs_page(lesson).rpartition("/")[2]) if entries else ""
+    body = Body(
+        templates,
+        root,
+        proofs,
+        {entry.formula: entry for entry in entries},
+        results.outputs,
+        results.models.get(lesson.file),
+        results.drawings.get(lesson.file, []),
+    )
+    values = {"lesson": lesson, "root": root, "entries": entries}
+    yield (
+        lesson.page,
+        templates.get_template("lesson.html").render(
+            values,
+            path=quote(lesson.page),
+            title=lesson.title,
+            position=position,
+            proofs=proofs,
+            contents=_contents(lesson),
+            body=body.html(lesson.body),
+            has_exercises=any(isinstance(part, Exercise) for part in lesson.body),
+        ),
+    )
+    if entries:
+        yield (
+            _proofs_page(lesson),
+            templates.get_template("proofs.html").render(
+                values,
+                path=quote(_proofs_page(lesson)),
+                title=f"What was checked in “{lesson.title}”",
+                back=root + quote(lesson.page),
+                numbers={entry.formula.claim.mathml: entry.number for entry in entries[::-1] if entry.formula.claim},
+            ),
+        )
+
+
+def _contents(lesson: Lesson) -> list[tuple[str, Markup]]:
+    """The anchor and text of each section: the headings of the highest level that the page has enough of."""
+    headings = lesson.headings[1:] if lesson.has_title_heading else lesson.headings
+    for level in range(1, 7):
+        listed = [heading for heading in headings if heading.level <= level]
+        if len(listed) >= FEWEST_HEADINGS:
+            texts = ("".join(p.mathml if isinstance(p, Formula) else str(p) for p in h.text) for h in listed)
+            return [(heading.anchor, Markup(text)) for heading, text in zip(listed, texts, strict=True)]
+    return []
+
+
+def _proofs_page(lesson: Lesson) -> str:
+    return lesson.page.removesuffix(".html") + ".proofs.html"
+
+
+def _name_clashes(lessons: Sequence[Lesson]) -> list[Problem]:
+    taken = {_proofs_page(lesson): f"the list of proofs of {lesson.file}" for lesson in lessons}
+    taken["404.html"] = "the page for a missing address, which templates/404.html can replace"
+    return [
+        Problem(Place(lesson.file), f"{lesson.page} is already {taken[lesson.page]}", "Rename this lesson.")
+        for lesson in lessons
+        if lesson.page in taken
+    ]
+
+
+def _font_css(font: Mapping[str, str]) -> bytes:
+    # Inside a style sheet the font is there for the first paint, from disk too, so no formula moves as it loads.
+    source = f'url(data:font/woff2;base64,{font["woff2"]}) format("woff2")'
+    return f'/* STIX Two Math: see OFL.txt */\n@font-face {{ font-family: "Lesson Math"; src: {source}; }}\n'.encode()

@@ -1,0 +1,72 @@
+"""Templates and static files: the project's own first, then the packaged ones."""
+
+import traceback
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+
+from mlesite.problems import Place, Problem
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+PACKAGED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+
+
+def environment(overrides: Path | None) -> Environment:
+    folders = [overrides, PACKAGED] if overrides else [PACKAGED]
+    return Environment(
+        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        optimized=False,
+    )
+
+
+def static_files(overrides: Path | None) -> dict[str, bytes]:
+    """By their path in the site. Hidden files, and links that lead out of the project, are never published."""
+    files = {}
+    for folder in filter(None, (PACKAGED, overrides)):
+        for path in sorted((folder / "static").rglob("*")):
+            name = path.relative_to(folder).as_posix()
+            inside = folder is PACKAGED or path.resolve().is_relative_to(folder.parent.resolve())
+            if path.is_file() and inside and "/." not in name:
+                files[name] = path.read_bytes()
+    return files
+
+
+def encoding_problems(overrides: Path | None) -> list[Problem]:
+    problems = []
+    for path in sorted(overrides.rglob("*.html")) if overrides else ():
+        try:
+            path.read_bytes().decode()
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            problems.append(Problem(_place(path, line, overrides), "this template is not UTF-8", "Save it as UTF-8."))
+        except OSError as error:
+            problems.append(Problem(_place(path, 1, overrides), f"cannot read this template: {error.strerror}"))
+    return problems
+
+
+def override_problem(error: Exception, overrides: Path | None) -> Problem | None:
+    """The error as a problem in the project's templates, unless none of them had a part in it."""
+    if overrides is None:
+        return None
+    # Jinja rewrites tracebacks so that their frames are template lines.
+    frames = [(Path(frame.filename), frame.lineno or 1) for frame in traceback.extract_tb(error.__traceback__)]
+    own = [(path, line) for path, line in frames if path.is_relative_to(overrides)]
+    if not own:
+        return None
+    if isinstance(error, TemplateNotFound):
+        message = f"there is no template named {error.name}"
+    elif isinstance(error, RecursionError):
+        message = "this template includes or extends itself"
+    else:
+        message = f"this template fails: {error.message if isinstance(error, TemplateSyntaxError) else error}"
+    return Problem(_place(*own[-1], overrides), message, "Mend it, or remove the file to use the built-in one.")
+
+
+def _place(path: Path, line: int, overrides: Path | None) -> Place:
+    return Place((path.relative_to(overrides.parent) if overrides else path).as_posix(), line)
