@@ -30,7 +30,7 @@ def curve_svg(points: list[Point]) -> str:
 
 @cache
 def _canvas() -> tuple[FigureCanvasSVG, Line2D]:
-    figure = Figure(figsize=(SIZE / 72, SIZE / 72), frameon=False, layout="none")
+    figure = Figure(figsize=(SIZE / 72, SIZE / 72), frameon=False)
     line = Line2D([], [], transform=figure.transFigure, gid="curve", snap=False, linestyle="-", marker="", linewidth=1)
     line.set_sketch_params(None)
     figure.add_artist(line)

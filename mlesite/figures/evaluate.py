@@ -80,7 +80,7 @@ def _apply(operator: str, values: list[Value]) -> Value:
     if operator == "*":
         return math.prod(values[1:], start=first)
     if operator == "abs":
-        return abs(first)
+        return -first if first < 0 else first
     if operator == "!":
         exact = _is_whole(first, LARGEST_EXACT_FACTORIAL)
         return Fraction(math.factorial(int(first))) if exact else math.gamma(first + 1)

@@ -65,4 +65,4 @@ def _estimate(fit: Fit) -> str:
         return "no unique estimate" if fit.lack == "tie" else "no maximum"
     if value == 0:
         return "0"
-    return numerals.quantity(value if isinstance(value, Fraction) else None, math.log(abs(value)), value < 0)
+    return numerals.quantity(value if isinstance(value, Fraction) else None, math.log(abs(float(value))), value < 0)
