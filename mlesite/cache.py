@@ -1,0 +1,68 @@
+"""Results of slow jobs, kept between builds under a digest of what they were computed from."""
+
+import contextlib
+import hashlib
+import json
+import os
+import sys
+import zlib
+from pathlib import Path
+from typing import Any
+
+FOLDER = ".mlesite-cache"
+SPARE = 200  # results kept though unused, so that undoing an edit costs nothing
+
+
+def digest(*values: object) -> str:
+    """Of frozen values, whose repr holds all of their content."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
+
+
+def tool_version() -> str:
+    """Changes with the tool's source, with Python, and with any installed library, since run code may use any."""
+    stamp = hashlib.sha256(sys.version.encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        stamp.update(path.read_bytes())
+    # Each library has a folder named for its version. Listing them is far quicker than importlib.metadata.
+    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
+    stamp.update(repr(sorted(path.name for folder in folders for path in folder.glob("*.*-info"))).encode())
+    return stamp.hexdigest()
+
+
+class Cache:
+    """One file of compressed JSON, whose checksum gives damage away. With no `root`, nothing is read or kept."""
+
+    def __init__(self, root: Path | None) -> None:
+        self._path = root / FOLDER / "results" if root else None
+        self._version = tool_version() if root else ""
+        self._stored = self._load()
+        self._used: dict[str, Any] = {}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._used or key in self._stored
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self._used:
+            self._used[key] = self._stored[key]
+        return self._used[key]
+
+    def __setitem__(self, key: str, result: Any) -> None:
+        self._used[key] = result
+
+    def save(self) -> None:
+        if not self._path or self._used.keys() <= self._stored.keys():
+            return
+        spare = [(key, result) for key, result in self._stored.items() if key not in self._used][:SPARE]
+        packed = zlib.compress(json.dumps({self._version: self._used | dict(spare)}).encode(), 1)
+        with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
+            self._path.parent.mkdir(exist_ok=True)
+            (self._path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
+            draft = self._path.with_suffix(f".{os.getpid()}")
+            draft.write_bytes(packed)
+            draft.replace(self._path)
+
+    def _load(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(zlib.decompress(self._path.read_bytes()))[self._version]) if self._path else {}
+        except (OSError, zlib.error, ValueError, LookupError, TypeError):
+            return {}

@@ -1,0 +1,95 @@
+"""The command line. Each command imports what it needs: every worker process imports this module too."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlesite.usage import UsageError
+
+OK, PROBLEMS, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # not every console can print θ
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.command(options))
+    except UsageError as error:
+        print(f"mlesite: error: {error}", file=sys.stderr)
+    except OSError as error:
+        print(f"mlesite: error: {error.strerror or error}: {error.filename or ''}".rstrip(": "), file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return WRONG_CALL
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="mlesite", description="Build maths lessons whose formulas are proved.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    build = commands.add_parser("build", help="check everything, then write the site")
+    check = commands.add_parser("check", help="make the same checks, and write no site")
+    serve = commands.add_parser("serve", help="preview on this computer, rebuilt and reloaded on each save")
+    new = commands.add_parser("new", help="start a project")
+    for parsed, command in ((build, _build), (check, _check), (serve, _serve), (new, _new)):
+        parsed.set_defaults(command=command)
+    for parsed in (build, check, serve):
+        parsed.add_argument("project", nargs="?", type=Path, default=Path(), help="the folder that holds content/")
+    for parsed in (build, check):
+        parsed.add_argument("--no-cache", action="store_true", help="neither use nor keep earlier results")
+    build.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: site/ in the project)")
+    check.add_argument("--json", action="store_true", help="print every claim and problem as one JSON object")
+    serve.add_argument("--port", type=int, default=8000, metavar="N", help="(default: 8000; 0 takes any free port)")
+    new.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    return parser
+
+
+def _build(options: argparse.Namespace) -> int:
+    from mlesite import report
+    from mlesite.output.archive import with_archive
+    from mlesite.output.write import check_folder, write_site
+    from mlesite.pipeline import make_site
+
+    out = options.out or options.project / "site"
+    check_folder(out, options.project.resolve())
+    with report.progress_line() as progress:
+        outcome = make_site(options.project, not options.no_cache, progress)
+    if outcome.problems:
+        sys.stderr.write(report.problems_text(outcome))
+        print(f"Nothing was written: {report.summary(outcome)}")
+        return PROBLEMS
+    write_site(with_archive(outcome.files), out)
+    print(f"Built {out}: {report.summary(outcome)}")
+    return OK
+
+
+def _check(options: argparse.Namespace) -> int:
+    from mlesite import report
+    from mlesite.pipeline import make_site
+
+    with report.progress_line() as progress:
+        outcome = make_site(options.project, not options.no_cache, progress)
+    if options.json:
+        print(report.as_json(outcome))
+    else:
+        sys.stderr.write(report.problems_text(outcome))
+        print(f"Checked {report.summary(outcome)}")
+    return PROBLEMS if outcome.problems else OK
+
+
+def _serve(options: argparse.Namespace) -> int:
+    from mlesite.serve import serve
+
+    serve(options.project, options.port)
+    return OK
+
+
+def _new(options: argparse.Namespace) -> int:
+    from mlesite.new import new_project
+
+    new_project(options.folder)
+    print(f"Started a project in {options.folder}. Run mlesite serve there, and edit content/index.md.")
+    return OK

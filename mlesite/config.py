@@ -1,0 +1,89 @@
+"""content/site.toml."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from unicodedata import normalize
+
+from mlesite.lesson.parts import Lesson
+from mlesite.lesson.source import ContentError, Source
+from mlesite.output.pages import Site
+from mlesite.problems import Place, Problem
+from mlesite.project import CONTENT, Project
+
+FILE = "site.toml"
+
+_EXAMPLES = {
+    "title": '"Statistics 101"',
+    "description": '"Notes for a first course"',
+    "url": '"https://example.org/course/"',
+    "language": '"en"',
+    "order": '["index.md", "poisson.md"]',
+}
+_SHAPES = {"url": r"(https?://[^\s/?#]+[^\s?#]*)?", "language": r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"}
+
+
+def configure(project: Project, lessons: Sequence[Lesson]) -> tuple[Site, list[Lesson], list[Problem]]:
+    """The site's settings, and its lessons in the order of the navigation."""
+    try:
+        values, problems = _read(project) if FILE in project.files else ({}, [])
+    except ContentError as error:
+        values, problems = {}, [error.problem]
+    listed = [f"{CONTENT}/{name}" for name in values.get("order", [])]
+    ordered = sorted(lessons, key=lambda lesson: _rank(lesson, listed))
+    front = next((lesson.title for lesson in lessons if lesson.page == "index.html"), "Lessons")
+    site = Site(
+        values.get("title", front), values.get("url", ""), values.get("language", "en"), values.get("description", "")
+    )
+    return site, ordered, problems
+
+
+def _rank(lesson: Lesson, listed: list[str]) -> tuple[int, list[list[str]]]:
+    """The front page, those listed, then the rest by folder and name, with lesson-2 before lesson-10."""
+    if lesson.file in listed:
+        return listed.index(lesson.file), []
+    parts = lesson.page.lower().removesuffix(".html").split("/")
+    name = [
+        [] if part == "index" else [run.zfill(20) if run.isdigit() else run for run in re.split(r"(\d+)", part)]
+        for part in parts
+    ]
+    return -1 if lesson.page == "index.html" else len(listed), name
+
+
+def _read(project: Project) -> tuple[dict[str, Any], list[Problem]]:
+    source = project.read(FILE)
+    values, problems = {}, []
+    for key, value in _parse(source).items():
+        found = re.search(rf"""(?m)^[ \t\["']*{re.escape(key)}\b""", source.text)
+        place = source.place(found.start() if found else 0)
+        if key not in _EXAMPLES:
+            problems.append(Problem(place, f'there is no setting "{key}"', f"the settings are {', '.join(_EXAMPLES)}"))
+        elif not _fits(key, value):
+            problems.append(Problem(place, f"this is not a valid {key}", f"such as {key} = {_EXAMPLES[key]}"))
+        elif key == "order":
+            values[key] = [normalize("NFC", name).removeprefix("./").removeprefix(f"{CONTENT}/") for name in value]
+            for name in values[key]:
+                if name not in project.lessons:
+                    problems.append(project.absence(name, source.place(max(0, source.text.find(name)))))
+        else:
+            values[key] = value
+    return values, problems
+
+
+def _fits(key: str, value: object) -> bool:
+    if key == "order":
+        return isinstance(value, list) and all(isinstance(name, str) for name in value)
+    return isinstance(value, str) and bool(re.fullmatch(_SHAPES.get(key, r"[^\x00-\x09\x0b-\x1f]*"), value))
+
+
+def _parse(source: Source) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(source.text)
+    except tomllib.TOMLDecodeError as error:
+        reason, _, where = str(error).partition(" (at ")
+        place = Place(source.file, *map(int, re.findall(r"\d+", where))) if "line" in where else None
+        hint = """a setting is a line such as title = "Statistics 101", in straight quotes; 'single' ones keep a \\"""
+        message = f"this is not valid TOML: {reason[0].lower()}{reason[1:]}"
+        raise ContentError(Problem(place or source.place(len(source.text.rstrip())), message, hint)) from None

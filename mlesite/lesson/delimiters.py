@@ -1,0 +1,79 @@
+"""Where a formula that starts at a delimiter ends."""
+
+import re
+
+DISPLAY_HINT = r"close it before the next blank line; for plain dollar signs write \$"
+INLINE_HINT = r"write $x=1$, with no space inside the dollars and no digit just after; for a plain dollar write \$"
+
+_CLOSERS = {"$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
+_DISPLAY_END = re.compile(r"\n[ \t>]*(?:\n|$|#{1,6} |```|~~~|:::)")
+_INSIDE_DOLLARS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]|</[a-z]+\d?>|\]\(https?:", re.DOTALL)
+_WORD = re.compile(r"(?<![\\{A-Za-z])[^\W\d_]{3,}(?![\w(])")
+_RELATION = re.compile(r"[=≠≈≤≥⟹⟺]|<(?![/!A-Za-z])|>")
+_COMMAND = re.compile(r"\\[A-Za-z]{2,}")
+
+
+def is_display(opener: str) -> bool:
+    return opener in ("$$", r"\[", r"\\[") or opener.startswith(r"\begin")
+
+
+def display_limit(text: str, start: int) -> int:
+    """An unclosed display must not swallow the rest of the page."""
+    end = _DISPLAY_END.search(text, start)
+    return end.start() if end else len(text)
+
+
+def closing(text: str, opener: str, start: int, limit: int) -> tuple[int, int] | None:
+    """Where the closing delimiter starts and ends. `start` is just after the opening one."""
+    if opener == "$":
+        return _closing_dollar(text, start, limit)
+    if opener.startswith(r"\begin"):
+        depth = 1
+        name = re.escape(opener[opener.index("{") :])
+        for edge in re.compile(rf"\\(begin|end)\s*{name}").finditer(text, start, limit):
+            depth += 1 if edge[1] == "begin" else -1
+            if depth == 0:
+                return edge.end(), edge.end()
+        return None
+    for found in re.compile(rf"({re.escape(_CLOSERS[opener])})|\\.", re.DOTALL).finditer(text, start, limit):
+        if found[1]:
+            return None if _is_escaped_prose(opener, text[start : found.start()]) else found.span()
+    return None
+
+
+def _closing_dollar(text: str, start: int, limit: int) -> tuple[int, int] | None:
+    """Pandoc's rule: the next dollar closes the formula, or there is none."""
+    if text[start : start + 1].isspace():
+        return None
+    found = next((found for found in _INSIDE_DOLLARS.finditer(text, start, limit) if found[0][0] != "\\"), None)
+    if not found or found[0] != "$":
+        return None
+    before, after = text[found.start() - 1], text[found.end() : found.end() + 1]
+    return None if before.isspace() or before in "([{" or after.isdecimal() else found.span()
+
+
+def _is_escaped_prose(opener: str, inside: str) -> bool:
+    r"""Markdown also has \[ and \( for plain brackets, as in \[1\] and \[sic\]."""
+    if opener[0] != "\\" or not re.fullmatch(r"(?:[^\W_]|[\s,.'’:;?…-])+", inside):
+        return False
+    return bool(_WORD.search(inside)) or (opener == r"\[" and inside.isdigit())
+
+
+def looks_like_maths(text: str, opener: str, start: int, limit: int) -> bool:
+    """Whether what follows a delimiter that nothing closes was meant as a formula, and not as a price or prose."""
+    if opener == "$$" or opener.startswith(r"\begin"):
+        return True
+    stop = re.compile(rf"{_WORD.pattern}|\$\d?|`|\\[(\[]|</?[a-z]+\d?[ />]|\s\|\s|\n[ \t]*>").search(text, start, limit)
+    run = text[start : stop.start() if stop else limit]
+    if _COMMAND.search(run):
+        return True
+    if not _RELATION.search(run):
+        return False
+    stopper = stop[0] if stop else ""
+    is_price = opener == "$" and (run.lstrip()[0].isdigit() or text[start - 3 : start - 1].strip()[-1:].isdigit())
+    if not is_price:
+        return True
+    # "$5 = 4 euros" and "$5 + $3 = $8" are prose, but "$2+2=5 $" and "$2+2=5" are slips.
+    if stopper.startswith("$"):
+        return stopper == "$" and run.lstrip()[0].isdigit()
+    return bool(re.search(r"[+^*/]", run))

@@ -1,0 +1,102 @@
+"""The front matter."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mlesite.claims import Mark
+from mlesite.lesson.marks import Marking
+from mlesite.lesson.masking import mask
+from mlesite.lesson.outline import Outline
+from mlesite.lesson.settings import Setting, load
+from mlesite.lesson.source import Source, noting
+from mlesite.lesson.spans import Span, find_spans
+from mlesite.problems import Problem
+
+_FRONT = re.compile(r"\s*^---[ \t]*\n(?!\s*\n(?![\w-]+:))(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NEAR_MISSES = {"givens": "given", "defines": "define", "definitions": "define", "macro": "macros"}
+
+
+@dataclass(frozen=True)
+class Front:
+    end: int = 0  # where the body starts
+    title: str = ""  # this and the description hold placeholders
+    description: str = ""
+    verify: bool = True
+    spans: tuple[Span, ...] = ()  # macros, definitions, givens, then the maths of the title and the description
+    broken: bool = False
+
+
+def read_front(source: Source, problems: list[Problem]) -> Front:
+    found = _FRONT.match(source.text)
+    if not found:
+        if re.match(r"\s*---[ \t]*\n[\w-]+:", source.text):
+            problems.append(source.problem(0, "the front matter is never closed", "end it with --- on its own line"))
+            return Front(broken=True)
+        return Front()
+    before, keys = len(problems), {}
+    with noting(problems):
+        root = load("the front matter", source, *found.span(1))
+        keys = root.table() if root else {}
+    for key in keys.keys() & _NEAR_MISSES.keys():
+        if re.search(r"[\\<>]", str(keys[key].node.value)):  # else it may well be meant for another tool
+            problems.append(keys[key].error(f'"{key}" would be ignored', f"the key is {_NEAR_MISSES[key]}").problem)
+    spans: list[Span] = []
+    with noting(problems):
+        spans += _macros(keys["macros"]) if "macros" in keys else []
+    marks: tuple[Mark, ...] = ("define", "given")  # in this order, so that a given can speak of what is defined
+    for mark in marks:
+        for entry in keys[mark].entries() if mark in keys else []:
+            with noting(problems):
+                spans.append(replace(formula(entry), marking=Marking(mark)))
+    texts, verify = {"title": "", "description": ""}, True
+    for key in texts:
+        with noting(problems):
+            texts[key] = _prose(keys[key], spans, problems) if key in keys else ""
+    with noting(problems):
+        verify = "verify" not in keys or _truth(keys["verify"])
+    return Front(found.end(), texts["title"], texts["description"], verify, tuple(spans), len(problems) > before)
+
+
+def formula(setting: Setting) -> Span:
+    """A value that is one formula, with or without dollars."""
+    text = setting.text()
+    tex = text.strip("$")
+    if not tex.strip():
+        raise setting.error(f"{setting.name} is empty", "write a formula")
+    if "(" in tex and not re.search(r"[)\]]", tex):  # in a list written as [a, b], YAML also cuts f(x, y) in two
+        raise setting.error("this formula ends inside a bracket", "give each formula a line, starting with -")
+    offset = setting.offset + text.index(tex)
+    return Span(offset, offset, tex, offset)
+
+
+def _macros(setting: Setting) -> Iterator[Span]:
+    """Either a table of names and bodies, as for KaTeX and MathJax, or lines of \\newcommand."""
+    if not setting.is_table:
+        yield from map(formula, setting.entries())
+        return
+    for key, value in setting.table().items():
+        name = key.removeprefix("\\")
+        body = next(iter(value.entries()), value).text()
+        arguments = max(re.findall(r"(?<!\\)#([1-9])", body), default="0")
+        head = rf"\newcommand{{\{name}}}[{arguments}]{{"
+        if not (name.isascii() and name.isalpha()):
+            raise value.error(f"{key} cannot name a macro", "a name is made of letters")
+        yield Span(value.offset, value.offset, f"{head}{body}}}", value.offset)
+
+
+def _prose(setting: Setting, spans: list[Span], problems: list[Problem]) -> str:
+    """Text whose formulas join `spans`, to be checked like any others."""
+    own = Source(setting.source.file, setting.text())
+    found, faults = find_spans(own, Outline((), (len(own.text) + 1,)), 0, len(own.text))
+    problems += [replace(fault, place=setting.source.place(setting.offset)) for fault in faults]
+    text = mask(own, 0, found, len(spans)).text
+    spans += [replace(span, start=setting.offset + span.start, offset=setting.offset + span.offset) for span in found]
+    return " ".join(text.split())
+
+
+def _truth(setting: Setting) -> bool:
+    if (value := setting.text().lower()) not in _TRUTH:
+        raise setting.error(f'verify is true or false, not "{setting.text()}"', "leave it out to check the page")
+    return _TRUTH[value]

@@ -1,0 +1,98 @@
+"""Brings the output folder up to date, touching only what mlesite itself put there."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from mlesite.usage import UsageError
+
+MANIFEST = ".mlesite-files"
+
+_STAGING = ".mlesite-staging-"
+_HARMLESS = {"CNAME", ".nojekyll", ".git", ".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def check_folder(out: Path, root: Path) -> None:
+    """Refuse an output folder in which writing could do harm."""
+    real = out.resolve()
+    if root.is_relative_to(real) or any(real.is_relative_to(root / name) for name in ("content", "templates")):
+        raise UsageError(f"the site cannot go in {out}, among the project's sources; choose another with --out")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out} is a file; choose a folder with --out")
+    if out.is_dir() and not (out / MANIFEST).is_file():
+        others = sorted(path.name for path in out.iterdir() if path.name not in _HARMLESS)
+        if others := [name for name in others if not name.startswith(_STAGING)]:
+            raise UsageError(
+                f"{out} holds {others[0]} and was not made by mlesite; empty it, or choose another with --out"
+            )
+
+
+def write_site(files: Mapping[str, bytes], out: Path) -> None:
+    """All that is slow or can fail for lack of space happens aside. Then each file is renamed into place."""
+    out.mkdir(parents=True, exist_ok=True)
+    out = out.resolve()
+    owned = _owned(out)
+    changed = [name for name in files if not _holds(out / name, files[name])]
+    for name in changed:
+        _require_free(out, name, owned)
+    for leftover in out.glob(f"{_STAGING}*"):  # of a build that was killed
+        shutil.rmtree(leftover, ignore_errors=True)
+    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=out) as folder:
+        staging = Path(folder)
+        # Pages go last, so that what they load is already there.
+        staged = [(staging / str(index), name) for index, name in enumerate(sorted(changed, key=_is_page))]
+        for draft, name in staged:
+            draft.write_bytes(files[name])
+        _record(owned | files.keys(), out, staging)  # first, so that an interruption leaves no file without an owner
+        for draft, name in staged:
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(out / name)
+        for name in owned - files.keys():
+            _remove(out, name, files)
+        _record(files, out, staging)
+
+
+def _is_page(name: str) -> bool:
+    return name.endswith(".html")
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
+def _owned(out: Path) -> set[str]:
+    listed = (out / MANIFEST).read_text("utf-8", "replace").splitlines() if (out / MANIFEST).is_file() else []
+    # The list is a file that anyone can edit, so it is believed only about visible paths inside the folder.
+    return {name for name in listed if name and "\0" not in name and "/." not in f"/{name}" and _is_inside(out, name)}
+
+
+def _is_inside(out: Path, name: str) -> bool:
+    return (out / name).parent.resolve().is_relative_to(out)
+
+
+def _require_free(out: Path, name: str, owned: set[str]) -> None:
+    path = out / name
+    is_ours = name in owned or name.lower() in map(str.lower, owned)
+    blocked = any(parent.is_file() for parent in path.parents if parent.is_relative_to(out))
+    if blocked or path.is_dir() or not _is_inside(out, name) or (path.exists() and not is_ours):
+        raise UsageError(f"the site needs {path}, where there is something that mlesite did not write; move it away")
+
+
+def _record(names: Iterable[str], out: Path, staging: Path) -> None:
+    listing = "".join(f"{name}\n" for name in sorted(names)).encode()
+    if not _holds(out / MANIFEST, listing):
+        (staging / MANIFEST).write_bytes(listing)
+        (staging / MANIFEST).replace(out / MANIFEST)
+
+
+def _remove(out: Path, name: str, kept: Iterable[str]) -> None:
+    path = out / name
+    # After a change of case alone, on Windows and macOS, the old name leads to the new file.
+    if not path.is_file() or any(new.lower() == name.lower() and path.samefile(out / new) for new in kept):
+        return
+    path.unlink()
+    with contextlib.suppress(OSError):  # up to the first folder that is not empty
+        for parent in path.relative_to(out).parents[:-1]:
+            (out / parent).rmdir()

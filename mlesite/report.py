@@ -1,0 +1,102 @@
+"""What a run tells the author."""
+
+import json
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from mlesite.jobs import Progress
+from mlesite.pipeline import Outcome
+from mlesite.problems import Problem
+
+WIDTH = 110  # of the source shown around a problem
+QUIET_SECONDS = 0.5  # a build that takes less shows no progress
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a terminal would obey these
+
+
+def problems_text(outcome: Outcome) -> str:
+    @cache
+    def lines(file: str) -> list[str]:
+        return _lines(outcome.root / file)
+
+    return "".join(_described(problem, lines(problem.place.file)) for problem in outcome.problems)
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        return path.read_text("utf-8-sig", "replace").split("\n")
+    except OSError:
+        return []
+
+
+def _described(problem: Problem, lines: list[str]) -> str:
+    place = problem.place
+    shown = [f"{place.file}:{place.line}:{place.column}: error: {problem.message}"]
+    if place.line <= len(lines):
+        line, start = lines[place.line - 1], 0
+        if len(line) > WIDTH:
+            start = max(0, min(place.column - WIDTH // 2, len(line) - WIDTH))
+            line = "…" * (start > 0) + line[start + (start > 0) : start + WIDTH] + "…" * (start + WIDTH < len(line))
+        shown += [f"{place.line:>5} | {line}", f"{'':>5} | {'^':>{place.column - start}}"]
+    if problem.hint:
+        shown.append(f"  hint: {problem.hint}")
+    return "".join(_CONTROL.sub(" ", line) + "\n" for line in shown) + "\n"
+
+
+def summary(outcome: Outcome) -> str:
+    counts = Counter(
+        "wrong" if (verdict["status"], verdict["fault"]) == ("refuted", "none") else verdict["status"]
+        for verdict in (finding.verdict for finding in outcome.findings)
+    )
+    parts = [_counted(outcome.pages, "page"), f"{_counted(counts['proved'], 'claim')} proved"]
+    if counts["wrong"]:
+        parts.append(f"{counts['wrong']} wrong on purpose")
+    parts.append(f"{counts['unchecked']} unchecked")
+    if outcome.problems:
+        parts.append(_counted(len(outcome.problems), "problem"))
+    return ", ".join(parts)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def as_json(outcome: Outcome) -> str:
+    claims = [
+        {
+            "file": finding.formula.place.file,
+            "line": finding.place.line,
+            "tex": finding.formula.tex,
+            "status": finding.verdict["status"],
+            "detail": finding.verdict["detail"],
+        }
+        for finding in outcome.findings
+    ]
+    problems = [
+        vars(problem.place) | {"message": problem.message, "hint": problem.hint} for problem in outcome.problems
+    ]
+    return json.dumps({"claims": claims, "problems": problems}, indent=1)
+
+
+@contextmanager
+def progress_line() -> Iterator[Progress]:
+    """A line that counts jobs on a terminal, and is gone when they are done."""
+    due, shown = time.monotonic() + QUIET_SECONDS, ""
+
+    def show(done: int, known: int) -> None:
+        nonlocal due, shown
+        if sys.stderr.isatty() and time.monotonic() >= due:
+            due, shown = time.monotonic() + 0.1, f"Proving and drawing: {done} of {known}"
+            print(f"\r{shown}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,101 @@
+"""LaTeX as tokens that remember where the author typed them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Token(NamedTuple):
+    text: str
+    offset: int
+
+
+class TexError(Exception):
+    def __init__(self, offset: int, message: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.offset, self.message, self.hint = offset, message, hint
+
+
+_TOKEN = re.compile(
+    r"""\\(?:begin|end)\s*\{[A-Za-z]+\*?\}
+      | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?   # a line break, with any extra space that it asks for
+      | \\[A-Za-z]+ | \\. | %[^\n]* | &(?:lt|gt|amp); | \#\d | [⁻⁰¹²³⁴-⁹]+ | .""",
+    re.VERBOSE | re.DOTALL,
+)
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}  # as formulas are typed inside raw HTML
+_INVISIBLE = "\u200b\u2060\ufeff\u00ad"
+
+
+def lex(tex: str) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(tex):
+        text, offset = match[0], match.start()
+        if text[0] == "%":
+            _require_comment(tex, offset)
+        elif text.startswith("\\\\"):
+            tokens.append(Token("\\\\", offset))
+        elif text.startswith(("\\begin", "\\end")):
+            tokens.append(Token("".join(text.split()), offset))
+        elif text not in _INVISIBLE:
+            tokens.append(Token(" " if text.isspace() else _ENTITIES.get(text, text), offset))
+    return tokens
+
+
+def _require_comment(tex: str, offset: int) -> None:
+    """A per cent sign that was meant to be printed would hide the rest of its line."""
+    before = tex[:offset].rpartition("\n")[2].rstrip()
+    if "\n" not in tex[offset:] or before[-1:].isdigit():
+        hint = r"write \% for a per cent sign; a comment needs a line of its own"
+        raise TexError(offset, "% starts a LaTeX comment, which would hide the rest of the line", hint)
+
+
+def made(tex: str, offset: int) -> list[Token]:
+    """Tokens that stand in for what was typed at `offset`."""
+    return [Token(token.text, offset) for token in lex(tex)]
+
+
+def spelled(tokens: Iterable[Token]) -> str:
+    return "".join(token.text for token in tokens)
+
+
+def after_spaces(tokens: Sequence[Token], start: int) -> int:
+    while start < len(tokens) and tokens[start].text == " ":
+        start += 1
+    return start
+
+
+def trimmed(tokens: Sequence[Token]) -> list[Token]:
+    kept = list(tokens[after_spaces(tokens, 0) :])
+    while kept and kept[-1].text == " ":
+        kept.pop()
+    return kept
+
+
+def argument(tokens: Sequence[Token], start: int, command: Token) -> tuple[list[Token], int]:
+    """The braced group or single token at `start`, and the index after it."""
+    start = after_spaces(tokens, start)
+    if start == len(tokens) or tokens[start].text == "}":
+        raise TexError(command.offset, f"{command.text} lacks an argument", "put it in braces after the command")
+    if tokens[start].text != "{":
+        return [tokens[start]], start + 1
+    return _enclosed(tokens, start, "}")
+
+
+def option(tokens: Sequence[Token], start: int) -> tuple[list[Token] | None, int]:
+    """The argument in square brackets at `start`, if there is one, and the index after it."""
+    opening = after_spaces(tokens, start)
+    return _enclosed(tokens, opening, "]") if spelled(tokens[opening : opening + 1]) == "[" else (None, start)
+
+
+def star(tokens: Sequence[Token], start: int) -> tuple[str, int]:
+    return ("*", start + 1) if spelled(tokens[start : start + 1]) == "*" else ("", start)
+
+
+def _enclosed(tokens: Sequence[Token], start: int, closer: str) -> tuple[list[Token], int]:
+    depth = 0
+    for index in range(start + 1, len(tokens)):
+        text = tokens[index].text
+        if text == closer and depth == 0:
+            return list(tokens[start + 1 : index]), index + 1
+        depth += (text == "{") - (text == "}")
+    raise TexError(tokens[start].offset, f"this {tokens[start].text} is never closed", f"add the missing {closer}")
