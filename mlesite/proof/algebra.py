@@ -1,0 +1,164 @@
+"""Rewriting that keeps a value wherever it is defined. A logarithm or a power is split only over proved signs."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import sympy
+from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol
+
+from mlesite.proof.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+
+SignOf = Callable[[Expr], Signs]
+Factors = tuple[tuple[Expr, int], ...]
+_LARGEST_TRIAL_PRIME = 10_000
+_LONGEST_UNROLLED_FACTORIAL = 20
+
+
+def multiply_out(value: Expr) -> Expr:
+    """Distribute products over sums, leaving the insides of functions and exponents alone."""
+    masks: dict[Expr, Symbol] = {}
+    return _unmask(sympy.expand(_mask(value, masks)), masks)
+
+
+@lru_cache(maxsize=8192)
+def factors(value: Expr) -> Factors:
+    """Bases and whole powers whose product is the value. What is not rational in the symbols counts as a symbol."""
+    return _factors(value, rounds=3)
+
+
+def _factors(value: Expr, rounds: int) -> Factors:
+    if value.is_Mul:
+        return tuple(factor for part in value.args for factor in _factors(part, rounds))
+    if value.is_Pow and value.exp.is_Integer:
+        return tuple((base, power * int(value.exp)) for base, power in _factors(value.base, rounds))
+    if not value.is_Add:
+        return ((value, 1),)
+    masks: dict[Expr, Symbol] = {}
+    found: list[tuple[Expr, int]] = []
+    for part in Mul.make_args(sympy.factor(_mask(value, masks))):
+        masked, power = part.as_base_exp() if part.is_Pow else (part, 1)
+        base = _unmask(masked, masks)
+        # Roots that met in a product have gone, which can uncover more.
+        again = rounds and base.is_Add and _mask(base, masks) != masked
+        found += [(b, p * int(power)) for b, p in (_factors(base, rounds - 1) if again else ((base, 1),))]
+    return tuple(found)
+
+
+def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
+    """SymPy's factoring is given rational functions only, where it needs no assumptions to be right."""
+    if value.is_Rational or value.is_Symbol:
+        return value
+    if value.is_Add or value.is_Mul:
+        return value.func(*(_mask(part, masks) for part in value.args))
+    base, power = value.as_base_exp()
+    if power.is_Integer and power != 1:
+        return _mask(base, masks) ** power
+    # x^(2m) is the square of x^m only if that is real.
+    multiple, rest = power.as_coeff_Mul(rational=True) if base.is_positive or power.is_Rational else (S.One, power)
+    unit = value if multiple.p == 1 else base ** (rest / multiple.q)
+    return masks.setdefault(unit, Symbol(f"mask {len(masks)}")) ** multiple.p
+
+
+def _unmask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
+    return value.xreplace({symbol: original for original, symbol in masks.items()})
+
+
+def is_zero(value: Expr) -> bool:
+    return any(base == 0 and power > 0 for base, power in factors(value))
+
+
+def normal(value: Expr, sign_of: SignOf) -> Expr:
+    """A form in which equal logarithms, powers and factorials tend to look the same."""
+    if not isinstance(value, Add | Mul | Pow | sympy.log | sympy.exp | sympy.Abs | sympy.factorial):
+        return value
+    first, *rest = (normal(part, sign_of) for part in value.args)
+    match value:
+        case sympy.log():
+            return _logarithm(first, sign_of)
+        case sympy.exp():
+            return Mul(*map(_exponential, Add.make_args(multiply_out(first))))
+        case Pow() if not rest[0].is_Integer:
+            return _power(first, rest[0], sign_of)
+        case sympy.Abs():
+            signs = sign_of(first)
+            return first if signs <= NONNEGATIVE else -first if signs <= NONPOSITIVE else abs(first)
+        case sympy.factorial():
+            whole, part = multiply_out(first).as_coeff_Add()
+            if whole.is_Integer and 0 < whole <= _LONGEST_UNROLLED_FACTORIAL and sign_of(part) <= NONNEGATIVE:
+                return sympy.factorial(part) * Mul(*(part + step + 1 for step in range(whole)))
+            return sympy.factorial(whole + part)
+    return value.func(first, *rest)
+
+
+def _positive_factors(value: Expr, sign_of: SignOf) -> list[tuple[Expr, Expr]] | None:
+    """Positive bases and powers whose product is the value, if all of their signs are known."""
+    found: list[tuple[Expr, Expr]] = []
+    sign = 1
+    for base, power in factors(value):
+        signs = sign_of(base)
+        if signs not in (POSITIVE, NEGATIVE):
+            return None
+        if signs == NEGATIVE:
+            base, sign = -base, sign * (-1) ** (power % 2)
+        inner, exponent = base.as_base_exp()
+        if base.is_Rational:
+            primes = sympy.factorrat(base, limit=_LARGEST_TRIAL_PRIME) if _is_short(base) else {base: 1}
+            found += [(S(prime), Integer(count * power)) for prime, count in primes.items()]
+        elif exponent != 1 and sign_of(inner) == POSITIVE:
+            found.append((inner, exponent * power))
+        else:
+            found.append((base, Integer(power)))
+    return found if sign > 0 else None
+
+
+def _is_short(number: Expr) -> bool:
+    """Trial division is quick on any length, but what is left of a long number is slow to test."""
+    rest = abs(number.p * number.q)
+    for prime in sympy.primerange(100):
+        rest //= prime ** sympy.multiplicity(prime, rest)
+    return bool(rest.bit_length() < 200)
+
+
+def _logarithm(value: Expr, sign_of: SignOf) -> Expr:
+    found = _positive_factors(value, sign_of)
+    return sympy.log(value) if found is None else Add(*(power * sympy.log(base) for base, power in found))
+
+
+def _power(value: Expr, exponent: Expr, sign_of: SignOf) -> Expr:
+    found = _positive_factors(value, sign_of)
+    if found is None:
+        return value ** multiply_out(exponent)
+    return Mul(*(base**term for base, power in found for term in Add.make_args(multiply_out(power * exponent))))
+
+
+def _exponential(term: Expr) -> Expr:
+    logarithms = [part for part in Mul.make_args(term) if isinstance(part, sympy.log)]
+    return logarithms[0].args[0] ** (term / logarithms[0]) if len(logarithms) == 1 else sympy.exp(term)
+
+
+def coefficients(value: Expr, variable: Expr) -> dict[int, Expr] | None:
+    """The coefficient of each power, if a multiplied-out value is a polynomial in the variable."""
+    found: dict[int, Expr] = {}
+    for term in Add.make_args(value):
+        coefficient, rest = term.as_independent(variable, as_Add=False)
+        base, power = (variable, S.Zero) if rest == 1 else rest.as_base_exp()
+        if base != variable or not power.is_Integer or power < 0:
+            return None
+        found[int(power)] = found.get(int(power), S.Zero) + coefficient
+    return found
+
+
+def candidate_roots(value: Expr, variable: Expr) -> list[Expr]:
+    """Where the value may vanish. These are suggestions: the caller proves whatever it needs of them."""
+    roots = []
+    for base, power in factors(value):
+        if power > 0 and base.has(variable):
+            powers = coefficients(base, variable)
+            if powers and max(powers) == 1:
+                roots.append(-powers.get(0, S.Zero) / powers[1])
+            elif not powers or max(powers) == 2 or len(powers) == 2:
+                try:
+                    roots += sympy.solve(base, variable, check=False, simplify=False)
+                except NotImplementedError:
+                    continue
+    return [root for root in roots if not root.has(sympy.I, sympy.LambertW)]

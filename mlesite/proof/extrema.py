@@ -1,0 +1,157 @@
+"""Where a smooth function of one variable is greatest, case by case.
+
+The interval is cut at the slope's possible roots and the slope's sign is proved on every piece.
+So no peak can be missed, wherever the suggested roots came from.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from mlesite.proof.algebra import candidate_roots, coefficients, factors
+from mlesite.proof.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
+from mlesite.proof.failures import Undecided
+from mlesite.proof.integrals import continuity
+from mlesite.proof.region import Region
+from mlesite.proof.sums import sum_of
+from mlesite.proof.symbols import INDEX, Total
+
+
+@dataclass(frozen=True)
+class Interval:
+    lower: Expr
+    upper: Expr
+    shape: str = "()"
+
+    def holds(self, value: Expr) -> Condition:
+        gaps = zip((self.lower, self.upper), (1, -1), self.shape, strict=True)
+        return all_of(
+            *(
+                Fact(side * (value - end), POSITIVE | ZERO if bracket in "[]" else POSITIVE)
+                for end, side, bracket in gaps
+                if not end.is_infinite
+            )
+        )
+
+    @property
+    def inside(self) -> "Interval":
+        return replace(self, shape="()")
+
+    @property
+    def closed_ends(self) -> tuple[Expr, ...]:
+        return tuple(end for end, bracket in zip((self.lower, self.upper), self.shape, strict=True) if bracket in "[]")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    when: tuple[Fact, ...]
+    best: Expr | None
+    lack: Literal["", "tie", "unreached"] = ""
+
+
+_Case = tuple[tuple[Fact, ...], tuple[Expr, ...]]  # its facts, and the cuts in rising order, both ends included
+
+
+@lru_cache(maxsize=256)
+def maximise(objective: Expr, variable: Symbol, domain: Interval, region: Region) -> tuple[Outcome, ...]:
+    """The objective must be smooth inside the domain and continuous at a closed end."""
+    inside = region & domain.inside.holds(variable)
+    positive = not objective.is_Add and inside.proves(Fact(objective, POSITIVE))
+    slope = derivative(inside.normal(sympy.log(objective) if positive else objective), variable)
+    slope = inside.normal(slope.replace(Total, lambda term, *limits: sum_of(term, INDEX, *limits, inside)))
+    cases: list[_Case] = [((), (domain.lower, domain.upper))]
+    for base, power in factors(slope):
+        if (power > 0 or not base.has(variable)) and inside.signs(base) not in (POSITIVE, NEGATIVE):
+            cases = [finer for case in cases for finer in _cut_at_roots(case, base, variable, region)]
+    return tuple(_outcome(case, objective, slope, variable, domain, region) for case in cases)
+
+
+def derivative(value: Expr, variable: Symbol) -> Expr:
+    return value.diff(variable).replace(sympy.sign, lambda inside: inside / abs(inside))
+
+
+def _by_sign(when: tuple[Fact, ...], value: Expr, region: Region) -> Iterator[tuple[tuple[Fact, ...], int]]:
+    signs = (region & all_of(*when)).signs(value)
+    for sign in sorted(signs):
+        yield (when if len(signs) == 1 else (*when, Fact(value, frozenset({sign})))), sign
+
+
+def _cut_at_roots(case: _Case, factor: Expr, variable: Symbol, region: Region) -> Iterator[_Case]:
+    when, cuts = case
+    powers = coefficients(factor, variable) or {}
+    degree = max(powers, default=None)
+    if degree is None or degree > 2:
+        roots = candidate_roots(factor, variable)
+        real = [root for root in roots if all(map((region & all_of(*when)).proves, continuity(root)))]
+        yield from _cut(case, real, region)
+        return
+    a, b, c = (powers.get(power, S.Zero) for power in (2, 1, 0))
+    for finer, sign in _by_sign(when, powers[degree], region):
+        if not degree:
+            yield finer, cuts
+        elif not sign:
+            rest = sympy.Add(*(part * variable**power for power, part in powers.items() if power < degree))
+            yield from _cut_at_roots((finer, cuts), rest, variable, region) if rest != 0 else [(finer, cuts)]
+        elif degree == 1:
+            yield from _cut((finer, cuts), [-c / b], region)
+        else:
+            for finest, count in _by_sign(finer, b**2 - 4 * a * c, region):
+                sides = {-1: (), 0: (0,), 1: (-1, 1)}[count]
+                roots = [(side * sympy.sqrt(b**2 - 4 * a * c) - b) / (2 * a) for side in sides]
+                yield from _cut((finest, cuts), roots, region)
+
+
+def _cut(case: _Case, roots: list[Expr], region: Region, position: int = 0) -> Iterator[_Case]:
+    """Put each root in its place among the cuts, with a case for each place that it can have."""
+    when, cuts = case
+    if not roots:
+        yield case
+        return
+    root, cut = roots[0], cuts[position]
+    orders = [(when, -1 if cut == S.Infinity else 1)] if cut.is_infinite else _by_sign(when, root - cut, region)
+    for finer, order in orders:
+        if order > 0 and position + 1 < len(cuts):
+            yield from _cut((finer, cuts), roots, region, position + 1)
+        else:
+            between = (root,) if order < 0 and position else ()
+            yield from _cut((finer, cuts[:position] + between + cuts[position:]), roots[1:], region)
+
+
+def _outcome(case: _Case, objective: Expr, slope: Expr, variable: Symbol, domain: Interval, region: Region) -> Outcome:
+    when, cuts = case
+    region &= all_of(*when)
+    trends = [(region & Interval(*piece).holds(variable)).signs(slope) for piece in pairwise(cuts)]
+    if ZERO in trends and len(set(trends)) == 1:
+        return Outcome(when, None, "tie")
+    if not all(trend in (POSITIVE, NEGATIVE) for trend in trends):
+        raise Undecided("the checker cannot tell where this function rises and where it falls")
+    turns = pairwise([POSITIVE, *trends, NEGATIVE])
+    peaks = [cut for cut, turn in zip(cuts, turns, strict=True) if turn == (POSITIVE, NEGATIVE)]
+    if {domain.lower, domain.upper}.difference(domain.closed_ends).intersection(peaks):
+        if len(peaks) > 1:
+            raise Undecided("this function has several peaks, and one is at an open end")
+        return Outcome(when, None, "unreached")
+    heights = {peak: objective.xreplace({variable: peak}) for peak in peaks}
+    for peak in peaks:
+        leads = [region.signs(heights[peak] - heights[other]) for other in peaks if other != peak]
+        if all(lead == POSITIVE for lead in leads):
+            return Outcome(when, peak)
+        if ZERO in leads and all(lead in (POSITIVE, ZERO) for lead in leads):
+            return Outcome(when, None, "tie")
+    raise Undecided("this function has several peaks, and the checker cannot tell which is highest")
+
+
+def common_value(outcomes: tuple[Outcome, ...], region: Region) -> Expr | None:
+    """One formula that gives the maximiser in every case."""
+    for candidate in dict.fromkeys(outcome.best for outcome in outcomes):
+        agreed = (Fact(candidate - outcome.best, ZERO) for outcome in outcomes)
+        if all(map(region.proves, continuity(candidate))) and all(
+            (region & all_of(*outcome.when)).proves(fact) for outcome, fact in zip(outcomes, agreed, strict=True)
+        ):
+            return candidate
+    return None

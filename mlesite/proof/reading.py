@@ -1,0 +1,85 @@
+"""The signs that can be read off an expression as it stands, where it is defined."""
+
+from collections.abc import Mapping
+from functools import lru_cache, reduce
+
+import sympy
+from sympy import Expr
+
+from mlesite.proof.algebra import factors, is_zero
+from mlesite.proof.constants import constant_sign
+from mlesite.proof.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Signs, times
+
+Known = Mapping[Expr, Signs]
+_HIGHEST_DEGREE = 40  # for counting roots
+
+
+def factored_signs(value: Expr, known: Known) -> Signs:
+    signs = plain_signs(value, known)
+    if len(signs) <= 1:
+        return signs
+    each = (_raised(plain_signs(base, known) & _special_signs(base), power) for base, power in factors(value))
+    return signs & reduce(times, each, POSITIVE)
+
+
+def plain_signs(value: Expr, known: Known) -> Signs:
+    signs = _structural_signs(value, known)
+    if known and len(signs) > 1:
+        return signs & known.get(value, ANY) & times(known.get(-value, ANY), NEGATIVE)
+    return signs
+
+
+def _structural_signs(value: Expr, known: Known) -> Signs:
+    if value.is_number:
+        sign = constant_sign(value)
+        return ANY if sign is None else frozenset({sign})
+    if value.is_Symbol:
+        return POSITIVE if value.is_positive else ANY
+    if isinstance(value, sympy.exp | sympy.factorial):
+        return POSITIVE
+    if isinstance(value, sympy.log):
+        return factored_signs(value.args[0] - 1, known)
+    parts = [plain_signs(part, known) for part in value.args]
+    if value.is_Add:
+        return reduce(_plus, parts)
+    if value.is_Mul:
+        return reduce(times, parts)
+    if isinstance(value, sympy.Abs):
+        return _raised(parts[0], 2)
+    if value.is_Pow and value.exp.is_Integer:
+        return _raised(parts[0], int(value.exp))
+    if value.is_Pow and parts[0] == POSITIVE:
+        return POSITIVE
+    if value.is_Pow and (parts[0] <= NONNEGATIVE or value.exp.is_Rational or value.exp.is_even):
+        return NONNEGATIVE
+    return ANY
+
+
+def _plus(first: Signs, second: Signs) -> Signs:
+    sums = (ANY if a * b < 0 else frozenset({a or b}) for a in first for b in second)
+    return frozenset().union(*sums)
+
+
+def _raised(signs: Signs, power: int) -> Signs:
+    if power < 0 and signs == ZERO:
+        return ANY  # no point here is defined, and saying nothing is safe
+    return frozenset(sign ** abs(power) for sign in signs if sign or power > 0)
+
+
+@lru_cache(maxsize=4096)
+def _special_signs(factor: Expr) -> Signs:
+    """What SymPy's exact methods can add about a sum that does not factor."""
+    if not factor.is_Add:
+        return ANY
+    if factor.is_number:
+        return ZERO if constant_sign(factor) is None and sympy.simplify(factor) == 0 else ANY
+    if factor.has(sympy.sin, sympy.cos):
+        return ZERO if is_zero(sympy.expand(sympy.expand_trig(factor).rewrite(sympy.exp))) else ANY
+    if len(factor.free_symbols) == 1:
+        (variable,) = factor.free_symbols
+        polynomial = factor.as_poly(variable)
+        rational = polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)
+        lowest = 0 if variable.is_positive else None
+        if rational and polynomial.degree() <= _HIGHEST_DEGREE and not polynomial.count_roots(lowest):
+            return POSITIVE if polynomial.eval(1) > 0 else NEGATIVE
+    return ANY

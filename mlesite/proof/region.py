@@ -1,0 +1,132 @@
+"""The values that some conditions allow, and what holds for all of them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import sympy
+from sympy import Expr, Symbol
+
+from mlesite.proof.algebra import factors, is_zero, normal
+from mlesite.proof.cells import Cell, restrict
+from mlesite.proof.facts import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    ZERO,
+    AllOf,
+    AnyOf,
+    Condition,
+    Fact,
+    Signs,
+    any_of,
+    facts_in,
+    negate,
+    rewrite,
+)
+from mlesite.proof.reading import plain_signs
+from mlesite.proof.symbols import Element, Total
+
+
+@dataclass(frozen=True)
+class Region:
+    conditions: tuple[Condition, ...] = ()
+
+    def __and__(self, condition: Condition) -> "Region":
+        parts = condition.parts if isinstance(condition, AllOf) else (condition,)
+        return Region(tuple(dict.fromkeys((*self.conditions, *parts))))
+
+    def may_allow(self, condition: Condition) -> bool:
+        """False is a proof that no allowed point meets the condition. True is no proof that one does."""
+        condition = _prepared(condition)
+        return _meets(self._bearing_on(_symbols(condition)), condition)
+
+    def proves(self, condition: Condition) -> bool:
+        if isinstance(condition, AllOf):
+            return all(map(self.proves, condition.parts))
+        if isinstance(condition, Fact):
+            if plain_signs(condition.value, {}) <= condition.signs:
+                return True
+            # Most identities are plainest before the symbols are replaced.
+            if condition.signs == ZERO and (is_zero(condition.value) or is_zero(self.normal(condition.value))):
+                return True
+        return not self.may_allow(negate(condition))
+
+    def signs(self, value: Expr) -> Signs:
+        possible = plain_signs(value, {})
+        if len(possible) == 1:
+            return possible
+        return frozenset(sign for sign in possible if self.may_allow(Fact(value, frozenset({sign}))))
+
+    def normal(self, value: Expr) -> Expr:
+        return normal(value, self.signs)
+
+    def cells(self) -> tuple[Cell, ...]:
+        return _cells(tuple(map(_prepared, self.conditions)))
+
+    def only_value(self, symbol: Expr) -> Expr | None:
+        """The number that the conditions fix a symbol at, if they do."""
+        plain = opaque(symbol)
+        values = {plain.xreplace(cell.values) for cell in _cells(self._bearing_on(frozenset({plain})))}
+        return values.pop() if len(values) == 1 and next(iter(values)).is_number else None
+
+    def _bearing_on(self, symbols: frozenset[Symbol]) -> tuple[Condition, ...]:
+        """Leaving a condition out is always safe, and unrelated ones multiply the cells."""
+        conditions = tuple(map(_prepared, self.conditions))
+        while True:
+            related = tuple(condition for condition in conditions if _symbols(condition) & symbols)
+            wider = symbols.union(*map(_symbols, related))
+            if wider == symbols:
+                return related
+            symbols = wider
+
+
+def opaque(value: Expr) -> Expr:
+    """Each observation and each sum as a real symbol of its own."""
+    return value.xreplace({part: Symbol(f"[{sympy.srepr(part)}]", real=True) for part in value.atoms(Element, Total)})
+
+
+@lru_cache(maxsize=8192)
+def _prepared(condition: Condition) -> Condition:
+    return rewrite(rewrite(condition, _between_whole_numbers), lambda fact: Fact(opaque(fact.value), fact.signs))
+
+
+def _between_whole_numbers(fact: Fact) -> Condition:
+    """Nothing whole lies between 0 and 1."""
+    if 0 in fact.signs or fact.value.is_number or not fact.value.is_integer or len(factors(fact.value)) > 2:
+        return fact
+    sides = {POSITIVE: Fact(fact.value - 1, NONNEGATIVE), NEGATIVE: Fact(fact.value + 1, NONPOSITIVE)}
+    return any_of(*(side for signs, side in sides.items() if signs <= fact.signs))
+
+
+@lru_cache(maxsize=8192)
+def _symbols(condition: Condition) -> frozenset[Symbol]:
+    return frozenset().union(*(fact.value.free_symbols for fact in facts_in(condition)))
+
+
+@lru_cache(maxsize=8192)
+def _meets(conditions: tuple[Condition, ...], condition: Condition) -> bool:
+    return any(True for cell in _cells(conditions) for _ in _within(cell, condition))
+
+
+@lru_cache(maxsize=1024)
+def _cells(conditions: tuple[Condition, ...]) -> tuple[Cell, ...]:
+    if not conditions:
+        return (Cell(),)
+    return tuple(part for cell in _cells(conditions[:-1]) for part in _within(cell, conditions[-1]))
+
+
+def _within(cell: Cell, condition: Condition) -> Iterator[Cell]:
+    match condition:
+        case Fact(value, signs):
+            yield from restrict(cell, value, signs) if signs != ANY else (cell,)
+        case AnyOf(parts):
+            for part in parts:
+                yield from _within(cell, part)
+        case AllOf(()):
+            yield cell
+        case AllOf((first, *rest)):
+            for smaller in _within(cell, first):
+                yield from _within(smaller, AllOf(tuple(rest)))

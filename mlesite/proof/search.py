@@ -1,0 +1,168 @@
+"""Look for one point that the givens allow: to show that there is one, or to refute a claim at it.
+
+A point is tried on the trees themselves with exact numbers, so nothing here rests on the symbolic proof.
+Simple numbers come first, to give a counterexample that a teacher can check by hand.
+"""
+
+import heapq
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count, islice, pairwise, product
+from typing import TypeVar
+
+import sympy
+from sympy import Expr, Integer, Rational
+
+from mlesite.proof.algebra import candidate_roots
+from mlesite.proof.facts import facts_in, negate
+from mlesite.proof.failures import Undecided
+from mlesite.proof.links import condition_of
+from mlesite.proof.meaning import Meaning, World
+from mlesite.proof.scope import TOP, Scope
+from mlesite.proof.setting import Setting
+from mlesite.proof.symbols import variable
+from mlesite.proof.world import world_of
+from mlesite.tex.tree import Link
+
+Point = Mapping[str, Expr]
+Found = TypeVar("Found")
+
+_SIMPLE = tuple(map(Rational, "1 2 1/2 0 3 -1 1/3 5 -2 3/4 10 1/10 100".split()))
+_MAX_VISITS, _MAX_TRIALS = 2500, 120
+_COST_OF_A_SAMPLE, _COST_OF_SOLVING = 4, 3
+
+
+class _Unassigned(Exception):
+    """The search learns which variables matter by running into them."""
+
+
+class Probe:
+    """Evaluates at a point, and remembers which of its values were needed."""
+
+    def __init__(self, setting: Setting, point: Point) -> None:
+        self.point = point
+        self.used: dict[str, Expr] = {}
+        self.world = World(setting.defined, self._variable, self._element)
+
+    def _variable(self, name: str) -> Expr:
+        if name not in self.point:
+            raise _Unassigned(name)
+        return self.used.setdefault(name, self.point[name])
+
+    def _element(self, name: str, index: Expr) -> Expr:
+        if not index.is_Integer:
+            raise Undecided("an index must be a whole number")
+        return self._variable(f"{name}_{index}")
+
+    def holds(self, link: Link, scope: Scope = TOP) -> bool:
+        meaning = Meaning(self.world)
+        condition = condition_of(link, meaning, scope)
+        may_hold, may_fail = (meaning.region.may_allow(side) for side in (condition, negate(condition)))
+        if may_hold == may_fail:
+            raise Undecided("the two sides are too close to tell apart")
+        return may_hold
+
+
+@lru_cache(maxsize=256)
+def is_satisfiable(setting: Setting) -> bool:
+    return search(setting, lambda probe: True, ()) is not None
+
+
+def search(setting: Setting, test: Callable[[Probe], Found | None], tested: Sequence[Link]) -> Found | None:
+    """The first thing that the test finds at an allowed point. The links that it reads suggest where to look."""
+    order = count()
+    queue: list[tuple[int, int, Point, str]] = []
+
+    def push(cost: int, point: Point, solve_for: str = "") -> None:
+        heapq.heappush(queue, (cost, -next(order), point, solve_for))
+
+    fixed, samples = _starts(setting)
+    push(0, fixed)
+    for rank, sample in enumerate(samples):
+        push(_COST_OF_A_SAMPLE + rank // 8, sample)
+    tried: list[Point] = []
+    for _ in range(_MAX_VISITS):
+        if not queue or len(tried) >= _MAX_TRIALS:
+            break
+        cost, _, point, solve_for = heapq.heappop(queue)
+        if solve_for:
+            for value in reversed(_critical_values(setting, point, solve_for, tested)):
+                push(cost, {**point, solve_for: value})
+            continue
+        if any(earlier.items() <= point.items() for earlier in tried):
+            continue
+        probe = Probe(setting, point)
+        try:
+            if _allowed(setting, point):
+                with suppress(Undecided):
+                    if (found := test(probe)) is not None:
+                        return found
+                tried.append(probe.used)
+        except _Unassigned as missing:
+            for rank, value in enumerate(_SIMPLE):
+                push(cost + (rank + 1) // 2, {**point, missing.args[0]: value})
+            push(cost + _COST_OF_SOLVING, point, missing.args[0])
+    return None
+
+
+def _instances(setting: Setting, point: Point) -> Iterator[tuple[Link, Scope]]:
+    """Each given, and one on x_i for each observation so far. Further observations could repeat the first."""
+    indices = {1} | {int(tail) for name in point if (tail := name.rpartition("_")[2]).lstrip("-").isdigit()}
+    for link, letter in _indexed(setting):
+        for scope in (TOP.bind(letter, Integer(index)) for index in sorted(indices)) if letter else (TOP,):
+            yield link, scope
+
+
+@lru_cache(maxsize=256)
+def _indexed(setting: Setting) -> tuple[tuple[Link, str | None], ...]:
+    return tuple((link, setting.index_of(link)) for link in setting.givens)
+
+
+def _allowed(setting: Setting, point: Point) -> bool:
+    """A given that is already false ends the branch, even if an earlier one still lacks a value."""
+    probe, waiting = Probe(setting, point), None
+    for link, scope in _instances(setting, point):
+        try:
+            if not probe.holds(link, scope):
+                return False
+        except Undecided:
+            return False
+        except _Unassigned as missing:
+            waiting = waiting or missing
+    if waiting:
+        raise waiting
+    return True
+
+
+@lru_cache(maxsize=256)
+def _starts(setting: Setting) -> tuple[Point, tuple[Point, ...]]:
+    """The values that the givens fix, and points from their cells, for givens that simple numbers miss."""
+    world = world_of(setting)
+    names = sorted(frozenset().union(*map(setting.names_in, setting.givens)) - set(setting.defined))
+    symbols = {name: world.variable(name) for name in names}
+    fixed = {name: value for name, value in symbols.items() if value.is_number}
+    samples = []
+    for cell in islice(world.region.cells(), 16):
+        values = {name: cell.values[symbol] for name, symbol in symbols.items() if symbol in cell.values}
+        free = sorted(set().union(*(value.free_symbols for value in values.values())), key=str)
+        for choice in islice(product(_SIMPLE[:3], repeat=len(free)), 9):
+            chosen = dict(zip(free, choice, strict=True))
+            sample = {name: values.get(name, symbol).xreplace(chosen) for name, symbol in symbols.items()}
+            samples.append({name: value for name, value in sample.items() if value.is_number and value.is_real})
+    return fixed, tuple(samples)
+
+
+def _critical_values(setting: Setting, point: Point, name: str, tested: Sequence[Link]) -> list[Expr]:
+    """Where a link changes its truth as the one variable moves, and values between and beyond."""
+    symbol, roots = variable("sought"), set()
+    trial = {**point, name: symbol}
+    for link, scope in (*_instances(setting, trial), *((link, TOP) for link in tested)):
+        probe = Probe(setting, trial)
+        with suppress(Undecided, _Unassigned):
+            for fact in facts_in(condition_of(link, Meaning(probe.world, assuming=True), scope)):
+                roots.update(root for root in candidate_roots(fact.value, symbol) if root.is_number and root.is_real)
+    ordered = sorted(roots, key=lambda root: root.evalf())
+    between = [(low + high) / 2 for low, high in pairwise(ordered)]
+    beyond = [sympy.floor(ordered[-1]) + 1, sympy.ceiling(ordered[0]) - 1] if ordered else []
+    return [*beyond, *ordered, *between]
