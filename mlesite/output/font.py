@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 # The root sign is drawn without standing in the markup. The rest keep the font, and so the cache, the same
 # through most edits.
@@ -32,6 +33,8 @@ def subset(characters: str) -> dict[str, str]:
     options = subsetting.Options(hinting=False, layout_features=["ssty", "dtls", "flac"], name_IDs=[0, 1, 2, 13, 14])
     options.drop_tables += ["GPOS"]
     font = TTFont(_source(), recalcTimestamp=False, recalcBBoxes=False, lazy=True)
+    _mend_primes(font)
+    _mend_overline(font)
     subsetter = subsetting.Subsetter(options)
     subsetter.populate(text=characters)
     subsetter.subset(font)
@@ -39,6 +42,22 @@ def subset(characters: str) -> dict[str, str]:
     packed = io.BytesIO()
     font.save(packed)
     return {"woff2": base64.b64encode(packed.getvalue()).decode("ascii")}
+
+
+def _mend_primes(font: Any) -> None:
+    """Chromium does not pick the primes that are drawn for superscripts, and so raises them twice."""
+    primes = {code: font.getBestCmap()[code] + ".ssty" for code in map(ord, "′″‴⁗")}
+    for table in font["cmap"].tables:
+        if table.isUnicode():
+            table.cmap.update(primes)
+
+
+def _mend_overline(font: Any) -> None:
+    """Chromium takes the next of a few fixed widths. Without them it builds a line that fits."""
+    variants, line = font["MATH"].table.MathVariants, "uni0332"
+    construction = variants.HorizGlyphConstruction[variants.HorizGlyphCoverage.glyphs.index(line)]
+    del construction.MathGlyphVariantRecord[1:]
+    font["hmtx"][line] = (construction.MathGlyphVariantRecord[0].AdvanceMeasurement, 0)
 
 
 def _source() -> Path:

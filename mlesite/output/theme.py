@@ -39,7 +39,7 @@ def static_files(overrides: Path | None) -> dict[str, bytes]:
 
 def encoding_problems(overrides: Path | None) -> list[Problem]:
     problems = []
-    for path in sorted(overrides.rglob("*.html")) if overrides else ():
+    for path in sorted([*overrides.rglob("*.html"), *overrides.glob("*.xml")]) if overrides else ():
         try:
             path.read_bytes().decode()
         except UnicodeDecodeError as error:

@@ -2,77 +2,52 @@
 
 /** @param {Settings} settings */
 function startExplorer(settings) {
-  const { model, kind, presets, places } = settings, low = +settings.low, width = +settings.high - low, step = +settings.step;
-  const root = find(document, "#explorer"), box = find(root, ".observations"), message = find(root, ".message");
-  const [field, slider, number] = root.querySelectorAll("input"), binary = kind === "binary";
-  const plots = [...find(root, ".plots").children], presetButtons = [...find(root, ".presets").children];
-  const paths = [...root.querySelectorAll(".curve path")].map((path) => path.getAttribute("d") ?? "");
-  let data = /** @type {number[]} */ ([]), at = +settings.at, timer = 0, saved = "", redraw = () => "";
-  let fit = fitTo(model, data);
+  const { presets, places, low, high } = settings, binary = settings.kind === "binary";
+  const root = find(document, "#explorer"), message = find(root, ".message");
+  const [field, slider, number] = root.querySelectorAll("input"), presetButtons = [...find(root, ".presets").children];
+  const curves = [...root.querySelectorAll(".curve path")].map((path) => `${path.getAttribute("d")}`);
+  let data = /** @type {number[]} */ ([]), at = 0, timer = 0, savedAt = -Infinity, address = "";
+  /** @type {View} */
+  let view;
 
   const written = () => data.join(binary ? "" : ",");
-  /** The slider's stop at or next to a value. @type {(value: number, round?: (x: number) => number) => number} */
-  const stop = (value, round = Math.round) =>
-    +(low + step * Math.max(0, Math.min(Math.floor(width / step + 1e-9), round((value - low) / step)))).toFixed(places);
-
-  function nearest() {
-    if (fit.estimate === null) return at;
-    const [below, above] = [Math.floor, Math.ceil].map((round) => stop(float(fit.estimate ?? 0), round));
-    return fit.log(constant(above)) > fit.log(constant(below)) ? above : below;
-  }
+  const read = (/** @type {string} */ text) => readData(text, settings);
 
   /** @param {number[]} next */
   function show(next) {
-    fit = fitTo(model, (data = next));
-    const estimate = float(fit.estimate ?? NaN), top = fit.log(fit.estimate ?? NaN), best = nearest();
-    const peak = (estimate - low) / width, inside = peak >= 0 && peak <= 1 ? peak : null, preset = presets.indexOf(written());
-    const logAt = (/** @type {number} */ x) => fit.log(low + x * width), [highest, fall] = extent(logAt, inside);
-    const axes = plots.map((_, i) => axis(i > 0, highest, fall || 1)), showFactors = showObservations(box, data, fit, settings);
-    plots.forEach((plot, i) => drawCurve(plot, axes[i], paths[2 * preset + i] ?? trace((x) => axes[i].height(logAt(x)), inside)));
-    presetButtons.forEach((button, i) => (button.ariaPressed = `${i === preset}`));
-    find(root, "[name=remove]").ariaDisabled = `${!data.length}`;
-    find(root, "[name=nearest]").ariaDisabled = `${fit.estimate === null}`;
+    data = next;
+    const preset = presets.indexOf(written());
+    view = showData(root, settings, data, preset < 0 ? [] : curves.slice(2 * preset));
+    presetButtons.forEach((button, i) => button.setAttribute("aria-pressed", `${i === preset}`));
+    find(root, "[name=remove]").setAttribute("aria-disabled", `${!data.length}`);
+    find(root, "[name=nearest]").setAttribute("aria-disabled", `${view.best === null}`);
     field.value = data.join(" ");
-    redraw = () => {
-      const exact = constant(at), log = fit.log(exact), x = (at - low) / width, found = readouts(fit, exact, !fall);
-      let slope = fit.slope(exact) * width;
-      const inward = x < 0.5 ? 1e-7 : -1e-7; // at a boundary the slope's formula may be 0/0
-      if (!isFinite(slope)) slope = (logAt(x + inward) - log) / inward;
-      const position = at === estimate ? (Math.abs(slope) < 1e-4 ? "peak" : "edge") : slope > 0 ? "rising" : slope < 0 && "falling";
-      const notes = [
-        fit.estimate === null ? (data.length ? fit.lack : "empty") : inside === null && "outside",
-        log === -Infinity ? "impossible" : inside !== null && at === best && at !== estimate ? "between" : position,
-      ];
-      for (const note of root.querySelectorAll("span")) if (note.dataset.note) note.hidden = !notes.includes(note.dataset.note);
-      const summary = `Candidate ${fixed(at, places)}, log-likelihood ${found.loglik[0]}. Estimate: ${found.mle[0]}.`;
-      plots.forEach((plot, i) => {
-        drawMarks(plot, axes[i], { x, log, slope, peak, top });
-        find(plot, ".frame").ariaLabel = `${find(plot, "p").textContent?.trim()} against ${model.parameter}. ${summary}`;
-      });
-      showFactors(exact);
-      showReadouts(root, found);
-      return summary;
-    };
   }
 
   function save() {
-    saved = `?data=${written()}&at=${at.toFixed(places)}`;
-    history.replaceState(null, "", saved + location.hash);
+    savedAt = performance.now();
+    address = `?data=${written()}&at=${at.toFixed(places)}`;
+    history.replaceState(null, "", address + location.hash);
   }
 
-  /** @type {(next: number, problem?: string, quiet?: boolean) => void} */
-  function move(next, problem = "", quiet = false) {
-    at = next;
-    slider.value = at.toFixed(places);
-    if (document.activeElement !== number || +number.value !== at) number.value = slider.value;
-    message.textContent = problem;
-    const summary = redraw();
+  /** @type {(value: number, problem: string) => string} */
+  function place(value, problem) {
     clearTimeout(timer);
-    // Once the value settles: browsers limit how often the address may change, and speech is slow.
-    if (!quiet) timer = setTimeout(() => {
+    at = stopNear(settings, value);
+    slider.value = at.toFixed(places);
+    if (document.activeElement !== number || +number.value !== at) number.value = at.toFixed(places);
+    message.textContent = problem;
+    return view.draw(at);
+  }
+
+  /** @type {(value: number, problem?: string) => void} */
+  function move(value, problem = "") {
+    const summary = place(value, problem);
+    if (performance.now() - savedAt > 400) save(); // browsers limit how often the address may change
+    timer = setTimeout(() => { // once the value has settled
       save();
       find(root, "#explorer-status").textContent = `${summary} ${find(root, ".notes").innerText}`;
-    }, 300);
+    }, 250);
   }
 
   /** @type {(next: number[] | string, candidate?: number) => void} */
@@ -84,48 +59,47 @@ function startExplorer(settings) {
   }
 
   function load() {
-    const query = new URLSearchParams((saved = location.search)), text = query.get("at") ?? settings.at;
-    const read = readData(query.get("data") ?? presets[0], settings), value = float(readRational(text) ?? NaN);
-    const fault = typeof read === "string" ? read : !(value >= low && value <= +settings.high) &&
-      `The candidate “${text.slice(0, 30)}” is not a number from ${low} to ${settings.high}.`;
-    show(/** @type {number[]} */ (fault ? readData(presets[0], settings) : read));
-    if (fault) move(+settings.at, `This address could not be read, so the default is shown. ${fault}`, true);
-    else move(stop(value), stop(value) === value ? "" : "The address’s candidate was moved to the slider’s nearest stop.", true);
+    const query = new URLSearchParams((address = location.search)), text = query.get("at") ?? settings.at;
+    const found = read(query.get("data") ?? presets[0]), value = float(readRational(text.slice(0, 40)) ?? NaN);
+    let fault = typeof found === "string" ? found : "";
+    if (!(value >= +low && value <= +high)) fault ||= `The candidate “${text.slice(0, 30)}” is not a number from ${low} to ${high}.`;
+    show(/** @type {number[]} */ (fault ? read(presets[0]) : found));
+    if (fault) place(+settings.at, `This address could not be read, so the default is shown. ${fault}`);
+    else place(value, stopNear(settings, value) === value ? "" : "The candidate was moved to the slider’s nearest stop.");
   }
 
   /** @type {Record<string, () => void>} */
   const actions = {
-    success: () => edit(readData(written() + 1, settings)),
-    failure: () => edit(readData(written() + 0, settings)),
+    success: () => edit(read(written() + "1")),
+    failure: () => edit(read(written() + "0")),
     remove: () => edit(data.slice(0, -1)),
-    reset: () => edit(readData(presets[0], settings), +settings.at),
-    nearest: () => move(nearest()),
+    reset: () => edit(read(presets[0]), +settings.at),
+    nearest: () => move(view.best ?? at),
   };
   root.onclick = (event) => {
     const button = /** @type {Element} */ (event.target).closest("button"), index = Number(button?.dataset.index);
     if (!button) return;
-    if (presetButtons.includes(button)) return edit(readData(presets[presetButtons.indexOf(button)], settings));
+    if (presetButtons.includes(button)) return edit(read(presets[presetButtons.indexOf(button)]));
     if (isNaN(index)) return actions[button.name]?.();
     edit(data.flatMap((x, i) => (i !== index ? x : binary ? 1 - x : [])));
-    if (!button.isConnected) (find(box, "button:last-child") ?? field).focus();
+    if (!button.isConnected) (find(root, ".observations > :last-child") ?? field).focus();
   };
   root.onsubmit = (event) => {
     event.preventDefault();
-    edit(readData(field.value, settings));
+    edit(read(field.value));
   };
-  slider.oninput = () => move(stop(+slider.value));
-  number.oninput = () => number.value && number.validity.valid && move(stop(+number.value));
+  slider.oninput = () => move(+slider.value);
+  number.oninput = () => number.value && number.validity.valid && move(+number.value);
   number.onchange = () => {
-    const typed = number.value, fine = typed && number.validity.valid;
-    move(typed ? stop(+typed) : at, fine ? "" : `The candidate runs from ${low} to ${settings.high} in steps of ${step}.`);
-    number.value = slider.value;
+    const fine = number.value && number.validity.valid;
+    move(+(number.value || at), fine ? "" : `The candidate runs from ${low} to ${high} in steps of ${settings.step}.`);
   };
-  for (const plot of plots) followDrags(find(plot, ".frame"), (share) => move(stop(low + share * width)));
+  for (const plot of find(root, ".plots").children) followDrags(find(plot, ".frame"), (x) => move(+low + x * (+high - +low)));
 
-  // A link to this page with another state loads in place.
+  // A link to another state of this page loads in place.
   addEventListener("click", (event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
-    if (!link?.search || link.href.split("?")[0] !== location.href.split(/[?#]/)[0] || link.hash !== "#explorer") return;
+    if (!link?.search || link.href !== location.href.split(/[?#]/)[0] + link.search + "#explorer") return;
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     history.pushState(null, "", link.href);
@@ -133,6 +107,6 @@ function startExplorer(settings) {
     root.scrollIntoView();
     root.focus({ preventScroll: true });
   });
-  addEventListener("popstate", () => location.search !== saved && load());
+  addEventListener("popstate", () => location.search !== address && load());
   load();
 }

@@ -27,18 +27,18 @@ function showObservations(box, data, fit, { kind, model, factors }) {
   const values = !folded ? data : [...fit.tally.keys()].sort((a, b) => (binary ? b - a : a - b)).slice(0, FOLD);
   const buttons = values.map((x, i) => {
     const button = /** @type {HTMLElement} */ (box.children[i] ?? box.appendChild(document.createElement("button")));
-    const count = folded ? ` × ${fit.tally.get(x)?.toLocaleString("en")}` : "", value = `${x}`.replace("-", "−");
-    button.innerHTML = `<span class="unseen">${binary ? "Flip" : "Remove"} ${folded ? "one of" : `observation ${i + 1}:`} </span>
-      <b>${value}<small>${count}</small></b><span class="unseen">, factor </span><span></span>`;
+    const count = folded ? ` (${fit.tally.get(x)?.toLocaleString("en")} of them)` : "", value = `${x}`.replace("-", "−");
+    button.innerHTML = `<span class="unseen">${binary ? "Flip" : "Remove"} ${folded ? "one" : `observation ${i + 1}:`} </span>
+      <b>${value}<small>${count}</small></b><span class="unseen">, factor </span><i></i><span></span>`;
+    button.children[3].textContent = factors[x] ?? "";
     button.className = binary && x ? "success" : "";
     button.dataset.index = `${folded ? data.lastIndexOf(x) : i}`;
     return button;
   });
   while (box.children.length > values.length) box.lastElementChild?.remove();
-  box.dataset.rest = !data.length ? "No observations" : folded && fit.tally.size > FOLD ? `… ${data.length} in all` : "";
+  box.dataset.rest = !data.length ? "No observations" : folded && fit.tally.size > FOLD ? `… ${data.length} in all` : "= likelihood";
   return (at) => buttons.forEach((button, i) => {
-    const log = logProduct(model.observation, { at, x: constant(values[i]) }), label = factors[values[i]];
-    const size = log === -Infinity ? "0" : Math.abs(log) < 9 ? `${+Math.exp(log).toPrecision(3)}` : fromLog(log);
-    button.children[3].textContent = label ? `${label}\n${size}` : size;
+    const log = logProduct(model.observation, { at, x: constant(values[i]) });
+    button.children[4].textContent = Math.abs(log) > 9.3 && isFinite(log) ? fromLog(log) : `${+Math.exp(log).toPrecision(3)}`;
   });
 }

@@ -14,7 +14,7 @@ function drawCurve(plot, axis, path) {
     .map(([y, label]) => `<svg y="${percent(1 - y)}"><line x2="100%"/><text>${label}</text></svg>`).join("");
 }
 
-/** `slope` is the log-likelihood's, per width of the frame; `peak` is off the frame or NaN if there is none to mark.
+/** `slope` is the log-likelihood's, per width of the frame; `peak` is NaN if there is none to mark.
  * @type {(plot: Element, axis: Axis, view: {x: number, log: number, slope: number, peak: number, top: number}) => void} */
 function drawMarks(plot, axis, { x, log, slope, peak, top }) {
   /** @type {(name: string, ...ends: number[]) => void} */
@@ -23,10 +23,10 @@ function drawMarks(plot, axis, { x, log, slope, peak, top }) {
     element.setAttribute("display", shown ? "inline" : "none");
     if (shown) ["x1", "y1", "x2", "y2"].forEach((end, i) => element.setAttribute(end, percent(i % 2 ? 1 - ends[i] : ends[i])));
   };
-  const y = Math.max(-1, axis.height(log)), summit = axis.height(top), marked = peak >= 0 && peak <= 1 ? peak : NaN;
+  const y = Math.max(-1, axis.height(log)), summit = axis.height(top);
   const tilt = y < 0 ? NaN : slope * axis.rise(log), run = 0.14 / Math.hypot(1, tilt / 2), rise = run * tilt;
-  line(".estimate", marked, summit, marked, 0);
-  line(".level", marked, summit, x, summit);
+  line(".estimate", peak, summit, peak, 0);
+  line(".level", peak, summit, x, summit);
   line(".gap", x, summit, x, y);
   line(".tangent", x - run, y - rise, x + run, y + rise);
   const candidate = find(plot, ".candidate");

@@ -44,6 +44,14 @@ interface Fit {
   slope(at: Value): number;
 }
 
+/** The explorer's picture of one set of data. */
+interface View {
+  /** The slider's best stop, if the data have an estimate. */
+  best: number | null;
+  /** Shows a candidate, and returns a sentence about it. */
+  draw(at: number): string;
+}
+
 interface Axis {
   ticks: [share: number, label: string][];
   scale: string;

@@ -1,0 +1,178 @@
+"""Each way of working the front page's explorer."""
+
+import pytest
+from playwright.sync_api import expect
+from reader import MARKERS, address, enter, notes, outputs, state, visit
+
+DEFAULT = ("1 0 1 1 0", "0.40")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_the_slider_and_the_number_field_move_the_candidate(front):
+    assert state(front) == DEFAULT
+    front.press("#explorer-slider", "ArrowRight")
+    assert state(front)[1] == "0.41"
+    front.fill("#explorer-number", "")
+    front.type("#explorer-number", "0.6")
+    assert (front.input_value("#explorer-slider"), outputs(front)["ratio"], notes(front)) == ("0.6", "1", ["peak"])
+
+
+@pytest.mark.parametrize(("typed", "taken"), [("7", "1.00"), ("-1", "0.00"), ("0.333", "0.33")])
+def test_a_number_that_the_slider_lacks_is_moved_with_a_message(front, typed, taken):
+    front.fill("#explorer-number", typed)
+    front.press("#explorer-number", "Enter")
+    assert state(front)[1] == taken
+    assert "steps of 0.01" in front.inner_text("#explorer-message")
+
+
+def across(page, plot, share):
+    frame = page.locator(".frame").nth(plot)
+    frame.scroll_into_view_if_needed()
+    box = frame.evaluate("frame => frame.getBoundingClientRect().toJSON()")
+    return box["x"] + share * box["width"], box["y"] + box["height"] / 2
+
+
+@pytest.mark.parametrize("plot", [0, 1])
+def test_dragging_with_a_mouse(front, plot):
+    front.mouse.move(*across(front, plot, 0.2))
+    assert state(front) == DEFAULT
+    front.mouse.down()
+    assert state(front)[1] == "0.20"
+    front.mouse.move(*across(front, plot, 1.05))
+    front.mouse.up()
+    front.mouse.move(*across(front, plot, 0.5))
+    assert state(front)[1] == "1.00"
+
+
+def test_a_finger_drags_sideways_and_scrolls_upwards(new_page, site):
+    page = new_page(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+    page.goto((site / "index.html").as_uri())
+    session = page.context.new_cdp_session(page)
+
+    def swipe(*points):
+        for index, (x, y) in enumerate(points):
+            kind = "touchMove" if index else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(*(across(page, 1, share) for share in (0.2, 0.5, 0.75)))
+    expect(page.locator("#explorer-number")).to_have_value("0.75")
+    (x, y), scrolled = across(page, 1, 0.2), page.evaluate("scrollY")
+    swipe((x, y), (x, y - 40), (x, y - 90))
+    page.wait_for_function("before => scrollY > before", arg=scrolled)
+    assert state(page)[1] == "0.75"
+
+
+def test_editing_the_data_keeps_the_candidate_and_the_focus(front):
+    second = front.locator(".observations button").nth(1)
+    assert second.inner_text().split()[-2:] == ["1−θ", "0.6"]
+    second.press("Space")
+    expect(second).to_be_focused()
+    assert second.inner_text().split()[-2:] == ["θ", "0.4"]
+    press(front, "Add a failure")
+    press(front, "Add a success")
+    assert (state(front), address(front)) == (("1 1 1 1 0 0 1", "0.40"), ("1111001", "0.40"))
+    remove = front.get_by_role("button", name="Remove last")
+    for _ in range(8):
+        remove.press("Enter")
+    expect(remove).to_be_focused()
+    assert (address(front), notes(front)) == (("", "0.40"), ["empty"])
+    assert [plot["estimate"] for plot in front.evaluate(MARKERS)] == [None, None]
+
+
+def test_presets_keep_the_candidate_and_reset_restores_it(front):
+    front.fill("#explorer-slider", "0.25")
+    for button in front.locator(".presets button").all():
+        button.click()
+        assert front.locator(".presets [aria-pressed=true]").all_inner_texts() == [button.inner_text()]
+        assert state(front)[1] == "0.25"
+    press(front, "Reset")
+    assert state(front) == DEFAULT
+
+
+def test_pasting(front):
+    for text in ("1 1 0", "1,1,0", "HHT", " h, h;\tt ", "110"):
+        enter(front, "0")
+        enter(front, text)
+        assert address(front)[0] == "110"
+    for entry in ("2", "heads", "0.5", "1.0", "-1", "<img/src=x>", "１"):
+        enter(front, f"1 {entry} 0")
+        assert f"“{entry}”" in front.inner_text("#explorer-message")
+        assert (address(front)[0], state(front)[0]) == ("110", f"1 {entry} 0")
+
+
+def test_long_data_fold_and_stop_at_the_limit(front):
+    enter(front, "1" * 1500 + "0" * 500)
+    assert front.locator(".observations small").all_text_contents() == [" (1,500 of them)", " (500 of them)"]
+    press(front, "Add a success")
+    assert "2,000" in front.inner_text("#explorer-message")
+    front.locator(".observations button").last.click()
+    assert outputs(front)["mle"] == "1501/2000 = 0.7505"
+
+
+@pytest.mark.parametrize(
+    ("data", "at", "note"),
+    [
+        ("10110", "0.60", "peak"),
+        ("100", "0.33", "between"),
+        ("111", "1.00", "edge"),
+        ("1" + "0" * 999, "0.01", "between"),
+    ],
+    ids=["reachable", "a third", "boundary", "the closer stop is impossible"],
+)
+def test_going_to_the_nearest_candidate(front, data, at, note):
+    enter(front, data)
+    press(front, "Go to the nearest candidate")
+    assert (state(front)[1], notes(front)) == (at, [note])
+
+
+def test_the_tangent_follows_the_slope(front):
+    rise = "lines => lines.map(line => Math.sign(Math.round(line.y1.baseVal.value - line.y2.baseVal.value)))"
+    for data, at, sign in (("10110", 0.4, 1), ("10110", 0.6, 0), ("10110", 0.8, -1), ("111", 1, 1), ("000", 0, -1)):
+        visit(front, data, at)
+        assert front.eval_on_selector_all(".tangent[display=inline]", rise) == [sign, sign]
+
+
+def test_an_infinite_value_is_explained(front):
+    front.press("#explorer-slider", "Home")
+    assert notes(front) == ["impossible"]
+
+
+def test_a_settled_value_is_announced_and_survives_a_reload(front):
+    assert front.text_content("#explorer-status") == ""
+    for _ in range(3):
+        front.press("#explorer-slider", "ArrowRight")
+    expect(front.locator("#explorer-status")).to_contain_text("Candidate 0.43")
+    assert "0.43" in front.locator(".frame").first.get_attribute("aria-label")
+    front.reload()
+    assert state(front) == (DEFAULT[0], "0.43")
+
+
+@pytest.mark.parametrize(
+    "query",
+    ["data=102", "data=11&at=1.5", "at=", "at=NaN", "at=1/0", "data=%3Cimg%20src=x%3E", "at=%3Cb%3Ex", "data=%ff"],
+)
+def test_a_bad_address_falls_back_with_a_message(page, site, query):
+    page.goto(f"{(site / 'index.html').as_uri()}?{query}")
+    assert state(page) == DEFAULT
+    assert "default" in page.inner_text("#explorer-message")
+    assert page.locator("#explorer-message *").count() == 0
+
+
+def test_worked_examples_load_in_place_and_back_returns(front):
+    front.evaluate("window.samePage = true")
+    links = front.locator('main a[href*="?data="]:visible').all()
+    assert links
+    for link in links:
+        link.click()
+        data, at = address(front)
+        assert (state(front)[0].replace(" ", ""), float(state(front)[1])) == (data, float(at))
+        assert front.inner_text("#explorer-message") == ""
+        expect(front.locator("#explorer")).to_be_focused()
+        expect(front.locator(".plots").first).to_be_in_viewport()
+        front.go_back()
+        assert state(front) == DEFAULT
+    assert front.evaluate("window.samePage")

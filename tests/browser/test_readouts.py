@@ -1,0 +1,191 @@
+"""The inspector against Python's Fraction, mpmath and SciPy."""
+
+import json
+import random
+import re
+from fractions import Fraction
+
+import mpmath
+import pytest
+from handmade import EXPONENTIAL, POISSON, explorer_lesson
+from reader import MARKERS, enter, notes, number, outputs, state, visit
+from scipy import stats
+
+NAMES = ("mle", "likelihood", "max-likelihood", "ratio", "loglik", "gap")
+TABLE = [
+    ("10110", "0.40", "3/5|72/3125|108/3125|2/3|−3.770523|0.405465"),
+    ("11011", "0.80", "4/5|256/3125|256/3125|1|−2.502012|0.000000"),
+    ("100", "0.33", "1/3|148137/1000000|4/27|3999699/4000000|−1.909618|0.000075"),
+    ("10110", "0.00", "3/5|0|108/3125|0|−∞|+∞"),
+    ("11111", "1.00", "1|1|1|1|0.000000|0.000000"),
+    ("00000", "0.00", "0|1|1|1|0.000000|0.000000"),
+    ("", "0.37", "no unique estimate|1|1|1|0.000000|0.000000"),
+    ("1" * 1200 + "0" * 800, "0.60", "3/5|2.69 × 10⁻⁵⁸⁵|2.69 × 10⁻⁵⁸⁵|1|−1346.023334|0.000000"),
+]
+
+
+def real(fraction):
+    return mpmath.mpf(fraction.numerator) / fraction.denominator
+
+
+def assert_shows(text, exact):
+    if max(exact.numerator, exact.denominator) < 10**12:
+        assert text.split()[0] == str(exact)
+    assert abs(number(text) - real(exact)) <= real(exact) * (0.00501 if "×" in text else 0.00000501)
+    if " = " in text:
+        assert Fraction(text.split()[-1]) == exact
+
+
+def assert_log(text, expected):
+    assert float(number(text)) == pytest.approx(float(expected), abs=5.1e-7)
+
+
+def assert_markers_on_curves(page):
+    for plot in page.evaluate(MARKERS):
+        assert (plot["candidate"] or 0) < 1
+        assert (plot["estimate"] or 0) < 1
+
+
+def test_the_worked_states(page, site):
+    for data, at, expected in TABLE:
+        page.goto(f"{(site / 'index.html').as_uri()}?data={data}&at={at}")
+        shown = outputs(page)
+        assert "|".join(re.split(" [=≈] ", shown[name])[0] for name in NAMES) == expected
+
+
+def test_seeded_coin_states(front):
+    chance = random.Random(1)
+    for _ in range(300):
+        n = chance.choice([chance.randint(1, 6), chance.randint(1, 60), chance.randint(1, 2000)])
+        k = chance.choice([0, n, *(chance.randint(0, n) for _ in range(6))])
+        at = Fraction(chance.choice([0, 100, round(100 * k / n), *chance.sample(range(101), 5)]), 100)
+        shown = visit(front, "".join(chance.sample("1" * k + "0" * (n - k), n)), float(at))
+        here, best = (theta**k * (1 - theta) ** (n - k) for theta in (at, Fraction(k, n)))
+        for name, exact in zip(NAMES, (Fraction(k, n), here, best, here / best), strict=False):
+            assert_shows(shown[name], exact)
+        assert_log(shown["loglik"], mpmath.log(real(here)))
+        assert_log(shown["gap"], -mpmath.log(real(here / best)))
+        assert_markers_on_curves(front)
+        assert [plot["share"] for plot in front.evaluate(MARKERS)] == pytest.approx([k / n] * 2, abs=0.001)
+
+
+def test_a_long_fraction_is_a_click_away_in_lowest_terms(front):
+    visit(front, "1" * 700 + "0" * 350, "0.45")
+    exact = front.locator("[name=ratio] + details")
+    exact.locator("summary").click()
+    for at in ("0.45", "0.46"):
+        front.fill("#explorer-slider", at)
+        ratio = (Fraction(at) * 3 / 2) ** 700 * ((1 - Fraction(at)) * 3) ** 350
+        assert exact.locator("p").inner_text() == str(ratio)
+
+
+def settings(page):
+    return json.loads(re.search(r"<script>startExplorer\((.*)\)</script>", page.content())[1])
+
+
+@pytest.mark.parametrize("name", ["index", "poisson", "exponential", "normal"])
+def test_the_script_and_the_build_agree_on_every_preset(new_page, site, name):
+    live, still = new_page(), new_page(java_script_enabled=False)
+    for page in live, still:
+        page.goto((site / f"{name}.html").as_uri())
+    for button, drawn in zip(live.locator(".presets button").all(), still.locator(".preset").all(), strict=True):
+        button.click()
+        live.fill("#explorer-number", drawn.locator(".preset-title").inner_text().split()[-1].replace("−", "-"))
+        shown = live.locator(".preset").first
+        for part in ("dd", ".y-axis text", ".scale"):
+            texts = [
+                [t.removesuffix("Exact") for t in view.locator(part).all_text_contents()] for view in (shown, drawn)
+            ]
+            assert texts[0] == texts[1]
+        curves = [[path.get_attribute("d") for path in view.locator(".curve path").all()] for view in (shown, drawn)]
+        assert curves[0] == curves[1]
+        assert_markers_on_curves(live)
+
+
+@pytest.mark.parametrize("name", ["poisson", "exponential", "normal"])
+def test_other_models_against_scipy(page, site, name):
+    page.goto((site / f"{name}.html").as_uri())
+    low, high, step = (Fraction(settings(page)[key]) for key in ("low", "high", "step"))
+    # The lesson chooses σ. One observation at the candidate reveals it.
+    sigma = float(mpmath.exp(-number(visit(page, float(high), float(high))["loglik"])) / mpmath.sqrt(2 * mpmath.pi))
+    chance = random.Random(name)
+    log_density, observe, estimate = {
+        "poisson": (stats.poisson.logpmf, lambda: chance.randint(0, int(high) + 2), lambda mean: mean),
+        "exponential": (
+            lambda x, rate: stats.expon.logpdf(x, scale=1 / rate),
+            lambda: Fraction(chance.randint(1, 900), 100),
+            lambda mean: 1 / mean,
+        ),
+        "normal": (
+            lambda x, mu: stats.norm.logpdf(x, mu, round(sigma, 3)),
+            lambda: low + Fraction(chance.randint(-200, int(100 * (high - low)) + 200), 100),
+            lambda mean: mean,
+        ),
+    }[name]
+    for _ in range(50):
+        data = [Fraction(observe()) for _ in range(chance.choice([1, 3, 8, 40, 500]))]
+        at, best = low + step * chance.randint(0, int((high - low) / step)), estimate(sum(data) / len(data))
+        floats = list(map(float, data))
+        shown = visit(page, ",".join(map(str, floats)), float(at))
+        log, peak = (log_density(floats, float(value)).sum() for value in (at, best))
+        assert shown["mle"].split()[0].replace("−", "-") == str(best)
+        assert_log(shown["loglik"], log)
+        assert_log(shown["gap"], peak - log)
+        for key, expected in (("likelihood", log), ("max-likelihood", peak), ("ratio", log - peak)):
+            assert abs(number(shown[key]) - mpmath.exp(expected)) <= mpmath.exp(expected) * 0.00501
+            assert shown[key].startswith("≈") or shown[key] in ("0", "1")
+        assert_markers_on_curves(page)
+
+
+@pytest.fixture
+def explore(page, publish):
+    def open_explorer(model, kind, window):
+        lesson, drawings = explorer_lesson(model, kind, window, {"Some": [1, 2]})
+        page.goto(publish(lesson, models={lesson.file: model}, drawings={lesson.file: drawings}))
+        return page
+
+    return open_explorer
+
+
+def test_counts_far_outside_the_window(explore):
+    page = explore(POISSON, "count", (0, 8))
+    shown = visit(page, "1000000,999000,171", 8)
+    assert float(number(shown["loglik"])) == pytest.approx(
+        stats.poisson.logpmf([10**6, 999000, 171], 8).sum(), abs=1e-5
+    )
+    assert notes(page) == ["outside", "rising"]
+    assert [plot["estimate"] for plot in page.evaluate(MARKERS)] == [None, None]
+
+
+def test_all_counts_zero_peak_at_the_boundary(explore):
+    page = explore(POISSON, "count", (0, 8))
+    shown = visit(page, "0,0,0", 0)
+    assert ([shown[name] for name in NAMES], notes(page)) == (["0", "1", "1", "1", "0.000000", "0.000000"], ["edge"])
+
+
+def test_a_maximum_that_is_never_reached(explore):
+    page = explore(EXPONENTIAL, "real", (1, 3))
+    shown = visit(page, "0,0", 2)
+    assert [shown[name] for name in NAMES] == ["no maximum", "4", "none", "none", "1.386294", "none"]
+    assert "unreached" in notes(page)
+
+
+@pytest.mark.parametrize(
+    ("model", "kind", "entries"),
+    [(POISSON, "count", ["2.5", "-1", "1000001", "x"]), (EXPONENTIAL, "real", ["-0.5", "0.0000001", "1/3", "1e3"])],
+)
+def test_an_observation_that_the_model_cannot_take(explore, model, kind, entries):
+    page = explore(model, kind, (1, 3))
+    for entry in entries:
+        enter(page, f"3 {entry} 4")
+        assert f"“{entry}”" in page.inner_text("#explorer-message")
+        assert page.locator(".observations b").all_inner_texts() == ["1", "2"]
+
+
+def test_pressing_a_count_removes_it_and_focus_survives(explore):
+    page = explore(POISSON, "count", (0, 8))
+    page.locator(".observations button").last.press("Enter")
+    assert state(page)[0] == "1"
+    page.keyboard.press("Enter")
+    assert state(page)[0] == ""
+    assert page.evaluate("document.activeElement.id") == "explorer-data"

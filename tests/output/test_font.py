@@ -1,0 +1,27 @@
+import base64
+import io
+
+from fontTools.ttLib import TTFont
+
+from mlesite.output import font
+
+
+def test_characters_include_what_the_browser_substitutes():
+    found = font.characters(["<math><msqrt><mi>h</mi><mi>θ</mi><mi>ϵ</mi><mo>&lt;</mo><mi>log</mi></msqrt></math>"])
+    assert set("√ℎ𝜃𝜖<log") <= set(found)
+    assert not set("&;mq𝑙") & set(found)
+
+
+def test_characters_depend_on_neither_order_nor_digits():
+    assert font.characters(["<mi>a</mi>", "<mn>1</mn>"]) == font.characters(["<mn>27</mn>", "<mi>a</mi>"])
+
+
+def test_the_subset_is_a_small_reproducible_maths_font():
+    characters = font.characters(["<mi>θ</mi><mo>∑</mo><mo>″</mo><mtext>漢</mtext>"])
+    result = font.subset(characters)
+    packed = base64.b64decode(result["woff2"])
+    subset = TTFont(io.BytesIO(packed))
+    assert "MATH" in subset
+    assert set(map(ord, "𝜃∑″√")) <= subset.getBestCmap().keys()
+    assert len(packed) < 20_000
+    assert font.subset(characters) == result

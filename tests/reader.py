@@ -1,0 +1,62 @@
+"""What a reader does to the explorer, and sees in it."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import mpmath
+
+OUTPUTS = "Object.fromEntries([...document.querySelectorAll('output')].map(o => [o.name, o.value]))"
+
+# For each plot, how many pixels its two markers lie from its curve, and where across the frame the estimate is.
+MARKERS = """[...document.querySelector('.plots').children].map(plot => {
+  const path = plot.querySelector('.curve path'), frame = plot.querySelector('.frame').getBoundingClientRect();
+  const numbers = path.getAttribute('d').match(/-?[\\d.]+/g).map(Number), corners = [];
+  while (numbers.length) corners.push(new DOMPoint(...numbers.splice(0, 2)).matrixTransform(path.getScreenCTM()));
+  const distance = (x, y) => Math.min(...corners.slice(1).map((b, i) => {
+    const a = corners[i], dx = b.x - a.x, dy = b.y - a.y;
+    const t = Math.max(0, Math.min(1, ((x - a.x) * dx + (y - a.y) * dy) / (dx * dx + dy * dy) || 0));
+    return Math.hypot(a.x + t * dx - x, a.y + t * dy - y);
+  }));
+  const dot = plot.querySelector('circle').getBoundingClientRect();
+  const dash = plot.querySelector('.estimate').getBoundingClientRect(), x = dash.x + dash.width / 2;
+  return {
+    candidate: dot.width ? distance(dot.x + dot.width / 2, dot.y + dot.height / 2) : null,
+    estimate: dash.height ? distance(x, dash.y) : null,
+    share: dash.height ? (x - frame.x) / frame.width : null,
+  };
+})"""
+
+
+def outputs(page):
+    return page.evaluate(OUTPUTS)
+
+
+def enter(page, data):
+    page.fill("#explorer-data", data)
+    page.press("#explorer-data", "Enter")
+
+
+def visit(page, data, at):
+    """Go to a state as the Back button does, which is quicker than loading the page. Returns the outputs."""
+    go = "history.replaceState(null, '', query); dispatchEvent(new PopStateEvent('popstate'))"
+    return page.evaluate(f"query => {{ {go}; return {OUTPUTS} }}", f"?data={data}&at={at}")
+
+
+def state(page):
+    """The data and the candidate, as the controls show them."""
+    return page.input_value("#explorer-data"), page.input_value("#explorer-number")
+
+
+def address(page):
+    query = parse_qs(urlsplit(page.evaluate("location.href")).query, keep_blank_values=True)
+    return query["data"][0], query["at"][0]
+
+
+def notes(page):
+    return page.eval_on_selector_all("[data-note]:not([hidden])", "notes => notes.map(note => note.dataset.note)")
+
+
+def number(text):
+    """The decimal that a readout ends in."""
+    text = re.split("[=≈] ", text)[-1].replace(" × 10", "e").replace("∞", "inf")
+    return mpmath.mpf(text.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")))
