@@ -1,27 +1,55 @@
 """Templates and static files: the project's own first, then the packaged ones."""
 
+import contextlib
+import importlib.util
 import traceback
 from pathlib import Path
+from typing import Any
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
 from mlesite.problems import Place, Problem
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 PACKAGED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+_SYNTAX: dict[str, Any] = {
+    "autoescape": True,
+    "trim_blocks": True,
+    "lstrip_blocks": True,
+    "keep_trailing_newline": True,
+}
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """Compiling the packaged templates takes longer than rendering a site, so they are kept as Python keeps modules.
+
+    Jinja checks each against its source. One that cannot be read or written is simply compiled.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(str(Path(importlib.util.cache_from_source(__file__)).parent))
+
+    def get_cache_key(self, name: str, filename: str | None = None) -> str:
+        packaged = filename and Path(filename).is_relative_to(PACKAGED)
+        return super().get_cache_key(f"{name} {jinja2.__version__} {_SYNTAX}", filename) if packaged else ""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        if bucket.key:
+            with contextlib.suppress(Exception):
+                super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        if bucket.key:
+            with contextlib.suppress(OSError):
+                super().dump_bytecode(bucket)
 
 
 def environment(overrides: Path | None) -> Environment:
-    folders = [overrides, PACKAGED] if overrides else [PACKAGED]
+    loader = FileSystemLoader([overrides, PACKAGED] if overrides else [PACKAGED], encoding="utf-8-sig")
     return Environment(
-        loader=FileSystemLoader(folders, encoding="utf-8-sig"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-        optimized=False,
+        loader=loader, undefined=StrictUndefined, bytecode_cache=_Compiled(), auto_reload=False, **_SYNTAX
     )
 
 
