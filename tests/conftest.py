@@ -1,0 +1,12 @@
+import pytest
+from projects import write_files
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Writes files into one project's content/ folder, and returns the project's folder."""
+
+    def write(files):
+        return write_files(tmp_path / "course", {f"content/{name}": content for name, content in files.items()})
+
+    return write

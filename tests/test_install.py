@@ -1,0 +1,74 @@
+"""mlesite as a user gets it: installed into an empty environment, away from this checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from projects import files_in
+
+from mlesite.cli import main
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    """A git repository of the package as it now stands, committed or not."""
+    folder = tmp_path_factory.mktemp("source")
+    for name in ("mlesite", "templates"):
+        shutil.copytree(REPOSITORY / name, folder / name)
+    for name in ("pyproject.toml", "README.md", ".gitignore"):
+        shutil.copy(REPOSITORY / name, folder)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
+    for arguments in (["init"], ["add", "."], ["commit", "--no-verify", "--message", "Snapshot"]):
+        run(*git, *arguments, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("environment")
+    run(sys.executable, "-m", "venv", folder, cwd=folder)
+    return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("expected")
+    assert (main(["new", str(folder)]), main(["build", str(folder)])) == (0, 0)
+    return files_in(folder / "site")
+
+
+@pytest.mark.parametrize("way", ["wheel", "git", "the starter's workflow"])
+def test_an_installed_copy_builds_the_starter(way, source, scripts, expected, tmp_path):
+    pip = [scripts / "python", "-m", "pip"]
+    if way == "wheel":
+        run(*pip, "wheel", "--no-deps", source, cwd=tmp_path)
+    elif way != "git":
+        main(["new", str(tmp_path / "first")])
+    requirement = f"git+{source.as_uri()}" if way == "git" else next(tmp_path.rglob("mlesite-*.whl"))
+    run(*pip, "uninstall", "--yes", "mlesite", cwd=tmp_path)
+    run(*pip, "install", "--constraint", REPOSITORY / "constraints.txt", requirement, cwd=tmp_path)
+    run(scripts / "mlesite", "new", "course", cwd=tmp_path)
+    assert "1 page" in run(scripts / "mlesite", "build", "course", cwd=tmp_path)
+    site = files_in(tmp_path / "course/site")
+    assert site.keys() == expected.keys()
+    assert site["index.html"] == expected["index.html"]
+    assert (tmp_path / "course/.github/workflows/pages.yml").is_file()
+
+
+def test_the_starters_workflow_installs_only_the_wheel_beside_it(tmp_path):
+    main(["new", str(tmp_path)])
+    steps = yaml.safe_load((tmp_path / ".github/workflows/pages.yml").read_text())["jobs"]["build"]["steps"]
+    [pattern] = [step["run"].partition("pip install ")[2] for step in steps if "pip" in step.get("run", "")]
+    assert [path.suffix for path in tmp_path.glob(pattern)] == [".whl"]
