@@ -47,11 +47,12 @@ class Project:
         path = self.root / CONTENT / name
         if name.startswith("../") or name == "..":
             return Problem(place, f"{name} is outside {CONTENT}/, so it is not published", f"move it into {CONTENT}/")
-        if "/." in "/" + name:
-            return Problem(place, f"{CONTENT}/{name} is hidden, and hidden files are never published", "rename it")
-        if os.path.exists(path) and not path.resolve().is_relative_to(self.root):  # noqa: PTH110 - never raises
+        real = path.resolve() if os.path.exists(path) else path  # noqa: PTH110 - Path.exists raises on odd names
+        if not real.is_relative_to(self.root):
             message = f"{CONTENT}/{name} is a link that leads out of the project, so it is not published"
             return Problem(place, message, "copy the file in")
+        if _is_hidden(path, self.root) or _is_hidden(real, self.root):
+            return Problem(place, f"{CONTENT}/{name} is hidden, and hidden files are never published", "rename it")
         by_lower_case = {known.lower(): known for known in self.files}
         near = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
         hint = f"did you mean {by_lower_case[near[0]]}?" if near else "a path starts from the lesson's own folder"
@@ -62,7 +63,7 @@ def open_project(folder: Path) -> Project:
     root = folder.resolve()
     if not (root / CONTENT).is_dir():
         raise UsageError(f"{folder} has no {CONTENT}/ folder; name a project's folder, or start one with mlesite new")
-    paths = _visible(root / CONTENT, root, ())
+    paths = _visible(root / CONTENT, root)
     files = {normalize("NFC", path.relative_to(root / CONTENT).as_posix()): path for path in paths}
     project = Project(root, dict(sorted(files.items())))
     if not project.lessons:
@@ -70,15 +71,18 @@ def open_project(folder: Path) -> Project:
     return project
 
 
-def _visible(folder: Path, root: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+def _visible(folder: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Leaves out what is hidden, and any link to something hidden, outside the project, or above itself."""
+    above = (*above, folder.resolve())
     for path in folder.iterdir():
-        real = Path(os.path.realpath(path)) if path.is_symlink() or not above else above[-1] / path.name
-        if path.name[0] == "." or path.name == "__pycache__" or not real.is_relative_to(root):
-            continue
-        if any(part[0] == "." for part in real.relative_to(root).parts):
+        real = Path(os.path.realpath(path))  # unlike Path.resolve, it bears a link to itself
+        if not real.is_relative_to(root) or _is_hidden(path, root) or _is_hidden(real, root):
             continue
         if path.is_file():
             yield path
-        elif path.is_dir() and real not in above and not folder.resolve().is_relative_to(real):
-            yield from _visible(path, root, (*above, real))
+        elif path.is_dir() and not any(outer.is_relative_to(real) for outer in above):
+            yield from _visible(path, root, above)
+
+
+def _is_hidden(path: Path, root: Path) -> bool:
+    return any(part.startswith(".") or part == "__pycache__" for part in path.relative_to(root).parts)

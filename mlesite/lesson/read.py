@@ -30,7 +30,7 @@ def read_lesson(source: Source, read_file: ReadFile) -> tuple[Lesson, list[Probl
     problems: list[Problem] = []
     if reserved := RESERVED.search(source.text):
         problems.append(source.problem(reserved.start(), f"U+{ord(reserved[0]):X} is not a character", "delete it"))
-        source = Source(source.file, RESERVED.sub(" ", source.text))
+    source = Source(source.file, RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
     page = page_of(source.file.partition("/")[2])
     front = read_front(source, problems)
     document = parse(source, front.end, len(front.spans), problems)

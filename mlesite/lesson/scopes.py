@@ -12,7 +12,7 @@ from mlesite.lesson.markdown import Document
 from mlesite.lesson.masking import PLACEHOLDER
 
 _CONTAINERS = {"tr", "list_item", "blockquote", "block", "footnote_reference"}
-_RAW = re.compile(rf"{PLACEHOLDER.pattern}|<(/?)(tr|li|blockquote|p|td|th|div|h[1-6])\b", re.IGNORECASE)
+_RAW = re.compile(rf"{PLACEHOLDER.pattern}|<(/?)(tr|li|blockquote|table|ul|ol|p|td|th|div|h[1-6])\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -130,9 +130,9 @@ class _Walk:
                 continue
             self.paragraph += 1
             closes, tag = found[2], found[3].lower()
-            if tag in ("tr", "li", "blockquote"):
+            if tag in ("tr", "li", "blockquote", "table", "ul", "ol"):
                 # The end tag of a row or an item may be left out.
-                if closes or (tag != "blockquote" and self.containers and self.containers[-1][0] == f"<{tag}>"):
+                if closes or (tag in ("tr", "li") and self.containers and self.containers[-1][0] == f"<{tag}>"):
                     self.leave(f"<{tag}>")
                 if not closes:
                     self.enter(f"<{tag}>")

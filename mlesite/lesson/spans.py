@@ -83,8 +83,7 @@ class _Scanner:
         block = re.compile(r"[`~]+\s*\{?math\}?(.*)\n((?s:.*)\n)?[ \t>]*[`~]{3,}(?=\s*\Z)").match(
             self.text, start, fence.end
         )
-        if not block:
-            self.problems.append(self.source.problem(start, "this formula is never closed", "end it with ```"))
+        if not block:  # it is never closed, which is reported as for any fence
             return
         marking, after = read_marking(self.source, block.start(1), True, self.problems)
         if self.text[after : block.end(1)].strip():

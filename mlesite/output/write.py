@@ -2,8 +2,9 @@
 
 import contextlib
 import shutil
+import signal
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from mlesite.usage import UsageError
@@ -35,8 +36,7 @@ def write_site(files: Mapping[str, bytes], out: Path) -> None:
     out = out.resolve()
     owned = _owned(out)
     changed = [name for name in files if not _holds(out / name, files[name])]
-    for name in changed:
-        _require_free(out, name, owned)
+    obstacles = {other for name in changed for other in _obstacles(out, name, owned)}
     for leftover in out.glob(f"{_STAGING}*"):  # of a build that was killed
         shutil.rmtree(leftover, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix=_STAGING, dir=out) as folder:
@@ -45,13 +45,32 @@ def write_site(files: Mapping[str, bytes], out: Path) -> None:
         staged = [(staging / str(index), name) for index, name in enumerate(sorted(changed, key=_is_page))]
         for draft, name in staged:
             draft.write_bytes(files[name])
-        _record(owned | files.keys(), out, staging)  # first, so that an interruption leaves no file without an owner
-        for draft, name in staged:
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            draft.replace(out / name)
-        for name in owned - files.keys():
-            _remove(out, name, files)
-        _record(files, out, staging)
+        with _uninterrupted():
+            _record(owned | files.keys(), out, staging)  # first, so that even a power cut leaves no file unowned
+            for name in obstacles:
+                _remove(out, name, ())
+            for draft, name in staged:
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                draft.replace(out / name)
+            for name in owned - files.keys():
+                _remove(out, name, files)
+            _record(files, out, staging)
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Put off Ctrl+C, and any request to end, until the block is done."""
+    caught: list[int] = []
+    handlers = {
+        kind: signal.signal(kind, lambda number, _: caught.append(number)) for kind in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for kind, handler in handlers.items():
+            signal.signal(kind, handler)
+    if caught:
+        raise KeyboardInterrupt
 
 
 def _is_page(name: str) -> bool:
@@ -72,12 +91,15 @@ def _is_inside(out: Path, name: str) -> bool:
     return (out / name).parent.resolve().is_relative_to(out)
 
 
-def _require_free(out: Path, name: str, owned: set[str]) -> None:
+def _obstacles(out: Path, name: str, owned: set[str]) -> list[str]:
+    """Our own files that stand where `name` needs a folder, or fill a folder of that name. Others' are refused."""
     path = out / name
-    is_ours = name in owned or name.lower() in map(str.lower, owned)
-    blocked = any(parent.is_file() for parent in path.parents if parent.is_relative_to(out))
-    if blocked or path.is_dir() or not _is_inside(out, name) or (path.exists() and not is_ours):
+    around = [*path.relative_to(out).parents, *(inner.relative_to(out) for inner in path.glob("**/*"))]
+    obstacles = [other.as_posix() for other in around if (out / other).is_file()]
+    is_ours = not path.is_file() or name.lower() in map(str.lower, owned)
+    if not (is_ours and owned.issuperset(obstacles) and _is_inside(out, name)):
         raise UsageError(f"the site needs {path}, where there is something that mlesite did not write; move it away")
+    return obstacles
 
 
 def _record(names: Iterable[str], out: Path, staging: Path) -> None:

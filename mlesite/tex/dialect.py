@@ -4,7 +4,14 @@ from mlesite.tex.rows import ALIGNED, LAYOUTS, after_settings, environment
 from mlesite.tex.tokens import Token, argument, made, spelled, trimmed
 
 _TEXT = {r"\text", r"\mbox", r"\hbox", r"\textrm", r"\textnormal", r"\textup"}
-_TYPED = {"’": "'", "–": "-"}  # what editors put in place of ' and -
+_SYNONYMS = {
+    "’": "'",  # this and the next are what editors put in place of the typed sign
+    "–": "-",
+    r"\mathbbm": r"\mathbb",
+    r"\mathds": r"\mathbb",
+    r"\begin{smallmatrix}": r"\begin{matrix}",
+    r"\end{smallmatrix}": r"\end{matrix}",
+}
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
@@ -24,7 +31,7 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
         elif (lowered := text.translate(_RAISED)) != text:
             result += made(f"^{{{lowered}}}", offset)
         else:
-            result.append(Token(_TYPED.get(text, text), offset))
+            result.append(Token(_SYNONYMS.get(text, text), offset))
     return result
 
 

@@ -13,7 +13,8 @@ from mlesite.tex.numbering import as_text
 from mlesite.tex.rows import Layout, lay_out
 from mlesite.tex.tokens import TexError, Token, argument, lex, spelled
 
-_CONVERTER = LatexToMathML(fancy_error=False)
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # for \widetilde
+_ELEMENT_EDGE = re.compile(r"<(/?)[^>]*(?<!/)>")
 _COMMON = """alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi
 chi psi omega Gamma Delta Theta Lambda Sigma Phi Omega ell frac dfrac tfrac binom sqrt sum prod int partial log ln exp
 lim max min argmax hat bar tilde widehat overline left right cdot times dots ldots cdots infty le ge leq geq ne neq
@@ -41,12 +42,16 @@ def convert(tokens: Sequence[Token], numbers: Mapping[str, str], display: bool) 
         for (text, _), (following, _) in zip(tokens, [*tokens[1:], Token("", 0)], strict=True)
     ]
     try:
-        return _CONVERTER.convert_with_local_state("".join(texts), displaystyle=display)
+        mathml = _CONVERTER.convert_with_local_state("".join(texts), displaystyle=display)
     except LatexError as error:
         position, _, message = str(error).partition(": ")
         ends = accumulate(map(len, texts))
         at = next((token for token, end in zip(tokens, ends, strict=True) if end > int(position)), tokens[-1])
         raise TexError(at.offset, f"cannot typeset this: {message[0].lower()}{message[1:-1]}", _hint(message)) from None
+    # Commands nest without braces too, as in \sqrt\sqrt x. One level of LaTeX makes up to four of MathML.
+    if max(accumulate(-1 if closes else 1 for closes in _ELEMENT_EDGE.findall(mathml))) > 4 * MAX_DEPTH:
+        raise _too_deep(tokens[0].offset)
+    return mathml
 
 
 def reference(command: str, label: str, numbers: Mapping[str, str], offset: int) -> str:
@@ -79,8 +84,12 @@ def _limit_depth(tokens: list[Token]) -> None:
         )
         brackets = max(0, brackets + (text in ("(", "[")) - (text in (")", "]")))
         if max(groups, brackets) > MAX_DEPTH:
-            message = f"this formula is nested too deeply: the limit is {MAX_DEPTH} levels"
-            raise TexError(offset, message, "name a part of it with {.define}")
+            raise _too_deep(offset)
+
+
+def _too_deep(offset: int) -> TexError:
+    message = f"this formula is nested too deeply: the limit is {MAX_DEPTH} levels"
+    return TexError(offset, message, "name a part of it with {.define}")
 
 
 def _hint(message: str) -> str:

@@ -1,0 +1,43 @@
+"""The explainer as a Sphinx project: the same text and the same curves, with nothing proved."""
+
+import re
+
+from projects import lesson_of, write_files
+
+CONF = """
+extensions = ["myst_parser", "matplotlib.sphinxext.plot_directive"]
+myst_enable_extensions = ["dollarmath", "amsmath"]
+myst_dmath_double_inline = True
+suppress_warnings = ["myst"]
+plot_formats = ["svg"]
+plot_html_show_formats = plot_html_show_source_link = False
+"""
+PLOT = """
+```{{eval-rst}}
+.. plot:: {name}.py
+```
+"""
+CURVE = """
+import matplotlib.pyplot as plt
+import numpy as np
+
+t = np.linspace(0.001, 0.999, 201)
+log = {ones} * np.log(t) + {zeros} * np.log1p(-t)
+plt.plot(t, {values})
+"""
+
+
+def write_sphinx_project(content, folder):
+    text = (content / "index.md").read_text(encoding="utf-8")
+    # A script of its own for each curve, so that Sphinx need not redraw it after a prose edit.
+    curves = {
+        f"curve{index}-{kind}": CURVE.format(ones=sum(it.data), zeros=len(it.data) - sum(it.data), values=values)
+        for index, it in enumerate(lesson_of(text).explorer.presets)
+        for kind, values in enumerate(("np.exp(log)", "log"))
+    }
+    text = re.sub(r"(?s)```explorer.*?```", "".join(PLOT.format(name=name) for name in curves), text)
+    text = re.sub(r"```python file=(\S+).*", r"```{literalinclude} \1", text)
+    text = re.sub(r"(?m)(?<=\$) ?\{[.#][^}\n]*\}|^:::.*", "", text)
+    code = {path.name: path.read_bytes() for path in content.glob("*.py")}
+    scripts = {f"{name}.py": script for name, script in curves.items()}
+    return write_files(folder, {"conf.py": CONF, "index.md": text} | code | scripts)

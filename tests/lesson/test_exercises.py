@@ -1,0 +1,68 @@
+from fractions import Fraction
+
+import pytest
+from projects import html_of, lesson_of, problem_of
+
+TYPED = r"""::: exercise typed
+Take $k=7${.given}. What is $k/10$?
+
+- [x] $k/10 = 7/10$
+- [ ] $k/10 = 0.3${.wrong}
+  > Those are the *failures*.
+
+::: solution
+Divide.
+:::
+:::
+"""
+
+
+def test_a_typed_exercise():
+    [exercise] = lesson_of(TYPED).body
+    assert [(option.right, option.value) for option in exercise.options] == [
+        (True, Fraction(7, 10)),
+        (False, Fraction(3, 10)),
+    ]
+    assert html_of(exercise.question) == "<p>Take «k=7». What is «k/10»?</p>\n"
+    assert html_of(exercise.options[1].feedback).strip() == "<p>Those are the <em>failures</em>.</p>"
+    assert html_of(exercise.solution) == "<p>Divide.</p>\n"
+    assert (exercise.typed, exercise.places) == (True, None)
+    assert len(exercise.options[0].label[0].claim.context.givens) == 1
+
+
+def test_a_rounded_answer_has_its_places():
+    [exercise] = lesson_of(TYPED.replace("= 7/10", r"\approx 0.700")).body
+    assert exercise.places == 3
+
+
+def test_choices_may_be_words():
+    lesson = lesson_of(TYPED.replace(" typed", "").replace("$k/10 = 7/10$", "Most *of* it"))
+    assert html_of(lesson.body[0].options[0].label) == "Most <em>of</em> it"
+    assert "exercise-1" in lesson.anchors
+
+
+def test_an_exercise_without_options_is_an_ordinary_block():
+    assert "<details" in html_of(lesson_of("::: exercise\nProve it.\n\n::: solution\nSo.\n:::\n:::").body)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("[x] $k/10 = 7/10$", "[ ] $k/10 = 7/10$\n  > No.", 4, "0 options are ticked"),
+        ("[ ]", "[X]", 4, "2 options are ticked"),
+        ("[ ] ", "", 5, "neither"),
+        ("  > Those are the *failures*.\n", "", 5, "no feedback"),
+        ("::: solution\nDivide.\n:::\n", "", 1, "solution"),
+        ("{.wrong}", "", 5, "marked {.wrong}"),
+        ("7/10$", "7/10${.unchecked}", 4, "takes no mark"),
+        ("k/10 = 7/10", "7/10", 4, "equates"),
+        ("k/10 = 7/10", "7/10 = k/10", 4, "equates"),
+        ("k/10 = 7/10", "7/10 = 7/10", 4, "checks nothing"),
+        ("0.3", "0.70", 5, "also has the value 7/10"),
+        ("Divide.", "::: exercise\n:::", 9, "inside another"),
+    ],
+)
+def test_problem(old, new, line, words):
+    at, _, message = problem_of(TYPED.replace(old, new))
+    assert at == line
+    assert words in message

@@ -1,0 +1,67 @@
+import pytest
+from projects import html_of, lesson_of, problem_of
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("---\ntitle: 1.10\nlayout: {a: [b]}\ndate: 2020-13-45\n---\n# Other", "1.10"),
+        ('---\ntitle: "A \\"b\\": caf\\u00e9"\n...\n', 'A "b": café'),
+        ("\n---  \ntitle: >\n  Two\n  lines\n--- \n", "Two lines"),
+        ("---\n---\n## Why *$\\hat p$* `wins`", "Why p̂ wins"),
+        ("---\n\nA rule, not front matter.\n\n---\n", "index"),
+    ],
+)
+def test_title(text, title):
+    assert lesson_of(text).title == title
+
+
+@pytest.mark.parametrize(
+    ("settings", "line", "words"),
+    [
+        ('given:\n  - "\\theta > 0"', 3, "double quotes"),
+        ('given:\n  - "0 \\le k"', 3, "double quotes"),
+        ('given:\n  - "\\nu > 0"', 3, "double quotes"),
+        ('define: "\\ell(p) = p"', 2, "double quotes"),
+        ("title: é\ndescription: a: b", 3, "not valid YAML"),
+        ("title: 'open\nverify: false", 2, "not valid YAML"),
+        ("given:\n\t- k > 0", 3, "tab"),
+        ("given:\n  - a: b", 3, "must be text"),
+        ("define: [f(x, y) = x]", 2, "inside a bracket"),
+        ("given: k>0\ngiven: n>0", 3, "set twice"),
+        ("givens: k>0", 2, "would be ignored"),
+        ("verify: maybe", 2, "true or false"),
+        ("title:Hello", 2, "key: value"),
+        ("title: é\x07", 2, "control character"),
+        ("a: " + "[" * 60, 2, "nested too deeply"),
+        ("title: é\ngiven:\n  - \\thetta > 0", 4, "unknown command"),
+    ],
+)
+def test_bad_front_matter_names_the_cause(settings, line, words):
+    at, _, message = problem_of(f"---\n{settings}\n---\n")
+    assert at == line
+    assert words in message
+
+
+def test_unclosed_front_matter():
+    assert problem_of("---\ntitle: A\n\nText") == (1, 1, "the front matter is never closed")
+
+
+@pytest.mark.parametrize(
+    "macros",
+    [
+        "macros:\n  half: '\\frac{#1}{2}'",
+        "macros:\n  \\half: ['\\frac{#1}{2}', 1]",
+        "macros: |\n  \\newcommand{\\half}[1]{\\frac{#1}{2}}\n  \\newcommand{\\other}{1}",
+        "macros:\n  - \\def\\half#1{\\frac{#1}{2}}",
+    ],
+)
+def test_macros(macros):
+    ours, plain = lesson_of(f"---\n{macros}\n---\n$\\half x$ $\\frac{{x}}{{2}}$").formulas
+    assert ours.mathml == plain.mathml
+
+
+def test_premises_are_unprinted_and_may_have_dollars_or_doubled_backslashes():
+    lesson = lesson_of('---\ngiven:\n  - $k>0$\n  - "\\\\theta>0"\n---\nText')
+    assert [(formula.tex, formula.place.line) for formula in lesson.formulas] == [("k>0", 3), ("\\theta>0", 4)]
+    assert html_of(lesson.body) == "<p>Text</p>\n"

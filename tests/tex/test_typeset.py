@@ -1,0 +1,83 @@
+import re
+
+import pytest
+from projects import lesson_of, problem_of
+
+
+def mathml(tex):
+    return lesson_of(f"$${tex}$$").formulas[0].mathml
+
+
+def numbers(text):
+    """Those that each formula prints, in the margin or in its rows."""
+    return [it.number or re.findall(r"<mtext>(.*?)</mtext>", it.mathml) for it in lesson_of(text).formulas]
+
+
+ALIGNED = r"\begin{aligned}a&=b\\&=c\end{aligned}"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"a&=b\\&=c", ALIGNED),
+        (r"\begin{align*}a&=b\\[2pt]&=c\\\end{align*}", ALIGNED),
+        (r"\begin{equation*}\begin{split}a&=b\\&=c\end{split}\end{equation*}", ALIGNED),
+        (r"\begin{eqnarray*}a&=&b\\&=&c\end{eqnarray*}", ALIGNED),
+        (r"\begin{alignat*}{2}a&=b\\&=c\end{alignat*}", ALIGNED),
+        (r"\begin{aligned}[t]a&=b\\&=c\end{aligned}", ALIGNED),
+        (r"x\begin{split}a&=b\\&=c\\ \end{split}", "x" + ALIGNED),
+        (r"a\\b", r"\begin{gathered}a\\b\end{gathered}"),
+        ("a\n% a remark\n+b % another\n", "a+b"),
+        (r"\mbox{if $x$ is}", r"{\text{if }x\text{ is}}"),
+        ("θ² – f’\u00a0x⁻¹\u200b", r"\theta^{2}-f'x^{-1}"),
+        ("a &lt; b", "a<b"),
+        (r"\DeclareMathOperator*{\best}{best}\best_x", r"\operatorname*{best}_x"),
+        (r"\newcommand{\R}{\mathbb{Q}}\R", r"\mathbb{Q}"),
+        (r"\newcommand{\p}[2][n]{#1^#2}\p2\p[k]3", "n^2k^3"),
+        (r"\newcommand{\f}[1]{\alpha#1}\f x", r"\alpha x"),
+        (r"\let\t=\theta\t", r"\theta"),
+    ],
+)
+def test_ordinary_latex(typed, meant):
+    assert mathml(typed) == mathml(meant)
+
+
+def test_equations_are_numbered_as_in_latex():
+    text = r"""
+        $$a \text{ by }\eqref{last}$$
+        \begin{equation}b\end{equation}
+        \begin{align}c&=d\\&=e\nonumber\\&=f\tag{$\star$}\\g\label{g}\end{align}
+        $$h$$ {#eq-h}
+        $$i \tag*{A_1}$$
+        \begin{gather*}j\\k\label{last}\end{gather*}
+    """
+    assert numbers(text) == [["\xa0by\xa0", "(5)"], "(1)", ["(2)", "(⋆)", "(3)"], "(4)", "A_1", ["(5)"]]
+
+
+@pytest.mark.parametrize(
+    ("tex", "column", "words"),
+    [
+        (r"θ+\thetta", 4, r'unknown command "\thetta"'),
+        (r"\mbox{a}\newcommand{\b}{\oops}+\b", 33, "unknown command"),
+        ("p = 50%", 8, "comment"),
+        (r"{a\\b}", 4, "cannot break"),
+        (r"x\label{a}", 2, "only a display"),
+        (r"x\tag{1=2}", 3, "plain text"),
+        (r"\eqref{none}", 2, "no equation"),
+        (r"\newcommand{\f}{#1}", 18, "no argument #1"),
+        (r"\def\a{\a}\a", 12, "expands to too much"),
+        (r"\def\a#1{\a{#1#1}}\a x", 20, "expands to too much"),
+        ("x+" * 1000 + "x", 2, "too long"),
+        ("{" * 900 + "}" * 900, 32, "nested too deeply"),
+        ("(" * 900 + ")" * 900, 32, "nested too deeply"),
+        (r"\sqrt" * 300 + " x", 2, "nested too deeply"),
+    ],
+)
+def test_problem(tex, column, words):
+    _, at, message = problem_of(f"${tex}$")
+    assert at == column
+    assert words in message
+
+
+def test_a_label_is_used_once():
+    assert problem_of("$$a$$ {#eq-a}\n\n$$b\\label{eq-a}$$")[:2] == (3, 4)
