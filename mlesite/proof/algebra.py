@@ -5,19 +5,22 @@ from functools import lru_cache
 
 import sympy
 from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol
+from sympy.polys.fields import FracField
 
 from mlesite.proof.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 
 SignOf = Callable[[Expr], Signs]
 Factors = tuple[tuple[Expr, int], ...]
+_HIGHEST_PLAIN_POWER = 12
 _LARGEST_TRIAL_PRIME = 10_000
 _LONGEST_UNROLLED_FACTORIAL = 20
 
 
+@lru_cache(maxsize=8192)
 def multiply_out(value: Expr) -> Expr:
     """Distribute products over sums, leaving the insides of functions and exponents alone."""
     masks: dict[Expr, Symbol] = {}
-    return _unmask(sympy.expand(_mask(value, masks)), masks)
+    return _unmask(sympy.expand(_mask(value, masks), power_base=False, power_exp=False, log=False, basic=False), masks)
 
 
 @lru_cache(maxsize=8192)
@@ -35,13 +38,27 @@ def _factors(value: Expr, rounds: int) -> Factors:
         return ((value, 1),)
     masks: dict[Expr, Symbol] = {}
     found: list[tuple[Expr, int]] = []
-    for part in Mul.make_args(sympy.factor(_mask(value, masks))):
-        masked, power = part.as_base_exp() if part.is_Pow else (part, 1)
+    for masked, power in _rational_factors(_mask(value, masks)):
         base = _unmask(masked, masks)
         # Roots that met in a product have gone, which can uncover more.
         again = rounds and base.is_Add and _mask(base, masks) != masked
-        found += [(b, p * int(power)) for b, p in (_factors(base, rounds - 1) if again else ((base, 1),))]
+        found += [(b, p * power) for b, p in (_factors(base, rounds - 1) if again else ((base, 1),))]
     return tuple(found)
+
+
+def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
+    if any(abs(power.exp) > _HIGHEST_PLAIN_POWER for power in value.atoms(Pow)):
+        # Slower, but it takes common powers out before it multiplies anything.
+        parts = (part.as_base_exp() if part.is_Pow else (part, 1) for part in Mul.make_args(sympy.factor(value)))
+        return [(base, int(power)) for base, power in parts]
+    if value.is_Rational:
+        return [(value, 1)]
+    fraction = FracField(sorted(value.free_symbols, key=str), sympy.ZZ).from_expr(value)
+    found = []
+    for polynomial, side in ((fraction.numer, 1), (fraction.denom, -1)):
+        constant, parts = polynomial.factor_list()
+        found += [(Integer(constant), side), *((part.as_expr(), side * power) for part, power in parts)]
+    return [(base, power) for base, power in found if base != 1] or [(S.One, 1)]
 
 
 def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
@@ -125,6 +142,8 @@ def _logarithm(value: Expr, sign_of: SignOf) -> Expr:
 
 
 def _power(value: Expr, exponent: Expr, sign_of: SignOf) -> Expr:
+    if value == 0 and sign_of(exponent) == POSITIVE:
+        return S.Zero
     found = _positive_factors(value, sign_of)
     if found is None:
         return value ** multiply_out(exponent)

@@ -79,9 +79,9 @@ def _series(meaning: "Meaning", node: Node, scope: Scope) -> Expr:
     term = meaning.value(body, inside)
     value = (sum_of if node.kind == "sum" else product_of)(term, index, lower, upper, meaning.within(inside))
     meaning.methods.append("the rules for sums")
-    _learn_of_totals(meaning, value, scope)
     if node.kind == "sum" and not isinstance(value, Total):
         _learn_of_sum(meaning, value, term, index, Interval(lower, upper, "[]"), scope)
+    _learn_of_totals(meaning, value, scope)
     return value
 
 
@@ -113,7 +113,7 @@ def _learn_of_sum(meaning: "Meaning", total: Expr, term: Expr, index: Symbol, sp
         limits |= limits_on(term, facts_in(all_of(*meaning.world.of_every_element)))
     limits = {limit for limit in limits if not limit.has(INDEX)}
     for condition in bounds(total, term, span.upper - span.lower + 1, limits, meaning.region & span.holds(index)):
-        meaning.region &= condition
+        meaning.region = meaning.region.knowing(condition)
 
 
 def _integral(meaning: "Meaning", node: Node, scope: Scope) -> Expr:

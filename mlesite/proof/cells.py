@@ -12,7 +12,7 @@ import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
 from mlesite.proof.algebra import coefficients, factors, normal
-from mlesite.proof.facts import ANY, NEGATIVE, POSITIVE, ZERO, Signs, times
+from mlesite.proof.facts import ANY, NEGATIVE, POSITIVE, ZERO, Fact, Signs, times
 from mlesite.proof.reading import factored_signs, plain_signs
 
 _EFFORT = 7  # how many case distinctions may stand inside one another
@@ -22,7 +22,7 @@ _NOT_REAL = (S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.Imagina
 @dataclass(frozen=True)
 class Cell:
     values: Mapping[Expr, Expr] = field(default_factory=dict)  # of every symbol that has been replaced
-    known: Mapping[Expr, Signs] = field(default_factory=dict)  # facts that no replacement expresses
+    known: tuple[Fact, ...] = ()  # facts that no replacement expresses
 
     def signs(self, value: Expr) -> Signs:
         return factored_signs(value, self.known)
@@ -83,7 +83,7 @@ def _solve(cell: Cell, factor: Expr, sign: int, effort: int) -> Iterator[Cell]:
     if not effort:
         yield _noting(cell, factor, wanted)
     elif linear:
-        variable, slope, offset = min(linear, key=lambda line: len(_doubts(cell, *line)))
+        variable, slope, offset = min(linear, key=lambda line: _awkwardness(cell, *line, sign))
         if doubts := _doubts(cell, variable, slope, offset):
             yield from _after_split(cell, doubts[0], factor, wanted, effort)
         else:
@@ -98,12 +98,18 @@ def _solve(cell: Cell, factor: Expr, sign: int, effort: int) -> Iterator[Cell]:
 
 
 def _noting(cell: Cell, factor: Expr, signs: Signs) -> Cell:
-    return replace(cell, known={**cell.known, factor: signs})
+    return replace(cell, known=(*cell.known, Fact(factor, signs)))
 
 
 def _doubts(cell: Cell, variable: Symbol, slope: Expr, offset: Expr) -> list[Expr]:
     """The signs that must be settled before slope·variable + offset can be solved."""
     return [value for value in (slope, offset)[: 1 + bool(variable.is_positive)] if len(cell.signs(value)) != 1]
+
+
+def _awkwardness(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, sign: int) -> tuple[int, bool, bool]:
+    """Fewest new cases first, then a shift rather than a squeeze between 0 and the root, then no new fraction."""
+    squeezed = bool(variable.is_positive) and cell.signs(slope) == frozenset({-sign})
+    return len(_doubts(cell, variable, slope, offset)), squeezed, not slope.is_number
 
 
 def _solve_linear(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, sign: int, effort: int) -> Iterator[Cell]:
@@ -117,8 +123,8 @@ def _solve_linear(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, sign:
         return
     change = {variable: root * t / (1 + t) if variable.is_positive and side < 0 else root + side * t}
     parts = [Cell({**{old: new.xreplace(change) for old, new in cell.values.items()}, **change})]
-    for value, signs in cell.known.items():
-        parts = [smaller for part in parts for smaller in restrict(part, value, signs, effort - 1)]
+    for fact in cell.known:
+        parts = [smaller for part in parts for smaller in restrict(part, fact.value, fact.signs, effort - 1)]
     yield from parts
 
 

@@ -84,7 +84,7 @@ def _no_point(relation: int, setting: Setting) -> Verdict | None:
     if is_satisfiable(setting):
         return None
     givens = ", ".join(map(show_link, setting.givens))
-    if not world_of(setting).region.cells():
+    if not any(world_of(setting).region.cells()):
         return _verdict(relation, "undecided", f"the givens contradict each other: {givens}", _REACH)
     return _verdict(relation, "undecided", f"no values were found that meet all of the givens: {givens}", _REACH)
 

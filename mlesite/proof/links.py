@@ -26,7 +26,7 @@ from mlesite.proof.failures import Undecided
 from mlesite.proof.meaning import Meaning
 from mlesite.proof.scope import TOP, Scope
 from mlesite.tex.show import show
-from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node, Unreadable
+from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node
 
 MAX_ROUNDED = 8
 INFINITIES = {INFINITY: 1, MINUS_INFINITY: -1}
@@ -78,8 +78,6 @@ def _rounding(link: Link, meaning: Meaning, scope: Scope) -> Condition:
     """The right side is continuous in its decimals, so it takes every value between those at their limits."""
     decimals: list[str] = []
     loose = _loosened(link.right, decimals, alone=True)
-    if not decimals:
-        raise Unreadable("≈ needs a rounded decimal on its right", r"Write \pi \approx 3.14, or use =.", link.relation)
     if len(decimals) > MAX_ROUNDED:
         raise Undecided(f"one side can hold at most {MAX_ROUNDED} rounded numbers")
     exact, limits = meaning.value(link.head, scope), {}

@@ -1,6 +1,5 @@
 """The signs that can be read off an expression as it stands, where it is defined."""
 
-from collections.abc import Mapping
 from functools import lru_cache, reduce
 
 import sympy
@@ -8,12 +7,13 @@ from sympy import Expr
 
 from mlesite.proof.algebra import factors, is_zero
 from mlesite.proof.constants import constant_sign
-from mlesite.proof.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Signs, times
+from mlesite.proof.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Signs, times
 
-Known = Mapping[Expr, Signs]
+Known = tuple[Fact, ...]
 _HIGHEST_DEGREE = 40  # for counting roots
 
 
+@lru_cache(maxsize=16384)
 def factored_signs(value: Expr, known: Known) -> Signs:
     signs = plain_signs(value, known)
     if len(signs) <= 1:
@@ -22,10 +22,12 @@ def factored_signs(value: Expr, known: Known) -> Signs:
     return signs & reduce(times, each, POSITIVE)
 
 
-def plain_signs(value: Expr, known: Known) -> Signs:
+@lru_cache(maxsize=16384)
+def plain_signs(value: Expr, known: Known = ()) -> Signs:
     signs = _structural_signs(value, known)
-    if known and len(signs) > 1:
-        return signs & known.get(value, ANY) & times(known.get(-value, ANY), NEGATIVE)
+    for fact in known:
+        if fact.value in (value, -value):
+            signs &= fact.signs if fact.value == value else times(fact.signs, NEGATIVE)
     return signs
 
 

@@ -90,7 +90,7 @@ def _rounded(value: Expr, printed: Node) -> str:
         return ""
     numbers = [node.text for node in printed.walk() if node.kind == "number"]
     if printed.literal() is None or len(numbers) > 1 or printed.kind == "percent":
-        return f"The exact value is {as_text(value.evalf(8))}."
+        return "Only decimals right of ≈ count as rounded, and never those inside a function or an exponent."
     places = len(numbers[0].partition(".")[2])
     nearest = Decimal(int(sympy.floor(value * 10**places + sympy.S.Half))).scaleb(-places, Context(prec=MAX_PREC))
     return f"This rounds to {nearest:f}.".replace("-", "−")

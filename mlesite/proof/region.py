@@ -7,7 +7,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.algebra import factors, is_zero, normal
+from mlesite.proof.algebra import is_zero, normal
 from mlesite.proof.cells import Cell, restrict
 from mlesite.proof.facts import (
     ANY,
@@ -15,6 +15,7 @@ from mlesite.proof.facts import (
     NONNEGATIVE,
     NONPOSITIVE,
     POSITIVE,
+    TRUE,
     ZERO,
     AllOf,
     AnyOf,
@@ -33,21 +34,24 @@ from mlesite.proof.symbols import Element, Total
 @dataclass(frozen=True)
 class Region:
     conditions: tuple[Condition, ...] = ()
+    lemmas: tuple[Condition, ...] = ()  # true anyway and seldom needed, so they only sift the cells that are left
 
     def __and__(self, condition: Condition) -> "Region":
         parts = condition.parts if isinstance(condition, AllOf) else (condition,)
-        return Region(tuple(dict.fromkeys((*self.conditions, *parts))))
+        return Region(tuple(dict.fromkeys((*self.conditions, *parts))), self.lemmas)
+
+    def knowing(self, lemma: Condition) -> "Region":
+        return Region(self.conditions, tuple(dict.fromkeys((*self.lemmas, lemma))))
 
     def may_allow(self, condition: Condition) -> bool:
         """False is a proof that no allowed point meets the condition. True is no proof that one does."""
-        condition = _prepared(condition)
         return _meets(self._bearing_on(_symbols(condition)), condition)
 
     def proves(self, condition: Condition) -> bool:
         if isinstance(condition, AllOf):
             return all(map(self.proves, condition.parts))
         if isinstance(condition, Fact):
-            if plain_signs(condition.value, {}) <= condition.signs:
+            if plain_signs(condition.value) <= condition.signs:
                 return True
             # Most identities are plainest before the symbols are replaced.
             if condition.signs == ZERO and (is_zero(condition.value) or is_zero(self.normal(condition.value))):
@@ -55,7 +59,7 @@ class Region:
         return not self.may_allow(negate(condition))
 
     def signs(self, value: Expr) -> Signs:
-        possible = plain_signs(value, {})
+        possible = plain_signs(value)
         if len(possible) == 1:
             return possible
         return frozenset(sign for sign in possible if self.may_allow(Fact(value, frozenset({sign}))))
@@ -63,23 +67,29 @@ class Region:
     def normal(self, value: Expr) -> Expr:
         return normal(value, self.signs)
 
-    def cells(self) -> tuple[Cell, ...]:
-        return _cells(tuple(map(_prepared, self.conditions)))
+    def cells(self, condition: Condition = TRUE) -> Iterator[Cell]:
+        whole = map(_between_whole_numbers, (*self.conditions, condition))
+        sieves = (condition, *self.lemmas, *(sieve for sieve in whole if sieve))
+        for cell in _cells(self.conditions):
+            yield from _within(cell, AllOf(tuple(map(_opaque_condition, sieves))))
 
     def only_value(self, symbol: Expr) -> Expr | None:
         """The number that the conditions fix a symbol at, if they do."""
-        plain = opaque(symbol)
-        values = {plain.xreplace(cell.values) for cell in _cells(self._bearing_on(frozenset({plain})))}
-        return values.pop() if len(values) == 1 and next(iter(values)).is_number else None
+        plain, found = opaque(symbol), None
+        for cell in self._bearing_on(frozenset({plain})).cells():
+            value = plain.xreplace(cell.values)
+            if not value.is_number or found not in (None, value):
+                return None
+            found = value
+        return found
 
-    def _bearing_on(self, symbols: frozenset[Symbol]) -> tuple[Condition, ...]:
+    def _bearing_on(self, symbols: frozenset[Symbol]) -> "Region":
         """Leaving a condition out is always safe, and unrelated ones multiply the cells."""
-        conditions = tuple(map(_prepared, self.conditions))
         while True:
-            related = tuple(condition for condition in conditions if _symbols(condition) & symbols)
-            wider = symbols.union(*map(_symbols, related))
+            kept = [tuple(c for c in group if _symbols(c) & symbols) for group in (self.conditions, self.lemmas)]
+            wider = symbols.union(*map(_symbols, kept[0] + kept[1]))
             if wider == symbols:
-                return related
+                return Region(*kept)
             symbols = wider
 
 
@@ -89,33 +99,39 @@ def opaque(value: Expr) -> Expr:
 
 
 @lru_cache(maxsize=8192)
-def _prepared(condition: Condition) -> Condition:
-    return rewrite(rewrite(condition, _between_whole_numbers), lambda fact: Fact(opaque(fact.value), fact.signs))
+def _opaque_condition(condition: Condition) -> Condition:
+    return rewrite(condition, lambda fact: Fact(opaque(fact.value), fact.signs))
 
 
-def _between_whole_numbers(fact: Fact) -> Condition:
-    """Nothing whole lies between 0 and 1."""
-    if 0 in fact.signs or fact.value.is_number or not fact.value.is_integer or len(factors(fact.value)) > 2:
-        return fact
-    sides = {POSITIVE: Fact(fact.value - 1, NONNEGATIVE), NEGATIVE: Fact(fact.value + 1, NONPOSITIVE)}
-    return any_of(*(side for signs, side in sides.items() if signs <= fact.signs))
+@lru_cache(maxsize=8192)
+def _between_whole_numbers(condition: Condition) -> Condition | None:
+    """Nothing whole lies between 0 and 1, which makes some conditions stronger."""
+
+    def stronger(fact: Fact) -> Condition:
+        if 0 in fact.signs or fact.value.is_number or not fact.value.is_integer:
+            return fact
+        sides = {POSITIVE: Fact(fact.value - 1, NONNEGATIVE), NEGATIVE: Fact(fact.value + 1, NONPOSITIVE)}
+        return any_of(*(side for signs, side in sides.items() if signs <= fact.signs))
+
+    changed = rewrite(condition, stronger)
+    return changed if changed != condition else None
 
 
 @lru_cache(maxsize=8192)
 def _symbols(condition: Condition) -> frozenset[Symbol]:
-    return frozenset().union(*(fact.value.free_symbols for fact in facts_in(condition)))
+    return frozenset().union(*(fact.value.free_symbols for fact in facts_in(_opaque_condition(condition))))
 
 
 @lru_cache(maxsize=8192)
-def _meets(conditions: tuple[Condition, ...], condition: Condition) -> bool:
-    return any(True for cell in _cells(conditions) for _ in _within(cell, condition))
+def _meets(region: Region, condition: Condition) -> bool:
+    return any(True for _ in region.cells(condition))
 
 
 @lru_cache(maxsize=1024)
 def _cells(conditions: tuple[Condition, ...]) -> tuple[Cell, ...]:
     if not conditions:
         return (Cell(),)
-    return tuple(part for cell in _cells(conditions[:-1]) for part in _within(cell, conditions[-1]))
+    return tuple(part for cell in _cells(conditions[:-1]) for part in _within(cell, _opaque_condition(conditions[-1])))
 
 
 def _within(cell: Cell, condition: Condition) -> Iterator[Cell]:

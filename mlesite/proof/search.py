@@ -7,7 +7,7 @@ Simple numbers come first, to give a counterexample that a teacher can check by 
 import heapq
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, islice, pairwise, product
 from typing import TypeVar
 
@@ -19,6 +19,7 @@ from mlesite.proof.facts import facts_in, negate
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning, World
+from mlesite.proof.region import opaque
 from mlesite.proof.scope import TOP, Scope
 from mlesite.proof.setting import Setting
 from mlesite.proof.symbols import variable
@@ -72,23 +73,21 @@ def is_satisfiable(setting: Setting) -> bool:
 def search(setting: Setting, test: Callable[[Probe], Found | None], tested: Sequence[Link]) -> Found | None:
     """The first thing that the test finds at an allowed point. The links that it reads suggest where to look."""
     order = count()
-    queue: list[tuple[int, int, Point, str]] = []
+    queue: list[tuple[int, int, Point | Callable[[], list[Point]]]] = []
 
-    def push(cost: int, point: Point, solve_for: str = "") -> None:
-        heapq.heappush(queue, (cost, -next(order), point, solve_for))
+    def push(cost: int, entry: Point | Callable[[], list[Point]]) -> None:
+        heapq.heappush(queue, (cost, -next(order), entry))
 
-    fixed, samples = _starts(setting)
-    push(0, fixed)
-    for rank, sample in enumerate(samples):
-        push(_COST_OF_A_SAMPLE + rank // 8, sample)
+    push(0, _fixed_values(setting))
+    push(_COST_OF_A_SAMPLE, partial(_samples, setting))
     tried: list[Point] = []
     for _ in range(_MAX_VISITS):
         if not queue or len(tried) >= _MAX_TRIALS:
             break
-        cost, _, point, solve_for = heapq.heappop(queue)
-        if solve_for:
-            for value in reversed(_critical_values(setting, point, solve_for, tested)):
-                push(cost, {**point, solve_for: value})
+        cost, _, point = heapq.heappop(queue)
+        if callable(point):  # dearer suggestions are worked out only when the cheap ones have failed
+            for rank, suggestion in reversed(list(enumerate(point()))):
+                push(cost + rank // 8, suggestion)
             continue
         if any(earlier.items() <= point.items() for earlier in tried):
             continue
@@ -102,7 +101,7 @@ def search(setting: Setting, test: Callable[[Probe], Found | None], tested: Sequ
         except _Unassigned as missing:
             for rank, value in enumerate(_SIMPLE):
                 push(cost + (rank + 1) // 2, {**point, missing.args[0]: value})
-            push(cost + _COST_OF_SOLVING, point, missing.args[0])
+            push(cost + _COST_OF_SOLVING, partial(_critical_points, setting, point, missing.args[0], tested))
     return None
 
 
@@ -135,25 +134,36 @@ def _allowed(setting: Setting, point: Point) -> bool:
     return True
 
 
-@lru_cache(maxsize=256)
-def _starts(setting: Setting) -> tuple[Point, tuple[Point, ...]]:
-    """The values that the givens fix, and points from their cells, for givens that simple numbers miss."""
+def _given_symbols(setting: Setting) -> dict[str, Expr]:
     world = world_of(setting)
-    names = sorted(frozenset().union(*map(setting.names_in, setting.givens)) - set(setting.defined))
-    symbols = {name: world.variable(name) for name in names}
-    fixed = {name: value for name, value in symbols.items() if value.is_number}
-    samples = []
-    for cell in islice(world.region.cells(), 16):
-        values = {name: cell.values[symbol] for name, symbol in symbols.items() if symbol in cell.values}
+    names = frozenset().union(*map(setting.names_in, setting.givens)) - set(setting.defined)
+    symbols = {name: world.variable(name) for name in sorted(names)}
+    for node in (node for given in setting.givens for node in given.walk() if node.kind == "element"):
+        if (index := node.operands[0].text).isdigit():
+            symbols[f"{node.text}_{index}"] = world.element(node.text, Integer(index))
+    return symbols
+
+
+def _fixed_values(setting: Setting) -> Point:
+    return {name: value for name, value in _given_symbols(setting).items() if value.is_number}
+
+
+def _samples(setting: Setting) -> list[Point]:
+    """Points from the cells of the givens, for givens that simple numbers miss."""
+    symbols = _given_symbols(setting)
+    samples: list[Point] = []
+    for cell in islice(world_of(setting).region.cells(), 16):
+        values = {name: opaque(symbol).xreplace(cell.values) for name, symbol in symbols.items()}
         free = sorted(set().union(*(value.free_symbols for value in values.values())), key=str)
         for choice in islice(product(_SIMPLE[:3], repeat=len(free)), 9):
             chosen = dict(zip(free, choice, strict=True))
-            sample = {name: values.get(name, symbol).xreplace(chosen) for name, symbol in symbols.items()}
-            samples.append({name: value for name, value in sample.items() if value.is_number and value.is_real})
-    return fixed, tuple(samples)
+            sample = {name: value.xreplace(chosen) for name, value in values.items()}
+            if all(value.is_real for value in sample.values()):
+                samples.append(sample)
+    return samples
 
 
-def _critical_values(setting: Setting, point: Point, name: str, tested: Sequence[Link]) -> list[Expr]:
+def _critical_points(setting: Setting, point: Point, name: str, tested: Sequence[Link]) -> list[Point]:
     """Where a link changes its truth as the one variable moves, and values between and beyond."""
     symbol, roots = variable("sought"), set()
     trial = {**point, name: symbol}
@@ -165,4 +175,4 @@ def _critical_values(setting: Setting, point: Point, name: str, tested: Sequence
     ordered = sorted(roots, key=lambda root: root.evalf())
     between = [(low + high) / 2 for low, high in pairwise(ordered)]
     beyond = [sympy.floor(ordered[-1]) + 1, sympy.ceiling(ordered[0]) - 1] if ordered else []
-    return [*beyond, *ordered, *between]
+    return [{**point, name: value} for value in (*beyond, *ordered, *between)]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from sympy import Expr
 
-from mlesite.proof.facts import all_of, facts_in
+from mlesite.proof.facts import ZERO, Fact, all_of, facts_in
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning, World
@@ -22,10 +22,16 @@ from mlesite.tex.tree import BINDERS, Link
 def world_of(setting: Setting) -> World:
     """Numbers that the plain givens fix go in before anything else is read, so that θ^k with k = 0 is simply 1."""
     plain = [link for link in setting.givens if _is_plain(link, setting)]
-    region = _assume(plain, setting, {}).region
-    values = [fact.value for fact in facts_in(all_of(*region.conditions))]
+    first = _assume(plain, setting, {})
+    values = [fact.value for fact in facts_in(all_of(*first.region.conditions))]
     unknowns = set().union(*(value.atoms(Element) | value.free_symbols for value in values))
-    fixed = {unknown: number for unknown in unknowns if (number := region.only_value(unknown)) is not None}
+    fixed = {unknown: number for unknown in unknowns if (number := first.region.only_value(unknown)) is not None}
+    for fact in first.of_every_element:  # x_i = c makes every observation c
+        if isinstance(fact, Fact) and fact.signs == ZERO and len(elements := fact.value.atoms(Element)) == 1:
+            (element,) = elements
+            rest = element - fact.value
+            if not rest.has(Element):
+                fixed.setdefault(element, rest.xreplace(fixed))
     return _assume([*plain, *(link for link in setting.givens if link not in plain)], setting, fixed)
 
 
