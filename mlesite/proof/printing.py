@@ -1,5 +1,6 @@
 """SymPy's values as an author would write them."""
 
+import re
 import unicodedata
 
 import sympy
@@ -13,7 +14,7 @@ from mlesite.proof.symbols import Element, Total
 from mlesite.tex.atoms import BAR, HAT, TILDE
 
 _ACCENTS = {HAT: r"\hat", BAR: r"\bar", TILDE: r"\tilde"}
-_RELATIONS = {"≠": r"\ne", "≤": r"\le", "≥": r"\ge"}
+_SIGNS = {"≠": r"\ne", "≤": r"\le", "≥": r"\ge", "·": r"\cdot", "−": "-"}
 _LONGEST_EXACT = 10**12
 
 
@@ -70,8 +71,9 @@ def _is_short_fraction(value: Expr) -> bool:
 
 
 def given_hint(condition: str) -> str:
-    for sign, command in _RELATIONS.items():
-        condition = condition.replace(sign, command)
+    marks = re.findall(f".[{''.join(_ACCENTS)}]?", condition)
+    spelt = (_SIGNS.get(mark) or tex_name(mark) for mark in marks)
+    condition = " ".join("".join(tex + " " * (len(tex) > 1) for tex in spelt).split())
     return f"If you mean to assume it, say so: ${condition}${{.given}}."
 
 

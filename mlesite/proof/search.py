@@ -12,7 +12,7 @@ from itertools import count, islice, pairwise, product
 from typing import TypeVar
 
 import sympy
-from sympy import Expr, Integer, Rational
+from sympy import Expr, Integer, Rational, S
 
 from mlesite.proof.algebra import candidate_roots
 from mlesite.proof.facts import facts_in, negate
@@ -29,9 +29,11 @@ from mlesite.tex.tree import Link
 Point = Mapping[str, Expr]
 Found = TypeVar("Found")
 
-_SIMPLE = tuple(map(Rational, "1 2 1/2 0 3 -1 1/3 5 -2 3/4 10 1/10 100".split()))
+_SIMPLE = [
+    [Rational(text) for text in tier.split()] for tier in ("1", "2 0", "1/2 3 -1", "1/3 5 -2", "3/4 10", "1/10 100")
+]
 _MAX_VISITS, _MAX_TRIALS = 2500, 120
-_COST_OF_A_SAMPLE, _COST_OF_SOLVING = 4, 3
+_COST_OF_A_SAMPLE = 5
 
 
 class _Unassigned(Exception):
@@ -99,9 +101,13 @@ def search(setting: Setting, test: Callable[[Probe], Found | None], tested: Sequ
                         return found
                 tried.append(probe.used)
         except _Unassigned as missing:
-            for rank, value in enumerate(_SIMPLE):
-                push(cost + (rank + 1) // 2, {**point, missing.args[0]: value})
-            push(cost + _COST_OF_SOLVING, partial(_critical_points, setting, point, missing.args[0], tested))
+            (name,) = missing.args
+            # An equation about the data is seldom met by chance.
+            urgent = "_" in name and not probe.used and any(given.sign == "=" for given in setting.givens)
+            push(cost + (1 if urgent else 3), partial(_critical_points, setting, point, name, tested))
+            for tier, values in enumerate(_SIMPLE):
+                for value in reversed(values):
+                    push(cost + tier + urgent * bool(tier), {**point, name: value})
     return None
 
 
@@ -155,7 +161,7 @@ def _samples(setting: Setting) -> list[Point]:
     for cell in islice(world_of(setting).region.cells(), 16):
         values = {name: opaque(symbol).xreplace(cell.values) for name, symbol in symbols.items()}
         free = sorted(set().union(*(value.free_symbols for value in values.values())), key=str)
-        for choice in islice(product(_SIMPLE[:3], repeat=len(free)), 9):
+        for choice in islice(product((S.One, Integer(2), S.Half), repeat=len(free)), 9):
             chosen = dict(zip(free, choice, strict=True))
             sample = {name: value.xreplace(chosen) for name, value in values.items()}
             if all(value.is_real for value in sample.values()):
