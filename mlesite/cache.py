@@ -6,11 +6,11 @@ import json
 import os
 import sys
 import zlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 FOLDER = ".mlesite-cache"
-SPARE = 200  # results kept though unused, so that undoing an edit costs nothing
 
 
 def digest(*values: object) -> str:
@@ -18,6 +18,7 @@ def digest(*values: object) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
 
 
+@cache
 def tool_version() -> str:
     """Changes with the tool's source, with Python, and with any installed library, since run code may use any."""
     stamp = hashlib.sha256(sys.version.encode())
@@ -30,13 +31,18 @@ def tool_version() -> str:
 
 
 class Cache:
-    """One file of compressed JSON, whose checksum gives damage away. With no `root`, nothing is read or kept."""
+    """One file of compressed JSON, whose checksum gives damage away. With no `root`, nothing is read or kept.
 
-    def __init__(self, root: Path | None) -> None:
-        self._path = root / FOLDER / "results" if root else None
+    Saving drops what this run did not use, but for the `spare` most recent results.
+    """
+
+    def __init__(self, root: Path | None, name: str = "results", spare: int = 0) -> None:
+        self._path = root / FOLDER / name if root else None
+        self._spare = spare
         self._version = tool_version() if root else ""
         self._stored = self._load()
         self._used: dict[str, Any] = {}
+        self._changed = False
 
     def __contains__(self, key: str) -> bool:
         return key in self._used or key in self._stored
@@ -47,12 +53,12 @@ class Cache:
         return self._used[key]
 
     def __setitem__(self, key: str, result: Any) -> None:
-        self._used[key] = result
+        self._used[key], self._changed = result, True
 
     def save(self) -> None:
-        if not self._path or self._used.keys() <= self._stored.keys():
+        if not self._path or not self._changed:
             return
-        spare = [(key, result) for key, result in self._stored.items() if key not in self._used][:SPARE]
+        spare = [(key, result) for key, result in self._stored.items() if key not in self._used][: self._spare]
         packed = zlib.compress(json.dumps({self._version: self._used | dict(spare)}).encode(), 1)
         with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
             self._path.parent.mkdir(exist_ok=True)

@@ -1,6 +1,8 @@
 """The command line. Each command imports what it needs: every worker process imports this module too."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -15,6 +17,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console can print θ
+    # Most objects live to the end, and searching them for garbage would take a tenth of a rebuild.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     options = _parser().parse_args(arguments)
     try:
         return int(options.command(options))

@@ -63,8 +63,5 @@ def run_jobs(jobs: Iterable[Job], cache: Cache, progress: Progress) -> dict[str,
     if missing := admit(jobs):
         from mlesite.pool import run_in_workers  # a warm build has no use for multiprocessing
 
-        try:
-            run_in_workers(missing, finish)
-        finally:
-            cache.save()  # an interrupted build keeps what it has done
+        run_in_workers(missing, finish)
     return results

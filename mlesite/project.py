@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from unicodedata import normalize
 
 from mlesite.lesson.addresses import LESSON_SUFFIX
@@ -14,8 +14,7 @@ from mlesite.usage import UsageError
 CONTENT = "content"
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(NamedTuple):
     root: Path
     files: Mapping[str, Path]  # all that may be published, by path inside content/, spelled the same on every system
 

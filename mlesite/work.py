@@ -3,8 +3,7 @@
 import hashlib
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlesite.cache import Cache, digest
 from mlesite.claims import Claim, Verdict
@@ -20,8 +19,7 @@ _DRAW = "mlesite.figures.presets.draw"
 _UNCHECKED: Verdict = {"relation": 0, "status": "unchecked", "detail": "", "hint": "", "fault": "none"}
 
 
-@dataclass(frozen=True)
-class _Plan:
+class _Plan(NamedTuple):
     models: Mapping[str, Job]  # by the lesson's file
     claims: Mapping[Claim, Job | None]  # None if unchecked
     runs: Mapping[Listing, Job]

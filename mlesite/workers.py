@@ -1,6 +1,7 @@
 """A process that does jobs, under limits that hold on every system because its parent enforces them."""
 
 import contextlib
+import gc
 import json
 import multiprocessing
 import os
@@ -103,6 +104,7 @@ def _environment(values: dict[str, str]) -> Iterator[None]:
 
 def _work(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process
+    gc.set_threshold(100_000)  # importing SymPy makes many objects and no garbage
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         while True:

@@ -1,10 +1,12 @@
+import json
 import os
 import shutil
 
 import pytest
-from projects import files_in, run_mlesite, write_files
+from projects import files_in, lesson_of, run_mlesite, write_files
 
 from mlesite import cache
+from mlesite.memo import flatten, rebuild
 from mlesite.pipeline import make_site
 
 LESSON = r"""---
@@ -59,7 +61,7 @@ def test_a_prose_edit_imports_nothing_heavy_and_gives_the_bytes_of_a_cold_build(
     warm = run_mlesite("build", root, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
     assert "markdown_it" in imported
-    assert not imported & {"sympy", "matplotlib", "numpy", "fontTools", "multiprocessing", "psutil", "starlette"}
+    assert not imported & {"sympy", "matplotlib", "numpy", "fontTools", "multiprocessing", "psutil", "yaml"}
 
     shutil.copytree(root / "content", tmp_path / "elsewhere/content")
     run_mlesite("build", tmp_path / "elsewhere", "--no-cache", "--out", tmp_path / "cold")
@@ -81,8 +83,29 @@ def test_code_runs_again_when_a_file_that_it_imports_changes(root):
 
 def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
     assert jobs_done(root) == 0
-    monkeypatch.setattr("sys.version", "another")
+    monkeypatch.setattr(cache, "tool_version", lambda: "another")
     assert jobs_done(root) == 10
+
+
+def test_an_unchanged_lesson_is_not_read_again_unless_a_file_that_it_shows_changes(root, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delattr("mlesite.reading.read_lesson")
+        assert make_site(root).files["index.html"] == (root / "site/index.html").read_bytes()
+    write_files(root, {"content/show.py": "renamed = 1\n"})
+    assert b"renamed" in make_site(root).files["index.html"]
+    (root / "content/show.py").unlink()
+    assert [problem.message for problem in make_site(root).problems] == ["there is no file content/show.py"]
+
+
+def test_a_lesson_comes_back_from_json_as_it_was():
+    lesson = lesson_of(LESSON)
+    assert rebuild(json.loads(json.dumps(flatten(lesson)))) == lesson
+
+
+@pytest.mark.parametrize("name", ["builtins:print", "mlesite.cache:Path", "mlesite.cache:Cache"])
+def test_a_cache_file_can_build_only_records(name):
+    with pytest.raises(TypeError):
+        rebuild(["a", [name, 0]])
 
 
 @pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-5], lambda b: b[:20] + b"x" + b[21:], lambda b: b"{}"])

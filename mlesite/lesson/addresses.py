@@ -4,7 +4,7 @@ import html
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
@@ -24,8 +24,7 @@ _QUOTES = "\"'=,"  # what stands before an address in a tag
 _ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     path: str  # from the top of the site; it starts with .. if it leads out
     query: str  # with its question mark
     anchor: str

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from mlesite.lesson.markdown import Document
 from mlesite.lesson.parts import Exercise, Formula, Fragment, Option
 from mlesite.lesson.source import ContentError
+from mlesite.memo import remembered
 from mlesite.tex.relations import stated_number
 
 BOX = re.compile(r"\[\s*([xX]?)\s*\](?:\s+|$)")
@@ -50,8 +52,7 @@ def is_exercise(block: Sequence[Token]) -> bool:
     return names[0] == "exercise" and ("typed" in names or any(map(has_boxes, siblings(block[2:-1]))))
 
 
-@dataclass(frozen=True)
-class ExerciseReader:
+class ExerciseReader(NamedTuple):
     document: Document
     fragment: Callable[[Sequence[Token]], Fragment]
     verify: bool
@@ -107,7 +108,7 @@ class ExerciseReader:
             formulas = [part for part in option.label if isinstance(part, Formula)]
             example = r"such as $\hat\theta = 7/10$" + ("" if option.right else "{.wrong}")
             claim = formulas[0].claim if len(formulas) == 1 else None
-            stated = stated_number(claim.mathml) if claim else None
+            stated = remembered(stated_number)(claim.mathml) if claim else None
             if not claim or not stated:
                 raise self._error(item[0], "a typed option is one formula that equates something to a number", example)
             if self.verify and claim.mark != ("claim" if option.right else "wrong"):

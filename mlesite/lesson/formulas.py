@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from mlesite.claims import Claim, Context
 from mlesite.lesson.parts import Formula
@@ -20,8 +20,7 @@ from mlesite.tex.typeset import convert, prepare, reference
 _REFERENCE = re.compile(r"\s*(\\(?:eq)?ref)\s*\{([^{}]*)\}\s*")
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     anchor: str
     text: str
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from mlesite.claims import Mark
 from mlesite.lesson.marks import Marking
@@ -18,8 +19,7 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 _NEAR_MISSES = {"givens": "given", "defines": "define", "definitions": "define", "macro": "macros"}
 
 
-@dataclass(frozen=True)
-class Front:
+class Front(NamedTuple):
     end: int = 0  # where the body starts
     title: str = ""  # this and the description hold placeholders
     description: str = ""
@@ -40,7 +40,7 @@ def read_front(source: Source, problems: list[Problem]) -> Front:
         root = load("the front matter", source, *found.span(1))
         keys = root.table() if root else {}
     for key in keys.keys() & _NEAR_MISSES.keys():
-        if re.search(r"[\\<>]", str(keys[key].node.value)):  # else it may well be meant for another tool
+        if re.search(r"[\\<>]", keys[key].typed):  # else it may well be meant for another tool
             problems.append(keys[key].error(f'"{key}" would be ignored', f"the key is {_NEAR_MISSES[key]}").problem)
     spans: list[Span] = []
     with noting(problems):
@@ -49,7 +49,7 @@ def read_front(source: Source, problems: list[Problem]) -> Front:
     for mark in marks:
         for entry in keys[mark].entries() if mark in keys else []:
             with noting(problems):
-                spans.append(replace(formula(entry), marking=Marking(mark)))
+                spans.append(formula(entry)._replace(marking=Marking(mark)))
     texts, verify = {"title": "", "description": ""}, True
     for key in texts:
         with noting(problems):
@@ -92,7 +92,7 @@ def _prose(setting: Setting, spans: list[Span], problems: list[Problem]) -> str:
     found, faults = find_spans(own, Outline((), (len(own.text) + 1,)), 0, len(own.text))
     problems += [replace(fault, place=setting.source.place(setting.offset)) for fault in faults]
     text = mask(own, 0, found, len(spans)).text
-    spans += [replace(span, start=setting.offset + span.start, offset=setting.offset + span.offset) for span in found]
+    spans += [span._replace(start=setting.offset + span.start, offset=setting.offset + span.offset) for span in found]
     return " ".join(text.split())
 
 

@@ -1,7 +1,6 @@
 """Markdown to tokens, with the maths set aside."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore, inline, text_join
@@ -27,8 +26,7 @@ PARSER.enable(["table", "strikethrough"]).use(footnote_plugin, move_to_end=False
 PARSER.block.ruler.before("table", "block_fence", fence_rule, {"alt": ["paragraph", "reference", "blockquote", "list"]})
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     source: Source
     masked: Masked
     spans: list[Span]

@@ -1,7 +1,7 @@
 """The braces after a formula, such as {.solve for=x #eq-slope}."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlesite.claims import Mark
 from mlesite.lesson.source import Source
@@ -22,8 +22,7 @@ _OPENING = re.compile(r"\{(?![{%])|[ \t]+\{(?=[: ]*[.#]|\s*(?:given|define|solve
 _WORD = re.compile(r"""for\s*=\s*(?:"([^"]+)"|'([^']+)'|(\S+))|\S+""")
 
 
-@dataclass(frozen=True)
-class Marking:
+class Marking(NamedTuple):
     mark: Mark = "claim"
     label: str = ""
     unknown: str = ""  # LaTeX

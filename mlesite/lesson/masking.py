@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlesite.lesson.source import Source
 from mlesite.lesson.spans import Span
@@ -16,8 +16,7 @@ def placeholder(index: int) -> str:
     return f"\ufdd0{index}\ufdd1"
 
 
-@dataclass(frozen=True)
-class Masked:
+class Masked(NamedTuple):
     text: str
     starts: tuple[int, ...]  # where in the source each of its lines starts
 

@@ -3,15 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
 _LINK_DEFINITION = re.compile(r"[^\[]*\[[^\]]*\]:\s*\S*")
 
 
-@dataclass(frozen=True, order=True)
-class Verbatim:
+class Verbatim(NamedTuple):
     """A stretch of the source that is not prose."""
 
     start: int
@@ -19,8 +18,7 @@ class Verbatim:
     math_fence: str = ""  # the backticks, if it is a fenced formula
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     verbatim: tuple[Verbatim, ...]
     block_ends: tuple[int, ...]  # of paragraphs, headings, table rows and raw HTML
 

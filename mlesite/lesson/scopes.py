@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
@@ -15,8 +15,7 @@ _CONTAINERS = {"tr", "list_item", "blockquote", "block", "footnote_reference"}
 _RAW = re.compile(rf"{PLACEHOLDER.pattern}|<(/?)(tr|li|blockquote|table|ul|ol|p|td|th|div|h[1-6])\b", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(NamedTuple):
     paragraph: int  # counted through the page
     within: tuple[int, ...]  # the page, sections and containers around it, outermost first
 
@@ -27,8 +26,7 @@ class Position:
 WHOLE_PAGE = Position(0, (0,))
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     """A formula that is checked, or that others are checked against."""
 
     position: Position
@@ -43,13 +41,13 @@ def contexts(statements: Mapping[int, Statement]) -> dict[int, Context]:
         [(index, statement) for index, statement in statements.items() if statement.mark == mark]
         for mark in ("given", "define", "solve")
     )
+    reaching = {
+        position: [(at, given.mathml) for at, given in givens if given.position.reaches(position)]
+        for position in {statement.position for statement in statements.values()}
+    }
     return {
         index: Context(
-            tuple(
-                given.mathml
-                for at, given in givens
-                if given.position.reaches(statement.position) and (statement.mark != "given" or at < index)
-            ),
+            tuple(given for at, given in reaching[statement.position] if statement.mark != "given" or at < index),
             tuple(definition.mathml for at, definition in definitions if at < index),
             _nearest(equations, index, statement.position),
         )

@@ -1,65 +1,64 @@
-"""YAML in a lesson, read as text with its position: nothing is turned into a number, a date or an object."""
+"""The values in a lesson's YAML, each of which can report a problem at its own place."""
 
 import re
-from dataclasses import dataclass
-
-import yaml
+from typing import NamedTuple
 
 from mlesite.lesson.source import ContentError, Source
+from mlesite.lesson.yaml_tree import Fault, Node, parse_yaml
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _QUOTE_HINT = "put the value in 'single quotes', which keep every backslash"
 _MANGLED = "double quotes make YAML read the backslashes of LaTeX as escapes"
-_MAX_NESTING = 50
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     """A YAML value in a source."""
 
     name: str
-    node: yaml.Node
+    node: Node
     source: Source
     base: int  # where the YAML starts in the source
 
     @property
     def offset(self) -> int:
         """Of the value's first character, inside any quotes."""
-        start = self.base + self.node.start_mark.index
+        start = self.base + self.node.start
         opening = re.compile(r"""['"]|[|>][^\n]*\n\s*|""").match(self.source.text, start)
         return opening.end() if opening else start
 
     @property
+    def typed(self) -> str:
+        return self.source.text[self.base + self.node.start : self.base + self.node.end]
+
+    @property
     def is_text(self) -> bool:
-        return isinstance(self.node, yaml.ScalarNode)
+        return self.node.kind == "text"
 
     @property
     def is_table(self) -> bool:
-        return isinstance(self.node, yaml.MappingNode)
+        return self.node.kind == "table"
 
     def error(self, message: str, hint: str = "") -> ContentError:
         return ContentError(self.source.problem(self.offset, message, hint))
 
     def text(self) -> str:
-        if not isinstance(self.node, yaml.ScalarNode):
+        if not self.is_text:
             raise self.error(f"{self.name} must be text, but YAML reads this as a list or a table", _QUOTE_HINT)
-        typed = self.source.text[self.base + self.node.start_mark.index : self.base + self.node.end_mark.index]
-        escapes = re.findall(r"\\(u[0-9A-Fa-f]{4}|.)", typed) if self.node.style == '"' else []
+        escapes = re.findall(r"\\(u[0-9A-Fa-f]{4}|.)", self.typed) if self.typed.startswith('"') else []
         if any(len(escape) == 1 and escape not in '\\"' for escape in escapes):
             raise self.error(_MANGLED, _QUOTE_HINT)
-        return str(self.node.value).strip()
+        return self.node.text.strip()
 
     def entries(self) -> list["Setting"]:
         """The items of a list. A lone value is a list of one."""
-        if isinstance(self.node, yaml.SequenceNode):
-            return [Setting(f"an item of {self.name}", node, self.source, self.base) for node in self.node.value]
-        return [] if self.node.value == "" else [self]
+        if self.node.kind == "list":
+            return [Setting(f"an item of {self.name}", node, self.source, self.base) for node in self.node.children]
+        return [] if self.is_text and not self.node.text else [self]
 
     def table(self, allowed: tuple[str, ...] | None = None) -> dict[str, "Setting"]:
         if not self.is_table:
             raise self.error(f"{self.name} must be lines of the form key: value", "a space follows each colon")
         table: dict[str, Setting] = {}
-        for key_node, node in self.node.value:
+        for key_node, node in zip(self.node.children[::2], self.node.children[1::2], strict=True):
             key = Setting("a key", key_node, self.source, self.base)
             name = key.text()
             if name in table:
@@ -72,33 +71,13 @@ class Setting:
 
 def load(name: str, source: Source, base: int, end: int) -> Setting | None:
     """Read the source from `base` to `end`. None if that is empty."""
-    text = source.text[base:end]
-    try:
-        _limit_nesting(text)
-        node = yaml.compose(text, _LOADER)
-    except yaml.MarkedYAMLError as error:
-        unclosed = error.context_mark and re.search("quoted|flow|simple key", error.context or "")
-        mark = error.context_mark if unclosed else error.problem_mark
-        offset = base + min(mark.index if mark else 0, len(text.rstrip()))
-        message, hint = f"{name} is not valid YAML: {error.problem}", _QUOTE_HINT
-        if re.search("escape|hex", error.problem or ""):
-            message = _MANGLED
-        elif re.search(r"\n *\t", source.text[source.text.rfind("\n", 0, offset) : offset + 1]):
-            message, hint = f"{name} is indented with a tab, which YAML forbids", "indent with spaces"
-        raise ContentError(source.problem(offset, message, hint)) from None
-    except yaml.YAMLError:
-        control = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]|", text[1:])
-        offset = base + (control.end() if control else 0)
-        raise ContentError(source.problem(offset, f"{name} holds a control character", "delete it")) from None
-    return Setting(name, node, source, base) if node else None
-
-
-def _limit_nesting(text: str) -> None:
-    """The composer recurses without a limit of its own."""
-    depth = 0
-    for event in yaml.parse(text, _LOADER):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > _MAX_NESTING:
-            raise yaml.MarkedYAMLError(
-                problem="it is nested too deeply",
-            )
+    tree = parse_yaml(source.text[base:end])
+    if not isinstance(tree, Fault):
+        return Setting(name, tree, source, base) if tree else None
+    offset = base + tree.offset
+    message, hint = f"{name} is not valid YAML: {tree.reason}", _QUOTE_HINT
+    if re.search("escape|hex", tree.reason):
+        message = _MANGLED
+    elif re.search(r"\n *\t", source.text[source.text.rfind("\n", 0, offset) : offset + 1]):
+        message, hint = f"{name} is indented with a tab, which YAML forbids", "indent with spaces"
+    raise ContentError(source.problem(offset, message, hint))

@@ -1,7 +1,7 @@
 """Finds the maths in Markdown before the Markdown parser can mistake its signs for emphasis, lists or cells."""
 
 import re
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from markdown_it.common.html_re import close_tag, open_tag
 
@@ -12,8 +12,7 @@ from mlesite.lesson.source import Source
 from mlesite.problems import Problem
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """A formula in the source, from its opening delimiter to the end of its mark."""
 
     start: int
@@ -21,7 +20,7 @@ class Span:
     tex: str
     offset: int  # of `tex`
     display: bool = False
-    marking: Marking = field(default_factory=Marking)
+    marking: Marking = Marking()
 
 
 _NEXT = re.compile(

@@ -28,10 +28,10 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
         elif text == r"\substack":
             rows, index = argument(tokens, index, token)
             result += [*made(r"{\begin{subarray}{c}", offset), *rows, *made(r"\end{subarray}}", offset)]
-        elif (lowered := text.translate(_RAISED)) != text:
+        elif not text.isascii() and (lowered := text.translate(_RAISED)) != text:
             result += made(f"^{{{lowered}}}", offset)
         else:
-            result.append(Token(_SYNONYMS.get(text, text), offset))
+            result.append(Token(_SYNONYMS[text], offset) if text in _SYNONYMS else token)
     return result
 
 

@@ -4,7 +4,7 @@ They are expanded here, not by the typesetter, so that the limits on size apply 
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlesite.tex.limits import MAX_LENGTH
 from mlesite.tex.tokens import TexError, Token, after_spaces, argument, made, option, spelled, star
@@ -13,8 +13,7 @@ MAX_EXPANSIONS = 500
 DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareMathOperator", r"\def", r"\gdef", r"\let")
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     body: tuple[Token, ...]
     arguments: int = 0
     default: tuple[Token, ...] | None = None  # makes the first argument optional

@@ -1,7 +1,7 @@
 """Equation numbers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlesite.tex.rows import ALIGNED, NUMBERED_BY_ROW, NUMBERED_ONCE, Layout, Row
 from mlesite.tex.tokens import Token, made
@@ -9,8 +9,7 @@ from mlesite.tex.tokens import Token, made
 _ESCAPES = str.maketrans({sign: "\\" + sign for sign in "{}#&_%$"} | {"^": "", "~": " ", "\\": ""})
 
 
-@dataclass(frozen=True)
-class Numbered:
+class Numbered(NamedTuple):
     tokens: tuple[Token, ...]  # all of the rows, with their own numbers if they have any
     number: str  # of the formula as a whole
     labels: tuple[tuple[Token, str], ...]  # each with the number that a reference to it prints

@@ -1,6 +1,6 @@
 """A formula as rows, each with what the author said about its number."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlesite.tex.tokens import TexError, Token, argument, option, spelled, star, trimmed
 
@@ -10,16 +10,14 @@ ALIGNED = {"align", "alignat", "flalign", "eqnarray", "aligned", "alignedat", "s
 LAYOUTS = NUMBERED_BY_ROW | NUMBERED_ONCE | ALIGNED | {"gathered", "multlined", "displaymath", "math"}
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     tokens: tuple[Token, ...]
     labels: tuple[Token, ...] = ()  # each one's text is a whole label
     tag: str = ""  # with its brackets
     unnumbered: bool = False
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     rows: tuple[Row, ...]
     environments: tuple[str, ...]  # those around the whole formula, such as ("equation", "split")
 
@@ -56,7 +54,7 @@ def after_settings(tokens: list[Token], start: int) -> int:
 
 def _outer_environment(tokens: list[Token]) -> tuple[str, list[Token]] | None:
     """The layout environment that holds the whole formula, and the tokens without it."""
-    printed = _row(tokens).tokens
+    printed = _row(tokens).tokens if r"\begin" in spelled(tokens) else ()
     name = environment(printed[0]) if printed else ""
     if name.rstrip("*") not in LAYOUTS or printed[-1].text != rf"\end{{{name}}}":
         return None

@@ -30,7 +30,9 @@ def lex(tex: str) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(tex):
         text, offset = match[0], match.start()
-        if text[0] == "%":
+        if len(text) == 1 and text.isprintable() and text != "%":  # by far the commonest
+            tokens.append(Token(text, offset))
+        elif text[0] == "%":
             _require_comment(tex, offset)
         elif text.startswith("\\\\"):
             tokens.append(Token("\\\\", offset))

@@ -27,13 +27,16 @@ def prepare(tex: str, macros: dict[str, Macro]) -> Layout:
         message = f"this formula is too long: {len(tex):,} characters, and the limit is {MAX_LENGTH:,}"
         raise TexError(0, message, "split it, or name a part of it with {.define}")
     tokens = expand(lex(tex), macros)
-    _limit_depth(tokens)
+    if len(tokens) > MAX_DEPTH:
+        _limit_depth(tokens)
     return lay_out(respell_commands(tokens))
 
 
 def convert(tokens: Sequence[Token], numbers: Mapping[str, str], display: bool) -> str:
     """A whole <math> element, or nothing if the formula prints nothing. `numbers` is by label."""
-    tokens = respell_environments(_with_references(tokens, numbers))
+    spelling = spelled(tokens)
+    tokens = _with_references(tokens, numbers) if "ref" in spelling else tokens
+    tokens = respell_environments(list(tokens)) if r"\end" in spelling else tokens
     if not tokens:
         return ""
     # A letter that a macro left beside a command must not lengthen the command's name.
@@ -49,7 +52,8 @@ def convert(tokens: Sequence[Token], numbers: Mapping[str, str], display: bool) 
         at = next((token for token, end in zip(tokens, ends, strict=True) if end > int(position)), tokens[-1])
         raise TexError(at.offset, f"cannot typeset this: {message[0].lower()}{message[1:-1]}", _hint(message)) from None
     # Commands nest without braces too, as in \sqrt\sqrt x. One level of LaTeX makes up to four of MathML.
-    if max(accumulate(-1 if closes else 1 for closes in _ELEMENT_EDGE.findall(mathml))) > 4 * MAX_DEPTH:
+    edges = _ELEMENT_EDGE.findall(mathml) if len(tokens) > MAX_DEPTH else []
+    if max(accumulate(-1 if closes else 1 for closes in edges), default=0) > 4 * MAX_DEPTH:
         raise _too_deep(tokens[0].offset)
     return mathml
 

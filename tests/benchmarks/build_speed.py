@@ -1,5 +1,6 @@
 """Prints the table in docs/performance.md. Run it with `make benchmark`, on a machine that is otherwise idle."""
 
+import compileall
 import contextlib
 import os
 import platform
@@ -135,6 +136,7 @@ def compare(name, ours, peer, theirs, target):
 
 
 def main():
+    compileall.compile_dir(CONTENT.parent / "mlesite", quiet=1)  # as pip does on installing, and has done for the peers
     with tempfile.TemporaryDirectory() as folder:
         times = whole_processes(Path(folder))
         served = save_to_page(Path(folder, "whole"))
