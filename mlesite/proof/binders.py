@@ -182,16 +182,17 @@ def _check_end(meaning: "Meaning", node: Node, end: Expr, outcome: Outcome, scop
 
 
 def maximiser(meaning: "Meaning", node: Node, scope: Scope) -> Expr:
-    outcomes = outcomes_of(meaning, node, scope)
-    for outcome in outcomes:
+    cases = []
+    for outcome in outcomes_of(meaning, node, scope):
         if outcome.best is None:
             reason = "several values tie" if outcome.lack == "tie" else "the best is approached but never reached"
             raise NoMaximiser(reason, unless(outcome.when, meaning.region))
+        cases.append((all_of(*outcome.when), outcome.best))
     meaning.methods.append("the sign of the slope on each side of the maximiser")
-    best = common_value(outcomes, meaning.region)
+    best = common_value(cases, meaning.region)
     if best is None:
-        best = variable(f"argmax#{sympy.srepr([(o.best, [f.value for f in o.when]) for o in outcomes])} {node}")
-        meaning.region &= any_of(*(all_of(*o.when, Fact(best - o.best, ZERO)) for o in outcomes))
+        best = variable(f"argmax#{cases}")  # named by its cases, so that it equals only itself
+        meaning.region &= any_of(*(all_of(when, Fact(best - value, ZERO)) for when, value in cases))
     return best
 
 

@@ -83,7 +83,7 @@ def _solve(cell: Cell, factor: Expr, sign: int, effort: int) -> Iterator[Cell]:
     if not effort:
         yield _noting(cell, factor, wanted)
     elif linear:
-        variable, slope, offset = min(linear, key=lambda line: _awkwardness(cell, *line, sign))
+        variable, slope, offset = min(linear, key=lambda line: _awkwardness(cell, sign, *line))
         if doubts := _doubts(cell, variable, slope, offset):
             yield from _after_split(cell, doubts[0], factor, wanted, effort)
         else:
@@ -106,7 +106,7 @@ def _doubts(cell: Cell, variable: Symbol, slope: Expr, offset: Expr) -> list[Exp
     return [value for value in (slope, offset)[: 1 + bool(variable.is_positive)] if len(cell.signs(value)) != 1]
 
 
-def _awkwardness(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, sign: int) -> tuple[int, bool, bool]:
+def _awkwardness(cell: Cell, sign: int, variable: Symbol, slope: Expr, offset: Expr) -> tuple[int, bool, bool]:
     """Fewest new cases first, then a shift rather than a squeeze between 0 and the root, then no new fraction."""
     squeezed = bool(variable.is_positive) and cell.signs(slope) == frozenset({-sign})
     return len(_doubts(cell, variable, slope, offset)), squeezed, not slope.is_number

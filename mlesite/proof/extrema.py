@@ -63,7 +63,7 @@ def maximise(objective: Expr, variable: Symbol, domain: Interval, region: Region
     inside = region & domain.inside.holds(variable)
     positive = not objective.is_Add and inside.proves(Fact(objective, POSITIVE))
     slope = derivative(inside.normal(sympy.log(objective) if positive else objective), variable)
-    slope = inside.normal(slope.replace(Total, lambda term, *limits: sum_of(term, INDEX, *limits, inside)))
+    slope = inside.normal(slope.replace(Total, lambda term, lower, upper: sum_of(term, INDEX, lower, upper, inside)))
     cases: list[_Case] = [((), (domain.lower, domain.upper))]
     for base, power in factors(slope):
         if (power > 0 or not base.has(variable)) and inside.signs(base) not in (POSITIVE, NEGATIVE):
@@ -146,12 +146,10 @@ def _outcome(case: _Case, objective: Expr, slope: Expr, variable: Symbol, domain
     raise Undecided("this function has several peaks, and the checker cannot tell which is highest")
 
 
-def common_value(outcomes: tuple[Outcome, ...], region: Region) -> Expr | None:
-    """One formula that gives the maximiser in every case."""
-    for candidate in dict.fromkeys(outcome.best for outcome in outcomes):
-        agreed = (Fact(candidate - outcome.best, ZERO) for outcome in outcomes)
-        if all(map(region.proves, continuity(candidate))) and all(
-            (region & all_of(*outcome.when)).proves(fact) for outcome, fact in zip(outcomes, agreed, strict=True)
-        ):
+def common_value(cases: list[tuple[Condition, Expr]], region: Region) -> Expr | None:
+    """One formula that gives the value of every case."""
+    for candidate in dict.fromkeys(value for _, value in cases):
+        agrees = ((region & when).proves(Fact(candidate - value, ZERO)) for when, value in cases)
+        if all(map(region.proves, continuity(candidate))) and all(agrees):
             return candidate
     return None

@@ -48,7 +48,8 @@ def infinite_sign(side: Node, meaning: Meaning, scope: Scope = TOP) -> int:
     """1 or -1 for a side that is infinite by way of log 0, and 0 for a finite one."""
     if side in INFINITIES:
         return INFINITIES[side]
-    meaning.poles = poles = []
+    poles: list[Expr] = []
+    meaning.poles = poles
     try:
         value = meaning.value(side, scope)
     finally:

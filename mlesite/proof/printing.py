@@ -8,7 +8,8 @@ from sympy import Expr, Symbol
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from mlesite.proof.facts import ANY, RELATION_OF, Fact
+from mlesite.proof.algebra import factors
+from mlesite.proof.facts import ANY, NONPOSITIVE, RELATION_OF, ZERO, Fact
 from mlesite.proof.region import Region
 from mlesite.proof.symbols import Element, Total
 from mlesite.tex.atoms import BAR, HAT, TILDE
@@ -31,7 +32,14 @@ def tex_name(name: str) -> str:
     return r"\ell" if name == "ℓ" else name
 
 
+def _gains_first(value: Expr) -> list[Expr]:
+    return sorted(value.as_ordered_terms(), key=lambda term: bool(term.could_extract_minus_sign()))
+
+
 class _Latex(LatexPrinter):  # type: ignore[misc]
+    def _as_ordered_terms(self, value: Expr, order: None = None) -> list[Expr]:
+        return _gains_first(value)
+
     def _print_Symbol(self, symbol: Symbol, style: str = "plain") -> str:
         return tex_name(_plain_name(symbol))
 
@@ -46,6 +54,9 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
 
 
 class _Text(StrPrinter):  # type: ignore[misc]
+    def _as_ordered_terms(self, value: Expr, order: None = None) -> list[Expr]:
+        return _gains_first(value)
+
     def _print_Symbol(self, symbol: Symbol) -> str:
         return _plain_name(symbol)
 
@@ -54,6 +65,27 @@ class _Text(StrPrinter):  # type: ignore[misc]
         if isinstance(value, Element | Total):
             return "_".join(parts) if isinstance(value, Element) else f"∑{parts[0]}"
         return str(super()._print_Function(value))
+
+
+def tidy(value: Expr, region: Region) -> Expr:
+    """The shorter of one product, and one term for each denominator or logarithm, with brackets that are positive."""
+    if value.is_number:
+        return value if all(map(_is_short_fraction, value.atoms(sympy.Rational))) else value.evalf(6)
+    value = region.normal(value)
+    groups: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(value):
+        shared = sympy.denom(term) ** -1 * sympy.Mul(*(f for f in sympy.Mul.make_args(term) if f.func == sympy.log))
+        groups[shared] = groups.get(shared, 0) + term
+    termwise = sympy.Add(*(_oriented(group, region) for group in groups.values()))
+    return min((termwise, _oriented(value, region)), key=lambda form: len(as_text(form)))
+
+
+def _oriented(value: Expr, region: Region) -> Expr:
+    parts = []
+    for base, power in factors(value):
+        turned = base.is_Add and region.signs(base) <= NONPOSITIVE
+        parts += [(-1) ** (power % 2), (-base) ** power] if turned else [base**power]
+    return sympy.powsimp(sympy.Mul(*parts), combine="exp")
 
 
 def as_latex(value: Expr) -> str:
@@ -81,13 +113,9 @@ def unless(when: tuple[Fact, ...], region: Region) -> str:
     """A hint that names the given which would rule a case out."""
     if not when:
         return "Claim something else, or mark a deliberate mistake {.wrong}."
-    fact = when[-1]
-    top = sympy.numer(sympy.together(fact.value))
-    value = (
-        top
-        if region.signs(top) == region.signs(fact.value) and len(fact.signs) == 1 and 0 in fact.signs
-        else fact.value
-    )
-    value = -value if 0 in fact.signs and value.could_extract_minus_sign() else value
-    others = (region.signs(value) if value == top or value == -top else ANY) - fact.signs
-    return "That case must be ruled out. " + given_hint(f"{as_latex(value)} {RELATION_OF.get(others, '≠')} 0")
+    value, signs = when[-1].value, when[-1].signs
+    if signs == ZERO:  # so the numerator alone says it, either way round
+        value = sympy.numer(sympy.together(value))
+        value = -value if region.signs(value) <= NONPOSITIVE else value
+    others = RELATION_OF.get(region.signs(value) - signs, RELATION_OF[ANY - signs])
+    return "That case must be ruled out. " + given_hint(f"{as_latex(value)} {others} 0")

@@ -9,7 +9,7 @@ from sympy import Expr
 from mlesite.proof.failures import NoMaximiser, Undecided
 from mlesite.proof.links import INFINITIES, infinite_sign
 from mlesite.proof.meaning import Meaning
-from mlesite.proof.printing import as_latex, as_text
+from mlesite.proof.printing import as_latex, as_text, tidy
 from mlesite.proof.search import Probe, search
 from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal
@@ -70,19 +70,11 @@ def correction(link: Link, setting: Setting) -> str:
         for side, other in ((link.left, link.right), (link.right, link.left)):
             computed = any(setting.uses(side.walk())) or any(node.kind in _COMPUTED for node in side.walk())
             if link.sign != "∈" and side not in INFINITIES and (computed or other.literal() is not None):
-                value = _simplest(meaning.value(side), meaning)
+                value = tidy(meaning.value(side), meaning.region)
                 if side.literal() is None and sympy.count_ops(value) < _LONGEST_HINT:
                     rounds = link.sign == "=" and "." in show(other) and value.is_number
                     return f"{show(side)} is ${as_latex(value)}$." + (r" A rounded number needs \approx." * rounds)
     return ""
-
-
-def _simplest(value: Expr, meaning: Meaning) -> Expr:
-    if value.is_number:
-        return value if len(str(value.evalf(5))) < 10 else value.evalf(6)
-    plain = meaning.region.normal(value)
-    gathered = sympy.collect(plain, sorted(plain.atoms(sympy.log), key=sympy.default_sort_key))
-    return min((value, gathered, sympy.factor(plain)), key=sympy.count_ops)
 
 
 def _rounded(value: Expr, printed: Node) -> str:

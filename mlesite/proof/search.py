@@ -171,7 +171,7 @@ def _samples(setting: Setting) -> list[Point]:
 
 def _critical_points(setting: Setting, point: Point, name: str, tested: Sequence[Link]) -> list[Point]:
     """Where a link changes its truth as the one variable moves, and values between and beyond."""
-    symbol, roots = variable("sought"), set()
+    symbol, roots = variable("sought"), set[Expr]()
     trial = {**point, name: symbol}
     for link, scope in (*_instances(setting, trial), *((link, TOP) for link in tested)):
         probe = Probe(setting, trial)

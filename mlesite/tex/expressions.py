@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from mlesite.tex import operators
 from mlesite.tex.atoms import Atom, Row
@@ -206,7 +207,7 @@ class Parser:
             raise self.refuse(f"{atom.text}{self.peek().text} may be one quantity", r"For a product, write \cdot.")
 
     def index(self, row: Row) -> Node:
-        if row[0].kind == "bracket" or any(a.kind == b.kind == "letter" for a, b in zip(row, row[1:], strict=False)):
+        if row[0].kind == "bracket" or any(a.kind == b.kind == "letter" for a, b in pairwise(row)):
             raise self.refuse("the checker reads one plain index, such as x_i or x_{i+1}")
         return self.read(row)
 

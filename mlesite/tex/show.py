@@ -22,7 +22,9 @@ def _shown(node: Node) -> tuple[str, int]:
     tight = [show(operand, _ATOM) for operand in node.operands]
     match node.kind, node.operands:
         case "add", (first, *rest):
-            terms = (f"− {show(t.operands[0], _PRODUCT)}" if t.kind == "neg" else f"+ {show(t, _PRODUCT)}" for t in rest)
+            terms = (
+                f"− {show(t.operands[0], _PRODUCT)}" if t.kind == "neg" else f"+ {show(t, _PRODUCT)}" for t in rest
+            )
             return " ".join((show(first), *terms)), _SUM
         case "neg", (operand,):
             return "−" + show(operand, _PRODUCT), _SUM

@@ -117,7 +117,7 @@ def _chain(row: Row, vocabulary: Vocabulary) -> Chain:
     def read(piece: Row) -> Node:
         return parse_expression(piece, vocabulary)
 
-    sides = []
+    sides: list[Node] = []
     for sign, piece in zip((signs[0], *signs), split(row, *COMPARISONS), strict=True):
         try:
             sides.append(read_set(piece, read) if sides and sign.text == "∈" else read(piece))
