@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, S, Symbol
 
 from mlesite.proof.extrema import Interval, Outcome, common_value, derivative, maximise
-from mlesite.proof.facts import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, all_of, any_of, facts_in
+from mlesite.proof.facts import NEGATIVE, NONNEGATIVE, POSITIVE, TRUE, ZERO, Fact, all_of, any_of, facts_in
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
 from mlesite.proof.integrals import integral_of
 from mlesite.proof.printing import as_text, unless
@@ -117,30 +117,23 @@ def _learn_of_sum(meaning: "Meaning", total: Expr, term: Expr, index: Symbol, sp
 
 
 def _integral(meaning: "Meaning", node: Node, scope: Scope) -> Expr:
-    span, sign = read_interval(meaning, node, scope), 1
-    if not (span.upper - span.lower).is_infinite:
-        lengths = meaning.within(scope).signs(span.upper - span.lower)
-        if lengths == NEGATIVE:
-            span, sign = Interval(span.upper, span.lower), -1
-        elif lengths != POSITIVE and not _is_polynomial(meaning, node, scope):
-            raise Undefined(node, node.operands[2], f"> {show(node.operands[1])}")
-    symbol = scope.new_symbol(node.text)
-    inside = scope.bind(node.text, symbol).knowing(symbol, span.holds(symbol), moving=True)
-    integrand = meaning.value(node.operands[0], inside)
-    if scope.moving and not integrand.is_polynomial(symbol):
-        raise Undecided("the checker cannot differentiate or maximise this integral")
+    span, symbol = read_interval(meaning, node, scope), scope.new_symbol(node.text)
+    length = span.upper - span.lower
+    lengths = POSITIVE if length.is_infinite else meaning.within(scope).signs(length)
+    sign, span = (-1, Interval(span.upper, span.lower)) if lengths == NEGATIVE else (1, span)
+    # Limits that may meet, cross or move are safe only with an integrand that is smooth everywhere.
+    is_settled = lengths in (POSITIVE, NEGATIVE) and not scope.moving
+    inside = scope.bind(node.text, symbol).knowing(symbol, span.holds(symbol) if is_settled else TRUE, moving=True)
+    try:
+        integrand = meaning.value(node.operands[0], inside)
+    except Undefined as failure:
+        if node.text not in failure.subject.names():
+            raise
+        raise Undecided(f"{show(failure.part)} was not shown to be continuous between the limits") from None
+    if scope.moves(integrand) and not (integrand.is_polynomial(symbol) and not length.is_infinite):
+        raise Undecided("the checker cannot differentiate under this integral")
     meaning.methods.append("an antiderivative")
     return sign * integral_of(integrand, symbol, span.lower, span.upper, meaning.within(scope), meaning.within(inside))
-
-
-def _is_polynomial(meaning: "Meaning", node: Node, scope: Scope) -> bool:
-    """Such an integrand is defined everywhere, so its limits may come in either order."""
-    symbol = scope.new_symbol(node.text)
-    try:
-        everywhere = scope.bind(node.text, symbol).knowing(symbol, all_of(), moving=True)
-        return bool(meaning.value(node.operands[0], everywhere).is_polynomial(symbol))
-    except Undefined:
-        return False
 
 
 def outcomes_of(meaning: "Meaning", node: Node, scope: Scope) -> tuple[Outcome, ...]:

@@ -17,24 +17,34 @@ _FUNCTIONS: dict[type, Callable[..., Any]] = {
     sympy.sin: iv.sin,
     sympy.cos: iv.cos,
     sympy.Abs: abs,
+    sympy.erf: lambda x: _erf(x),
 }
+_LARGEST_ERF_ARGUMENT = 6
 
 
 @lru_cache(maxsize=4096)
-def constant_sign(constant: Expr) -> int | None:
-    """-1, 0 or 1, or None where the enclosure still holds zero at the highest precision."""
+def constant_sign(constant: Expr, digits: int = 30) -> int | None:
+    """-1, 0 or 1, or None where the enclosure holds zero."""
     if constant.is_Rational:
         return int(sympy.sign(constant))
-    for iv.dps in (30, 300, 1500):
-        try:
-            enclosure = _enclose(constant)
-            if not isinstance(enclosure, iv.mpf):
-                return None
-        except (KeyError, ValueError, ZeroDivisionError):
-            return None
-        if 0 not in enclosure:
-            return 1 if enclosure.a > 0 else -1
-    return None
+    iv.dps = digits
+    try:
+        enclosure = _enclose(constant)
+    except (KeyError, ValueError, ZeroDivisionError):
+        return None
+    if not isinstance(enclosure, iv.mpf) or 0 in enclosure:
+        return None
+    return 1 if enclosure.a > 0 else -1
+
+
+def _erf(x: Any) -> Any:
+    """Once its terms shrink, the alternating series is within one term of its sum."""
+    if abs(x).b > _LARGEST_ERF_ARGUMENT:
+        return iv.mpf([-1, 1])
+    total, power, steps = iv.mpf(0), x, 4 * _LARGEST_ERF_ARGUMENT**2
+    for step in range(steps):
+        total, power = total + power / (2 * step + 1), -power * x * x / (step + 1)
+    return (total + iv.mpf([-1, 1]) * abs(power)) * 2 / iv.sqrt(iv.pi)
 
 
 def _enclose(constant: Expr) -> Any:

@@ -2,6 +2,8 @@
 
 from mlesite.tex.tree import Node
 
+WHOLE = "to be a whole number"
+
 
 class Undecided(Exception):
     """The checker has no sound method for this. It says nothing about truth."""

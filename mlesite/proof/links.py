@@ -29,6 +29,7 @@ from mlesite.tex.show import show
 from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node
 
 MAX_ROUNDED = 8
+_WIDEST_POWER = Rational(1, 20)
 INFINITIES = {INFINITY: 1, MINUS_INFINITY: -1}
 _ARITHMETIC = ("add", "mul", "div", "neg", "percent", "abs")
 
@@ -94,7 +95,12 @@ def _rounding(link: Link, meaning: Meaning, scope: Scope) -> Condition:
         raise Undecided("the right side is not defined for all the numbers that round to its decimals") from None
     corners = [rounded.xreplace(dict(zip(limits, ends, strict=True))) for ends in product(*limits.values())]
     meaning.methods.append("the intervals that round to its decimals")
-    return all_of(*(any_of(*(Fact(exact - c, signs) for c in corners)) for signs in (NONNEGATIVE, NONPOSITIVE)))
+    between = all_of(*(any_of(*(Fact(exact - c, signs) for c in corners)) for signs in (NONNEGATIVE, NONPOSITIVE)))
+    if not any(node.kind == "pow" and node.names() & set(scope.bound) for node in loose.walk()):
+        return between
+    # A power widens an interval without limit: 1.0^100 would stand for 100.
+    printed = meaning.value(link.right)
+    return all_of(between, Fact((printed * _WIDEST_POWER) ** 2 - (exact - printed) ** 2, NONNEGATIVE))
 
 
 def _loosened(node: Node, decimals: list[str], alone: bool) -> Node:
@@ -102,7 +108,12 @@ def _loosened(node: Node, decimals: list[str], alone: bool) -> Node:
     if node.kind == "number" and (alone or "." in node.text):
         decimals.append(node.text)
         return Node("name", text=f"~{len(decimals) - 1}")
-    alone = alone and node.kind in ("neg", "percent")
-    count = len(node.operands) if node.kind in _ARITHMETIC else int(node.kind == "pow")
+    is_scientific = node.kind == "mul" and len(node.operands) == 2 and _is_power_of_ten(node.operands[1])
+    alone = alone and (node.kind in ("neg", "percent") or is_scientific)
+    count = 1 if is_scientific or node.kind == "pow" else len(node.operands) * (node.kind in _ARITHMETIC)
     loose = tuple(_loosened(operand, decimals, alone) for operand in node.operands[:count])
     return replace(node, operands=loose + node.operands[count:])
+
+
+def _is_power_of_ten(node: Node) -> bool:
+    return node.kind == "pow" and node.operands[0] == Node("number", text="10")

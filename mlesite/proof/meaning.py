@@ -21,7 +21,7 @@ from mlesite.proof.facts import (
     any_of,
     substitute,
 )
-from mlesite.proof.failures import Undecided, Undefined
+from mlesite.proof.failures import WHOLE, Undecided, Undefined
 from mlesite.proof.region import Region
 from mlesite.proof.scope import TOP, Scope
 from mlesite.proof.symbols import INDEX, Element
@@ -30,7 +30,6 @@ from mlesite.tex.tree import Definition, Node, Unreadable
 MAX_EXPONENT = 100_000
 MAX_BITS = 1_000_000
 MAX_FACTORIAL = 20_000
-WHOLE = "to be a whole number"
 _CONSTANTS = {"e": sympy.E, "π": sympy.pi}
 
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from mlesite.proof.binders import maximiser
+from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.facts import NONNEGATIVE, NONZERO, POSITIVE, Condition, Fact, facts_in
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import INFINITIES, condition_of
@@ -17,7 +18,7 @@ _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 def prove(link: Link, setting: Setting) -> str | None:
     """How the link is proved, if it is. Raises Undecided where a side has no usable value."""
-    _refuse_hidden_dependence(link, setting)
+    refuse_hidden_dependence(link, setting)
     meaning = Meaning(world_of(setting))
     condition = condition_of(link, meaning)
     if meaning.region.proves(condition):
@@ -74,23 +75,3 @@ def _range_of(name: str, setting: Setting) -> tuple[Node, Node]:
             other, sign = (given.right, given.sign) if given.left == letter else (given.left, _MIRRORED[given.sign])
             lower, upper = (other, upper) if sign in ">≥" else (lower, other)
     return lower, upper
-
-
-def _refuse_hidden_dependence(link: Link, setting: Setting) -> None:
-    """In dy/dx a reader takes y for a function of x. Holding it constant would prove dy/dx = 0."""
-    equations = [given.names() for given in setting.givens if given.sign in "=≈"]
-    bodies = (node for definition in setting.uses(link.walk()) for node in definition.body.walk())
-    for node in (*link.walk(), *bodies):
-        if node.kind != "derivative":
-            continue
-        tied = {node.text}
-        for _ in equations:
-            tied = tied.union(*(names for names in equations if names & tied))
-        operand = node.operands[0]
-        printed = operand.names() - {node.text, *setting.defined}
-        if hidden := printed if operand.kind == "name" else printed & tied:
-            name = min(hidden)
-            hint = f"Define it: ${name}({node.text}) = …${{.define}}."
-            raise Unreadable(
-                f"{name} may depend on {node.text}, and the checker does not know how", hint, link.relation
-            )

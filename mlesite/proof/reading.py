@@ -74,7 +74,8 @@ def _special_signs(factor: Expr) -> Signs:
     if not factor.is_Add:
         return ANY
     if factor.is_number:
-        return ZERO if constant_sign(factor) is None and sympy.simplify(factor) == 0 else ANY
+        sign = constant_sign(factor) or constant_sign(factor, digits=1000)
+        return frozenset({sign}) if sign else ZERO if sympy.simplify(factor) == 0 else ANY
     if factor.has(sympy.sin, sympy.cos):
         return ZERO if is_zero(sympy.expand(sympy.expand_trig(factor).rewrite(sympy.exp))) else ANY
     if len(factor.free_symbols) == 1:

@@ -14,6 +14,7 @@ from mlesite.proof.search import Probe, search
 from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal
 from mlesite.proof.world import world_of
+from mlesite.tex.atoms import HAT
 from mlesite.tex.show import show, show_link
 from mlesite.tex.tree import Link, Node
 
@@ -63,13 +64,19 @@ def _sides(link: Link, probe: Probe) -> str:
 
 def correction(link: Link, setting: Setting) -> str:
     """What a side really is, in LaTeX, where that is more than the side itself says."""
+    if estimates := {name for name in link.names() - set(setting.defined) if name.endswith(HAT)}:
+        return f"{min(estimates)} is not defined, so it can be anything. Define it by an argmax marked {{.define}}."
     with suppress(Undecided):
         meaning = Meaning(world_of(setting))
         if link.sign == "≈":
             return _rounded(meaning.value(link.head), link.right)
         for side, other in ((link.left, link.right), (link.right, link.left)):
             computed = any(setting.uses(side.walk())) or any(node.kind in _COMPUTED for node in side.walk())
-            if link.sign != "∈" and side not in INFINITIES and (computed or other.literal() is not None):
+            if (
+                link.sign != "∈"
+                and side not in INFINITIES
+                and (computed or (other.literal() is not None and side.operands))
+            ):
                 value = tidy(meaning.value(side), meaning.region)
                 if side.literal() is None and sympy.count_ops(value) < _LONGEST_HINT:
                     rounds = link.sign == "=" and "." in show(other) and value.is_number

@@ -6,12 +6,10 @@ from functools import lru_cache
 
 from mlesite.claims import Context
 from mlesite.tex.layout import lines_of
-from mlesite.tex.names import CONSTANTS, Vocabulary, letters, variables_in
+from mlesite.tex.names import CONSTANTS, INDEX_LETTERS, Vocabulary, letters, variables_in
 from mlesite.tex.signs import parse_mathml
 from mlesite.tex.statements import defined_name, parse_definition, parse_statements
 from mlesite.tex.tree import Clause, Definition, Link, Node, Statement, Unreadable
-
-_INDEX_LETTERS = frozenset("ij")
 
 
 @dataclass(frozen=True)
@@ -46,17 +44,21 @@ class Setting:
                 waiting += definition.body.walk()
                 yield definition
 
+    def names_of(self, *nodes: Node) -> frozenset[str]:
+        """The letters that some trees depend on, through definitions too."""
+        used = self.uses(part for node in nodes for part in node.walk())
+        inside = (definition.body.names() - set(definition.parameters) for definition in used)
+        return frozenset().union(*(node.names() for node in nodes), *inside) - CONSTANTS
+
     def names_in(self, link: Link) -> frozenset[str]:
-        """The letters that a link depends on, through definitions too."""
-        hidden = (definition.body.names() - set(definition.parameters) for definition in self.uses(link.walk()))
-        return link.names().union(*hidden) - CONSTANTS
+        return self.names_of(link.head, link.left, link.right)
 
     def index_of(self, given: Link) -> str | None:
         """The letter of a given that holds for every index, such as the i of x_i > 0."""
         subscripts = [node.operands[0] for node in given.walk() if _is_indexed(node)]
-        plain = frozenset().union(*(_plain_names(side) for link in self.givens for side in (link.left, link.right)))
-        plain = plain.union(*(_plain_names(d.body) - set(d.parameters) for d in self.definitions), self.defined)
-        indices = given.names() & frozenset().union(*(node.names() for node in subscripts)) - (plain - _INDEX_LETTERS)
+        sums = (node for d in self.definitions for node in d.body.walk() if node.kind in ("sum", "product"))
+        indices = given.names() & frozenset().union(*(node.names() for node in subscripts))
+        indices &= INDEX_LETTERS.union(node.text for node in sums)
         if not indices:
             return None
         index = min(indices)

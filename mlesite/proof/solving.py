@@ -100,7 +100,7 @@ def may_be_step(link: Link, goal: Goal, setting: Setting) -> bool:
     if _is_zero(link.left) or _is_zero(link.right):
         return True
     named = (node for node in link.walk() if node.kind in ("call", "derivative") or node.text in setting.defined)
-    return not any(goal.unknown in setting.names_in(Link("=", node, node, node, 0)) for node in named)
+    return not any(goal.unknown in setting.names_of(node) for node in named)
 
 
 def has_same_solutions(link: Link, goal: Goal, setting: Setting) -> bool:

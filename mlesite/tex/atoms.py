@@ -136,6 +136,8 @@ class _Reader:
             last = replace(last, kind="word", text=last.text.replace(" ", ""))
         if last.text == "brace" and all(atom.kind == "text" for atom in sub + sup):
             return (*before, last)
+        if last.is_sign("=") and not sub and "".join(atom.text for atom in sup) in ("!", "set", "def"):
+            return (*before, last)
         if not element.tag.startswith("msu") and last.text not in {*"∑∏∫", *_OPERATOR_WORDS}:
             raise self.refuse("the checker cannot read what is set above or below this symbol")
         if last.sup or (last.sub and sub):

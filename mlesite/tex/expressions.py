@@ -13,7 +13,7 @@ from mlesite.tex.names import (
     FUNCTIONS,
     Vocabulary,
     family,
-    has_word_subscript,
+    has_tag,
     label,
     opens_arguments,
     without_star,
@@ -159,6 +159,8 @@ class Parser:
             return self.refuse("something is missing here: a side or an operand is empty")
         if atom.is_relation:
             return self.refuse(f"the checker cannot read {atom.text} inside brackets, a fraction or a script")
+        if atom.text == "…":
+            return self.refuse("the checker cannot read what dots leave out", r"Write \sum_{i=1}^n x_i, or x_i > 0.")
         shown = {"table": "a matrix or a list of cases", "gap": "a wide space"}.get(atom.kind, atom.text or "this")
         return self.refuse(f"the checker cannot read {shown} here")
 
@@ -184,6 +186,9 @@ class Parser:
             return self.call(name, rest)
         if any(mark.is_sign("′") for mark in (*rest.sup, self.peek())):
             raise self.refuse(f"{name} is not a defined function, so it has no derivative", _define_hint(name))
+        if not atom.sup and _looks_like_an_argument(self.peek(), strictly=name not in defined):
+            hint = _define_hint(name) + rf" For a product, write {name} \cdot …."
+            raise self.refuse(f"{name}(…) looks like a call, but {name} is not a defined function", hint)
         if name in defined:
             return Node("name", text=name), rest
         if family(atom) in defined and atom.sub:
@@ -194,7 +199,7 @@ class Parser:
         if opens_arguments(self.peek()) and family(atom) not in self.vocabulary.variables | CONSTANTS:
             hint = _define_hint(name) + rf" For a product, write {name} \cdot (…)."
             raise self.refuse(f"{name} stands before a bracket, but is neither a defined function nor a variable", hint)
-        if atom.sub and not has_word_subscript(atom):
+        if atom.sub and not has_tag(atom, self.vocabulary):
             return Node("element", (self.index(atom.sub),), label(rest)), rest
         return Node("name", text=name), rest
 
@@ -214,7 +219,7 @@ class Parser:
     def call(self, name: str, atom: Atom) -> tuple[Node, Atom]:
         order = len(atom.sup) if all(mark.is_sign("′") for mark in atom.sup) else None
         if order is None:
-            raise self.refuse(f"a power of {name} itself is ambiguous", f"Write {name}(x)^2.")
+            raise self.refuse(f"a power of {name} itself is ambiguous", f"Write {name}(x)^2 or 1/{name}(x).")
         while self.accept("′"):
             order += 1
         parameters = self.vocabulary.defined[name]
@@ -235,6 +240,16 @@ class Parser:
 
 def _product(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else Node("mul", tuple(factors))
+
+
+def _looks_like_an_argument(atom: Atom, strictly: bool) -> bool:
+    """Brackets that a product would not need: round one mark, or, less strictly, round anything but a sum."""
+    if atom.text != "()" or atom.sup or any(part.kind == "stack" for part in atom.parts[0]):
+        return False
+    inside = atom.parts[0]
+    if strictly:
+        return len(inside) == 1 and inside[0].kind in ("letter", "number")
+    return not any(part.is_sign("+", "−") for part in inside)
 
 
 def _define_hint(name: str) -> str:

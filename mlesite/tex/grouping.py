@@ -6,7 +6,7 @@ from mlesite.tex.atoms import Atom, Row
 from mlesite.tex.limits import MAX_DEPTH
 from mlesite.tex.tree import Unreadable
 
-_COMPOUNDS = {(":", "="): "≔", (".", "."): "…", ("…", "."): "…"}
+_COMPOUNDS = {(":", "="): "≔", (".", "."): "…", ("…", "."): "…", ("⋅", "⋅"): "…", ("…", "⋅"): "…"}
 
 
 def group(row: Row, depth: int = 0) -> Row:
@@ -21,7 +21,8 @@ def group(row: Row, depth: int = 0) -> Row:
         closes_bars = in_bars and atom.text == "|" and (inside[-1].kind != "sign" or inside[-1].text in "!%′")
         if atom.kind == "sign" and (atom.text in ")]}" or closes_bars):
             if len(stack) == 1 or in_bars != closes_bars:
-                raise Unreadable(f"the bracket {atom.text} has no partner", "", atom.relation)
+                hint = r"Write \mid for the bar that means “given”." if in_bars else ""
+                raise Unreadable(f"the bracket {'|' if in_bars else atom.text} has no partner", hint, atom.relation)
             opening, *content = stack.pop()
             shape = opening.text + atom.text
             stack[-1].append(replace(atom, kind="bracket", text=shape, parts=(tuple(content),)))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mlesite.tex.atoms import Atom, Row, read_atoms
@@ -20,21 +20,37 @@ class _Chunk:
     atoms: Row
     indented: bool = False  # a row of `aligned` with nothing left of its first &
     side_column: bool = False
+    opens_row: bool = False
 
 
 @lru_cache(maxsize=512)
 def lines_of(mathml: str) -> tuple[Row, ...]:
     """The formula's statements, each as one row."""
     lines: list[Row] = []
+    spans_rows = False
     for chunk in _chunks(group(read_atoms(parse_mathml(mathml)))):
-        atoms = chunk.atoms
-        if not _trimmed(atoms) or (lines and _is_remark(chunk)):
+        if not _trimmed(chunk.atoms) or (lines and _is_remark(chunk)):
             continue
-        if lines and _continues(lines[-1], chunk):
+        chunk = _as_condition(chunk) if lines else chunk
+        atoms = chunk.atoms
+        continues = bool(lines) and _continues(lines[-1], chunk)
+        spans_rows = continues and (spans_rows or (chunk.opens_row and words(atoms[0]) not in CONDITIONS))
+        if spans_rows and any(words(atom) in CONDITIONS for atom in lines[-1] + atoms):
+            hint = "State it before the formula, as a {.given}."
+            raise Unreadable("it is unclear which rows this condition is for", hint, atoms[0].relation)
+        if continues:
             lines[-1] = (_trimmed(lines[-1]) if atoms[0].is_relation or words(atoms[0]) else lines[-1]) + atoms
         else:
             lines.append(atoms[1:] if words(atoms[0]) == "and" else atoms)
     return tuple(line for line in map(_trimmed, lines) if line)
+
+
+def _as_condition(chunk: _Chunk) -> _Chunk:
+    """After a wide space, (x ≠ 0) means "for x ≠ 0"."""
+    match _trimmed(chunk.atoms):
+        case (Atom("bracket", "()", (inside,), sub=(), sup=()),) if any(atom.is_relation for atom in inside):
+            return replace(chunk, atoms=(Atom("text", "for"), *inside))
+    return chunk
 
 
 def words(atom: Atom) -> str:
@@ -53,12 +69,13 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
         yield from map(_Chunk, _between_gaps(row))
         return
     for number, cells in enumerate(table[0].parts):
+        opens_row = True
         for column in range(0, len(cells), 2):
             atoms = tuple(atom for cell in cells[column : column + 2] for atom in cell.parts[0])
             indented = number > 0 and not cells[column].parts[0] and bool(table[0].parts[0][0].parts[0])
-            for piece in _between_gaps(atoms):
-                yield _Chunk(piece, indented, column > 0)
-                indented = indented and not piece
+            for piece in filter(None, _between_gaps(atoms)):
+                yield _Chunk(piece, indented, column > 0, opens_row)
+                indented = opens_row = False
 
 
 def _between_gaps(row: Row) -> Iterator[Row]:

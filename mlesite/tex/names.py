@@ -8,6 +8,7 @@ from mlesite.tex.grouping import split
 from mlesite.tex.tree import Unreadable
 
 CONSTANTS = frozenset("eπ")
+INDEX_LETTERS = frozenset("ij")
 FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sin": "sin", "cos": "cos"}
 ARGUMENT_SEPARATORS = (",", ";", "∣")
 
@@ -38,24 +39,28 @@ def family(atom: Atom) -> str:
     return label(replace(atom, sub=())) + "_" * bool(atom.sub)
 
 
-def has_word_subscript(atom: Atom) -> bool:
-    """Whether the subscript is a tag, as in θ_MLE, rather than an index."""
-    if len(atom.sub) == 1:
-        return atom.sub[0].kind in ("word", "text") and len(atom.sub[0].text) > 1
+def has_tag(atom: Atom, vocabulary: Vocabulary) -> bool:
+    """Whether the subscript is part of the name, as in θ_MLE and n_H, rather than an index."""
+    match atom.sub:
+        case (Atom("word" | "text", sub=(), sup=()),):
+            return True
+        case (Atom("letter", letter, sub=(), sup=()),):
+            return letter not in vocabulary.variables | INDEX_LETTERS
     return len(atom.sub) > 1 and all(part.kind == "letter" and part.text.isupper() for part in atom.sub)
 
 
-def letters(row: Row) -> Iterator[tuple[Atom, Atom | None]]:
-    """Every letter, at any depth, with whatever follows it."""
+def letters(row: Row, tags: bool = True) -> Iterator[tuple[Atom, Atom | None]]:
+    """Every letter, at any depth, with whatever follows it. A letter's whole subscript may be a mere tag."""
     for atom, following in zip(row, (*row[1:], None), strict=False):
         if atom.kind == "letter":
             yield atom, following
-        for part in (atom.sub, atom.sup, *atom.parts):
-            yield from letters(part)
+        skipped = not tags and atom.kind == "letter" and len(atom.sub) == 1
+        for part in (() if skipped else atom.sub, atom.sup, *atom.parts):
+            yield from letters(part, tags)
 
 
 def variables_in(row: Row) -> frozenset[str]:
-    return frozenset(family(atom) for atom, following in letters(row) if not opens_arguments(following))
+    return frozenset(family(atom) for atom, following in letters(row, tags=False) if not opens_arguments(following))
 
 
 def opens_arguments(atom: Atom | None) -> bool:
@@ -69,6 +74,7 @@ def read_head(left: Row, right: Row) -> tuple[str, tuple[str, ...]]:
         raise Unreadable("only a symbol or a function can be defined, and never a derivative", hint)
     atom, *rest = left
     if without_star(atom).sup or (rest and not opens_arguments(rest[0])) or len(rest) > 1:
+        hint += r" In place of \hat\sigma^2 = v, define \hat\sigma = \sqrt{v}. Write a word as \text{SE}."
         raise Unreadable("only a symbol or a function can be defined, and never a derivative or a power", hint)
     if label(atom) in CONSTANTS or "…" in label(atom):
         raise Unreadable(f"{label(atom)} cannot be defined", "Choose another letter.")

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from mlesite.tex.signs import is_relation, parse_mathml
 
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
-_TAKES_LIMITS = re.compile(r"([∑∏∫∬∮⋂⋃|\]ℝℕℤ]|max|min|lim|sup|inf)$")
+_TAKES_LIMITS = re.compile(r"([∑∏∫∬∮⋂⋃ℝℕℤ]|max|min|lim|sup|inf)$")
 _TEX_RELATION = re.compile(
     r"\\(?:text|mbox|label|tag)\{[^{}]*\}"  # matched only to be stepped over
     r"|(\\(?:[lg]eq?|[lg]eqslant|[lg]t|neq?|approx|in|notin|implies|iff|equiv|sim|propto|to|coloneqq"
@@ -25,7 +25,9 @@ def is_claim(mathml: str) -> bool:
 def _has_relation(element: Element) -> bool:
     if element.tag in _SCRIPTED:
         base = element[0]
-        if element.get("accent") or _TAKES_LIMITS.search("".join(base.itertext())):
+        printed = "".join(base.itertext())
+        is_evaluation = element.tag.startswith("msu") and printed.endswith(("|", "]"))
+        if is_evaluation or _TAKES_LIMITS.search(printed) or element.get("accent"):
             return _has_relation(base)
     if element.tag == "mtext":
         return _prints_relation("".join(element.itertext()))

@@ -9,11 +9,11 @@ from mlesite.tex.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Node, Unreadab
 REALS = Node("interval", (MINUS_INFINITY, INFINITY), "()")
 _NAMED = {
     "ℝ": REALS,
-    "ℝ>0": Node("interval", (ZERO, INFINITY), "()"),
+    **dict.fromkeys(("ℝ+", "ℝ>0"), Node("interval", (ZERO, INFINITY), "()")),
     "ℝ≥0": Node("interval", (ZERO, INFINITY), "[)"),
     "ℤ": Node("whole", (MINUS_INFINITY, INFINITY)),
     **dict.fromkeys(("ℕ", "ℕ0", "ℤ≥0"), Node("whole", (ZERO, INFINITY))),
-    **dict.fromkeys(("ℕ+", "ℕ>0", "ℤ>0"), Node("whole", (ONE, INFINITY))),
+    **dict.fromkeys(("ℕ+", "ℕ>0", "ℤ+", "ℤ>0"), Node("whole", (ONE, INFINITY))),
 }
 
 

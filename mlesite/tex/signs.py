@@ -10,7 +10,7 @@ SYNONYMS = {
     **dict.fromkeys("⩾≧", "≥"),
     **dict.fromkeys("×·∙∗*", "⋅"),
     **dict.fromkeys("-–", "−"),
-    **{"⇒": "⟹", "⇔": "⟺", "÷": "/", "⋯": "…", "″": "′′", "‴": "′′′", "'": "′", "ⅆ": "d", "ⅇ": "e", "µ": "μ"},
+    **{"≜": "≔", "⇒": "⟹", "⇔": "⟺", "÷": "/", "⋯": "…", "″": "′′", "‴": "′′′", "'": "′", "ⅆ": "d", "ⅇ": "e", "µ": "μ"},
 }
 # Listing what is no relation, rather than what is, means that a sign nobody foresaw is refused and never skipped.
 _OPERATORS = frozenset("+−±∓×÷·⋅∙∗∘⋆/∕∖|∣‖∑∏∫∬∭∮∂∇√∞∅∀∃¬∧∨∩∪⋂⋃⊕⊗⊙⋯⋮⋱⊤⏞⏟⏜⏝⎴⎵℘")

@@ -1,5 +1,6 @@
 """A whole formula, from its MathML to statements: chains of relations, and arrows between them."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,7 +8,7 @@ from mlesite.tex.atoms import Atom, Row
 from mlesite.tex.expressions import parse_expression
 from mlesite.tex.grouping import split
 from mlesite.tex.layout import CONDITIONS, lines_of, words
-from mlesite.tex.names import Vocabulary, read_head
+from mlesite.tex.names import Vocabulary, letters, read_head
 from mlesite.tex.sets import read_set
 from mlesite.tex.signs import ARROWS, COMPARISONS
 from mlesite.tex.tree import Chain, Clause, Definition, Link, Node, Statement, Unreadable
@@ -71,7 +72,9 @@ def _statement(line: Row, vocabulary: Vocabulary) -> Statement:
     arrows = tuple(atom.text for atom in line if atom.is_sign(*ARROWS))
     pieces = split(line, *ARROWS)
     condition = next((index for index, atom in enumerate(line) if words(atom) in CONDITIONS), None)
-    if condition and not arrows:
+    if condition and [atom.text for atom in line[condition + 1 :]] in (["i"], ["j"]):  # "for all i" goes unsaid
+        pieces = split(line[:condition], *ARROWS)
+    elif condition and not arrows:
         arrows, pieces = ("⟹",), [line[condition + 1 :], line[:condition]]
     clauses = tuple(_clause(piece, vocabulary) for piece in pieces)
     for clause in clauses[1:-1]:
@@ -82,10 +85,11 @@ def _statement(line: Row, vocabulary: Vocabulary) -> Statement:
 
 
 def _clause(row: Row, vocabulary: Vocabulary) -> Clause:
-    for before, comma, after in zip(row, row[1:], row[2:], strict=False):
-        if before.kind == after.kind == "number" and comma.is_sign(",") and not before.sup:
-            hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, or \quad between statements."
-            raise Unreadable("a comma between digits can be read in more than one way", hint, comma.relation)
+    for before, after in pairwise(split(row, ",")):
+        digits = [atom.text for atom in before[-1:] + after[:1] if atom.kind == "number"]
+        if len(digits) == 2 and (re.fullmatch(r"\d{3}(\..*)?", digits[1]) or not any(letters(after))):
+            hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, \{0,1\} for a list, or \quad between claims."
+            raise Unreadable("a comma between digits can be read in more than one way", hint, after[0].relation)
     commas = tuple(Atom("sign", ",") if words(atom) == "and" else atom for atom in row)
     chains: list[Chain] = []
     subjects: list[Row] = []  # the a and b of "a, b > 0"

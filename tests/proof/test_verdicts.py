@@ -8,6 +8,7 @@ PREAMBLES = {
         $\ell(\theta) = \log L(\theta)${.define} $\hat\theta = \arg\max_{\theta\in[0,1]} L(\theta)${.define}""",
     "@data": r"$n \in \mathbb{N}${.given} $n \ge 1${.given} $\bar{x} = \frac1n \sum_{i=1}^n x_i${.define}",
 }
+PREAMBLES["@inner"] = PREAMBLES["@coin"] + r" $0 < k < n, 0 < \theta < 1${.given}"
 LINES = Path(__file__).with_name("verdicts.txt").read_text(encoding="utf-8").splitlines()
 CASES = [line.split(maxsplit=1) for line in LINES if line and not line.startswith("#")]
 

@@ -1,0 +1,121 @@
+"""Which links of a statement are assumed, which must hold for all values, and which may be steps."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mlesite.claims import Verdict
+from mlesite.proof.failures import NoMaximiser, Undecided
+from mlesite.proof.links import INFINITIES
+from mlesite.proof.printing import as_text
+from mlesite.proof.proving import prove
+from mlesite.proof.refuting import correction, counterexample, step_counterexample
+from mlesite.proof.search import is_satisfiable
+from mlesite.proof.setting import Setting
+from mlesite.proof.solving import Goal, both_sides_vanish, has_same_solutions, is_in_unknown, may_be_step, solution_of
+from mlesite.proof.verdicts import inherited, undecided, unsatisfiable, verdict
+from mlesite.tex.show import show_link
+from mlesite.tex.tree import Chain, Clause, Link, Statement
+
+_STEP = "as a step: it has exactly the solutions of the equation being solved"
+_NOT_ASSUMED = "Within reach of {.solve}, an equation before an arrow is a step and is not assumed. Put the value in."
+
+
+@dataclass(frozen=True)
+class Judge:
+    goal: Goal | None
+    is_the_equation: bool  # this is the formula marked {.solve}
+
+    def statement(self, statement: Statement, setting: Setting) -> Iterator[Verdict]:
+        first = statement.clauses[0]
+        if not statement.arrows:
+            yield from self.clause(first, setting)
+            return
+        steps = self.steps(first, setting)
+        rest = (chain for chain in first if chain not in steps)
+        formulas = [link for chain in rest for link in chain if _states_a_formula(link, chain, setting)]
+        yield from self.clause(steps, setting)
+        conditions = tuple(chain for chain in first if chain not in steps and not set(chain) & set(formulas))
+        if formulas:
+            yield from self.implication(conditions, tuple((link,) for link in formulas), setting)
+        for arrow, left, right in zip(statement.arrows, statement.clauses, statement.clauses[1:], strict=False):
+            yield from self.implication(left, right, setting)
+            if arrow == "⟺":
+                yield from self.implication(right, left, setting)
+
+    def steps(self, clause: Clause, setting: Setting) -> Clause:
+        """The chains that are part of solving. Even before an arrow they are checked, and never assumed."""
+        goal = self.goal
+        return tuple(chain for chain in clause if goal and any(is_in_unknown(link, goal, setting) for link in chain))
+
+    def implication(self, premise: Clause, conclusion: Clause, setting: Setting) -> Iterator[Verdict]:
+        steps = self.steps(premise, setting)
+        setting = setting.assuming(tuple(chain for chain in premise if chain not in steps))
+        if not is_satisfiable(setting):  # anything follows from a contradiction
+            yield unsatisfiable(premise[0][0].relation, setting)
+            return
+        for found in self.clause(conclusion, setting):
+            misled = steps and found["status"] == "refuted" and " is false: " in found["detail"]
+            yield {**found, "hint": f"{found['hint']} {_NOT_ASSUMED}".strip()} if misled else found
+
+    def clause(self, clause: Clause, setting: Setting) -> Iterator[Verdict]:
+        for chain in map(_against_infinity, clause):
+            goal = self.goal
+            is_equation = self.is_the_equation and goal is not None and goal.link in chain
+            for link in chain:
+                if is_equation and goal and link == goal.link:
+                    yield _solvable(goal, setting)
+                    continue
+                found = _link(link, setting, None if is_equation else goal)
+                goal = None if found["detail"] == _STEP else goal
+                yield found
+
+
+def _states_a_formula(link: Link, chain: Chain, setting: Setting) -> bool:
+    """In ℓ′(θ) = A = 0 ⟹ B, a reader is told that the slope is A. Assuming that would let any A through."""
+    left, right = (setting.names_of(side) - set(setting.defined) for side in (link.left, link.right))
+    named = [
+        any(setting.uses(side.walk())) or any(node.kind == "derivative" for node in side.walk())
+        for side in (link.left, link.right)
+    ]
+    is_long = sum(other.sign == "=" for other in chain) > 1
+    return link.sign == "=" and bool(left & right) and (is_long or named[0] != named[1])
+
+
+def _against_infinity(chain: Chain) -> Chain:
+    """In ℓ(0) = log 0 = −∞ every side is to be compared with the printed infinity."""
+    if chain[-1].right in INFINITIES and all(link.sign == "=" for link in chain):
+        return tuple(replace(link, right=chain[-1].right) for link in chain)
+    return chain
+
+
+def _solvable(goal: Goal, setting: Setting) -> Verdict:
+    try:
+        solution = solution_of(goal, setting)
+    except Undecided as failure:
+        return undecided(goal.link, failure)
+    if solution is None:
+        detail = f"{show_link(goal.link)} was not shown to have a solution for {goal.unknown} that the givens allow"
+        return verdict(goal.link.relation, "undecided", detail, "It must have one in every case. Narrow the givens.")
+    return verdict(goal.link.relation, "proved", f"to have a solution: {goal.unknown} = {as_text(solution)}")
+
+
+def _link(link: Link, setting: Setting, goal: Goal | None) -> Verdict:
+    failure, hint = None, ""
+    goal = goal if goal and may_be_step(link, goal, setting) else None
+    try:
+        if how := prove(link, setting):
+            return verdict(link.relation, "proved", how)
+        if goal and has_same_solutions(link, goal, setting):
+            if solution_of(goal, setting) is None:
+                return inherited("the equation being solved was not shown to have a solution here", link.relation)
+            if not both_sides_vanish(link, goal, setting):
+                return verdict(link.relation, "proved", _STEP)
+            goal, hint = None, "Both sides are 0 at the solution, so they must be equal everywhere."
+    except Undecided as error:
+        failure = error
+    found = step_counterexample(link, goal, setting) if goal else counterexample(link, setting)
+    if not found:
+        return undecided(link, failure)
+    if isinstance(failure, NoMaximiser):
+        hint = failure.hint
+    return verdict(link.relation, "refuted", found, hint or ("" if goal else correction(link, setting)))
