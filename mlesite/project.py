@@ -1,6 +1,7 @@
 """A project's folder: its lessons, and the other files that they may use."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,8 @@ class Project(NamedTuple):
         if name not in self.files:
             raise ContentError(self.absence(name, named_at or Place(f"{CONTENT}/{name}")))
         file = f"{CONTENT}/{name}"
+        if re.search("[\x00-\x1f\ud800-\udfff]", name):
+            raise ContentError(Problem(Place(file), "this file's name is not UTF-8 text", "rename it"))
         try:
             text = self.files[name].read_text(encoding="utf-8-sig")
         except UnicodeDecodeError as error:

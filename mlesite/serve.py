@@ -29,7 +29,7 @@ def serve(folder: Path, port: int) -> None:
     is_not_litter = DefaultFilter(ignore_dirs=["__pycache__"])
 
     def is_source(change: Change, path: str) -> bool:
-        parts = Path(path).relative_to(root).parts
+        parts = Path(path).parts[len(root.parts) :]
         is_visible = not any(part.startswith(".") for part in parts)
         return parts[:1] in ((CONTENT,), ("templates",)) and is_visible and is_not_litter(change, path)
 

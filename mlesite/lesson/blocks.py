@@ -6,6 +6,8 @@ from collections.abc import Callable
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+MAX_NESTING = 100
+
 _FENCE = re.compile(r":{3,}\s*(.*?)[\s:]*$")
 _OPENING = re.compile(r"(?:\{(?P<attributes>[^{}]*)\}|(?P<name>[^\W\d][\w-]*))(?:\s+|$)(?P<title>.*)")
 _ATTRIBUTE = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S*))|([.#]?)([\w:-]+)""")
@@ -41,6 +43,9 @@ def pair_fences(tokens: list[Token], complain: Callable[[Token, str, str], None]
                 opened.append(token)
             elif token.nesting < 0 and opened:
                 opened.pop()
+        elif len(opened) > MAX_NESTING:
+            complain(token, f"blocks are nested more than {MAX_NESTING} deep here", "close each with ::: alone")
+            return []
         elif token.info:
             if not _OPENING.match(token.info):
                 complain(token, "cannot read the name of this ::: block", _EXAMPLE)

@@ -9,7 +9,10 @@ _CLOSERS = {"$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", 
 _DISPLAY_END = re.compile(r"\n[ \t>]*(?:\n|$|#{1,6} |```|~~~|:::)")
 _INSIDE_DOLLARS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]|</[a-z]+\d?>|\]\(https?:", re.DOTALL)
 _WORD = re.compile(r"(?<![\\{A-Za-z])[^\W\d_]{3,}(?![\w(])")
-_RELATION = re.compile(r"[=≠≈≤≥⟹⟺]|<(?![/!A-Za-z])|>")
+_RELATION = re.compile(r"[=≠≈≤≥⟹⟺<>]")
+_MARKUP = r"`|\\[(\[]|</?[a-z]+\d?(?:\s+[a-z-]+=|\s*/?>)|<!--|<https?:|\s\|\s|\n[ \t]*>"
+_UP_TO_PROSE = re.compile(rf"{_WORD.pattern}|\$\d?|{_MARKUP}")
+_UP_TO_DOLLAR = re.compile(rf"\$\w?|{_MARKUP}")
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}")
 
 
@@ -63,17 +66,28 @@ def looks_like_maths(text: str, opener: str, start: int, limit: int) -> bool:
     """Whether what follows a delimiter that nothing closes was meant as a formula, and not as a price or prose."""
     if opener == "$$" or opener.startswith(r"\begin"):
         return True
-    stop = re.compile(rf"{_WORD.pattern}|\$\d?|`|\\[(\[]|</?[a-z]+\d?[ />]|\s\|\s|\n[ \t]*>").search(text, start, limit)
-    run = text[start : stop.start() if stop else limit]
+    if text[start : start + 1] in ")],;:":  # as in "cost ($)"
+        return False
+    before_number, after_number = re.match(r"\s?\.?\d", text[start : start + 3]), _follows_number(text, start - 1)
+    is_price = opener == "$" and (before_number or after_number)
+    run, stop = _run(_UP_TO_DOLLAR, text, start, limit)
+    if is_price or stop != "$":
+        run, stop = _run(_UP_TO_PROSE, text, start, limit)
     if _COMMAND.search(run):
         return True
-    if not _RELATION.search(run):
-        return False
-    stopper = stop[0] if stop else ""
-    is_price = opener == "$" and (run.lstrip()[0].isdigit() or text[start - 3 : start - 1].strip()[-1:].isdigit())
-    if not is_price:
-        return True
+    if not _RELATION.search(run) or not is_price:
+        return bool(_RELATION.search(run))
     # "$5 = 4 euros" and "$5 + $3 = $8" are prose, but "$2+2=5 $" and "$2+2=5" are slips.
-    if stopper.startswith("$"):
-        return stopper == "$" and run.lstrip()[0].isdigit()
+    if stop.startswith("$"):
+        return stop == "$" and not after_number
     return bool(re.search(r"[+^*/]", run))
+
+
+def _run(stops: re.Pattern[str], text: str, start: int, limit: int) -> tuple[str, str]:
+    """The text up to the first stop, and that stop."""
+    stop = stops.search(text, start, limit)
+    return (text[start : stop.start()], stop[0]) if stop else (text[start:limit], "")
+
+
+def _follows_number(text: str, offset: int) -> bool:
+    return text[max(0, offset - 2) : offset].rstrip(" \u00a0")[-1:].isdigit()

@@ -1,5 +1,6 @@
 """Markdown to tokens, with the maths set aside."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -69,6 +70,9 @@ def parse(source: Source, start: int, first: int, problems: list[Problem]) -> Do
         if token.type == "fence" and token.map and token.content.count("\n") == token.map[1] - token.map[0] - 1:
             complain(token, "this code block is never closed", f"end it with {token.markup} on a line of its own")
     inline(state)
+    in_place = [note["tokens"] for note in env.get("footnotes", {}).get("list", {}).values() if "tokens" in note]
+    for token in chain.from_iterable(in_place):  # the next step misses footnotes written as ^[…]
+        token.type = "text" if token.type == "text_special" else token.type
     text_join(state)
     return Document(source, masked, spans, first + len(spans), state.tokens, env)
 

@@ -40,6 +40,9 @@ def read_marking(source: Source, start: int, display: bool, problems: list[Probl
         problems.append(source.problem(brace, "this mark has no closing brace", PLACEMENT))
         return Marking(broken=True), brace + 1
     if brace > start and not display:
+        line = source.text[source.text.rfind("\n", 0, start) + 1 : start]
+        if re.match(r"[ >]*(#+ |:::)", line) and not re.search("given|define|solve|wrong|unchecked", braces[1]):
+            return Marking(), start  # these are the attributes of a heading or a block
         problems.append(source.problem(start, "a space parts this mark from its formula", PLACEMENT))
     marking = _marking(braces[1], display)
     if second := _OPENING.match(source.text, braces.end()):

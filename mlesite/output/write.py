@@ -82,7 +82,7 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def _owned(out: Path) -> set[str]:
-    listed = (out / MANIFEST).read_text("utf-8", "replace").splitlines() if (out / MANIFEST).is_file() else []
+    listed = (out / MANIFEST).read_text("utf-8", "replace").split("\n") if (out / MANIFEST).is_file() else []
     # The list is a file that anyone can edit, so it is believed only about visible paths inside the folder.
     return {name for name in listed if name and "\0" not in name and "/." not in f"/{name}" and _is_inside(out, name)}
 

@@ -18,6 +18,7 @@ def page(text, name="index.md"):
             ':::: {.callout-tip #t title="See *this*"}\n::::',
             '<div class="block tip" id="t"><p class="block-title">See <em>this</em></p></div>',
         ),
+        ("## On $x$ {#own}", '<h2 id="own">On «x»</h2>'),
         ("::: wide\n- A\n:::", '<div class="block wide"><ul><li>A</li></ul></div>'),
         (
             "::: details Why $x$\n:::",
@@ -33,6 +34,16 @@ def page(text, name="index.md"):
 )
 def test_html(text, html):
     assert page(text) == html
+
+
+def test_escapes_work_in_a_footnote_written_in_place_and_in_an_image():
+    html = page(r"A^[costs \$5] ![is \$6](https://example.org/a.png)")
+    assert "costs $5" in html
+    assert 'alt="is $6"' in html
+
+
+def test_blocks_nested_beyond_reason_are_refused():
+    assert "nested more than" in problem_of("::: a\n" * 2000 + ":::\n" * 2000)[2]
 
 
 def test_a_fence_inside_code_closes_nothing():

@@ -50,6 +50,8 @@ def test_a_claim_is_found_wherever_it_stands(text):
     [
         "From $5 to $10, or $5-$10.",
         "Either 5$ or 6$, or 5 $ = 4 €.",
+        "Is cost ($) > gain ($)?",
+        "Is 5$ > 4$? Is US$ 5 > 4?",
         "Win $5 if x > 3, else lose $2.",
         "So $5 + $3 = $8, and $5 = 4 euros.",
         "| cost ($) | gain ($) |\n|---|---|\n| $5 | $6 |",
@@ -80,6 +82,8 @@ def test_prices_code_and_addresses_are_not_maths(text):
     [
         ("So $ 2+2=5 $ holds.", 4, "nothing closes"),
         ("So $2+2=5 $ holds.", 4, "nothing closes"),
+        ("So $ a<b $ holds.", 4, "nothing closes"),
+        ("So $ P(heads) = 1 $ holds.", 4, "nothing closes"),
         ("So $ x=5$ holds.", 4, "nothing closes"),
         ("So $2+2=5 holds.", 4, "nothing closes"),
         (r"So $\theta holds.", 4, "nothing closes"),
