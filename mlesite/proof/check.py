@@ -26,7 +26,7 @@ def check(claim: Claim) -> list[Verdict]:
         verdicts = _judged(parse_statements(claim.mathml, setting.vocabulary(claim.mathml)), claim, setting)
     except Unreadable as error:
         return [verdict(error.relation or 0, "unreadable", str(error), error.hint)]
-    except (ArithmeticError, LookupError, NotImplementedError, RecursionError, TypeError, ValueError) as error:
+    except Exception as error:  # SymPy has no one error for what it cannot do
         return [verdict(0, "undecided", f"SymPy gave up on this formula ({type(error).__name__})", Undecided.hint)]
     return [as_mistake(verdicts)] if claim.mark == "wrong" else verdicts
 

@@ -13,7 +13,7 @@ from typing import Literal
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.proof.algebra import candidate_roots, coefficients, factors
+from mlesite.proof.algebra import candidate_roots, coefficients, factors, polynomial_roots
 from mlesite.proof.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
 from mlesite.proof.failures import Undecided
 from mlesite.proof.integrals import continuity
@@ -98,11 +98,10 @@ def _cut_at_roots(case: _Case, factor: Expr, variable: Symbol, region: Region) -
             rest = sympy.Add(*(part * variable**power for power, part in powers.items() if power < degree))
             yield from _cut_at_roots((finer, cuts), rest, variable, region) if rest != 0 else [(finer, cuts)]
         elif degree == 1:
-            yield from _cut((finer, cuts), [-c / b], region)
+            yield from _cut((finer, cuts), polynomial_roots(powers), region)
         else:
-            for finest, count in _by_sign(finer, b**2 - 4 * a * c, region):
-                sides = {-1: (), 0: (0,), 1: (-1, 1)}[count]
-                roots = [(side * sympy.sqrt(b**2 - 4 * a * c) - b) / (2 * a) for side in sides]
+            for finest, spread in _by_sign(finer, b**2 - 4 * a * c, region):
+                roots = polynomial_roots(powers) if spread > 0 else [] if spread else [-b / (2 * a)]
                 yield from _cut((finest, cuts), roots, region)
 
 

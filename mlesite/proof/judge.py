@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mlesite.claims import Verdict
-from mlesite.proof.failures import NoMaximiser, Undecided
+from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
 from mlesite.proof.links import INFINITIES
 from mlesite.proof.printing import as_text
 from mlesite.proof.proving import prove
 from mlesite.proof.refuting import correction, counterexample, step_counterexample
-from mlesite.proof.search import is_satisfiable
+from mlesite.proof.search import MAX_TRIALS, is_satisfiable
 from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal, both_sides_vanish, has_same_solutions, is_in_unknown, may_be_step, solution_of
 from mlesite.proof.verdicts import inherited, undecided, unsatisfiable, verdict
 from mlesite.tex.show import show_link
 from mlesite.tex.tree import Chain, Clause, Link, Statement
 
+_FEW_TRIALS = 20
 _STEP = "as a step: it has exactly the solutions of the equation being solved"
 _NOT_ASSUMED = "Within reach of {.solve}, an equation before an arrow is a step and is not assumed. Put the value in."
 
@@ -113,7 +114,9 @@ def _link(link: Link, setting: Setting, goal: Goal | None) -> Verdict:
             goal, hint = None, "Both sides are 0 at the solution, so they must be equal everywhere."
     except Undecided as error:
         failure = error
-    found = step_counterexample(link, goal, setting) if goal else counterexample(link, setting)
+    # A claim that lacks a given is usually true where it is defined, so a long search would be wasted.
+    trials = _FEW_TRIALS if isinstance(failure, Undefined) else MAX_TRIALS
+    found = step_counterexample(link, goal, setting) if goal else counterexample(link, setting, trials)
     if not found:
         return undecided(link, failure)
     if isinstance(failure, NoMaximiser):

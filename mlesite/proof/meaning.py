@@ -61,6 +61,8 @@ class Meaning:
         return self.region & all_of(*scope.conditions)
 
     def require(self, condition: Condition, scope: Scope, failure: Undecided) -> None:
+        if self.assuming and not self.within(scope).may_allow(condition):
+            raise failure
         if self.assuming and not scope.own:
             self.region &= condition
         elif not self.assuming and not self.within(scope).proves(condition):

@@ -22,14 +22,14 @@ _LONGEST_HINT = 60  # operations
 _COMPUTED = ("call", "derivative", "integral", "sum", "product", "argmax", "argmin", "max", "min")
 
 
-def counterexample(link: Link, setting: Setting) -> str | None:
+def counterexample(link: Link, setting: Setting, trials: int) -> str | None:
     def test(probe: Probe) -> str | None:
         try:
             return None if probe.holds(link) else f"{show_link(link)} is false: {_sides(link, probe)}"
         except NoMaximiser as failure:
             return f"{show_link(link)} is false: {_at(probe)}there is no maximiser, as {failure}"
 
-    return search(setting, test, (link,))
+    return search(setting, test, (link,), trials)
 
 
 def step_counterexample(link: Link, goal: Goal, setting: Setting) -> str | None:

@@ -32,7 +32,8 @@ Found = TypeVar("Found")
 _SIMPLE = [
     [Rational(text) for text in tier.split()] for tier in ("1", "2 0", "1/2 3 -1", "1/3 5 -2", "3/4 10", "1/10 100")
 ]
-_MAX_VISITS, _MAX_TRIALS = 2500, 120
+MAX_TRIALS = 120  # allowed points at which a test is run
+_VISITS_PER_TRIAL = 20  # most points are partial, or not allowed
 _COST_OF_A_SAMPLE = 5
 
 
@@ -72,7 +73,9 @@ def is_satisfiable(setting: Setting) -> bool:
     return search(setting, lambda probe: True, ()) is not None
 
 
-def search(setting: Setting, test: Callable[[Probe], Found | None], tested: Sequence[Link]) -> Found | None:
+def search(
+    setting: Setting, test: Callable[[Probe], Found | None], tested: Sequence[Link], trials: int = MAX_TRIALS
+) -> Found | None:
     """The first thing that the test finds at an allowed point. The links that it reads suggest where to look."""
     order = count()
     queue: list[tuple[int, int, Point | Callable[[], list[Point]]]] = []
@@ -83,8 +86,8 @@ def search(setting: Setting, test: Callable[[Probe], Found | None], tested: Sequ
     push(0, _fixed_values(setting))
     push(_COST_OF_A_SAMPLE, partial(_samples, setting))
     tried: list[Point] = []
-    for _ in range(_MAX_VISITS):
-        if not queue or len(tried) >= _MAX_TRIALS:
+    for _ in range(trials * _VISITS_PER_TRIAL):
+        if not queue or len(tried) >= trials:
             break
         cost, _, point = heapq.heappop(queue)
         if callable(point):  # dearer suggestions are worked out only when the cheap ones have failed
