@@ -28,7 +28,7 @@ class Axis:
         return (1 + drop / self.depth if self.logarithmic else math.exp(min(drop, 1))) / HEADROOM
 
     def ticks(self) -> tuple[list[Tick], str]:
-        """The ticks, and the power of ten that multiplies their labels."""
+        """The ticks, and the unit of their labels."""
         if self.logarithmic:
             low = self.top - self.depth
             size = math.floor(math.log10(max(abs(low), abs(self.top))))
@@ -38,13 +38,13 @@ class Axis:
             size = math.floor(self.top / math.log(10))
             exponent = 0 if -4 < size < 4 else size
             start, span = 0, 10 ** (self.top / math.log(10) - exponent)
-        return ticks(start, span * HEADROOM), numerals.times_ten_to(exponent) if exponent else ""
+        return ticks(start, span * HEADROOM), f"in units of {numerals.ten_to(exponent)}" if exponent else ""
 
 
 def ticks(start: float, span: float) -> list[Tick]:
-    """Up to six round values."""
+    """Up to seven round values."""
     exponent = math.floor(math.log10(span / 5))
-    step = next(m * 10.0**exponent for m in (1, 2, 5, 10) if span / (m * 10.0**exponent) < 5.9)
+    step = next(m * 10.0**exponent for m in (1, 2, 5, 10) if span / (m * 10.0**exponent) < 6.4)
     places = max(0, -math.floor(math.log10(step) + 1e-9))
     multiples = range(math.ceil(start / step - 1e-9), math.floor((start + span) / step + 1e-9) + 1)
     return [((i * step - start) / span, numerals.fixed(i * step, places) if i else "0") for i in multiples]

@@ -4,6 +4,7 @@ import math
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
+LARGEST = 1_000_000  # the size of an observation or a candidate: with six decimals, a float still holds it
 READABLE = 10**12  # a fraction with a longer numerator or denominator is shown rounded
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -24,8 +25,8 @@ def plain(value: Fraction) -> str:
     return str(value) if places is None else f"{Decimal(value.numerator) / value.denominator:.{places}f}"
 
 
-def times_ten_to(exponent: int) -> str:
-    return "× 10" + str(exponent).translate(SUPERSCRIPTS)
+def ten_to(exponent: int) -> str:
+    return "10" + str(exponent).translate(SUPERSCRIPTS)
 
 
 def from_log(log: float) -> str:
@@ -34,7 +35,7 @@ def from_log(log: float) -> str:
     if -4 <= exponent < 6:
         return _six_digits(math.exp(log))
     mantissa = fixed(10 ** (log / math.log(10) - exponent), 2)
-    return f"1.00 {times_ten_to(exponent + 1)}" if mantissa == "10.00" else f"{mantissa} {times_ten_to(exponent)}"
+    return f"1.00 × {ten_to(exponent + 1)}" if mantissa == "10.00" else f"{mantissa} × {ten_to(exponent)}"
 
 
 def quantity(exact: Fraction | None, log: float, negative: bool = False) -> str:

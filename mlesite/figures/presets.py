@@ -8,7 +8,6 @@ from typing import Any
 from mlesite.figures import axes, numerals
 from mlesite.figures.curves import curve_svg
 from mlesite.figures.evaluate import holds, summarise
-from mlesite.figures.limits import LARGEST_OBSERVATION, MOST_OBSERVATIONS
 from mlesite.figures.readouts import Fit, fit_to, readouts
 from mlesite.model import Model
 
@@ -17,7 +16,7 @@ def draw(
     model: Model, window: tuple[Fraction, Fraction], step: Fraction, data: tuple[Fraction, ...], at: Fraction
 ) -> dict[str, Any] | str:
     """The preset's plots and readouts as JSON, or what is wrong with it."""
-    if fault := _slider_fault(model, window, step, at) or _data_fault(model, data):
+    if fault := _slider_fault(model, window, step) or _data_fault(model, data):
         return fault
     low, high = window
     fit = fit_to(model, summarise(model, data))
@@ -29,23 +28,19 @@ def draw(
     return _drawing(fit, window, at) | {"at": numerals.fixed(at, numerals.places_of(low, step) or 0)}
 
 
-def _slider_fault(model: Model, window: tuple[Fraction, Fraction], step: Fraction, at: Fraction) -> str | None:
+def _slider_fault(model: Model, window: tuple[Fraction, Fraction], step: Fraction) -> str | None:
     for end in window:
         if not holds(model["domain"], {"at": end}):
             return f"the window ends at {numerals.plain(end)}, which is outside the domain of {model['parameter']}"
-    if numerals.places_of(*window, step) is None or max(map(abs, window)) > LARGEST_OBSERVATION:
-        return f"the window and the step must have at most 6 decimals, and lie within ±{LARGEST_OBSERVATION:,}"
-    if not window[0] <= at <= window[1] or (at - window[0]) % step:
-        return f"the slider cannot reach {numerals.plain(at)}: it moves across the window in steps of {float(step):g}"
+    if numerals.places_of(*window, step) is None or max(map(abs, window)) > numerals.LARGEST:
+        return f"the window and the step must have at most 6 decimals, and lie within ±{numerals.LARGEST:,}"
     return None
 
 
 def _data_fault(model: Model, data: tuple[Fraction, ...]) -> str | None:
-    if len(data) > MOST_OBSERVATIONS:
-        return f"a preset holds at most {MOST_OBSERVATIONS:,} observations, and this one has {len(data):,}"
     for x in dict.fromkeys(data):
-        if abs(x) > LARGEST_OBSERVATION or numerals.places_of(x) is None:
-            return f"the observation {x} must have at most 6 decimals, and lie within ±{LARGEST_OBSERVATION:,}"
+        if abs(x) > numerals.LARGEST or numerals.places_of(x) is None:
+            return f"the observation {x} must have at most 6 decimals, and lie within ±{numerals.LARGEST:,}"
         if not holds(model["support"], {"x": x}):
             return f"the observation {numerals.plain(x)} is outside the model's support"
     return None

@@ -10,8 +10,9 @@ from urllib.parse import quote
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mlesite.figures import limits, numerals
+from mlesite.figures import numerals
 from mlesite.figures.factors import factor_label
+from mlesite.lesson.observations import MAX_OBSERVATIONS
 from mlesite.lesson.parts import Exercise, Explorer, Formula, Fragment, Listing
 from mlesite.model import Model
 from mlesite.output.formulas import display_html, inline_html
@@ -76,8 +77,8 @@ class Body:
             "at": self.drawings[0]["at"].replace("−", "-"),
             "presets": [_typed(preset.data, "" if binary else ",") for preset in explorer.presets],
             "factors": [factor_label(model, Fraction(x)) for x in (0, 1)] if binary else [],
-            "most": limits.MOST_OBSERVATIONS,
-            "largest": limits.LARGEST_OBSERVATION,
+            "most": MAX_OBSERVATIONS,
+            "largest": numerals.LARGEST,
         }
         return self._render("explorer", explorer=explorer, settings=settings, drawings=self.drawings)
 

@@ -42,6 +42,11 @@ def display_html(formula: Formula, entry: Entry | None, marks: bool, proofs: str
     )
 
 
+def printed_claims(html: str) -> set[int]:
+    """The numbers of the entries that a page shows. Those of the front matter are not among them."""
+    return set(map(int, re.findall(r' id="claim:(\d+)"', html)))
+
+
 def _id(entry: Entry | None) -> str:
     return f' id="claim:{entry.number}"' if entry else ""  # no heading's id has a colon
 

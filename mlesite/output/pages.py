@@ -10,11 +10,13 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from mlesite.claims import Claim, Verdict
-from mlesite.lesson.parts import Exercise, Formula, Lesson
+from mlesite.lesson.parts import Exercise, Formula, Heading, Lesson
 from mlesite.model import Model
 from mlesite.output import theme
 from mlesite.output.body import Body
+from mlesite.output.formulas import printed_claims
 from mlesite.output.proofs import entries_of
+from mlesite.output.spoken import spoken
 from mlesite.problems import Place, Problem
 
 FEWEST_HEADINGS = 3  # that are worth a contents list
@@ -64,6 +66,7 @@ def _pages(
 ) -> Iterator[tuple[str, str]]:
     links = [PageLink(lesson.title, quote(lesson.page)) for lesson in lessons]
     base = site.url.rstrip("/") + "/" if site.url else ""
+    templates.filters["spoken"] = spoken
     templates.globals.update(site=site, base=base, lessons=links)
     for position, lesson in enumerate(lessons):
         yield from _lesson_pages(lesson, position, results, templates)
@@ -87,6 +90,7 @@ def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: En
         results.models.get(lesson.file),
         results.drawings.get(lesson.file, []),
     )
+    html = body.html(lesson.body)
     values = {"lesson": lesson, "root": root, "entries": entries}
     yield (
         lesson.page,
@@ -97,7 +101,7 @@ def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: En
             position=position,
             proofs=proofs,
             contents=_contents(lesson),
-            body=body.html(lesson.body),
+            body=html,
             has_exercises=any(isinstance(part, Exercise) for part in lesson.body),
         ),
     )
@@ -109,19 +113,20 @@ def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: En
                 path=quote(_proofs_page(lesson)),
                 title=f"What was checked in “{lesson.title}”",
                 back=root + quote(lesson.page),
+                printed=printed_claims(html),
                 numbers={entry.formula.claim.mathml: entry.number for entry in entries[::-1] if entry.formula.claim},
             ),
         )
 
 
-def _contents(lesson: Lesson) -> list[tuple[str, Markup]]:
-    """The anchor and text of each section: the headings of the highest level that the page has enough of."""
+def _contents(lesson: Lesson) -> list[tuple[Heading, Markup]]:
+    """The headings down to the first level at which there are enough, each with its HTML."""
     headings = lesson.headings[1:] if lesson.has_title_heading else lesson.headings
     for level in range(1, 7):
         listed = [heading for heading in headings if heading.level <= level]
         if len(listed) >= FEWEST_HEADINGS:
             texts = ("".join(p.mathml if isinstance(p, Formula) else str(p) for p in h.text) for h in listed)
-            return [(heading.anchor, Markup(text)) for heading, text in zip(listed, texts, strict=True)]
+            return [(heading, Markup(text)) for heading, text in zip(listed, texts, strict=True)]
     return []
 
 
@@ -140,6 +145,6 @@ def _name_clashes(lessons: Sequence[Lesson]) -> list[Problem]:
 
 
 def _font_css(font: Mapping[str, str]) -> bytes:
-    # Inside a style sheet the font is there for the first paint, from disk too, so no formula moves as it loads.
+    # Inside a style sheet the font arrives before the first paint. From disk, it could not be preloaded.
     source = f'url(data:font/woff2;base64,{font["woff2"]}) format("woff2")'
     return f'/* STIX Two Math: see OFL.txt */\n@font-face {{ font-family: "Lesson Math"; src: {source}; }}\n'.encode()

@@ -31,9 +31,11 @@ def _entry(number: int, formula: Formula, claim: Claim, verdicts: list[Verdict])
     statuses = {verdict["status"] for verdict in verdicts}
     marked = claim.mark != "wrong" and "proved" in statuses and statuses <= {"proved", "defined"}
     standing: Standing
-    if claim.mark == "wrong" and verdicts:
+    if statuses <= {"unchecked"}:
+        standing = "unchecked"
+    elif claim.mark == "wrong":
         standing = "mistake"
-    elif claim.mark == "given" and verdicts:
+    elif claim.mark == "given":
         standing = "given"
     elif "defined" in statuses:
         standing = "definition"

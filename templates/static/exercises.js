@@ -2,7 +2,8 @@
 
 for (const exercise of document.querySelectorAll(".exercise")) {
   const form = /** @type {HTMLFormElement} */ (exercise.querySelector("form"));
-  const feedback = /** @type {HTMLElement} */ (form.lastElementChild), places = form.dataset.places;
+  const feedback = /** @type {HTMLElement} */ (form.lastElementChild);
+  const places = form.dataset.places;
   const answers = [.../** @type {NodeListOf<HTMLElement>} */ (exercise.querySelectorAll(".answers > li"))];
 
   /** The answer's entry, or what to say when it has none. @type {(text: string) => HTMLElement | string} */
@@ -17,13 +18,15 @@ for (const exercise of document.querySelectorAll(".exercise")) {
     };
     const exact = answers.find((answer) => answer.dataset.value === typed.n + (typed.d > 1n ? `/${typed.d}` : ""));
     const near = places ? answers.find(within(2n * 10n ** BigInt(places))) : undefined;
-    if (!exact && near?.hasAttribute("data-right")) return `Nearly there. Round it to ${places} decimal place${places === "1" ? "" : "s"}.`;
+    if (!exact && near?.hasAttribute("data-right"))
+      return `Nearly there. Round it to ${places} decimal place${places === "1" ? "" : "s"}.`;
     return exact ?? near ?? "Not quite. Try again, or open the solution.";
   }
 
   form.onsubmit = (event) => {
     event.preventDefault();
-    const answer = judge(form.answer.value), plain = typeof answer === "string";
+    const answer = judge(form.answer.value);
+    const plain = typeof answer === "string";
     feedback.replaceChildren(...(plain ? [answer] : answer.cloneNode(true).childNodes));
     feedback.dataset.verdict = !plain && answer.hasAttribute("data-right") ? "right" : "wrong";
   };

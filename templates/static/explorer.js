@@ -2,11 +2,18 @@
 
 /** @param {Settings} settings */
 function startExplorer(settings) {
-  const { presets, places, low, high } = settings, binary = settings.kind === "binary";
-  const root = find(document, "#explorer"), message = find(root, ".message");
-  const [field, slider, number] = root.querySelectorAll("input"), presetButtons = [...find(root, ".presets").children];
+  const { presets, places, low, high } = settings;
+  const binary = settings.kind === "binary";
+  const root = find(document, "#explorer");
+  const message = find(root, ".message");
+  const [field, slider, number] = root.querySelectorAll("input");
+  const presetButtons = [...find(root, ".presets").children];
   const curves = [...root.querySelectorAll(".curve path")].map((path) => `${path.getAttribute("d")}`);
-  let data = /** @type {number[]} */ ([]), at = 0, timer = 0, savedAt = -Infinity, address = "";
+  let data = /** @type {number[]} */ ([]);
+  let at = 0;
+  let timer = 0;
+  let savedAt = -Infinity;
+  let address = "";
   /** @type {View} */
   let view;
 
@@ -44,7 +51,8 @@ function startExplorer(settings) {
   function move(value, problem = "") {
     const summary = place(value, problem);
     if (performance.now() - savedAt > 400) save(); // browsers limit how often the address may change
-    timer = setTimeout(() => { // once the value has settled
+    timer = setTimeout(() => {
+      // once the value has settled
       save();
       find(root, "#explorer-status").textContent = `${summary} ${find(root, ".notes").innerText}`;
     }, 250);
@@ -59,13 +67,17 @@ function startExplorer(settings) {
   }
 
   function load() {
-    const query = new URLSearchParams((address = location.search)), text = query.get("at") ?? settings.at;
-    const found = read(query.get("data") ?? presets[0]), value = float(readRational(text.slice(0, 40)) ?? NaN);
+    const query = new URLSearchParams((address = location.search));
+    const text = query.get("at") ?? settings.at;
+    const found = read(query.get("data") ?? presets[0]);
+    const value = float(readRational(text.slice(0, 40)) ?? NaN);
     let fault = typeof found === "string" ? found : "";
-    if (!(value >= +low && value <= +high)) fault ||= `The candidate “${text.slice(0, 30)}” is not a number from ${low} to ${high}.`;
+    if (!(value >= +low && value <= +high))
+      fault ||= `The candidate “${text.slice(0, 30)}” is not a number from ${low} to ${high}.`;
     show(/** @type {number[]} */ (fault ? read(presets[0]) : found));
     if (fault) place(+settings.at, `This address could not be read, so the default is shown. ${fault}`);
-    else place(value, stopNear(settings, value) === value ? "" : "The candidate was moved to the slider’s nearest stop.");
+    else
+      place(value, stopNear(settings, value) === value ? "" : "The candidate was moved to the slider’s nearest stop.");
   }
 
   /** @type {Record<string, () => void>} */
@@ -77,7 +89,8 @@ function startExplorer(settings) {
     nearest: () => move(view.best ?? at),
   };
   root.onclick = (event) => {
-    const button = /** @type {Element} */ (event.target).closest("button"), index = Number(button?.dataset.index);
+    const button = /** @type {Element} */ (event.target).closest("button");
+    const index = Number(button?.dataset.index);
     if (!button) return;
     if (presetButtons.includes(button)) return edit(read(presets[presetButtons.indexOf(button)]));
     if (isNaN(index)) return actions[button.name]?.();
@@ -94,7 +107,8 @@ function startExplorer(settings) {
     const fine = number.value && number.validity.valid;
     move(+(number.value || at), fine ? "" : `The candidate runs from ${low} to ${high} in steps of ${settings.step}.`);
   };
-  for (const plot of find(root, ".plots").children) followDrags(find(plot, ".frame"), (x) => move(+low + x * (+high - +low)));
+  for (const plot of find(root, ".plots").children)
+    followDrags(find(plot, ".frame"), (x) => move(+low + x * (+high - +low)));
 
   // A link to another state of this page loads in place.
   addEventListener("click", (event) => {

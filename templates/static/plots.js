@@ -7,11 +7,13 @@ const percent = (share) => `${(100 * share).toFixed(3)}%`;
 
 /** A preset brings matplotlib's path. @type {(plot: Element, axis: Axis, path: string | number[][]) => void} */
 function drawCurve(plot, axis, path) {
-  const outline = typeof path === "string" ? path : "M" + path.map(([x, y]) => [x, 1 - y].map((v) => Math.round(2000 * v)));
+  const outline =
+    typeof path === "string" ? path : "M" + path.map(([x, y]) => [x, 1 - y].map((v) => Math.round(2000 * v)));
   find(plot, ".curve path").setAttribute("d", outline);
   find(plot, ".scale").textContent = axis.scale;
   find(plot, ".y-axis").innerHTML = axis.ticks
-    .map(([y, label]) => `<svg y="${percent(1 - y)}"><line x2="100%"/><text>${label}</text></svg>`).join("");
+    .map(([y, label]) => `<svg y="${percent(1 - y)}"><line x2="100%"/><text>${label}</text></svg>`)
+    .join("");
 }
 
 /** `slope` is the log-likelihood's, per width of the frame; `peak` is NaN if there is none to mark.
@@ -19,12 +21,17 @@ function drawCurve(plot, axis, path) {
 function drawMarks(plot, axis, { x, log, slope, peak, top }) {
   /** @type {(name: string, ...ends: number[]) => void} */
   const line = (name, ...ends) => {
-    const element = find(plot, name), shown = ends.every(isFinite);
+    const element = find(plot, name);
+    const shown = ends.every(isFinite);
     element.setAttribute("display", shown ? "inline" : "none");
-    if (shown) ["x1", "y1", "x2", "y2"].forEach((end, i) => element.setAttribute(end, percent(i % 2 ? 1 - ends[i] : ends[i])));
+    if (shown)
+      ["x1", "y1", "x2", "y2"].forEach((end, i) => element.setAttribute(end, percent(i % 2 ? 1 - ends[i] : ends[i])));
   };
-  const y = Math.max(-1, axis.height(log)), summit = axis.height(top);
-  const tilt = y < 0 ? NaN : slope * axis.rise(log), run = 0.14 / Math.hypot(1, tilt / 2), rise = run * tilt;
+  const y = Math.max(-1, axis.height(log));
+  const summit = axis.height(top);
+  const tilt = y < 0 ? NaN : slope * axis.rise(log);
+  const run = 0.14 / Math.hypot(1, tilt / 2);
+  const rise = run * tilt;
   line(".estimate", peak, summit, peak, 0);
   line(".level", peak, summit, x, summit);
   line(".gap", x, summit, x, y);
@@ -37,14 +44,19 @@ function drawMarks(plot, axis, { x, log, slope, peak, top }) {
 
 /** @type {(frame: HTMLElement, moveTo: (share: number) => void) => void} */
 function followDrags(frame, moveTo) {
+  let startX = 0;
+  let dragging = false;
   /** @param {PointerEvent} event */
   const move = (event) => {
     const { left, width } = frame.getBoundingClientRect();
-    if (frame.hasPointerCapture(event.pointerId)) moveTo((event.clientX - left) / width);
+    // A finger may only be scrolling past, so it counts once it has gone sideways or tapped.
+    dragging ||= event.pointerType === "mouse" || event.type === "pointerup" || Math.abs(event.clientX - startX) > 12;
+    if (dragging && frame.hasPointerCapture(event.pointerId)) moveTo((event.clientX - left) / width);
   };
   frame.onpointermove = frame.onpointerup = move;
   frame.onpointerdown = (event) => {
+    [startX, dragging] = [event.clientX, false];
     if (!event.button) frame.setPointerCapture(event.pointerId);
-    if (event.pointerType === "mouse") move(event); // a finger may only be about to scroll
+    move(event);
   };
 }

@@ -14,6 +14,7 @@ function readRational(text) {
   const parts = text.trim().match(/^([-−–+]?)\s*(?=[.,]?\d)(\d*)(?:[.,](\d*))?\s*(?:[/⁄]\s*(0*[1-9]\d*)|(%))?$/);
   if (!parts) return null;
   const [, sign, whole, decimals = "", under = "1", percent] = parts;
-  const n = BigInt(whole + decimals), d = BigInt(under + "0".repeat(decimals.length + (percent ? 2 : 0)));
+  const n = BigInt(whole + decimals);
+  const d = BigInt(under + "0".repeat(decimals.length + (percent ? 2 : 0)));
   return rational(sign && sign !== "+" ? -n : n, d);
 }

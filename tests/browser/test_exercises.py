@@ -72,6 +72,13 @@ def test_every_option_of_the_front_page_gets_its_own_feedback(front):
             assert (feedback.get_attribute("data-verdict") == "right") == (option.get_attribute("data-right") == "")
 
 
+def test_a_choice_that_is_a_formula_has_a_name(front):
+    tree = front.context.new_cdp_session(front).send("Accessibility.getFullAXTree")["nodes"]
+    names = [node["name"]["value"] for node in tree if node.get("role", {}).get("value") == "radio"]
+    assert names
+    assert [name for name in names if len(name.split()) < 2] == []  # more than its letter
+
+
 def test_a_solution_opens_without_scripts(new_page, publish):
     page = new_page(java_script_enabled=False)
     page.goto(publish(lesson(typed("7/10", "3/10"))))

@@ -98,10 +98,19 @@ def test_pasting(front):
         enter(front, "0")
         enter(front, text)
         assert address(front)[0] == "110"
+    enter(front, "0 of 2")
+    assert address(front)[0] == "00"
     for entry in ("2", "heads", "0.5", "1.0", "-1", "<img/src=x>", "１"):
         enter(front, f"1 {entry} 0")
         assert f"“{entry}”" in front.inner_text("#explorer-message")
-        assert (address(front)[0], state(front)[0]) == ("110", f"1 {entry} 0")
+        assert (address(front)[0], state(front)[0]) == ("00", f"1 {entry} 0")
+
+
+@pytest.mark.parametrize(("text", "complaint"), [("6 of 5", "more successes"), ("1 of 99,999,999,999", "limit")])
+def test_impossible_counts_change_nothing(front, text, complaint):
+    enter(front, text)
+    assert complaint in front.inner_text("#explorer-message")
+    assert outputs(front)["mle"] == "3/5 = 0.6"
 
 
 def test_long_data_fold_and_stop_at_the_limit(front):
@@ -136,6 +145,19 @@ def test_the_tangent_follows_the_slope(front):
         assert front.eval_on_selector_all(".tangent[display=inline]", rise) == [sign, sign]
 
 
+@pytest.mark.parametrize("name", ["index", "normal"])
+def test_the_slider_stays_put_while_it_moves(new_page, site, name):
+    page = new_page(viewport={"width": 360, "height": 640})
+    page.goto((site / f"{name}.html").as_uri())
+    page.locator(".presets button").nth(1).click()
+    tops = page.locator("#explorer-slider").evaluate("""slider => Array.from({ length: 51 }, (_, i) => {
+      slider.value = +slider.min + (slider.max - slider.min) * i / 50;
+      slider.dispatchEvent(new Event('input'));
+      return slider.offsetTop;
+    })""")
+    assert len(set(tops)) == 1
+
+
 def test_an_infinite_value_is_explained(front):
     front.press("#explorer-slider", "Home")
     assert notes(front) == ["impossible"]
@@ -168,11 +190,13 @@ def test_worked_examples_load_in_place_and_back_returns(front):
     assert links
     for link in links:
         link.click()
-        data, at = address(front)
-        assert (state(front)[0].replace(" ", ""), float(state(front)[1])) == (data, float(at))
         assert front.inner_text("#explorer-message") == ""
         expect(front.locator("#explorer")).to_be_focused()
         expect(front.locator(".plots").first).to_be_in_viewport()
+        data, at = address(front)
+        shown = state(front)
+        enter(front, data)
+        assert (state(front)[0], float(at)) == (shown[0], float(shown[1]))
         front.go_back()
         assert state(front) == DEFAULT
     assert front.evaluate("window.samePage")

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from handmade import EXPONENTIAL, POISSON, explorer_lesson
+from handmade import EXPONENTIAL, POISSON, explorer_lesson, factors
 from reader import MARKERS, enter, notes, number, outputs, state, visit
 from scipy import stats
 
@@ -80,7 +80,7 @@ def test_a_long_fraction_is_a_click_away_in_lowest_terms(front):
 
 
 def settings(page):
-    return json.loads(re.search(r"<script>startExplorer\((.*)\)</script>", page.content())[1])
+    return json.loads(re.search(r"startExplorer\((.*)\);", page.content())[1])
 
 
 @pytest.mark.parametrize("name", ["index", "poisson", "exponential", "normal"])
@@ -172,7 +172,11 @@ def test_a_maximum_that_is_never_reached(explore):
 
 @pytest.mark.parametrize(
     ("model", "kind", "entries"),
-    [(POISSON, "count", ["2.5", "-1", "1000001", "x"]), (EXPONENTIAL, "real", ["-0.5", "0.0000001", "1/3", "1e3"])],
+    [
+        (POISSON, "count", ["2.5", "-1", "1000001", "x"]),
+        (EXPONENTIAL | {"observation": factors(("x", "-1"))}, "real", ["0"]),
+        (EXPONENTIAL, "real", ["-0.5", "0.0000001", "1/3", "1e3", "1,5"]),
+    ],
 )
 def test_an_observation_that_the_model_cannot_take(explore, model, kind, entries):
     page = explore(model, kind, (1, 3))

@@ -24,7 +24,7 @@ def pages_of(site):
 
 
 def assert_accessible(page):
-    results = Axe().run(page)
+    results = Axe().run(page, options={"preload": False})  # preloading fetches the style sheets, which file:// forbids
     assert results.violations_count == 0, f"{page.url}\n{results.generate_report()}"
 
 
@@ -70,6 +70,7 @@ def test_the_explorer_begins_on_the_first_screen(front):
 @pytest.mark.parametrize("viewport", [PHONE, {"width": 1366, "height": 1400}], ids=["phone", "wide"])
 def test_nothing_moves_as_the_page_loads(new_page, site, viewport):
     page = new_page(viewport=viewport)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})  # to paint while parsing
     page.goto((site / "index.html").as_uri() + "?data=10110101101011&at=0.2")
     shift = """new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => {
       const observer = new PerformanceObserver(() => {});
@@ -172,6 +173,7 @@ def test_the_site_works_under_a_sub_path(page, site):
         assert outputs(page)["mle"].startswith("1/3")
         page.click("[rel=next]")
         page.click(".masthead .home")
+        page.wait_for_url(top + "index.html")
         targets = page.eval_on_selector_all("a[href]", "links => links.map(link => link.href.split(/[?#]/)[0])")
         local = {target for target in targets if urlsplit(target).hostname == "127.0.0.1"}
         assert top + "offline.zip" in local

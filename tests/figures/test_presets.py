@@ -58,7 +58,11 @@ def test_the_curves_read_true_against_their_axes(seed):
     drawing = drawn("1" * k + "0" * (n - k), "0.5")
     thetas = np.linspace(0.05, 0.95, 500)
     logs = k * np.log(thetas) + (n - k) * np.log1p(-thetas)
-    scale = drawing["likelihood"]["scale"].removeprefix("× 10").translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    scale = (
+        drawing["likelihood"]["scale"]
+        .removeprefix("in units of 10")
+        .translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    )
     for name, truth in ("loglik", logs), ("likelihood", np.exp(logs - int(scale or 0) * math.log(10))):
         plot = drawing[name]
         span = np.ptp(axis_values(plot, np.array([0, 1])))
@@ -97,8 +101,6 @@ def test_large_counts_do_not_overflow_and_are_not_called_exact():
         (([1], 1, EXPONENTIAL, (0, 3)), "outside the domain of λ"),
         ((["1/3"], 1, EXPONENTIAL, (1, 3)), "at most 6 decimals"),
         (([10**400], 1, POISSON, (1, 3)), "within ±1,000,000"),
-        (("1" * 2001, "0.5"), "at most 2,000"),
-        (("10", "0.333"), "cannot reach 0.333"),
         (("10", "0", COIN, (0, 1), "1/3"), "at most 6 decimals"),
         (("10", "0.5", COIN | {"likelihood": factors(("at", "-1"))}), "no finite value at θ = 0"),
     ],
