@@ -25,6 +25,7 @@ def serve(folder: Path, port: int) -> None:
         listener = socket.create_server((HOST, port))
     except (OSError, OverflowError):
         raise UsageError(f"port {port} is in use or not allowed; choose another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each small file of a reload waits 40 ms
     server = uvicorn.Server(uvicorn.Config(preview.app, log_level="warning", lifespan="off", ws="none"))
     is_not_litter = DefaultFilter(ignore_dirs=["__pycache__"])
 
