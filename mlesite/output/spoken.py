@@ -32,6 +32,7 @@ def spoken(fragment: Fragment) -> str:
 
 
 def _as_xml(mathml: str) -> str:
+    mathml = re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", mathml)  # HTML bears these, and XML does not
     return re.sub(r"&\w+;", lambda entity: html.escape(html.unescape(entity[0])), mathml)
 
 

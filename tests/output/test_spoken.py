@@ -11,6 +11,7 @@ from mlesite.problems import Place
         ("<mover><mi>θ</mi><mo>ˆ</mo></mover><mo>&lt;</mo><mfrac><mn>1</mn><mn>2</mn></mfrac>", "θ hat <(1/2)"),
         ("<msup><mi>ℓ</mi><mo>″</mo></msup>", "ℓ double prime"),
         ("<mi>log</mi><mo>&ApplyFunction;</mo><msup><mi>a</mi><mrow><mn>2</mn><mi>n</mi></mrow></msup>", "log a^(2n)"),
+        ("<mtext>a\x01b</mtext>", "a b"),
         ('<mfrac linethickness="0"><mi>n</mi><mi>k</mi></mfrac>', "(n choose k)"),
     ],
 )
