@@ -1,12 +1,13 @@
 """From a marked formula to a verdict on each of its links."""
 
 from mlesite.claims import Claim, Verdict
+from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.failures import Undecided
 from mlesite.proof.judge import Judge
 from mlesite.proof.search import is_satisfiable
 from mlesite.proof.setting import Setting, letters_of, setting_of, with_definition, with_given
 from mlesite.proof.solving import read_goal
-from mlesite.proof.verdicts import as_mistake, inherited, unsatisfiable, verdict
+from mlesite.proof.verdicts import FAILURES, as_mistake, inherited, unsatisfiable, verdict
 from mlesite.tex.show import show
 from mlesite.tex.statements import parse_statements
 from mlesite.tex.tree import Statement, Unreadable
@@ -15,24 +16,31 @@ _NO_POINT = "the givens and definitions in force here were not shown to allow an
 
 
 def check(claim: Claim) -> list[Verdict]:
+    setting = setting_of(claim.context)
+    verdicts = _checked(claim, setting)
+    # What holds without an assumption holds with it, but a failure may be due to its absence.
+    if setting.spoiled & letters_of(claim.mathml) and any(found["status"] in FAILURES for found in verdicts):
+        return [inherited("a given or a definition that this needs cannot be read")]
+    return [as_mistake(verdicts)] if claim.mark == "wrong" else verdicts
+
+
+def _checked(claim: Claim, setting: Setting) -> list[Verdict]:
     try:
-        setting = setting_of(claim.context)
-        if setting.spoiled & letters_of(claim.mathml):
-            return [inherited("a given or a definition that this needs cannot be read")]
         if claim.mark == "given":
             return [_given(claim, setting)]
         if claim.mark == "define":
             return _definition(claim, setting)
-        verdicts = _judged(parse_statements(claim.mathml, setting.vocabulary(claim.mathml)), claim, setting)
+        return _judged(parse_statements(claim.mathml, setting.vocabulary(claim.mathml)), claim, setting)
     except Unreadable as error:
         return [verdict(error.relation or 0, "unreadable", str(error), error.hint)]
     except Exception as error:  # SymPy has no one error for what it cannot do
         return [verdict(0, "undecided", f"SymPy gave up on this formula ({type(error).__name__})", Undecided.hint)]
-    return [as_mistake(verdicts)] if claim.mark == "wrong" else verdicts
 
 
 def _given(claim: Claim, setting: Setting) -> Verdict:
     wider = with_given(setting, claim.mathml)
+    for link in wider.givens[len(setting.givens) :]:
+        refuse_hidden_dependence(link, setting)
     if is_satisfiable(wider):
         return verdict(0, "given", "assumed")
     return unsatisfiable(0, wider) if is_satisfiable(setting) else inherited(_NO_POINT)

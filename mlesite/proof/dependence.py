@@ -13,15 +13,20 @@ def refuse_hidden_dependence(link: Link, setting: Setting) -> None:
     bodies = (node for definition in setting.uses(link.walk()) for node in definition.body.walk())
     for node in (*link.walk(), *bodies):
         for variable, operand in _varied(node, setting):
-            others = setting.names_of(operand) - {variable, *setting.defined}
-            is_unknown_function = node.kind == "derivative" and operand.kind == "name" and operand.text in others
-            # Where the formula does not print the letter, only a plain tie counts: k = nθ is just a point.
-            printed = operand.names() if node.kind == "derivative" else frozenset()
-            tied = _tied_to(variable, setting, plainly=True) | (_tied_to(variable, setting, plainly=False) & printed)
-            if hidden := others if is_unknown_function else others & tied:
-                name = min(hidden)
+            others = _letters(setting, operand) - {variable, *setting.defined}
+            is_leibniz = node.kind == "derivative" and operand.kind != "call"
+            tied = _tied_to(variable, setting, is_leibniz and bool(operand.names() - {variable}))
+            if hidden := others if is_leibniz and operand.kind == "name" and operand.text in others else others & tied:
+                name = min(hidden).replace("_", "_i")
                 message = f"{name} may change with {variable}, and the checker would hold it still"
                 raise Unreadable(message, f"Write {name} out in terms of {variable}.", link.relation)
+
+
+def _letters(setting: Setting, *nodes: Node) -> frozenset[str]:
+    """With each list of observations as one letter, such as x_."""
+    printed = [part for node in nodes for part in node.walk()]
+    inside = (part for definition in setting.uses(printed) for part in definition.body.walk())
+    return setting.names_of(*nodes).union(part.text + "_" for part in (*printed, *inside) if part.kind == "element")
 
 
 def _varied(node: Node, setting: Setting) -> Iterator[tuple[str, Node]]:
@@ -43,19 +48,21 @@ def _without(body: Node, parameters: set[str]) -> Node:
     return body
 
 
-def _tied_to(variable: str, setting: Setting, plainly: bool) -> set[str]:
-    ties = [setting.names_of(link.left, link.right) for link in setting.givens if _is_tie(link, variable, setting)]
-    ties = [names for names in ties if len(names) == 2 or not plainly]
-    tied = set(setting.names_of(Node("name", text=variable)))
+def _tied_to(variable: str, setting: Setting, strictly: bool) -> frozenset[str]:
+    ties = []
+    for given in setting.givens:
+        if given.sign in "=≈":
+            letters = _letters(setting, given.left, given.right) - {setting.index_of(given)}
+            if strictly or not _is_a_point(given, letters, variable, setting):
+                ties.append(letters)
+    tied = _letters(setting, Node("name", text=variable))
     for _ in ties:
-        tied = tied.union(*(names for names in ties if names & tied))
+        tied = tied.union(*(letters for letters in ties if letters & tied))
     return tied
 
 
-def _is_tie(given: Link, variable: str, setting: Setting) -> bool:
-    """θ = k/n and λ = x say where the variable stands. p = 1 − q says how two letters move together."""
-    if given.sign not in "=≈" or setting.index_of(given) or any(node.kind == "call" for node in given.walk()):
-        return False
-    if given.left != Node("name", text=variable):
-        return True
-    return given.right.kind != "name" and len(setting.names_of(given.right)) == 1
+def _is_a_point(given: Link, letters: frozenset[str], variable: str, setting: Setting) -> bool:
+    """θ = k/n, λ = x and "ℓ′(θ) = 0 ⟹" say where the variable stands. p = 1 − q says how two letters move together."""
+    if given.left == Node("name", text=variable):
+        return given.right.kind == "name" or len(letters) > 2
+    return given in setting.premises and (len(letters) > 2 or any(setting.uses(given.walk())))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mlesite.claims import Verdict
+from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
 from mlesite.proof.links import INFINITIES
 from mlesite.proof.printing import as_text
@@ -14,10 +15,11 @@ from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal, both_sides_vanish, has_same_solutions, is_in_unknown, may_be_step, solution_of
 from mlesite.proof.verdicts import inherited, undecided, unsatisfiable, verdict
 from mlesite.tex.show import show_link
-from mlesite.tex.tree import Chain, Clause, Link, Statement
+from mlesite.tex.tree import Chain, Clause, Link, Statement, Unreadable
 
-_FEW_TRIALS = 20
+_FIRST_TRIALS, _FEW_TRIALS = 4, 20
 _STEP = "as a step: it has exactly the solutions of the equation being solved"
+_NOT_A_PREMISE = "Even before an arrow, this reads as a formula that always holds. To assume it, mark it {.given}."
 _NOT_ASSUMED = "Within reach of {.solve}, an equation before an arrow is a step and is not assumed. Put the value in."
 
 
@@ -36,12 +38,15 @@ class Judge:
         formulas = [link for chain in rest for link in chain if _states_a_formula(link, chain, setting)]
         yield from self.clause(steps, setting)
         conditions = tuple(chain for chain in first if chain not in steps and not set(chain) & set(formulas))
-        if formulas:
-            yield from self.implication(conditions, tuple((link,) for link in formulas), setting)
+        for found in self.implication(conditions, tuple((link,) for link in formulas), setting) if formulas else ():
+            yield _adding(_NOT_A_PREMISE, found)
         for arrow, left, right in zip(statement.arrows, statement.clauses, statement.clauses[1:], strict=False):
-            yield from self.implication(left, right, setting)
-            if arrow == "⟺":
-                yield from self.implication(right, left, setting)
+            if arrow == "⟹":
+                yield from self.implication(left, right, setting)
+                continue
+            judge = self if self.steps(left, setting) and self.steps(right, setting) else Judge(None, False)
+            yield from judge.implication(left, right, setting)
+            yield from judge.implication(right, left, setting)
 
     def steps(self, clause: Clause, setting: Setting) -> Clause:
         """The chains that are part of solving. Even before an arrow they are checked, and never assumed."""
@@ -50,13 +55,18 @@ class Judge:
 
     def implication(self, premise: Clause, conclusion: Clause, setting: Setting) -> Iterator[Verdict]:
         steps = self.steps(premise, setting)
-        setting = setting.assuming(tuple(chain for chain in premise if chain not in steps))
+        assumed = tuple(link for chain in premise if chain not in steps for link in chain)
+        for link in assumed:
+            refuse_hidden_dependence(link, setting)
+        setting = replace(setting.assuming((assumed,)), premises=(*setting.premises, *assumed))
+        _refuse_second_index(assumed, conclusion, setting)
         if not is_satisfiable(setting):  # anything follows from a contradiction
             yield unsatisfiable(premise[0][0].relation, setting)
             return
-        for found in self.clause(conclusion, setting):
-            misled = steps and found["status"] == "refuted" and " is false: " in found["detail"]
-            yield {**found, "hint": f"{found['hint']} {_NOT_ASSUMED}".strip()} if misled else found
+        # "θ > 0 ⟹ θ = k/n" is about every such θ, and not about the solution.
+        is_general = self.goal and not steps and any(self.goal.unknown in setting.names_in(link) for link in assumed)
+        for found in (Judge(None, False) if is_general else self).clause(conclusion, setting):
+            yield _adding(_NOT_ASSUMED, found) if steps and " is false: " in found["detail"] else found
 
     def clause(self, clause: Clause, setting: Setting) -> Iterator[Verdict]:
         for chain in map(_against_infinity, clause):
@@ -69,6 +79,18 @@ class Judge:
                 found = _link(link, setting, None if is_equation else goal)
                 goal = None if found["detail"] == _STEP else goal
                 yield found
+
+
+def _adding(hint: str, found: Verdict) -> Verdict:
+    return {**found, "hint": f"{found['hint']} {hint}".strip()} if found["status"] == "refuted" else found
+
+
+def _refuse_second_index(premises: Chain, conclusion: Clause, setting: Setting) -> None:
+    """x_i = 1 would be assumed of every index, but in x_i = 1 ⟹ x_j = 1 a reader takes it of one."""
+    indices = {setting.index_of(link) for link in premises} - {None}
+    for link in (link for chain in conclusion for link in chain):
+        if indices and (link.names() & set("ij")) - indices:
+            raise Unreadable("it is unclear whether the premise is about one index or all", "", link.relation)
 
 
 def _states_a_formula(link: Link, chain: Chain, setting: Setting) -> bool:
@@ -104,7 +126,7 @@ def _link(link: Link, setting: Setting, goal: Goal | None) -> Verdict:
     failure, hint = None, ""
     goal = goal if goal and may_be_step(link, goal, setting) else None
     try:
-        if how := prove(link, setting):
+        if how := prove(link, setting, lambda: counterexample(link, setting, _FIRST_TRIALS)):
             return verdict(link.relation, "proved", how)
         if goal and has_same_solutions(link, goal, setting):
             if solution_of(goal, setting) is None:

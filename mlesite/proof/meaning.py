@@ -9,6 +9,7 @@ from sympy import Expr, Rational, S, Symbol
 
 from mlesite.proof import binders
 from mlesite.proof.facts import (
+    NEGATIVE,
     NONNEGATIVE,
     NONZERO,
     POSITIVE,
@@ -25,6 +26,7 @@ from mlesite.proof.failures import WHOLE, Undecided, Undefined
 from mlesite.proof.region import Region
 from mlesite.proof.scope import TOP, Scope
 from mlesite.proof.symbols import INDEX, Element
+from mlesite.tex.show import show
 from mlesite.tex.tree import Definition, Node, Unreadable
 
 MAX_EXPONENT = 100_000
@@ -42,6 +44,7 @@ class World:
     element: Callable[[str, Expr], Expr]
     region: Region = Region()  # noqa: RUF009 - frozen
     of_every_element: tuple[Condition, ...] = ()  # about Element(family, INDEX)
+    names_observations: bool = True  # particular ones, such as x_1, so that sums must be written out to reach them
 
 
 class Meaning:
@@ -117,6 +120,17 @@ class Meaning:
                 raise Unreadable("∞ can stand only as a whole side, or as the end of an interval or integral")
         raise Undecided("the checker takes a root only to a printed whole degree")
 
+    def divergence(self, node: Node, scope: Scope) -> int:
+        """1 or -1 for what is infinite by way of log 0, and 0 for what is finite."""
+        reader, poles = self.apart(), list[Symbol]()
+        reader.poles = poles
+        value = reader.value(node, scope)
+        rates = [value.diff(pole) for pole in poles]
+        signs = {None if rate.has(*poles) else reader.within(scope).signs(rate) for rate in rates}
+        if signs not in (set(), {POSITIVE}, {NEGATIVE}):
+            raise Undecided(f"{show(node)} takes log 0 in a way that has no value, such as 0·∞ or ∞ − ∞")
+        return (POSITIVE in signs) - (NEGATIVE in signs)
+
     def name(self, name: str, scope: Scope) -> Expr:
         if name in scope.bound:
             return scope.bound[name]
@@ -159,6 +173,8 @@ class Meaning:
         if exponent.is_Integer:
             if exponent < 0:
                 self.require_sign(node, subject, base, NONZERO, scope)
+        elif scope.moves(base) and not scope.moves(exponent) and self.region.proves(Fact(exponent, ZERO)):
+            return S.One
         elif scope.moves(base) or scope.moves(exponent):
             self.require_sign(node, subject, base, NONZERO if exponent.is_integer else POSITIVE, scope)
         else:

@@ -8,9 +8,9 @@ from sympy import Expr, Symbol
 from mlesite.claims import Context
 from mlesite.model import Case, Condition, Expression, Factor, Kind, Model, ModelSource
 from mlesite.proof import facts
-from mlesite.proof.binders import outcomes_of, read_interval
 from mlesite.proof.failures import Undecided, Undefined
 from mlesite.proof.links import condition_of
+from mlesite.proof.maxima import outcomes_of, read_interval
 from mlesite.proof.meaning import Meaning
 from mlesite.proof.printing import as_text
 from mlesite.proof.scope import TOP

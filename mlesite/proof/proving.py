@@ -1,12 +1,13 @@
 """Prove one link for all values that the givens allow."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
-from mlesite.proof.binders import maximiser
 from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.facts import NONNEGATIVE, NONZERO, POSITIVE, Condition, Fact, facts_in
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import INFINITIES, condition_of
+from mlesite.proof.maxima import maximiser
 from mlesite.proof.meaning import Meaning
 from mlesite.proof.scope import TOP
 from mlesite.proof.setting import Setting
@@ -16,12 +17,18 @@ from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node, Unreadable
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 
 
-def prove(link: Link, setting: Setting) -> str | None:
-    """How the link is proved, if it is. Raises Undecided where a side has no usable value."""
+def prove(link: Link, setting: Setting, is_refuted: Callable[[], object]) -> str | None:
+    """How the link is proved, if it is. Raises Undecided where a side has no usable value.
+
+    A false link can keep the case analysis busy for long, so `is_refuted` is asked before that begins.
+    """
     refuse_hidden_dependence(link, setting)
     meaning = Meaning(world_of(setting))
     condition = condition_of(link, meaning)
-    if meaning.region.proves(condition):
+    is_plain = meaning.region.plainly_proves(condition)
+    if not is_plain and is_refuted():
+        return None
+    if is_plain or meaning.region.proves(condition):
         return _by(*meaning.methods, _last_method(link, condition))
     if link.sign in _MIRRORED and not {link.left, link.right} & set(INFINITIES):
         for name in sorted(link.names() - set(setting.defined)):

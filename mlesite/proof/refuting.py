@@ -10,7 +10,8 @@ from mlesite.proof.failures import NoMaximiser, Undecided
 from mlesite.proof.links import INFINITIES, infinite_sign
 from mlesite.proof.meaning import Meaning
 from mlesite.proof.printing import as_latex, as_text, tidy
-from mlesite.proof.search import Probe, search
+from mlesite.proof.probe import Probe
+from mlesite.proof.search import search
 from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal
 from mlesite.proof.world import world_of
@@ -19,6 +20,7 @@ from mlesite.tex.show import show, show_link
 from mlesite.tex.tree import Link, Node
 
 _LONGEST_HINT = 60  # operations
+_MOST_VALUES = 16
 _COMPUTED = ("call", "derivative", "integral", "sum", "product", "argmax", "argmin", "max", "min")
 
 
@@ -44,8 +46,9 @@ def step_counterexample(link: Link, goal: Goal, setting: Setting) -> str | None:
 
 
 def _at(probe: Probe) -> str:
-    values = ", ".join(f"{name} = {as_text(value)}" for name, value in sorted(probe.used.items()))
-    return f"at {values} " if values else ""
+    ordered = sorted(probe.used.items(), key=lambda item: ("_" in item[0], len(item[0]), item[0]))
+    values = [f"{name} = {as_text(value)}" for name, value in ordered]
+    return f"at {', '.join(values[:_MOST_VALUES])}{', …' * (len(values) > _MOST_VALUES)} " if values else ""
 
 
 def _sides(link: Link, probe: Probe) -> str:

@@ -50,13 +50,15 @@ class Region:
     def proves(self, condition: Condition) -> bool:
         if isinstance(condition, AllOf):
             return all(map(self.proves, condition.parts))
-        if isinstance(condition, Fact):
-            if plain_signs(condition.value) <= condition.signs:
-                return True
-            # Most identities are plainest before the symbols are replaced.
-            if condition.signs == ZERO and (is_zero(condition.value) or is_zero(self.normal(condition.value))):
-                return True
-        return not self.may_allow(negate(condition))
+        return self.plainly_proves(condition) or not self.may_allow(negate(condition))
+
+    def plainly_proves(self, condition: Condition) -> bool:
+        """Without cutting the region up. Most identities are plainest before their symbols are replaced."""
+        if not isinstance(condition, Fact):
+            return False
+        if plain_signs(condition.value) <= condition.signs:
+            return True
+        return condition.signs == ZERO and (is_zero(condition.value) or is_zero(self.normal(condition.value)))
 
     def signs(self, value: Expr) -> Signs:
         possible = plain_signs(value)

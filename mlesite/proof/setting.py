@@ -6,16 +6,19 @@ from functools import lru_cache
 
 from mlesite.claims import Context
 from mlesite.tex.layout import lines_of
-from mlesite.tex.names import CONSTANTS, INDEX_LETTERS, Vocabulary, letters, variables_in
+from mlesite.tex.names import CONSTANTS, SQUARED, Vocabulary, letters, variables_in
 from mlesite.tex.signs import parse_mathml
 from mlesite.tex.statements import defined_name, parse_definition, parse_statements
 from mlesite.tex.tree import Clause, Definition, Link, Node, Statement, Unreadable
+
+_RUNNING = frozenset("ijkt")  # as subscripts these run over all the observations, unless they are variables
 
 
 @dataclass(frozen=True)
 class Setting:
     definitions: tuple[Definition, ...] = ()
     givens: tuple[Link, ...] = ()
+    premises: tuple[Link, ...] = ()  # the givens that only stand before an arrow
     variables: frozenset[str] = frozenset()
     spoiled: frozenset[str] = frozenset()  # letters that an unreadable given or definition is about
 
@@ -25,7 +28,8 @@ class Setting:
 
     def vocabulary(self, mathml: str) -> Vocabulary:
         variables = self.variables.union(*map(variables_in, lines_of(mathml)))
-        return Vocabulary({definition.name: definition.parameters for definition in self.definitions}, variables)
+        heads = {d.name: tuple(p + SQUARED * (p in d.squared) for p in d.parameters) for d in self.definitions}
+        return Vocabulary(heads, variables)
 
     def assuming(self, clause: Clause) -> "Setting":
         wider = replace(self, givens=(*self.givens, *(link for chain in clause for link in chain)))
@@ -56,9 +60,14 @@ class Setting:
     def index_of(self, given: Link) -> str | None:
         """The letter of a given that holds for every index, such as the i of x_i > 0."""
         subscripts = [node.operands[0] for node in given.walk() if _is_indexed(node)]
-        sums = (node for d in self.definitions for node in d.body.walk() if node.kind in ("sum", "product"))
-        indices = given.names() & frozenset().union(*(node.names() for node in subscripts))
-        indices &= INDEX_LETTERS.union(node.text for node in sums)
+        subscripted = given.names() & frozenset().union(*(node.names() for node in subscripts)) & _RUNNING
+        if not subscripted:
+            return None
+        sides = (side for link in self.givens for side in (link.left, link.right))
+        plain = frozenset(self.defined).union(*map(_plain_names, sides))
+        plain = plain.union(*(_plain_names(d.body) - set(d.parameters) for d in self.definitions))
+        fixed = {link.left.text for link in self.givens if link.sign == "=" and link.left.kind == "name"}
+        indices = subscripted - fixed - (plain - set("ij"))
         if not indices:
             return None
         index = min(indices)

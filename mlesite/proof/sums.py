@@ -9,7 +9,7 @@ from mlesite.proof.algebra import coefficients, multiply_out
 from mlesite.proof.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of, any_of
 from mlesite.proof.failures import Undecided
 from mlesite.proof.region import Region
-from mlesite.proof.symbols import INDEX, Total
+from mlesite.proof.symbols import INDEX, Element, Total
 
 
 def sum_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr:
@@ -19,6 +19,8 @@ def sum_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) 
         constant, varying = part.as_independent(index, as_Add=False)
         if varying.has(Total):
             raise Undecided("the checker cannot separate this sum from the sum inside it")
+        if varying.is_Pow and isinstance(varying.base, Element) and region.proves(Fact(varying - varying.base, ZERO)):
+            varying = varying.base  # as for 0s and 1s
         if coefficients(varying, index):
             parts.append(constant * sympy.summation(varying, (index, lower, upper)))
         else:

@@ -9,9 +9,11 @@ from mlesite.tex.names import CONSTANTS
 from mlesite.tex.show import show, show_link
 from mlesite.tex.tree import Link
 
+FAILURES = ("refuted", "undecided", "unreadable")
+
 
 def verdict(relation: int, status: Status, detail: str, hint: str = "") -> Verdict:
-    fault = status in ("refuted", "undecided", "unreadable")
+    fault = status in FAILURES
     return Verdict(relation=relation, status=status, detail=detail, hint=hint, fault="own" if fault else "none")
 
 

@@ -63,7 +63,10 @@ def _assume(givens: Iterable[Link], setting: Setting, fixed: Mapping[Expr, Expr]
         free, every = (Element.of(name, at, name + "_" in whole) for at in (index, INDEX))
         return fixed.get(free, fixed.get(every, free))
 
-    world = World(setting.defined, symbol, element)
+    nodes = (node for link in setting.givens for node in link.walk())
+    named = any(node.kind == "element" and node.operands[0].kind == "number" for node in nodes)
+    named = named or any(name.partition("_")[2].isdigit() for name in setting.defined)
+    world = World(setting.defined, symbol, element, names_observations=named)
     indexed = {link: setting.index_of(link) for link in givens}
     for link, index in indexed.items():
         with suppress(Undecided):

@@ -28,6 +28,10 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
         elif text == r"\substack":
             rows, index = argument(tokens, index, token)
             result += [*made(r"{\begin{subarray}{c}", offset), *rows, *made(r"\end{subarray}}", offset)]
+        elif text == r"\mathop":  # the typesetter takes \limits only after its own operators
+            name, index = argument(tokens, index, token)
+            index += spelled(tokens[index : index + 1]) == r"\limits"
+            result += [token, Token("{", offset), *respell_commands(name), Token("}", offset)]
         elif not text.isascii() and (lowered := text.translate(_RAISED)) != text:
             result += made(f"^{{{lowered}}}", offset)
         else:

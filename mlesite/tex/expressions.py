@@ -11,6 +11,7 @@ from mlesite.tex.names import (
     ARGUMENT_SEPARATORS,
     CONSTANTS,
     FUNCTIONS,
+    SQUARED,
     Vocabulary,
     family,
     has_tag,
@@ -18,7 +19,7 @@ from mlesite.tex.names import (
     opens_arguments,
     without_star,
 )
-from mlesite.tex.tree import INFINITY, Node, Unreadable
+from mlesite.tex.tree import INFINITY, Node, Unreadable, square_root
 
 _SPELT_OUT = re.compile("log|ln|exp|sin|cos|tan|max|min|sqrt|lim|[Vv]ar|[Cc]ov")
 
@@ -103,7 +104,7 @@ class Parser:
 
     def adjacent_factor(self, previous: Node) -> Node:
         atom, before = self.peek(), self.peek(-1)
-        if atom.kind == "number" and not (before.kind == "bracket" or (before.sup and atom.sup)):
+        if atom.kind == "number" and not (before.kind == "bracket" or before.is_sign("!") or (before.sup and atom.sup)):
             raise self.refuse(f"{atom.text} follows with no sign before it", r"Write \cdot, or braces as in x^{23}.")
         if before.text == "||" and atom.kind != "bracket" and any(a.text == "||" for a in self.row[self.position :]):
             raise self.refuse("these bars can be paired in more than one way", r"Write \cdot between the factors.")
@@ -223,17 +224,21 @@ class Parser:
         while self.accept("′"):
             order += 1
         parameters = self.vocabulary.defined[name]
-        arguments = tuple(Node("name", text=parameter) for parameter in parameters)
+        arguments = tuple(Node("name", text=parameter.rstrip(SQUARED)) for parameter in parameters)
         atom = replace(atom, sup=())
         if opens_arguments(self.peek()):
             atom = self.take()
             arguments = tuple(map(self.read, split(atom.parts[0], *ARGUMENT_SEPARATORS)))
             if len(arguments) != len(parameters) or atom.text not in ("()", "[]"):
                 raise self.refuse(f"{name} is defined as {name}({', '.join(parameters)})", "Match its arguments.")
+            pairs = zip(parameters, arguments, strict=True)
+            arguments = tuple(square_root(given) if own.endswith(SQUARED) else given for own, given in pairs)
         elif self.at_factor():
             raise self.refuse(f"the function {name} needs brackets round its argument", f"Write {name}(…).")
-        if order and len(parameters) > 1:
-            raise self.refuse(f"{name} has several parameters", rf"Write \frac{{\partial {name}}}{{\partial x}}.")
+        if order and (len(parameters) > 1 or parameters[0].endswith(SQUARED)):
+            raise self.refuse(
+                f"it is unclear what {name} is differentiated by", rf"Write \frac{{\partial {name}}}{{\partial x}}."
+            )
         node = Node("call", arguments, name)
         return (Node("prime", (node,), str(order)) if order else node), atom
 

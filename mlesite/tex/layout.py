@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mlesite.tex.atoms import Atom, Row, read_atoms
-from mlesite.tex.grouping import group
-from mlesite.tex.signs import is_relation, parse_mathml
+from mlesite.tex.grouping import group, split
+from mlesite.tex.signs import COMPARISONS, is_relation, parse_mathml
 from mlesite.tex.tree import Unreadable
 
 CONDITIONS = frozenset({"if", "for", "when", "whenever", "for all"})
@@ -48,8 +48,11 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
 def _as_condition(chunk: _Chunk) -> _Chunk:
     """After a wide space, (x ≠ 0) means "for x ≠ 0"."""
     match _trimmed(chunk.atoms):
-        case (Atom("bracket", "()", (inside,), sub=(), sup=()),) if any(atom.is_relation for atom in inside):
-            return replace(chunk, atoms=(Atom("text", "for"), *inside))
+        case (Atom("bracket", "()", (inside,), sub=(), sup=()),):
+            sides = split(inside, ",", *COMPARISONS)
+            # Anything longer may be a rule that is being cited, which must not be assumed.
+            if len(sides) > 1 and all(len(side) == 1 for side in sides):
+                return replace(chunk, atoms=(Atom("text", "for"), *inside))
     return chunk
 
 
@@ -92,7 +95,7 @@ def _is_remark(chunk: _Chunk) -> bool:
     text = " ".join(atom.text for atom in chunk.atoms)
     if any(atom.kind != "text" for atom in chunk.atoms) or any(map(is_relation, text)):
         return False
-    return bool(re.fullmatch(r"\(.*\)", text)) or (
+    return bool(re.fullmatch(r"\(.*\)|(by|since|using|because|from) .*", text)) or (
         chunk.side_column and words(chunk.atoms[0]) not in {"or", *CONDITIONS}
     )
 

@@ -8,7 +8,8 @@ from mlesite.tex.grouping import split
 from mlesite.tex.tree import Unreadable
 
 CONSTANTS = frozenset("eπ")
-INDEX_LETTERS = frozenset("ij")
+INDEX_LETTERS = frozenset("ijklmnt")
+SQUARED = "²"
 FUNCTIONS = {"log": "log", "ln": "log", "exp": "exp", "sin": "sin", "cos": "cos"}
 ARGUMENT_SEPARATORS = (",", ";", "∣")
 
@@ -67,15 +68,19 @@ def opens_arguments(atom: Atom | None) -> bool:
     return atom is not None and atom.kind == "bracket" and atom.text != "||"
 
 
+def is_square(atom: Atom) -> bool:
+    return atom.kind == "letter" and [(part.text, part.sup) for part in atom.sup] == [("2", ())]
+
+
 def read_head(left: Row, right: Row) -> tuple[str, tuple[str, ...]]:
-    """The name and the parameters that the left of a definition introduces."""
-    hint = r"Put a symbol or a function of letters on the left: \bar{x} = …, L(\theta) = …"
+    """The name and the parameters that the left of a definition introduces. A parameter may end in SQUARED."""
+    hint = r"Put a symbol or a function of letters on the left: \bar{x} = …, \text{SE} = …, L(\theta) = …"
     if not left or left[0].kind not in ("letter", "word", "text") or left[0].text in FUNCTIONS:
         raise Unreadable("only a symbol or a function can be defined, and never a derivative", hint)
     atom, *rest = left
-    if without_star(atom).sup or (rest and not opens_arguments(rest[0])) or len(rest) > 1:
-        hint += r" In place of \hat\sigma^2 = v, define \hat\sigma = \sqrt{v}. Write a word as \text{SE}."
-        raise Unreadable("only a symbol or a function can be defined, and never a derivative or a power", hint)
+    has_power = without_star(atom).sup and (rest or not is_square(atom))
+    if has_power or (rest and not opens_arguments(rest[0])) or len(rest) > 1:
+        raise Unreadable("only a symbol, its square or a function can be defined, and never a derivative", hint)
     if label(atom) in CONSTANTS or "…" in label(atom):
         raise Unreadable(f"{label(atom)} cannot be defined", "Choose another letter.")
     if not rest:
@@ -84,10 +89,11 @@ def read_head(left: Row, right: Row) -> tuple[str, tuple[str, ...]]:
             return family(atom), (label(atom.sub[0]),)
         return label(atom), ()
     pieces = split(rest[0].parts[0], *ARGUMENT_SEPARATORS)
-    parameters = tuple(label(piece[0]) for piece in pieces if _is_plain_letter(piece))
-    if len(set(parameters)) < len(pieces) or CONSTANTS & set(parameters) or rest[0].sub or rest[0].sup:
+    plain = [piece[0] for piece in pieces if len(piece) == 1 and piece[0].kind == "letter" and not piece[0].sub]
+    names = {letter.text for letter in plain if not letter.sup or is_square(letter)} - CONSTANTS
+    if len(names) < len(pieces) or rest[0].sub or rest[0].sup:
         raise Unreadable("a function's parameters must be different plain letters", hint)
-    return label(atom), parameters
+    return label(atom), tuple(letter.text + SQUARED * bool(letter.sup) for letter in plain)
 
 
 def _is_plain_letter(row: Row) -> bool:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from mlesite.tex.atoms import Atom, Row
 from mlesite.tex.grouping import split
-from mlesite.tex.names import opens_arguments, variable_of
+from mlesite.tex.names import is_square, opens_arguments, variable_of
 from mlesite.tex.sets import REALS, read_set
 from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Node, Unreadable
 
@@ -124,15 +124,19 @@ def _slashed_derivative(parser: "Parser") -> Node | None:
 
 
 def _derivative(parser: "Parser", first: Atom, top: Row, bottom: Row) -> Node:
+    if len(bottom) == 2 and not first.sup and is_square(bottom[1]):  # by the chain rule, d/dσ² is d/dσ over 2σ
+        root = replace(bottom[1], sup=())
+        twice = Node("mul", (Node("number", text="2"), Node("name", text=variable_of((root,)))))
+        return Node("div", (_derivative(parser, first, top, (bottom[0], root)), twice))
     variables: list[str] = []
     for d, letter in zip(bottom[::2], bottom[1::2], strict=False):
         variables += [variable_of((replace(letter, sup=()),))] * _order(letter) * (_is_d(d) and not d.sup)
     if len(bottom) % 2 or not all(_is_d(d) and not d.sup for d in bottom[::2]) or len(variables) != _order(first):
-        hint = r"Write \frac{d^2 f}{dx^2}. To differentiate by σ², give it a letter of its own."
+        hint = r"Write \frac{d^2 f}{dx^2}."
         raise parser.refuse("the orders above and below this derivative do not match", hint)
     if top and opens_arguments(parser.peek()):
         raise parser.refuse("this bracket could be an argument or a factor", r"Write f'(a), or \cdot for a product.")
-    node = parser.read(top) if top else _operand(parser)
+    node = parser.read(top) if top else _operand(parser, variables)
     if top and any(atom.is_sign("+", "−") for atom in top):
         raise parser.refuse("it is unclear how much is differentiated", "Add brackets.")
     for variable in variables:
@@ -140,13 +144,14 @@ def _derivative(parser: "Parser", first: Atom, top: Row, bottom: Row) -> Node:
     return node
 
 
-def _operand(parser: "Parser") -> Node:
+def _operand(parser: "Parser", variables: list[str]) -> Node:
     start = parser.position
     operand = parser.term()
     first, *later = parser.row[start : parser.position]
     if operand.kind in ("mul", "div") and later:
         another = any(node.kind in ("derivative", "prime") for node in operand.walk())
-        if another or opens_arguments(first) or any(atom.is_sign("⋅", "/") for atom in later):
+        may_be_all = opens_arguments(first) and not operand.operands[0].names().isdisjoint(variables)
+        if another or may_be_all or any(atom.is_sign("⋅", "/") for atom in later):
             raise parser.refuse("it is unclear how much is differentiated", "Put one pair of brackets round all of it.")
     return operand
 

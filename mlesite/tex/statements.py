@@ -8,10 +8,12 @@ from mlesite.tex.atoms import Atom, Row
 from mlesite.tex.expressions import parse_expression
 from mlesite.tex.grouping import split
 from mlesite.tex.layout import CONDITIONS, lines_of, words
-from mlesite.tex.names import Vocabulary, letters, read_head
+from mlesite.tex.names import SQUARED, Vocabulary, is_square, label, letters, read_head
 from mlesite.tex.sets import read_set
 from mlesite.tex.signs import ARROWS, COMPARISONS
-from mlesite.tex.tree import Chain, Clause, Definition, Link, Node, Statement, Unreadable
+from mlesite.tex.tree import Chain, Clause, Definition, Link, Node, Statement, Unreadable, square_root
+
+_EVERY_INDEX = re.compile("[ij](=1,(2,)?…,[nmN])?")  # as a condition, it goes without saying
 
 
 def parse_statements(mathml: str, vocabulary: Vocabulary) -> tuple[Statement, ...]:
@@ -39,7 +41,10 @@ def parse_definition(mathml: str, vocabulary: Vocabulary) -> tuple[Definition, t
     statements = _statements((first_line, *lines[1:]), vocabulary)
     if statements[0].arrows:
         raise Unreadable("a definition cannot have a condition", "State the condition apart, as a {.given}.")
-    return Definition(name, parameters, statements[0].clauses[0][0][0].right), statements
+    body = statements[0].clauses[0][0][0].right
+    squared = frozenset(parameter.rstrip(SQUARED) for parameter in parameters if parameter.endswith(SQUARED))
+    plain = tuple(parameter.rstrip(SQUARED) for parameter in parameters)
+    return Definition(name, plain, square_root(body) if is_square(left[0]) else body, squared), statements
 
 
 def last_side(mathml: str) -> tuple[str, Node] | None:
@@ -72,7 +77,7 @@ def _statement(line: Row, vocabulary: Vocabulary) -> Statement:
     arrows = tuple(atom.text for atom in line if atom.is_sign(*ARROWS))
     pieces = split(line, *ARROWS)
     condition = next((index for index, atom in enumerate(line) if words(atom) in CONDITIONS), None)
-    if condition and [atom.text for atom in line[condition + 1 :]] in (["i"], ["j"]):  # "for all i" goes unsaid
+    if condition and _EVERY_INDEX.fullmatch("".join(atom.text for atom in line[condition + 1 :])):
         pieces = split(line[:condition], *ARROWS)
     elif condition and not arrows:
         arrows, pieces = ("⟹",), [line[condition + 1 :], line[:condition]]
@@ -84,7 +89,17 @@ def _statement(line: Row, vocabulary: Vocabulary) -> Statement:
     return Statement(clauses, arrows)
 
 
+def _each_observation(row: Row) -> Row:
+    """x_1, …, x_n > 0 is x_i > 0."""
+    listed = next((row[:index] for index, atom in enumerate(row) if atom.is_relation), ())
+    spelt = "".join(label(atom) if atom.kind == "letter" and not atom.sup else atom.text for atom in listed)
+    if re.fullmatch(r"(.+)_1,(\1_2,)?…,\1_[nmN]", spelt):
+        return (replace(row[0], sub=(Atom("letter", "i"),)), *row[len(listed) :])
+    return row
+
+
 def _clause(row: Row, vocabulary: Vocabulary) -> Clause:
+    row = _each_observation(row)
     for before, after in pairwise(split(row, ",")):
         digits = [atom.text for atom in before[-1:] + after[:1] if atom.kind == "number"]
         if len(digits) == 2 and (re.fullmatch(r"\d{3}(\..*)?", digits[1]) or not any(letters(after))):
@@ -131,6 +146,8 @@ def _chain(row: Row, vocabulary: Vocabulary) -> Chain:
     links: list[Link] = []
     head = None  # the last exact value, once rounding has begun
     for sign, (left, right) in zip(signs, pairwise(sides), strict=True):
+        if head and sign.text in "<≤>≥":  # a ≈ b < c tells a reader that a < c
+            links.append(Link(sign.text, head, right, head, sign.relation))
         head = (head or left) if sign.text == "≈" else head if sign.text == "=" else None
         links.append(Link(sign.text, left, right, head if head and sign.text == "≈" else left, sign.relation))
     return tuple(links)

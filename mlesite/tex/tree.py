@@ -73,6 +73,10 @@ MINUS_INFINITY = Node("neg", (INFINITY,))
 ZERO, ONE = Node("number", text="0"), Node("number", text="1")
 
 
+def square_root(node: Node) -> Node:
+    return Node("root", (node, Node("number", text="2")))
+
+
 @dataclass(frozen=True)
 class Link:
     """Two neighbouring sides of a chain, and the relation between them."""
@@ -108,3 +112,4 @@ class Definition:
     name: str  # ends in _ for a family such as r_i, whose parameter is its index
     parameters: tuple[str, ...]
     body: Node
+    squared: frozenset[str] = frozenset()  # parameters written as σ², whose argument is the square
