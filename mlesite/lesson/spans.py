@@ -28,6 +28,7 @@ _NEXT = re.compile(
     r"(?P<opener>\$\$|\$`(?=[^`\n]+`\$)|\$|\\\\?[(\[]|\\begin\s*\{[A-Za-z]+\*?\})"
     r"|(?P<bare>\\(?:eq)?ref\{[^{}\n]*\}|\\(?:(?:re)?newcommand|DeclareMathOperator)\*?\{?\\[^$\n]*\})"
     r"|(?<![\w.])@(?P<label>eq-[\w-]*\w)"
+    r"|(?P<role>\{math\}(?=`))"
     r"|(?P<ticks>`+)"
     rf"|(?P<stray>{STRAY})"
     r"|(?P<angle><)"
@@ -71,6 +72,9 @@ class _Scanner:
             elif found["ticks"]:
                 closer = re.compile(f"(?<!`){found[0]}(?!`)").search(self.text, position, limit)
                 position = closer.end() if closer else position
+            elif found["role"]:
+                hint = "write it between dollars"
+                self.problems.append(self.source.problem(start, "maths in a {math} role cannot be checked", hint))
             elif found["stray"]:
                 self.problems.append(self.source.problem(start, "this mark follows no formula", PLACEMENT))
             elif found["angle"]:

@@ -3,6 +3,8 @@
 from html import escape
 from itertools import groupby
 
+from mlesite.memo import remembered
+
 # The first whose Pygments token type fits gives the class.
 CLASSES = {
     "Token.Comment": "comment",
@@ -19,6 +21,7 @@ CLASSES = {
 }
 
 
+@remembered
 def highlight(code: str, language: str) -> str:
     """Code in a language that Pygments does not know is left plain."""
     if language in ("", "text"):
