@@ -93,6 +93,7 @@ def test_prices_code_and_addresses_are_not_maths(text):
         ("\\begin{align}\nx=1\n\nText", 1, "nothing closes"),
         ("$$x=1\n## Next", 1, "nothing closes"),
         ("So <math><mn>1</mn></math>", 4, "cannot be checked"),
+        ("So {math}`2+2=5`", 4, "cannot be checked"),
         ("$x=1$ {.given}", 6, "a space parts"),
         ("$x=1$.{.given}", 7, "follows no formula"),
         ("$x=1${given}", 6, "unknown mark"),
