@@ -77,6 +77,7 @@ def read_lesson(source: Source, read_file: ReadFile) -> tuple[Lesson, list[Probl
         anchors=frozenset(
             {"", "top", "main", *anchors, *named}
             | ({"explorer"} if explorers else set())
+            | {f"explorer-{n + 1}" for n in range(1, len(explorer.presets) if explorer else 0)}
             | {f"exercise-{n + 1}" for n in range(sum(isinstance(part, Exercise) for part in parts))}
         ),
     )

@@ -12,7 +12,7 @@ function readObservation(entry, { kind, model, largest, low, high }) {
   if (1000000n % x.d) return `${named} has more than 6 decimals.`;
   if (Math.abs(float(x)) > largest) return `${named} is not within ±${largest.toLocaleString("en")}.`;
   const finite = logProduct(model.observation, { x, at: (+low + +high) / 2 }) < Infinity;
-  return finite && holds(model.support, { x }) ? float(x) : `${named} is outside the model’s support.`;
+  return finite && holds(model.support, { x }) ? float(x) : `${named} is not a value that this model allows.`;
 }
 
 /** @type {(text: string, settings: Settings) => number[] | string} */

@@ -17,9 +17,12 @@ for (const exercise of document.querySelectorAll(".exercise")) {
       return !!value && ((typed.n * value.d - value.n * typed.d) * parts) ** 2n < (typed.d * value.d) ** 2n;
     };
     const exact = answers.find((answer) => answer.dataset.value === typed.n + (typed.d > 1n ? `/${typed.d}` : ""));
-    const near = places ? answers.find(within(2n * 10n ** BigInt(places))) : undefined;
+    // An answer may be a rounding of an entry, or have more places than were asked for.
+    const given = text.match(/[.,](\d{2,})\s*$/)?.[1].length;
+    const unit = Math.min(given ?? Infinity, +(places ?? Infinity));
+    const near = isFinite(unit) ? answers.find(within(2n * 10n ** BigInt(unit))) : undefined;
     if (!exact && near?.hasAttribute("data-right"))
-      return `Nearly there. Round it to ${places} decimal place${places === "1" ? "" : "s"}.`;
+      return `Nearly there. Give it ${places ? `to ${places} decimal place${places === "1" ? "" : "s"}` : "exactly, as a fraction"}.`;
     return exact ?? near ?? "Not quite. Try again, or open the solution.";
   }
 

@@ -113,7 +113,7 @@ function startExplorer(settings) {
   // A link to another state of this page loads in place.
   addEventListener("click", (event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
-    if (!link?.search || link.href !== location.href.split(/[?#]/)[0] + link.search + "#explorer") return;
+    if (!link?.search || !link.href.startsWith(location.href.split(/[?#]/)[0] + link.search + "#explorer")) return;
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     history.pushState(null, "", link.href);

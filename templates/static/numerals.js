@@ -9,7 +9,8 @@ const fixed = (value, places) =>
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
 /** @type {(exponent: number) => string} */
-const tenTo = (exponent) => "10" + `${exponent}`.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+digit] ?? "⁻");
+const raised = (exponent) => `${exponent}`.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+digit] ?? "⁻");
+const tenTo = (/** @type {number} */ exponent) => "10" + raised(exponent);
 /** @type {(value: Rational) => boolean} */
 const isLong = ({ n, d }) => n >= READABLE || -n >= READABLE || d >= READABLE;
 

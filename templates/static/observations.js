@@ -11,11 +11,12 @@ function showObservations(box, data, fit, { kind, model, factors }) {
   const buttons = values.map((x, i) => {
     const button = /** @type {HTMLElement} */ (box.children[i] ?? box.appendChild(document.createElement("button")));
     const count = folded ? ` (${fit.tally.get(x)?.toLocaleString("en")} of them)` : "";
+    const factor = factors[x] ?? "";
     const value = `${x}`.replace("-", "−");
     const action = `${binary ? "Flip" : "Remove"} ${folded ? "one" : `observation ${i + 1}:`}`;
     button.innerHTML = `<span class="unseen">${action} </span>
       <b>${value}<small>${count}</small></b><span class="unseen">, factor </span><i></i><span></span>`;
-    button.children[3].textContent = factors[x] ?? "";
+    button.children[3].textContent = folded && factor ? `(${factor})${raised(Number(fit.tally.get(x)))}` : factor;
     button.className = binary && x ? "success" : "";
     button.dataset.index = `${folded ? data.lastIndexOf(x) : i}`;
     return button;

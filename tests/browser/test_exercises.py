@@ -37,11 +37,12 @@ def answer(exercise, text):
             typed("-2.502", "2.502", places=3),
             {
                 "Well done": ["−2.502", "-2,5020"],
-                "Round it": ["-2.502012"],
+                "to 3 decimal places": ["-2.502012", "-2.50"],
                 "Foreseen": ["2.50201"],
                 "Try again": ["-2.5"],
             },
         ),
+        (typed("16/27", "7/3"), {"exactly": ["0.59", "0.5926"], "Foreseen": ["2.33"], "Try again": ["0.6", "0.58"]}),
         (typed("0", "1"), {"Well done": ["0", "-0", "0/5", "0.0"], "Foreseen": ["5/5", "100%"]}),
     ],
 )

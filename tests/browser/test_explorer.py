@@ -200,3 +200,15 @@ def test_worked_examples_load_in_place_and_back_returns(front):
         front.go_back()
         assert state(front) == DEFAULT
     assert front.evaluate("window.samePage")
+
+
+@pytest.mark.parametrize("width", [320, 390, 800, 1366])
+def test_long_fractions_do_not_shake_the_page(new_page, site, width):
+    page = new_page(viewport={"width": width, "height": 700})
+    page.goto((site / "index.html").as_uri())
+    heights = page.locator("#explorer-slider").evaluate("""slider => Array.from({ length: 101 }, (_, i) => {
+      slider.value = i / 100;
+      slider.dispatchEvent(new Event('input'));
+      return document.querySelector('.inspector').offsetHeight;
+    })""")
+    assert len(set(heights)) == 1

@@ -189,3 +189,10 @@ def test_the_404_page_finds_the_way_home_from_any_depth(new_page, publish, tmp_p
         expect(page.get_by_role("link")).to_have_attribute("href", top + "index.html")
         assert_accessible(page)
     errors[:] = [error for error in errors if "404" not in error]
+
+
+def test_without_scripts_an_example_leads_to_its_own_picture(new_page, site):
+    page = new_page(java_script_enabled=False)
+    page.goto((site / "index.html").as_uri())
+    page.locator('a[href^="?data=00000"]').first.click()
+    assert "Data 0, 0, 0, 0, 0" in page.locator(":target + .preset").inner_text()
