@@ -64,7 +64,9 @@ def _read(project: Project) -> tuple[dict[str, Any], list[Problem]]:
             values[key] = [normalize("NFC", name).removeprefix("./").removeprefix(f"{CONTENT}/") for name in value]
             for name in values[key]:
                 if name not in project.lessons:
-                    problems.append(project.absence(name, source.place(max(0, source.text.find(name)))))
+                    place = source.place(max(0, source.text.find(name)))
+                    other = Problem(place, f"{name} is not a lesson", "list only Markdown files")
+                    problems.append(other if name in project.files else project.absence(name, place))
         else:
             values[key] = value
     return values, problems

@@ -65,15 +65,17 @@ def open_project(folder: Path) -> Project:
     root = folder.resolve()
     if not (root / CONTENT).is_dir():
         raise UsageError(f"{folder} has no {CONTENT}/ folder; name a project's folder, or start one with mlesite new")
-    paths = _visible(root / CONTENT, root)
+    paths = visible_files(root / CONTENT, root)
     files = {normalize("NFC", path.relative_to(root / CONTENT).as_posix()): path for path in paths}
     project = Project(root, dict(sorted(files.items())))
+    if not (root / CONTENT).resolve().is_relative_to(root):
+        raise UsageError(f"{folder / CONTENT} is a link that leads out of the project, so it is not published")
     if not project.lessons:
         raise UsageError(f"{folder / CONTENT} holds no lesson; write one as {CONTENT}/index.md")
     return project
 
 
-def _visible(folder: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def visible_files(folder: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     """Leaves out what is hidden, and any link to something hidden, outside the project, or above itself."""
     above = (*above, folder.resolve())
     for path in folder.iterdir():
@@ -83,7 +85,7 @@ def _visible(folder: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator
         if path.is_file():
             yield path
         elif path.is_dir() and not any(outer.is_relative_to(real) for outer in above):
-            yield from _visible(path, root, above)
+            yield from visible_files(path, root, above)
 
 
 def _is_hidden(path: Path, root: Path) -> bool:

@@ -1,17 +1,21 @@
 """Runs a listing in a process of its own. The limits catch accidents: this is no sandbox."""
 
+import contextlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import IO
+from unicodedata import normalize
 
 import psutil
 
 from mlesite.jobs import Failure
+from mlesite.project import visible_files
 from mlesite.workers import kill_tree
 
 SECONDS = 30
@@ -26,6 +30,18 @@ def run(content: str, folder: str, file: str | None, code: str, _inputs: str) ->
 
     `_inputs` is a digest of the files that the code might read, and is there for the cache key.
     """
+    # In a copy, what the code writes can neither harm the sources nor make a cached build differ from a cold one.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        source, copy = Path(content), Path(scratch).resolve()
+        for path in visible_files(source, source.parent):
+            target = copy / normalize("NFC", path.relative_to(source).as_posix())
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with contextlib.suppress(OSError):  # then the code cannot read it either
+                shutil.copyfile(path, target)
+        return _run_in(copy, folder, file, code)
+
+
+def _run_in(content: Path, folder: str, file: str | None, code: str) -> str | Failure:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONOPTIMIZE"}  # keeps asserts
     environment |= {"PYTHONIOENCODING": "utf-8", "PYTHON_COLORS": "0", "MPLBACKEND": "Agg"}
     command = [sys.executable, "-B", "-X", "utf8", str(Path(content, file)) if file else "-"]
@@ -38,7 +54,7 @@ def run(content: str, folder: str, file: str | None, code: str, _inputs: str) ->
         if excess := _supervise(process, [printed, errors]):
             return Failure(excess)
         if process.returncode:
-            return _failure(_text(errors), Path(content), process.returncode)
+            return _failure(_text(errors), content, process.returncode)
         return _text(printed)
 
 

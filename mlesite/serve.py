@@ -20,7 +20,8 @@ SETTLE_MS = 15  # an editor's save is several events
 
 def serve(folder: Path, port: int) -> None:
     """Runs until interrupted."""
-    root, preview = open_project(folder).root, Preview()
+    project, preview = open_project(folder), Preview()
+    root, linked = project.root, {path.resolve() for path in project.files.values()}  # these may lie outside content/
     try:
         listener = socket.create_server((HOST, port))
     except (OSError, OverflowError):
@@ -32,7 +33,8 @@ def serve(folder: Path, port: int) -> None:
     def is_source(change: Change, path: str) -> bool:
         parts = Path(path).parts[len(root.parts) :]
         is_visible = not any(part.startswith(".") for part in parts)
-        return parts[:1] in ((CONTENT,), ("templates",)) and is_visible and is_not_litter(change, path)
+        is_used = parts[:1] in ((CONTENT,), ("templates",)) or Path(path) in linked
+        return is_used and is_visible and is_not_litter(change, path)
 
     # The first batch, empty as a rule, shows that the watcher is running. No save after it can be missed.
     batches = watch(

@@ -49,3 +49,11 @@ def test_runaway_code_is_stopped(code, limits, words, tmp_path, monkeypatch):
     for name, value in limits.items():
         monkeypatch.setattr(runs, name, value)
     assert words in runs.run(str(tmp_path), "", None, code, "").reason
+
+
+def test_what_code_writes_stays_out_of_the_project(project):
+    code = "open('made.txt', 'w').write('new')\nopen('kept.txt', 'w').write('spoilt')"
+    root = project({"index.md": f"```python run\n{code}\n```", "kept.txt": "mine"})
+    assert make_site(root).problems == []
+    assert sorted(path.name for path in (root / "content").iterdir()) == ["index.md", "kept.txt"]
+    assert (root / "content" / "kept.txt").read_text() == "mine"

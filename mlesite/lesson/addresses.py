@@ -18,8 +18,8 @@ from mlesite.lesson.parts import Link
 LESSON_SUFFIX = re.compile(r"\.(md|markdown)$", re.IGNORECASE)
 
 _ADDRESS = re.compile(r"([^?#]*)([^#]*)#?(.*)", re.DOTALL)
-_EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+:|//")
-_TAG = re.compile(rf"<!--.*?-->|(?<=<script>).*?</script>|({open_tag})", re.DOTALL)
+_EXTERNAL = re.compile(r"(?!file:|attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")  # no reader has those two
+_TAG = re.compile(rf"<!--.*?-->|(?=<script[\s>])({open_tag})(.*?</script>)|({open_tag})", re.DOTALL)
 _QUOTES = "\"'=,"  # what stands before an address in a tag
 _ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 
@@ -80,7 +80,8 @@ class Addresses:
                 self._visit(self.document.env["footnotes"]["list"][token.meta["id"]]["tokens"])
 
     def _tag(self, tag: re.Match[str]) -> str:
-        return _ATTRIBUTE.sub(self._attribute, tag[0]) if tag[1] else tag[0]
+        opening = tag[1] or tag[3]
+        return _ATTRIBUTE.sub(self._attribute, opening) + (tag[2] or "") if opening else tag[0]
 
     def _attribute(self, found: re.Match[str]) -> str:
         name, value = found[1].lower(), html.unescape(found[2] or found[3] or found[4] or "")
@@ -96,9 +97,10 @@ class Addresses:
     def _rewritten(self, target: str, openers: str) -> str:
         source = self.document.source
         # Inline tokens have no position, so the address is looked for: further on, or else in a link definition.
-        typed = re.compile(rf"[{openers}]\s*({re.escape(target)})(?![\w#/.-])")
+        spelt = "".join(re.escape(c) if c.isalnum() else rf"(?:\\?{re.escape(c)}|&#?\w+;)" for c in target[:200])
+        typed = re.compile(rf"[{openers}]\s*({spelt})(?![\w#/.-])")
         near = typed.search(source.text, self._searched, self._end)
-        found = near or re.search(rf"\]:\s*<?({re.escape(target)})", source.text)
+        found = near or re.search(rf"\]:\s*<?({spelt})", source.text)
         self.links.append(Link(source.place(found.start(1) if found else self._searched), target))
         self._searched = near.end() if near else self._searched
         return href(self.page, target)

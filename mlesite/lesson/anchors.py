@@ -11,7 +11,7 @@ from mlesite.lesson.markdown import Document
 from mlesite.lesson.words import text_of
 from mlesite.problems import Problem
 
-_OWN_ID = re.compile(r"\s*\{((?:\s*(?:[#.][\w:.-]+|-))+)\s*\}$")
+_OWN_ID = re.compile(r"""\s*\{:?(\s*(?:[#.][\w:.-]+|-)(?:\s+(?:[#.][\w:.-]+|-|[\w-]+=(?:"[^"]*"|\S+)))*)\s*\}$""")
 
 
 def name_headings(document: Document, taken: set[str], spell: Callable[[str], str]) -> tuple[set[str], list[Problem]]:

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 MAX_NESTING = 100
 
 _FENCE = re.compile(r":{3,}\s*(.*?)[\s:]*$")
-_OPENING = re.compile(r"(?:\{(?P<attributes>[^{}]*)\}|(?P<name>[^\W\d][\w-]*))(?:\s+|$)(?P<title>.*)")
+_OPENING = re.compile(r"(?:\{(?P<attributes>[^{}]*)\}|(?P<name>[^\W\d][\w-]*))(?:\s+|$|(?=\[))(?P<title>.*)")
 _ATTRIBUTE = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S*))|([.#]?)([\w:-]+)""")
 _EXAMPLE = "open one with a name, as in ::: note, and close it with ::: alone"
 
@@ -50,6 +50,8 @@ def pair_fences(tokens: list[Token], complain: Callable[[Token, str, str], None]
             if not _OPENING.match(token.info):
                 complain(token, "cannot read the name of this ::: block", _EXAMPLE)
             opening = _opening(token)
+            if "math" in opening[0].meta["names"]:
+                complain(token, "maths in a ::: block cannot be checked", "write it between $$ and $$")
             opened.append(opening[0])
             result += opening
         elif opened and opened[-1].type == "block_open":
@@ -64,6 +66,7 @@ def _opening(fence: Token) -> list[Token]:
     match = _OPENING.match(fence.info)
     parts = match.groupdict("") if match else {}
     names, anchor, title = [parts.get("name", "")], "", parts.get("title", "")
+    title = re.sub(r"^\[([^\[\]]*)\]$", r"\1", title)  # as in :::tip[A title]
     attributes = parts.get("attributes", "")
     if trailing := re.search(r"\s*\{([.#][^{}]*)\}$", title):
         title, attributes = title[: trailing.start()], f"{attributes} {trailing[1]}"

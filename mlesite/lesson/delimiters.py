@@ -13,6 +13,8 @@ _RELATION = re.compile(r"[=≠≈≤≥⟹⟺<>]")
 _MARKUP = r"`|\\[(\[]|</?[a-z]+\d?(?:\s+[a-z-]+=|\s*/?>)|<!--|<https?:|\s\|\s|\n[ \t]*>"
 _UP_TO_PROSE = re.compile(rf"{_WORD.pattern}|\$\d?|{_MARKUP}")
 _UP_TO_DOLLAR = re.compile(rf"\$\w?|{_MARKUP}")
+# A formula with no word in it, whose second line Markdown takes for a list item.
+_WRAPPED = re.compile(r"(?=[^$]*[=<>≈])(?![^$]*[A-Za-z]{3})[^$\n]+\n[ \t]*[-+*] [^$\n]*[^$\s]\$(?!\d)")
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}")
 
 
@@ -59,7 +61,7 @@ def _is_escaped_prose(opener: str, inside: str) -> bool:
     r"""Markdown also has \[ and \( for plain brackets, as in \[1\] and \[sic\]."""
     if opener[0] != "\\" or not re.fullmatch(r"(?:[^\W_]|[\s,.'’:;?…-])+", inside):
         return False
-    return bool(_WORD.search(inside)) or (opener == r"\[" and inside.isdigit())
+    return bool(_WORD.search(inside)) or (opener == r"\[" and bool(re.fullmatch(r"\d+([,–-] ?\d+)*", inside)))
 
 
 def looks_like_maths(text: str, opener: str, start: int, limit: int) -> bool:
@@ -70,6 +72,8 @@ def looks_like_maths(text: str, opener: str, start: int, limit: int) -> bool:
         return False
     before_number, after_number = re.match(r"\s?\.?\d", text[start : start + 3]), _follows_number(text, start - 1)
     is_price = opener == "$" and (before_number or after_number)
+    if opener == "$" and _WRAPPED.match(text, start):
+        return True
     run, stop = _run(_UP_TO_DOLLAR, text, start, limit)
     if is_price or stop != "$":
         run, stop = _run(_UP_TO_PROSE, text, start, limit)

@@ -14,9 +14,15 @@ from mlesite.lesson.source import Source, noting
 from mlesite.lesson.spans import Span, find_spans
 from mlesite.problems import Problem
 
-_FRONT = re.compile(r"\s*^---[ \t]*\n(?!\s*\n(?![\w-]+:))(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+# Two rules with prose between them are no front matter.
+_FRONT = re.compile(
+    r"\s*^---[ \t]*\n(?!\s*\n(?!(?:#[^\n]*\n\s*)*?[\w-]+:)|[^\n:#]+\n\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NULLS = ("null", "~")
 _NEAR_MISSES = {"givens": "given", "defines": "define", "definitions": "define", "macro": "macros"}
+_KEYS = ("title", "description", "macros", "given", "define", "verify", *_NEAR_MISSES)
 
 
 class Front(NamedTuple):
@@ -34,11 +40,14 @@ def read_front(source: Source, problems: list[Problem]) -> Front:
         if re.match(r"\s*---[ \t]*\n[\w-]+:", source.text):
             problems.append(source.problem(0, "the front matter is never closed", "end it with --- on its own line"))
             return Front(broken=True)
+        if re.match(r"\+\+\+[ \t]*\n", source.text):
+            hint = "write it as YAML, between two lines of ---"
+            problems.append(source.problem(0, "front matter between +++ is TOML, which is not read", hint))
         return Front()
     before, keys = len(problems), {}
     with noting(problems):
         root = load("the front matter", source, *found.span(1))
-        keys = root.table() if root else {}
+        keys = root.table(only=_KEYS) if root else {}
     for key in keys.keys() & _NEAR_MISSES.keys():
         if re.search(r"[\\<>]", keys[key].typed):  # else it may well be meant for another tool
             problems.append(keys[key].error(f'"{key}" would be ignored', f"the key is {_NEAR_MISSES[key]}").problem)
@@ -53,7 +62,7 @@ def read_front(source: Source, problems: list[Problem]) -> Front:
     texts, verify = {"title": "", "description": ""}, True
     for key in texts:
         with noting(problems):
-            texts[key] = _prose(keys[key], spans, problems) if key in keys else ""
+            texts[key] = _prose(keys[key], spans, problems) if key in keys and keys[key].typed not in _NULLS else ""
     with noting(problems):
         verify = "verify" not in keys or _truth(keys["verify"])
     return Front(found.end(), texts["title"], texts["description"], verify, tuple(spans), len(problems) > before)
@@ -79,6 +88,8 @@ def _macros(setting: Setting) -> Iterator[Span]:
     for key, value in setting.table().items():
         name = key.removeprefix("\\")
         body = next(iter(value.entries()), value).text()
+        if re.compile(r"[ \t]+#\d").match(value.source.text, value.base + value.node.end):
+            raise value.error("YAML takes a # after a space for a comment", "put the macro in 'single quotes'")
         arguments = max(re.findall(r"(?<!\\)#([1-9])", body), default="0")
         head = rf"\newcommand{{\{name}}}[{arguments}]{{"
         if not (name.isascii() and name.isalpha()):

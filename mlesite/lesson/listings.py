@@ -19,9 +19,9 @@ _EXAMPLE = "write ```python run, or ```python file=name.py run with nothing insi
 def read_listing(token: Token, place: Place, page: str, read_file: ReadFile) -> Listing:
     """Options meant for other tools are ignored."""
     options = [(found[1], found[2] or found[3] or found[4] or "") for found in _OPTION.finditer(token.info)]
-    words = [value for key, value in options if not key]
+    words = [value.strip("{}.") for key, value in options if not key]
     values = {key: value for key, value in options if key}
-    language, run = words[0].strip("{}.").lower() if words else "", "run" in words
+    language, run = words[0].lower() if words else "", "run" in words
     if "run" in values or (run and language not in ("python", "python3", "py")):
         raise ContentError(Problem(place, "only Python can be run, and run takes no value", _EXAMPLE))
     if "file" not in values:

@@ -43,7 +43,7 @@ class Setting(NamedTuple):
     def text(self) -> str:
         if not self.is_text:
             raise self.error(f"{self.name} must be text, but YAML reads this as a list or a table", _QUOTE_HINT)
-        escapes = re.findall(r"\\(u[0-9A-Fa-f]{4}|.)", self.typed) if self.typed.startswith('"') else []
+        escapes = re.findall(r"\\(u[0-9A-Fa-f]{4}|n[A-Z\s\"]|.)", self.typed) if self.typed.startswith('"') else []
         if any(len(escape) == 1 and escape not in '\\"' for escape in escapes):
             raise self.error(_MANGLED, _QUOTE_HINT)
         return self.node.text.strip()
@@ -54,13 +54,16 @@ class Setting(NamedTuple):
             return [Setting(f"an item of {self.name}", node, self.source, self.base) for node in self.node.children]
         return [] if self.is_text and not self.node.text else [self]
 
-    def table(self, allowed: tuple[str, ...] | None = None) -> dict[str, "Setting"]:
+    def table(self, allowed: tuple[str, ...] | None = None, only: tuple[str, ...] = ()) -> dict[str, "Setting"]:
+        """A key that is not `allowed` is a problem. With `only`, any other key is ignored."""
         if not self.is_table:
             raise self.error(f"{self.name} must be lines of the form key: value", "a space follows each colon")
         table: dict[str, Setting] = {}
         for key_node, node in zip(self.node.children[::2], self.node.children[1::2], strict=True):
             key = Setting("a key", key_node, self.source, self.base)
             name = key.text()
+            if only and name not in only:
+                continue
             if name in table:
                 raise key.error(f'"{name}" is set twice', "keep one, or merge the two")
             if allowed and name not in allowed:

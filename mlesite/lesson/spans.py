@@ -1,6 +1,7 @@
 """Finds the maths in Markdown before the Markdown parser can mistake its signs for emphasis, lists or cells."""
 
 import re
+from functools import reduce
 from typing import NamedTuple
 
 from markdown_it.common.html_re import close_tag, open_tag
@@ -23,10 +24,12 @@ class Span(NamedTuple):
     marking: Marking = Marking()
 
 
+_GROUP = reduce(lambda inner, _: rf"\{{(?:[^{{}}$]|{inner})*\}}", range(6), "(?!)")  # braces, up to six deep
 _NEXT = re.compile(
     r"(?=[\\$@`<{\]h])(?:"
     r"(?P<opener>\$\$|\$`(?=[^`\n]+`\$)|\$|\\\\?[(\[]|\\begin\s*\{[A-Za-z]+\*?\})"
-    r"|(?P<bare>\\(?:eq)?ref\{[^{}\n]*\}|\\(?:(?:re)?newcommand|DeclareMathOperator)\*?\{?\\[^$\n]*\})"
+    r"|(?P<bare>\\(?:eq)?ref\{[^{}\n]*\}|"
+    rf"\\(?:(?:re)?newcommand|DeclareMathOperator|def)\*?(?:\\[A-Za-z]+|{_GROUP})(?:#\d|\[[^\]\n]*\])*{_GROUP})"
     r"|(?<![\w.])@(?P<label>eq-[\w-]*\w)"
     r"|(?P<role>\{math\}(?=`))"
     r"|(?P<ticks>`+)"
@@ -91,6 +94,12 @@ class _Scanner:
         marking, after = read_marking(self.source, block.start(1), True, self.problems)
         if self.text[after : block.end(1)].strip():
             self.problems.append(self.source.problem(after, "only a mark may follow ```math", "such as {.given}"))
+        if option := re.match(r"\s*:[\w-]+:", block[2] or ""):
+            hint = "write {#eq-name} after ```math for a label"
+            self.problems.append(
+                self.source.problem(block.start(2), f"the option {option[0].strip()} is not read", hint)
+            )
+            return
         tex = self._unquoted(start, self.text[block.end(1) : max(block.end(1), block.end(2))])
         self.spans.append(Span(start, block.end(), tex, block.end(1), True, marking))
 
@@ -130,7 +139,8 @@ class _Scanner:
                     start, "maths written as HTML cannot be checked", "write it as LaTeX between dollars"
                 )
             )
-        if literal := _LITERAL.match(self.text, start):
+        is_block = re.match(r"<(pre|script|style|textarea)\b", tag[0], re.IGNORECASE)
+        if literal := _LITERAL.match(self.text, start, len(self.text) if is_block else limit):
             return literal.end()
         if not tag[0].startswith("<!--"):
             for words in _READ_ALOUD.finditer(self.text, start, tag.end()):

@@ -17,6 +17,8 @@ _HARMLESS = {"CNAME", ".nojekyll", ".git", ".gitkeep", ".gitignore", ".DS_Store"
 
 def check_folder(out: Path, root: Path) -> None:
     """Refuse an output folder in which writing could do harm."""
+    if out.is_symlink() and not out.exists():
+        raise UsageError(f"{out} is a link that leads nowhere; remove it, or choose another with --out")
     real = out.resolve()
     if root.is_relative_to(real) or any(real.is_relative_to(root / name) for name in ("content", "templates")):
         raise UsageError(f"the site cannot go in {out}, among the project's sources; choose another with --out")
@@ -96,10 +98,15 @@ def _obstacles(out: Path, name: str, owned: set[str]) -> list[str]:
     path = out / name
     around = [*path.relative_to(out).parents, *(inner.relative_to(out) for inner in path.glob("**/*"))]
     obstacles = [other.as_posix() for other in around if (out / other).is_file()]
-    is_ours = not path.is_file() or name.lower() in map(str.lower, owned)
+    is_ours = not path.is_file() or any(_is_same_file(out, name, other) for other in owned)
     if not (is_ours and owned.issuperset(obstacles) and _is_inside(out, name)):
         raise UsageError(f"the site needs {path}, where there is something that mlesite did not write; move it away")
     return obstacles
+
+
+def _is_same_file(out: Path, name: str, other: str) -> bool:
+    """On Windows and macOS, names that differ only in case lead to one file."""
+    return name.lower() == other.lower() and (out / other).exists() and (out / name).samefile(out / other)
 
 
 def _record(names: Iterable[str], out: Path, staging: Path) -> None:
@@ -111,8 +118,7 @@ def _record(names: Iterable[str], out: Path, staging: Path) -> None:
 
 def _remove(out: Path, name: str, kept: Iterable[str]) -> None:
     path = out / name
-    # After a change of case alone, on Windows and macOS, the old name leads to the new file.
-    if not path.is_file() or any(new.lower() == name.lower() and path.samefile(out / new) for new in kept):
+    if not path.is_file() or any(_is_same_file(out, name, new) for new in kept):
         return
     path.unlink()
     with contextlib.suppress(OSError):  # up to the first folder that is not empty

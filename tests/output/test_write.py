@@ -82,3 +82,17 @@ def test_a_folder_that_is_ready_for_pages_is_accepted(tmp_path):
     check_folder(out, tmp_path)
     write_site(NEW, out)
     assert published(out).keys() == {*NEW, "CNAME", ".nojekyll"}
+
+
+def test_the_authors_file_is_safe_from_a_change_of_case(out):
+    write_files(out, {"Index.html": b"mine"})
+    if (out / "index.html").read_bytes() == b"old":  # else this system takes the two names for one file
+        with pytest.raises(UsageError, match="did not write"):
+            write_site({"Index.html": b"new"}, out)
+    assert (out / "Index.html").read_bytes() == b"mine"
+
+
+def test_a_link_that_leads_nowhere_is_refused(tmp_path):
+    (tmp_path / "site").symlink_to("site")
+    with pytest.raises(UsageError, match="leads nowhere"):
+        check_folder(tmp_path / "site", tmp_path)
