@@ -119,7 +119,7 @@ def _solvable(goal: Goal, setting: Setting) -> Verdict:
     if solution is None:
         detail = f"{show_link(goal.link)} was not shown to have a solution for {goal.unknown} that the givens allow"
         return verdict(goal.link.relation, "undecided", detail, "It must have one in every case. Narrow the givens.")
-    return verdict(goal.link.relation, "proved", f"to have a solution: {goal.unknown} = {as_text(solution)}")
+    return verdict(goal.link.relation, "proved", f"it has a solution: {goal.unknown} = {as_text(solution)}")
 
 
 def _link(link: Link, setting: Setting, goal: Goal | None) -> Verdict:

@@ -1,27 +1,14 @@
 """One side of a relation, from atoms to a tree. What two careful readers would take differently is refused."""
 
-import re
-from dataclasses import replace
-from itertools import pairwise
-
 from mlesite.tex import operators
 from mlesite.tex.atoms import Atom, Row
-from mlesite.tex.grouping import split
+from mlesite.tex.letters import read_named
 from mlesite.tex.names import (
-    ARGUMENT_SEPARATORS,
-    CONSTANTS,
     FUNCTIONS,
-    SQUARED,
     Vocabulary,
-    family,
-    has_tag,
-    label,
     opens_arguments,
-    without_star,
 )
-from mlesite.tex.tree import INFINITY, Node, Unreadable, square_root
-
-_SPELT_OUT = re.compile("log|ln|exp|sin|cos|tan|max|min|sqrt|lim|[Vv]ar|[Cc]ov")
+from mlesite.tex.tree import INFINITY, Node, Unreadable
 
 
 class Parser:
@@ -121,7 +108,7 @@ class Parser:
         if self.peek().kind == "word" and self.peek().text in FUNCTIONS:
             return self.function()
         atom = self.take()
-        node, atom = self.named(atom) if atom.kind in ("letter", "word", "text") else (self.enclosed(atom), atom)
+        node, atom = read_named(self, atom) if atom.kind in ("letter", "word", "text") else (self.enclosed(atom), atom)
         if atom.sub:
             raise self.refuse("the checker cannot read this subscript")
         if atom.sup:
@@ -179,86 +166,9 @@ class Parser:
             raise self.refuse(f"it is unclear how far {word.text} reaches", hint)
         return Node("div", (node, Node("function", (self.read(word.sub),), "log"))) if word.sub else node
 
-    def named(self, atom: Atom) -> tuple[Node, Atom]:
-        """A name, with its arguments if it has any, and the atom whose scripts are still to be read."""
-        defined, name = self.vocabulary.defined, label(atom)
-        rest = replace(without_star(atom), sub=())
-        if defined.get(name):
-            return self.call(name, rest)
-        if any(mark.is_sign("′") for mark in (*rest.sup, self.peek())):
-            raise self.refuse(f"{name} is not a defined function, so it has no derivative", _define_hint(name))
-        if not atom.sup and _looks_like_an_argument(self.peek(), strictly=name not in defined):
-            hint = _define_hint(name) + rf" For a product, write {name} \cdot …."
-            raise self.refuse(f"{name}(…) looks like a call, but {name} is not a defined function", hint)
-        if name in defined:
-            return Node("name", text=name), rest
-        if family(atom) in defined and atom.sub:
-            return Node("call", (self.index(atom.sub),), family(atom)), rest
-        if atom.kind != "letter":
-            raise self.refuse(f"the checker does not know the word {label(rest)}")
-        self.check_letters(atom)
-        if opens_arguments(self.peek()) and family(atom) not in self.vocabulary.variables | CONSTANTS:
-            hint = _define_hint(name) + rf" For a product, write {name} \cdot (…)."
-            raise self.refuse(f"{name} stands before a bracket, but is neither a defined function nor a variable", hint)
-        if atom.sub and not has_tag(atom, self.vocabulary):
-            return Node("element", (self.index(atom.sub),), label(rest)), rest
-        return Node("name", text=name), rest
-
-    def check_letters(self, atom: Atom) -> None:
-        """Some runs of letters are no product, though they are typeset as one."""
-        run = "".join(a.text if a.kind == "letter" else " " for a in self.row[self.position - 1 : self.position + 3])
-        if word := _SPELT_OUT.match(run):
-            raise self.refuse(f"{word[0]} is typed as separate letters", rf"Write \{word[0]}, or \cdot for a product.")
-        if atom.text in "dΔδ" and not atom.sub and self.peek().kind == "letter":
-            raise self.refuse(f"{atom.text}{self.peek().text} may be one quantity", r"For a product, write \cdot.")
-
-    def index(self, row: Row) -> Node:
-        if row[0].kind == "bracket" or any(a.kind == b.kind == "letter" for a, b in pairwise(row)):
-            raise self.refuse("the checker reads one plain index, such as x_i or x_{i+1}")
-        return self.read(row)
-
-    def call(self, name: str, atom: Atom) -> tuple[Node, Atom]:
-        order = len(atom.sup) if all(mark.is_sign("′") for mark in atom.sup) else None
-        if order is None:
-            raise self.refuse(f"a power of {name} itself is ambiguous", f"Write {name}(x)^2 or 1/{name}(x).")
-        while self.accept("′"):
-            order += 1
-        parameters = self.vocabulary.defined[name]
-        arguments = tuple(Node("name", text=parameter.rstrip(SQUARED)) for parameter in parameters)
-        atom = replace(atom, sup=())
-        if opens_arguments(self.peek()):
-            atom = self.take()
-            arguments = tuple(map(self.read, split(atom.parts[0], *ARGUMENT_SEPARATORS)))
-            if len(arguments) != len(parameters) or atom.text not in ("()", "[]"):
-                raise self.refuse(f"{name} is defined as {name}({', '.join(parameters)})", "Match its arguments.")
-            pairs = zip(parameters, arguments, strict=True)
-            arguments = tuple(square_root(given) if own.endswith(SQUARED) else given for own, given in pairs)
-        elif self.at_factor():
-            raise self.refuse(f"the function {name} needs brackets round its argument", f"Write {name}(…).")
-        if order and (len(parameters) > 1 or parameters[0].endswith(SQUARED)):
-            raise self.refuse(
-                f"it is unclear what {name} is differentiated by", rf"Write \frac{{\partial {name}}}{{\partial x}}."
-            )
-        node = Node("call", arguments, name)
-        return (Node("prime", (node,), str(order)) if order else node), atom
-
 
 def _product(factors: list[Node]) -> Node:
     return factors[0] if len(factors) == 1 else Node("mul", tuple(factors))
-
-
-def _looks_like_an_argument(atom: Atom, strictly: bool) -> bool:
-    """Brackets that a product would not need: round one mark, or, less strictly, round anything but a sum."""
-    if atom.text != "()" or atom.sup or any(part.kind == "stack" for part in atom.parts[0]):
-        return False
-    inside = atom.parts[0]
-    if strictly:
-        return len(inside) == 1 and inside[0].kind in ("letter", "number")
-    return not any(part.is_sign("+", "−") for part in inside)
-
-
-def _define_hint(name: str) -> str:
-    return f"For a function, define it first: ${name}(x) = …${{.define}}."
 
 
 def parse_expression(row: Row, vocabulary: Vocabulary) -> Node:

@@ -16,7 +16,7 @@ function showObservations(box, data, fit, { kind, model, factors }) {
     const action = `${binary ? "Flip" : "Remove"} ${folded ? "one" : `observation ${i + 1}:`}`;
     button.innerHTML = `<span class="unseen">${action} </span>
       <b>${value}<small>${count}</small></b><span class="unseen">, factor </span><i></i><span></span>`;
-    button.children[3].textContent = folded && factor ? `(${factor})${raised(Number(fit.tally.get(x)))}` : factor;
+    button.children[3].textContent = folded && factor ? factor.replace(/..+/, "($&)") + raised(Number(fit.tally.get(x))) : factor;
     button.className = binary && x ? "success" : "";
     button.dataset.index = `${folded ? data.lastIndexOf(x) : i}`;
     return button;
