@@ -10,12 +10,12 @@ from mlesite.config import configure
 from mlesite.jobs import Progress
 from mlesite.lesson.parts import Formula, Lesson
 from mlesite.lesson.source import advanced
+from mlesite.lessons import read_lessons
 from mlesite.memo import remembering
 from mlesite.output.links import check_links, copies, page_clashes
 from mlesite.output.pages import render_site
 from mlesite.problems import Place, Problem
 from mlesite.project import open_project
-from mlesite.reading import read_lessons
 from mlesite.tex.relations import offset_of
 from mlesite.work import do_work
 

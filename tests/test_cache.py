@@ -89,7 +89,7 @@ def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
 
 def test_an_unchanged_lesson_is_not_read_again_unless_a_file_that_it_shows_changes(root, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.delattr("mlesite.reading.read_lesson")
+        patch.delattr("mlesite.lessons.read_lesson")
         assert make_site(root).files["index.html"] == (root / "site/index.html").read_bytes()
     write_files(root, {"content/show.py": "renamed = 1\n"})
     assert b"renamed" in make_site(root).files["index.html"]

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy import Expr
 
-from mlesite.proof.extrema import Interval, derivative
-from mlesite.proof.facts import NEGATIVE, POSITIVE, TRUE, ZERO, Fact
+from mlesite.proof.calculus.extrema import Interval, derivative
+from mlesite.proof.calculus.integrals import integral_of
 from mlesite.proof.failures import Undecided, Undefined
-from mlesite.proof.integrals import integral_of
 from mlesite.proof.maxima import maximiser, maximum, read_interval
 from mlesite.proof.scope import Scope
 from mlesite.proof.series import resum, series
+from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, TRUE, ZERO, Fact
 from mlesite.tex.show import show
 from mlesite.tex.tree import Node
 

@@ -2,7 +2,12 @@
 
 from dataclasses import replace
 
-from mlesite.proof.facts import (
+from mlesite.proof.failures import Undecided
+from mlesite.proof.maxima import read_interval
+from mlesite.proof.meaning import Meaning
+from mlesite.proof.rounding import rounds_to
+from mlesite.proof.scope import TOP, Scope
+from mlesite.proof.signs.facts import (
     FALSE,
     SIGNS_OF,
     TRUE,
@@ -11,11 +16,6 @@ from mlesite.proof.facts import (
     Fact,
     any_of,
 )
-from mlesite.proof.failures import Undecided
-from mlesite.proof.maxima import read_interval
-from mlesite.proof.meaning import Meaning
-from mlesite.proof.rounding import rounds_to
-from mlesite.proof.scope import TOP, Scope
 from mlesite.tex.show import show
 from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node
 

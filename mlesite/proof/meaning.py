@@ -8,7 +8,9 @@ import sympy
 from sympy import Expr, Rational, S, Symbol
 
 from mlesite.proof import binders
-from mlesite.proof.facts import (
+from mlesite.proof.failures import WHOLE, Undecided, Undefined
+from mlesite.proof.scope import TOP, Scope
+from mlesite.proof.signs.facts import (
     NEGATIVE,
     NONNEGATIVE,
     NONZERO,
@@ -22,10 +24,8 @@ from mlesite.proof.facts import (
     any_of,
     substitute,
 )
-from mlesite.proof.failures import WHOLE, Undecided, Undefined
-from mlesite.proof.region import Region
-from mlesite.proof.scope import TOP, Scope
-from mlesite.proof.symbols import INDEX, Element
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import INDEX, Element
 from mlesite.tex.show import show
 from mlesite.tex.tree import Definition, Node, Unreadable
 

@@ -7,7 +7,6 @@ from sympy import Expr, Symbol
 
 from mlesite.claims import Context
 from mlesite.model import Case, Condition, Expression, Factor, Kind, Model, ModelSource
-from mlesite.proof import facts
 from mlesite.proof.failures import Undecided, Undefined
 from mlesite.proof.links import condition_of
 from mlesite.proof.maxima import outcomes_of, read_interval
@@ -16,7 +15,8 @@ from mlesite.proof.printing import as_text
 from mlesite.proof.scope import TOP
 from mlesite.proof.search import is_satisfiable
 from mlesite.proof.setting import Setting, setting_of, with_given
-from mlesite.proof.symbols import INDEX, Element, Total, variable
+from mlesite.proof.signs import facts
+from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
 from mlesite.proof.world import world_of
 from mlesite.tex.show import show, show_link
 from mlesite.tex.statements import parse_term

@@ -8,10 +8,10 @@ from sympy import Expr, Symbol
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from mlesite.proof.algebra import factors
-from mlesite.proof.facts import ANY, NONPOSITIVE, RELATION_OF, ZERO, Fact
-from mlesite.proof.region import Region
-from mlesite.proof.symbols import Element, Total
+from mlesite.proof.signs.algebra import factors
+from mlesite.proof.signs.facts import ANY, NONPOSITIVE, RELATION_OF, ZERO, Fact
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import Element, Total
 from mlesite.tex.atoms import BAR, HAT, TILDE
 
 _ACCENTS = {HAT: r"\hat", BAR: r"\bar", TILDE: r"\tilde"}

@@ -6,8 +6,11 @@ from itertools import product
 
 from sympy import Expr, Rational
 
-from mlesite.proof.extrema import Interval
-from mlesite.proof.facts import (
+from mlesite.proof.calculus.extrema import Interval
+from mlesite.proof.failures import Undecided
+from mlesite.proof.meaning import Meaning
+from mlesite.proof.scope import Scope
+from mlesite.proof.signs.facts import (
     NONNEGATIVE,
     NONPOSITIVE,
     Condition,
@@ -16,9 +19,6 @@ from mlesite.proof.facts import (
     any_of,
     negate,
 )
-from mlesite.proof.failures import Undecided
-from mlesite.proof.meaning import Meaning
-from mlesite.proof.scope import Scope
 from mlesite.tex.tree import Link, Node
 
 MAX_ROUNDED = 8

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Expr, Symbol
 
-from mlesite.proof.facts import Condition
-from mlesite.proof.symbols import variable
+from mlesite.proof.signs.facts import Condition
+from mlesite.proof.signs.symbols import variable
 
 
 @dataclass(frozen=True)

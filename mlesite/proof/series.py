@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.proof.extrema import Interval
-from mlesite.proof.facts import NONNEGATIVE, ZERO, Fact, all_of, any_of, facts_in
+from mlesite.proof.calculus.extrema import Interval
+from mlesite.proof.calculus.sums import bounds, limits_on, product_of, sum_of
 from mlesite.proof.failures import Undecided, Undefined
 from mlesite.proof.printing import as_text
 from mlesite.proof.scope import Scope
-from mlesite.proof.sums import bounds, limits_on, product_of, sum_of
-from mlesite.proof.symbols import INDEX, Element, Total
+from mlesite.proof.signs.facts import NONNEGATIVE, ZERO, Fact, all_of, any_of, facts_in
+from mlesite.proof.signs.symbols import INDEX, Element, Total
 from mlesite.tex.tree import INFINITY, Node
 
 if TYPE_CHECKING:

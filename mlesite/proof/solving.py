@@ -7,16 +7,16 @@ from functools import lru_cache
 from sympy import Expr
 
 from mlesite.claims import Equation
-from mlesite.proof.algebra import candidate_roots
-from mlesite.proof.facts import NONZERO, ZERO, Fact, all_of
+from mlesite.proof.calculus.integrals import continuity
 from mlesite.proof.failures import Undecided
-from mlesite.proof.integrals import continuity
 from mlesite.proof.links import INFINITIES, condition_of
 from mlesite.proof.meaning import Meaning, World
 from mlesite.proof.scope import TOP
 from mlesite.proof.series import resum
 from mlesite.proof.setting import Setting
-from mlesite.proof.symbols import INDEX
+from mlesite.proof.signs.algebra import candidate_roots
+from mlesite.proof.signs.facts import NONZERO, ZERO, Fact, all_of
+from mlesite.proof.signs.symbols import INDEX
 from mlesite.proof.world import world_of
 from mlesite.tex.statements import parse_statements, parse_term
 from mlesite.tex.tree import Link, Node, Unreadable

@@ -7,17 +7,17 @@ from itertools import islice, pairwise, product
 import sympy
 from sympy import Expr, Integer, Rational, S
 
-from mlesite.proof.algebra import candidate_roots
-from mlesite.proof.facts import all_of, facts_in
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning
 from mlesite.proof.probe import Point, Probe, Unassigned, instances
-from mlesite.proof.region import opaque
 from mlesite.proof.scope import TOP
 from mlesite.proof.series import MAX_TERMS
 from mlesite.proof.setting import Setting
-from mlesite.proof.symbols import Element, Total, variable
+from mlesite.proof.signs.algebra import candidate_roots
+from mlesite.proof.signs.facts import all_of, facts_in
+from mlesite.proof.signs.region import opaque
+from mlesite.proof.signs.symbols import Element, Total, variable
 from mlesite.proof.world import world_of
 from mlesite.tex.tree import Link
 

@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from sympy import Expr
 
-from mlesite.proof.facts import ZERO, Fact, all_of, facts_in
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning, World
-from mlesite.proof.region import Region
 from mlesite.proof.scope import TOP
 from mlesite.proof.setting import Setting
-from mlesite.proof.symbols import INDEX, Element, Total, variable
+from mlesite.proof.signs.facts import ZERO, Fact, all_of, facts_in
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
 from mlesite.tex.tree import BINDERS, Link
 
 

@@ -13,13 +13,13 @@ from typing import Literal
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.proof.algebra import candidate_roots, coefficients, factors, polynomial_roots
-from mlesite.proof.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
+from mlesite.proof.calculus.integrals import continuity
+from mlesite.proof.calculus.sums import sum_of
 from mlesite.proof.failures import Undecided
-from mlesite.proof.integrals import continuity
-from mlesite.proof.region import Region
-from mlesite.proof.sums import sum_of
-from mlesite.proof.symbols import INDEX, Total
+from mlesite.proof.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots
+from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import INDEX, Total
 
 
 @dataclass(frozen=True)

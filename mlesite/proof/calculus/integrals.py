@@ -5,11 +5,22 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.algebra import coefficients, multiply_out
-from mlesite.proof.facts import FALSE, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Condition, Fact, all_of, any_of
 from mlesite.proof.failures import Undecided
-from mlesite.proof.region import Region
-from mlesite.proof.symbols import Element, Total
+from mlesite.proof.signs.algebra import coefficients, multiply_out
+from mlesite.proof.signs.facts import (
+    FALSE,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Condition,
+    Fact,
+    all_of,
+    any_of,
+)
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import Element, Total
 
 _EVERYWHERE = (sympy.Add, sympy.Mul, sympy.exp, sympy.sin, sympy.cos, sympy.erf, sympy.atan, sympy.Abs)
 

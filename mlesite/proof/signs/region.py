@@ -7,9 +7,9 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.algebra import is_zero, normal
-from mlesite.proof.cells import Cell, restrict
-from mlesite.proof.facts import (
+from mlesite.proof.signs.algebra import is_zero, normal
+from mlesite.proof.signs.cells import Cell, restrict
+from mlesite.proof.signs.facts import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
@@ -27,8 +27,8 @@ from mlesite.proof.facts import (
     negate,
     rewrite,
 )
-from mlesite.proof.reading import plain_signs
-from mlesite.proof.symbols import Element, Total
+from mlesite.proof.signs.reading import plain_signs
+from mlesite.proof.signs.symbols import Element, Total
 
 
 @dataclass(frozen=True)

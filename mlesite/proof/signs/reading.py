@@ -5,9 +5,9 @@ from functools import lru_cache, reduce
 import sympy
 from sympy import Expr
 
-from mlesite.proof.algebra import factors, is_zero
-from mlesite.proof.constants import constant_sign
-from mlesite.proof.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Signs, times
+from mlesite.proof.signs.algebra import factors, is_zero
+from mlesite.proof.signs.constants import constant_sign
+from mlesite.proof.signs.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Signs, times
 
 Known = tuple[Fact, ...]
 _HIGHEST_DEGREE = 40  # for counting roots

@@ -11,9 +11,9 @@ from math import lcm
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
-from mlesite.proof.algebra import coefficients, factors, normal
-from mlesite.proof.facts import ANY, NEGATIVE, POSITIVE, ZERO, Fact, Signs, times
-from mlesite.proof.reading import factored_signs, plain_signs
+from mlesite.proof.signs.algebra import coefficients, factors, normal
+from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Fact, Signs, times
+from mlesite.proof.signs.reading import factored_signs, plain_signs
 
 _EFFORT = 7  # how many case distinctions may stand inside one another
 _NOT_REAL = (S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
-from mlesite.proof.algebra import coefficients, multiply_out
-from mlesite.proof.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of, any_of
 from mlesite.proof.failures import Undecided
-from mlesite.proof.region import Region
-from mlesite.proof.symbols import INDEX, Element, Total
+from mlesite.proof.signs.algebra import coefficients, multiply_out
+from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of, any_of
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import INDEX, Element, Total
 
 
 def sum_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr:

@@ -7,7 +7,7 @@ import sympy
 from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol
 from sympy.polys.fields import FracField
 
-from mlesite.proof.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from mlesite.proof.signs.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 
 SignOf = Callable[[Expr], Signs]
 Factors = tuple[tuple[Expr, int], ...]

@@ -1,0 +1,1 @@
+"""Sums, integrals and maxima of SymPy expressions, each resting only on proved signs."""

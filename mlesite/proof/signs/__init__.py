@@ -1,0 +1,1 @@
+"""Which signs an expression can take under conditions. It knows SymPy expressions, and no trees."""
