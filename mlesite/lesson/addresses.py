@@ -97,7 +97,8 @@ class Addresses:
     def _rewritten(self, target: str, openers: str) -> str:
         source = self.document.source
         # Inline tokens have no position, so the address is looked for: further on, or else in a link definition.
-        spelt = "".join(re.escape(c) if c.isalnum() else rf"(?:\\?{re.escape(c)}|&#?\w+;)" for c in target[:200])
+        escaped = "".join(c if c.isalnum() else rf"(?:\\?{re.escape(c)}|&#?\w+;)" for c in target[:200])
+        spelt = re.escape(target) if target in source.text else escaped
         typed = re.compile(rf"[{openers}]\s*({spelt})(?![\w#/.-])")
         near = typed.search(source.text, self._searched, self._end)
         found = near or re.search(rf"\]:\s*<?({spelt})", source.text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -66,7 +67,7 @@ def _pages(
 ) -> Iterator[tuple[str, str]]:
     links = [PageLink(lesson.title, quote(lesson.page)) for lesson in lessons]
     base = site.url.rstrip("/") + "/" if site.url else ""
-    templates.filters["spoken"] = spoken
+    templates.filters.update(spoken=spoken, cached=cache)
     templates.globals.update(site=site, base=base, lessons=links)
     for position, lesson in enumerate(lessons):
         yield from _lesson_pages(lesson, position, results, templates)

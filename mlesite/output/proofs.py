@@ -43,5 +43,10 @@ def _entry(number: int, formula: Formula, claim: Claim, verdicts: list[Verdict])
         standing = "equation" if claim.mark == "solve" else "proved"
     else:
         standing = "unchecked"
-    details = tuple(verdict["detail"] for verdict in verdicts if verdict["detail"])
+    details = tuple(_sentence(verdict["detail"]) for verdict in verdicts if verdict["detail"])
     return Entry(number, formula, standing, marked, details, claim.context)
+
+
+def _sentence(detail: str) -> str:
+    """With a capital, unless it opens with a symbol."""
+    return detail[0].upper() + detail[1:] if detail[0].isascii() and detail[:2].isalpha() else detail

@@ -3,6 +3,7 @@
 import html
 import re
 from fractions import Fraction
+from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from mlesite.tex.signs import is_relation, parse_mathml
@@ -17,6 +18,7 @@ _TEX_RELATION = re.compile(
 _PADDING = re.compile(r"(?:[\s&]|\\\\|\\[,;! ]|\\q?quad)*")
 
 
+@lru_cache(maxsize=1024)  # a page repeats its symbols
 def is_claim(mathml: str) -> bool:
     """Whether a formula prints a relation, other than in limits such as i = 1."""
     return _has_relation(parse_mathml(mathml))
