@@ -1,4 +1,4 @@
-"""Models and lessons written out by hand, so that the page's tests need neither Markdown nor SymPy."""
+"""Models and lessons written out in full, so that the page's tests need neither Markdown nor SymPy."""
 
 from fractions import Fraction
 

@@ -140,8 +140,20 @@ class Meaning:
         if name in scope.varied:
             return scope.varied[name]
         if name in self.world.definitions:
-            return self.value(self.world.definitions[name].body, scope.inside_definition({}))
+            return self.defined_symbol(self.world.definitions[name].body, scope.inside_definition({}))
         return _CONSTANTS[name] if name in _CONSTANTS else self.world.variable(name)
+
+    def defined_symbol(self, body: Node, scope: Scope) -> Expr:
+        """The best μ is found at some σ. If it turns out not to hang on σ, it can be used while σ is varied."""
+        try:
+            return self.value(body, scope)
+        except Unreadable:
+            if body.kind not in ("argmax", "argmin") or scope.varied:
+                raise
+            value = self.value(body)
+            if any(symbol.name in scope.hidden or symbol.name.startswith("argmax#") for symbol in value.free_symbols):
+                raise
+            return value
 
     def element(self, node: Node, index: Expr, scope: Scope) -> Expr:
         if node.text in scope.bound or scope.moves(index):

@@ -9,6 +9,12 @@ PREAMBLES = {
     "@data": r"$n \in \mathbb{N}${.given} $n \ge 1${.given} $\bar{x} = \frac1n \sum_{i=1}^n x_i${.define}",
 }
 PREAMBLES["@inner"] = PREAMBLES["@coin"] + r" $0 < k < n, 0 < \theta < 1${.given}"
+PREAMBLES["@normal"] = (
+    PREAMBLES["@data"]
+    + r""" $\sigma > 0${.given}
+    $\ell(\mu, \sigma) = -n\log\sigma - \frac{1}{2\sigma^2} \sum_{i=1}^n (x_i - \mu)^2${.define}
+    $\hat\mu = \arg\max_{\mu} \ell(\mu, \sigma)${.define}"""
+)
 LINES = Path(__file__).with_name("verdicts.txt").read_text(encoding="utf-8").splitlines()
 CASES = [line.split(maxsplit=1) for line in LINES if line and not line.startswith("#")]
 
