@@ -134,6 +134,8 @@ def _chain(row: Row, vocabulary: Vocabulary) -> Chain:
         raise Unreadable("nothing can follow a set in a chain", "", signs[-1].relation)
 
     def read(piece: Row) -> Node:
+        if len(piece) == 1 and piece[0].text == "{}" and not piece[0].sup:
+            raise Unreadable("braces round a whole side make a set", r"The checker reads a set only after \in.")
         return parse_expression(piece, vocabulary)
 
     sides: list[Node] = []
