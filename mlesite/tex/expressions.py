@@ -9,6 +9,7 @@ from mlesite.tex.names import (
     opens_arguments,
 )
 from mlesite.tex.tree import INFINITY, Node, Unreadable
+from mlesite.tex.vectors import check_vectors
 
 
 class Parser:
@@ -176,4 +177,5 @@ def parse_expression(row: Row, vocabulary: Vocabulary) -> Node:
     node = parser.expression()
     if parser.peek().kind != "end":
         raise parser.unexpected()
+    check_vectors(node)
     return node

@@ -1,6 +1,7 @@
 """A letter in an expression: a variable, an observation, or a call of a defined function."""
 
 import re
+import unicodedata
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from mlesite.tex.expressions import Parser
 
 _SPELT_OUT = re.compile("log|ln|exp|sin|cos|tan|max|min|sqrt|lim|[Vv]ar|[Cc]ov")
+_NOT_A_NUMBER = re.compile("DOUBLE-STRUCK|BLACK-LETTER|ALEF")  # in the Unicode names of 𝔼, ℝ, ℜ and ℵ
+_OPERATOR_LIKE = {"Σ": r"\sum", "Π": r"\prod"}
 
 
 def read_named(parser: "Parser", atom: Atom) -> tuple[Node, Atom]:
@@ -52,7 +55,12 @@ def read_named(parser: "Parser", atom: Atom) -> tuple[Node, Atom]:
 
 
 def _check_letters(parser: "Parser", atom: Atom) -> None:
-    """Some runs of letters are no product, though they are typeset as one."""
+    """Some letters are no number, and some runs of letters are no product, though they are typeset as one."""
+    if _NOT_A_NUMBER.search(unicodedata.name(atom.text[0], "")):
+        raise parser.refuse(f"{atom.text} stands for a set or an operator, not a number")
+    if atom.text in _OPERATOR_LIKE and parser.at_factor():
+        hint = rf"Write {_OPERATOR_LIKE[atom.text]}_{{i=1}}^n, or \cdot for a product."
+        raise parser.refuse(f"{atom.text} is a letter, but looks like an operator here", hint)
     run = "".join(a.text if a.kind == "letter" else " " for a in parser.row[parser.position - 1 : parser.position + 3])
     if word := _SPELT_OUT.match(run):
         raise parser.refuse(f"{word[0]} is typed as separate letters", rf"Write \{word[0]}, or \cdot for a product.")
