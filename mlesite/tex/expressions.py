@@ -43,6 +43,11 @@ class Parser:
         atom = self.peek(ahead)
         return atom.text in FUNCTIONS or atom.text in ("∑", "∏", "∫")
 
+    def at_calculator_exponent(self) -> bool:
+        letter, sign, digits = map(self.peek, range(3))
+        plain = not (letter.sub or letter.sup or digits.sup)
+        return plain and letter.text in ("e", "E") and sign.is_sign("+", "−") and digits.text.isdigit()
+
     def terms(self) -> list[Node]:
         terms = [self.signed_term()]
         while self.peek().is_sign("+", "−"):
@@ -94,6 +99,9 @@ class Parser:
         atom, before = self.peek(), self.peek(-1)
         if atom.kind == "number" and not (before.kind == "bracket" or before.is_sign("!") or (before.sup and atom.sup)):
             raise self.refuse(f"{atom.text} follows with no sign before it", r"Write \cdot, or braces as in x^{23}.")
+        if before.kind == "number" and self.at_calculator_exponent():
+            hint = r"Write 2 \times 10^{-3} for a power of ten, or 2 \cdot e - 3 for a product."
+            raise self.refuse(f"this {atom.text} may stand for a power of ten, as on a calculator", hint)
         if before.text == "||" and atom.kind != "bracket" and any(a.text == "||" for a in self.row[self.position :]):
             raise self.refuse("these bars can be paired in more than one way", r"Write \cdot between the factors.")
         factor = self.factor()
