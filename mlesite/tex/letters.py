@@ -19,6 +19,7 @@ from mlesite.tex.names import (
     without_star,
 )
 from mlesite.tex.tree import Node, square_root
+from mlesite.tex.vectors import check_binding
 
 if TYPE_CHECKING:
     from mlesite.tex.expressions import Parser
@@ -88,7 +89,9 @@ def _call(parser: "Parser", name: str, atom: Atom) -> tuple[Node, Atom]:
         arguments = tuple(map(parser.read, split(atom.parts[0], *ARGUMENT_SEPARATORS)))
         if len(arguments) != len(parameters) or atom.text not in ("()", "[]"):
             raise parser.refuse(f"{name} is defined as {name}({', '.join(parameters)})", "Match its arguments.")
-        pairs = zip(parameters, arguments, strict=True)
+        pairs = list(zip(parameters, arguments, strict=True))
+        for own, given in pairs:
+            check_binding(own, given)
         arguments = tuple(square_root(given) if own.endswith(SQUARED) else given for own, given in pairs)
     elif parser.at_factor():
         raise parser.refuse(f"the function {name} needs brackets round its argument", f"Write {name}(…).")

@@ -12,6 +12,7 @@ from mlesite.tex.names import SQUARED, Vocabulary, is_square, label, letters, re
 from mlesite.tex.sets import read_set
 from mlesite.tex.signs import ARROWS, COMPARISONS
 from mlesite.tex.tree import Chain, Clause, Definition, Link, Node, Statement, Unreadable, square_root
+from mlesite.tex.vectors import check_binding
 
 _EVERY_INDEX = re.compile("[ij](=1,(2,)?…,[nmN])?")  # as a condition, it goes without saying
 
@@ -42,6 +43,7 @@ def parse_definition(mathml: str, vocabulary: Vocabulary) -> tuple[Definition, t
     if statements[0].arrows:
         raise Unreadable("a definition cannot have a condition", "State the condition apart, as a {.given}.")
     body = statements[0].clauses[0][0][0].right
+    check_binding(name, body)
     squared = frozenset(parameter.rstrip(SQUARED) for parameter in parameters if parameter.endswith(SQUARED))
     plain = tuple(parameter.rstrip(SQUARED) for parameter in parameters)
     return Definition(name, plain, square_root(body) if is_square(left[0]) else body, squared), statements
