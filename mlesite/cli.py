@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from mlesite.usage import UsageError
+from mlesite.values.problems import UsageError
 
 OK, PROBLEMS, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
@@ -86,7 +86,7 @@ def _check(options: argparse.Namespace) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from mlesite.serve import serve
+    from mlesite.preview.serve import serve
 
     serve(options.project, options.port)
     return OK

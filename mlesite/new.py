@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 
 from mlesite.output.theme import PACKAGED
-from mlesite.usage import UsageError
+from mlesite.values.problems import UsageError
 
 _PACKAGE = Path(__file__).parent
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: mlesite\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

@@ -4,20 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mlesite.cache import Cache
-from mlesite.claims import Claim, Verdict
-from mlesite.config import configure
-from mlesite.jobs import Progress
-from mlesite.lesson.parts import Formula, Lesson
-from mlesite.lesson.source import advanced
-from mlesite.lessons import read_lessons
-from mlesite.memo import remembering
-from mlesite.output.links import check_links, copies, page_clashes
+from mlesite.cache.memo import remembering
+from mlesite.cache.store import Cache
+from mlesite.jobs.job import Progress
+from mlesite.jobs.plan import do_work
+from mlesite.notation.relations import offset_of
 from mlesite.output.pages import render_site
-from mlesite.problems import Place, Problem
-from mlesite.project import open_project
-from mlesite.tex.relations import offset_of
-from mlesite.work import do_work
+from mlesite.project.config import read_config
+from mlesite.project.files import open_project
+from mlesite.project.index import index_site
+from mlesite.project.links import check_links, copies
+from mlesite.project.loading import read_lessons
+from mlesite.values.claims import Claim, Verdict
+from mlesite.values.lesson import Formula, Lesson
+from mlesite.values.problems import Place, Problem
+from mlesite.values.source import advanced
 
 SPARE_RESULTS = 200  # kept though unused, so that undoing an edit costs nothing
 
@@ -34,7 +35,7 @@ class Finding(NamedTuple):
         return advanced(self.formula.place, tex[: offset_of(tex, self.formula.mathml, self.verdict["relation"])])
 
 
-class Outcome(NamedTuple):
+class Build(NamedTuple):
     root: Path
     pages: int
     findings: Sequence[Finding]
@@ -42,13 +43,14 @@ class Outcome(NamedTuple):
     files: Mapping[str, bytes]  # by path in the site, without the offline copy; none if there is any problem
 
 
-def make_site(folder: Path, use_cache: bool = True, progress: Progress = lambda done, known: None) -> Outcome:
+def make_site(folder: Path, use_cache: bool = True, progress: Progress = lambda done, known: None) -> Build:
     """Check everything and render the site in memory. Only the cache is written."""
     project = open_project(folder)
     home = project.root if use_cache else None
-    lessons, problems = read_lessons(project, home)
-    site, lessons, misconfigured = configure(project, lessons)
-    problems += misconfigured + page_clashes(lessons)
+    config, problems = read_config(project)
+    lessons, misread = read_lessons(project, home)
+    site, lessons, clashing = index_site(config, lessons)
+    problems += misread + clashing
     with remembering(cache := Cache(home, spare=SPARE_RESULTS)):
         results, failed = do_work(project, lessons, cache, progress)
         findings = [finding for lesson in lessons for finding in _findings(lesson, results.verdicts)]
@@ -61,7 +63,7 @@ def make_site(folder: Path, use_cache: bool = True, progress: Progress = lambda 
     used, broken = check_links(project, lessons, files.keys() or None)
     copied, clashes = copies(project, used, files.keys())
     problems = sorted({*problems, *broken, *clashes})
-    return Outcome(project.root, len(lessons), findings, problems, {} if problems else files | copied)
+    return Build(project.root, len(lessons), findings, problems, {} if problems else files | copied)
 
 
 def _findings(lesson: Lesson, verdicts: Mapping[Claim, list[Verdict]]) -> Iterator[Finding]:

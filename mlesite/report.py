@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from mlesite.jobs import Progress
-from mlesite.pipeline import Outcome
-from mlesite.problems import Problem
+from mlesite.jobs.job import Progress
+from mlesite.pipeline import Build
+from mlesite.values.problems import Problem
 
 WIDTH = 110  # of the source shown around a problem
 QUIET_SECONDS = 0.5  # a build that takes less shows no progress
@@ -20,7 +20,7 @@ QUIET_SECONDS = 0.5  # a build that takes less shows no progress
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a terminal would obey these
 
 
-def problems_text(outcome: Outcome) -> str:
+def problems_text(outcome: Build) -> str:
     @cache
     def lines(file: str) -> list[str]:
         return _lines(outcome.root / file)
@@ -49,7 +49,7 @@ def _described(problem: Problem, lines: list[str]) -> str:
     return "".join(_CONTROL.sub(" ", line) + "\n" for line in shown) + "\n"
 
 
-def summary(outcome: Outcome) -> str:
+def summary(outcome: Build) -> str:
     counts = Counter(
         "wrong" if (verdict["status"], verdict["fault"]) == ("refuted", "none") else verdict["status"]
         for verdict in (finding.verdict for finding in outcome.findings)
@@ -67,7 +67,7 @@ def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def as_json(outcome: Outcome) -> str:
+def as_json(outcome: Build) -> str:
     claims = [
         {
             "file": finding.formula.place.file,

@@ -3,13 +3,14 @@
 from fractions import Fraction
 
 from mlesite.figures.presets import draw
-from mlesite.lesson.parts import Explorer, Lesson, Preset
-from mlesite.model import ModelSource
-from mlesite.output import pages
-from mlesite.problems import Place
+from mlesite.values.lesson import Explorer, Lesson, Preset
+from mlesite.values.likelihood import ModelSource
+from mlesite.values.problems import Place
+from mlesite.values.results import Results
+from mlesite.values.site import Site
 
 PLACE = Place("content/index.md")
-SITE = pages.Site("Course", "", "en", "About the course")
+SITE = Site("Course", "", "en", "About the course")
 
 
 def minus(a, b):
@@ -65,7 +66,7 @@ def lesson(*body, page="index.html", **fields):
 
 
 def results(**fields):
-    return pages.Results(
+    return Results(
         **{"verdicts": {}, "outputs": {}, "models": {}, "drawings": {}, "font": {"woff2": ""}} | fields
     )
 

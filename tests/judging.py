@@ -1,8 +1,8 @@
 """Check a lesson's claims in this process, which is quicker than a build."""
 
-from mlesite.lesson.read import read_lesson
-from mlesite.lesson.source import Source
+from mlesite.markdown.read import read_lesson
 from mlesite.proof.check import check
+from mlesite.values.source import Source
 
 
 def read(markdown):

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from html.parser import HTMLParser
 from textwrap import dedent
 
-from mlesite.lesson.parts import Formula
-from mlesite.lesson.read import read_lesson
-from mlesite.lesson.source import Source
+from mlesite.markdown.read import read_lesson
+from mlesite.values.lesson import Formula
+from mlesite.values.source import Source
 
 UNVERIFIED = "---\nverify: false\n---\n"
 

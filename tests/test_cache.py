@@ -5,8 +5,8 @@ import shutil
 import pytest
 from projects import files_in, lesson_of, run_mlesite, write_files
 
-from mlesite import cache
-from mlesite.memo import flatten, rebuild
+from mlesite.cache import store as cache
+from mlesite.cache.memo import flatten, rebuild
 from mlesite.pipeline import make_site
 
 LESSON = r"""---
@@ -89,7 +89,7 @@ def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
 
 def test_an_unchanged_lesson_is_not_read_again_unless_a_file_that_it_shows_changes(root, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.delattr("mlesite.lessons.read_lesson")
+        patch.delattr("mlesite.project.loading.read_lesson")
         assert make_site(root).files["index.html"] == (root / "site/index.html").read_bytes()
     write_files(root, {"content/show.py": "renamed = 1\n"})
     assert b"renamed" in make_site(root).files["index.html"]
@@ -102,7 +102,7 @@ def test_a_lesson_comes_back_from_json_as_it_was():
     assert rebuild(json.loads(json.dumps(flatten(lesson)))) == lesson
 
 
-@pytest.mark.parametrize("name", ["builtins:print", "mlesite.cache:Path", "mlesite.cache:Cache"])
+@pytest.mark.parametrize("name", ["builtins:print", "mlesite.cache.store:Path", "mlesite.cache.store:Cache"])
 def test_a_cache_file_can_build_only_records(name):
     with pytest.raises(TypeError):
         rebuild(["a", [name, 0]])

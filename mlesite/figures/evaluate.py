@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
 
-from mlesite.model import Condition, Expression, Factor, Model
+from mlesite.values.likelihood import Condition, Expression, Factor, Model
 
 # A value is a Fraction for as long as it is exact.
 Value: TypeAlias = Fraction | float

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from mlesite.figures.evaluate import evaluate
-from mlesite.model import Expression, Model
+from mlesite.values.likelihood import Expression, Model
 
 LONGEST_LABEL = 9
 

@@ -9,7 +9,7 @@ from mlesite.figures import axes, numerals
 from mlesite.figures.curves import curve_svg
 from mlesite.figures.evaluate import holds, summarise
 from mlesite.figures.readouts import Fit, fit_to, readouts
-from mlesite.model import Model
+from mlesite.values.likelihood import Model
 
 
 def draw(

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from mlesite.figures import numerals
 from mlesite.figures.evaluate import Scope, Value, evaluate, exact_product, holds, log_product
-from mlesite.model import Model
+from mlesite.values.likelihood import Model
 
 
 @dataclass(frozen=True)

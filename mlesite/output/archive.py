@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Mapping
 
-ARCHIVE = "offline.zip"
+from mlesite.values.site import ARCHIVE
 
 _ONLINE_ONLY = ("404.html", "sitemap.xml")
 

@@ -12,12 +12,12 @@ from markupsafe import Markup
 
 from mlesite.figures import numerals
 from mlesite.figures.factors import factor_label
-from mlesite.lesson.observations import MAX_OBSERVATIONS
-from mlesite.lesson.parts import Exercise, Explorer, Formula, Fragment, Listing
-from mlesite.model import Model
+from mlesite.markdown.observations import MAX_OBSERVATIONS
 from mlesite.output.formulas import display_html, inline_html
 from mlesite.output.highlight import highlight
 from mlesite.output.proofs import Entry
+from mlesite.values.lesson import Exercise, Explorer, Formula, Fragment, Listing
+from mlesite.values.likelihood import Model
 
 OPENING = "([“‘"
 CLOSING = ".,;:!?)]”’"

@@ -3,8 +3,8 @@
 import re
 from html import escape
 
-from mlesite.lesson.parts import Formula
 from mlesite.output.proofs import Entry
+from mlesite.values.lesson import Formula
 
 MARK_TITLES = {
     "proved": "Proved. See how",

@@ -3,7 +3,7 @@
 from html import escape
 from itertools import groupby
 
-from mlesite.memo import remembered
+from mlesite.cache.memo import remembered
 
 # The first whose Pygments token type fits gives the class.
 CLASSES = {

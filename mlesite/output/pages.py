@@ -4,40 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mlesite.claims import Claim, Verdict
-from mlesite.lesson.parts import Exercise, Formula, Heading, Lesson
-from mlesite.model import Model
 from mlesite.output import theme
 from mlesite.output.body import Body
 from mlesite.output.formulas import printed_claims
 from mlesite.output.proofs import entries_of
 from mlesite.output.spoken import spoken
-from mlesite.problems import Place, Problem
+from mlesite.values.lesson import Exercise, Formula, Heading, Lesson
+from mlesite.values.problems import Place, Problem
+from mlesite.values.results import Results
+from mlesite.values.site import Site
 
 FEWEST_HEADINGS = 3  # that are worth a contents list
-
-
-@dataclass(frozen=True)
-class Site:
-    title: str
-    url: str  # "" if unset
-    language: str
-    description: str
-
-
-@dataclass(frozen=True)
-class Results:
-    verdicts: Mapping[Claim, list[Verdict]]
-    outputs: Mapping[str, str]  # by a listing's file or, if it is inline, its code
-    models: Mapping[str, Model]  # by the lesson's file
-    drawings: Mapping[str, list[dict[str, Any]]]  # by the lesson's file, one for each preset
-    font: Mapping[str, str]
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from mlesite.claims import Claim, Context, Verdict
-from mlesite.lesson.parts import Formula, Lesson
+from mlesite.values.claims import Claim, Context, Verdict
+from mlesite.values.lesson import Formula, Lesson
 
 Standing = Literal["proved", "definition", "equation", "given", "mistake", "unchecked"]
 

@@ -4,7 +4,7 @@ import html
 import re
 from xml.etree import ElementTree
 
-from mlesite.lesson.parts import Formula, Fragment
+from mlesite.values.lesson import Formula, Fragment
 
 SHAPES = {
     "mfrac": "{}/{}",

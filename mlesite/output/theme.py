@@ -10,7 +10,7 @@ import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
-from mlesite.problems import Place, Problem
+from mlesite.values.problems import Place, Problem
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 PACKAGED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from mlesite.usage import UsageError
+from mlesite.values.problems import UsageError
 
 MANIFEST = ".mlesite-files"
 

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy import Expr
 
+from mlesite.notation.show import show
+from mlesite.notation.tree import Node
 from mlesite.proof.calculus.extrema import Interval, derivative
 from mlesite.proof.calculus.integrals import integral_of
 from mlesite.proof.failures import Undecided, Undefined
@@ -14,8 +16,6 @@ from mlesite.proof.maxima import maximiser, maximum, read_interval
 from mlesite.proof.scope import Scope
 from mlesite.proof.series import resum, series
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, TRUE, ZERO, Fact
-from mlesite.tex.show import show
-from mlesite.tex.tree import Node
 
 if TYPE_CHECKING:
     from mlesite.proof.meaning import Meaning

@@ -1,6 +1,8 @@
 """From a marked formula to a verdict on each of its links."""
 
-from mlesite.claims import Claim, Verdict
+from mlesite.notation.show import show
+from mlesite.notation.statements import parse_statements
+from mlesite.notation.tree import Statement, Unreadable
 from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.failures import Undecided
 from mlesite.proof.judge import Judge
@@ -8,9 +10,7 @@ from mlesite.proof.search import is_satisfiable
 from mlesite.proof.setting import Setting, letters_of, setting_of, with_definition, with_given
 from mlesite.proof.solving import read_goal
 from mlesite.proof.verdicts import FAILURES, as_mistake, inherited, unsatisfiable, verdict
-from mlesite.tex.show import show
-from mlesite.tex.statements import parse_statements
-from mlesite.tex.tree import Statement, Unreadable
+from mlesite.values.claims import Claim, Verdict
 
 _NO_POINT = "the givens and definitions in force here were not shown to allow any value"
 
@@ -21,6 +21,10 @@ def check(claim: Claim) -> list[Verdict]:
     # What holds without an assumption holds with it, but a failure may be due to its absence.
     if setting.spoiled & letters_of(claim.mathml) and any(found["status"] in FAILURES for found in verdicts):
         return [inherited("a given or a definition that this needs cannot be read")]
+    for found in verdicts:
+        found["givens"] = list(range(len(claim.context.givens)))
+        found["definitions"] = list(range(len(claim.context.definitions)))
+        found["step"] = found["detail"].startswith("as a step")
     return [as_mistake(verdicts)] if claim.mark == "wrong" else verdicts
 
 

@@ -5,8 +5,8 @@ With q = 1 − p given, a reader lets q move with p. Holding q still would prove
 
 from collections.abc import Iterator
 
+from mlesite.notation.tree import BINDERS, Link, Node, Unreadable
 from mlesite.proof.setting import Setting
-from mlesite.tex.tree import BINDERS, Link, Node, Unreadable
 
 
 def refuse_hidden_dependence(link: Link, setting: Setting) -> None:

@@ -1,6 +1,6 @@
 """The ways in which a side of a claim can fail to have a usable value."""
 
-from mlesite.tex.tree import Node
+from mlesite.notation.tree import Node
 
 WHOLE = "to be a whole number"
 

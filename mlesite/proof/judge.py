@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mlesite.claims import Verdict
+from mlesite.notation.show import show_link
+from mlesite.notation.tree import Chain, Clause, Link, Statement, Unreadable
 from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
 from mlesite.proof.links import INFINITIES
@@ -14,8 +15,7 @@ from mlesite.proof.search import MAX_TRIALS, is_satisfiable
 from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal, both_sides_vanish, has_same_solutions, is_in_unknown, may_be_step, solution_of
 from mlesite.proof.verdicts import inherited, undecided, unsatisfiable, verdict
-from mlesite.tex.show import show_link
-from mlesite.tex.tree import Chain, Clause, Link, Statement, Unreadable
+from mlesite.values.claims import Verdict
 
 _FIRST_TRIALS, _FEW_TRIALS = 4, 20
 _STEP = "as a step: it has exactly the solutions of the equation being solved"

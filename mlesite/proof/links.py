@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from mlesite.notation.show import show
+from mlesite.notation.tree import INFINITY, MINUS_INFINITY, Link, Node
 from mlesite.proof.failures import Undecided
 from mlesite.proof.maxima import read_interval
 from mlesite.proof.meaning import Meaning
@@ -16,8 +18,6 @@ from mlesite.proof.signs.facts import (
     Fact,
     any_of,
 )
-from mlesite.tex.show import show
-from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node
 
 INFINITIES = {INFINITY: 1, MINUS_INFINITY: -1}
 

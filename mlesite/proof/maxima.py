@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from sympy import Expr, S
 
+from mlesite.notation.show import show
+from mlesite.notation.tree import INFINITY, MINUS_INFINITY, Node
 from mlesite.proof.calculus.extrema import Interval, Outcome, common_value, maximise
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
 from mlesite.proof.printing import as_text, unless
 from mlesite.proof.scope import Scope
 from mlesite.proof.signs.facts import POSITIVE, ZERO, Fact, all_of, any_of
 from mlesite.proof.signs.symbols import variable
-from mlesite.tex.show import show
-from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Node
 
 if TYPE_CHECKING:
     from mlesite.proof.meaning import Meaning

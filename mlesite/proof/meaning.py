@@ -7,6 +7,8 @@ from fractions import Fraction
 import sympy
 from sympy import Expr, Rational, S, Symbol
 
+from mlesite.notation.show import show
+from mlesite.notation.tree import Definition, Node, Unreadable
 from mlesite.proof import binders
 from mlesite.proof.failures import WHOLE, Undecided, Undefined
 from mlesite.proof.scope import TOP, Scope
@@ -26,8 +28,6 @@ from mlesite.proof.signs.facts import (
 )
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element
-from mlesite.tex.show import show
-from mlesite.tex.tree import Definition, Node, Unreadable
 
 MAX_EXPONENT = 100_000
 MAX_BITS = 1_000_000

@@ -5,8 +5,9 @@ from dataclasses import replace
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.claims import Context
-from mlesite.model import Case, Condition, Expression, Factor, Kind, Model, ModelSource
+from mlesite.notation.show import show, show_link
+from mlesite.notation.statements import parse_term
+from mlesite.notation.tree import INFINITY, ONE, ZERO, Link, Node, Unreadable
 from mlesite.proof.failures import Undecided, Undefined
 from mlesite.proof.links import condition_of
 from mlesite.proof.maxima import outcomes_of, read_interval
@@ -18,9 +19,8 @@ from mlesite.proof.setting import Setting, setting_of, with_given
 from mlesite.proof.signs import facts
 from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
 from mlesite.proof.world import world_of
-from mlesite.tex.show import show, show_link
-from mlesite.tex.statements import parse_term
-from mlesite.tex.tree import INFINITY, ONE, ZERO, Link, Node, Unreadable
+from mlesite.values.claims import Context
+from mlesite.values.likelihood import Case, Condition, Expression, Factor, Kind, Model, ModelSource
 
 _COUNTS = Node("whole", (ZERO, INFINITY))
 _SUPPORTS = {"binary": Node("set", (ZERO, ONE)), "count": _COUNTS}

@@ -8,11 +8,11 @@ from sympy import Expr, Symbol
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
+from mlesite.notation.atoms import BAR, HAT, TILDE
 from mlesite.proof.signs.algebra import factors
 from mlesite.proof.signs.facts import ANY, NONPOSITIVE, RELATION_OF, ZERO, Fact
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import Element, Total
-from mlesite.tex.atoms import BAR, HAT, TILDE
 
 _ACCENTS = {HAT: r"\hat", BAR: r"\bar", TILDE: r"\tilde"}
 _SIGNS = {"≠": r"\ne", "≤": r"\le", "≥": r"\ge", "·": r"\cdot", "−": "-"}

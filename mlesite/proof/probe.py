@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from sympy import Expr, Integer
 
+from mlesite.notation.tree import Link
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning, World
 from mlesite.proof.scope import TOP, Scope
 from mlesite.proof.setting import Setting
 from mlesite.proof.signs.facts import negate
-from mlesite.tex.tree import Link
 
 Point = Mapping[str, Expr]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from mlesite.notation.tree import INFINITY, MINUS_INFINITY, Link, Node, Unreadable
 from mlesite.proof.dependence import refuse_hidden_dependence
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import INFINITIES, condition_of
@@ -12,7 +13,6 @@ from mlesite.proof.scope import TOP
 from mlesite.proof.setting import Setting
 from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, Condition, Fact, facts_in
 from mlesite.proof.world import world_of
-from mlesite.tex.tree import INFINITY, MINUS_INFINITY, Link, Node, Unreadable
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 

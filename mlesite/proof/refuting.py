@@ -6,6 +6,9 @@ from decimal import MAX_PREC, Context, Decimal
 import sympy
 from sympy import Expr
 
+from mlesite.notation.atoms import HAT
+from mlesite.notation.show import show, show_link
+from mlesite.notation.tree import Link, Node
 from mlesite.proof.failures import NoMaximiser, Undecided
 from mlesite.proof.links import INFINITIES, infinite_sign
 from mlesite.proof.meaning import Meaning
@@ -15,9 +18,6 @@ from mlesite.proof.search import search
 from mlesite.proof.setting import Setting
 from mlesite.proof.solving import Goal
 from mlesite.proof.world import world_of
-from mlesite.tex.atoms import HAT
-from mlesite.tex.show import show, show_link
-from mlesite.tex.tree import Link, Node
 
 _LONGEST_HINT = 60  # operations
 _MOST_VALUES = 16

@@ -6,6 +6,7 @@ from itertools import product
 
 from sympy import Expr, Rational
 
+from mlesite.notation.tree import Link, Node
 from mlesite.proof.calculus.extrema import Interval
 from mlesite.proof.failures import Undecided
 from mlesite.proof.meaning import Meaning
@@ -19,7 +20,6 @@ from mlesite.proof.signs.facts import (
     any_of,
     negate,
 )
-from mlesite.tex.tree import Link, Node
 
 MAX_ROUNDED = 8
 _WIDEST_POWER = Rational(1, 20)

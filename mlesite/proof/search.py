@@ -12,11 +12,11 @@ from typing import TypeVar
 
 from sympy import Rational
 
+from mlesite.notation.tree import Link
 from mlesite.proof.failures import Undecided
 from mlesite.proof.probe import Point, Probe, Unassigned, allowed
 from mlesite.proof.setting import Setting
 from mlesite.proof.suggestions import critical_points, fixed_values, given_totals, samples
-from mlesite.tex.tree import Link
 
 Found = TypeVar("Found")
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import sympy
 from sympy import Expr, S, Symbol
 
+from mlesite.notation.tree import INFINITY, Node
 from mlesite.proof.calculus.extrema import Interval
 from mlesite.proof.calculus.sums import bounds, limits_on, product_of, sum_of
 from mlesite.proof.failures import Undecided, Undefined
@@ -13,7 +14,6 @@ from mlesite.proof.printing import as_text
 from mlesite.proof.scope import Scope
 from mlesite.proof.signs.facts import NONNEGATIVE, ZERO, Fact, all_of, any_of, facts_in
 from mlesite.proof.signs.symbols import INDEX, Element, Total
-from mlesite.tex.tree import INFINITY, Node
 
 if TYPE_CHECKING:
     from mlesite.proof.meaning import Meaning

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from mlesite.claims import Context
-from mlesite.tex.layout import lines_of
-from mlesite.tex.names import CONSTANTS, SQUARED, Vocabulary, letters, variables_in
-from mlesite.tex.signs import parse_mathml
-from mlesite.tex.statements import defined_name, parse_definition, parse_statements
-from mlesite.tex.tree import Clause, Definition, Link, Node, Statement, Unreadable
+from mlesite.notation.layout import lines_of
+from mlesite.notation.names import CONSTANTS, SQUARED, Vocabulary, letters, variables_in
+from mlesite.notation.signs import parse_mathml
+from mlesite.notation.statements import defined_name, parse_definition, parse_statements
+from mlesite.notation.tree import Clause, Definition, Link, Node, Statement, Unreadable
+from mlesite.values.claims import Context
 
 _RUNNING = frozenset("ijkt")  # as subscripts these run over all the observations, unless they are variables
 

@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from sympy import Expr
 
-from mlesite.claims import Equation
+from mlesite.notation.statements import parse_statements, parse_term
+from mlesite.notation.tree import Link, Node, Unreadable
 from mlesite.proof.calculus.integrals import continuity
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import INFINITIES, condition_of
@@ -18,8 +19,7 @@ from mlesite.proof.signs.algebra import candidate_roots
 from mlesite.proof.signs.facts import NONZERO, ZERO, Fact, all_of
 from mlesite.proof.signs.symbols import INDEX
 from mlesite.proof.world import world_of
-from mlesite.tex.statements import parse_statements, parse_term
-from mlesite.tex.tree import Link, Node, Unreadable
+from mlesite.values.claims import Equation
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from itertools import islice, pairwise, product
 import sympy
 from sympy import Expr, Integer, Rational, S
 
+from mlesite.notation.tree import Link
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning
@@ -19,7 +20,6 @@ from mlesite.proof.signs.facts import all_of, facts_in
 from mlesite.proof.signs.region import opaque
 from mlesite.proof.signs.symbols import Element, Total, variable
 from mlesite.proof.world import world_of
-from mlesite.tex.tree import Link
 
 
 def _given_symbols(setting: Setting) -> dict[str, Expr]:

@@ -1,24 +1,23 @@
 """The wording of verdicts."""
 
-from mlesite.claims import Status, Verdict
+from mlesite.notation.names import CONSTANTS
+from mlesite.notation.show import show, show_link
+from mlesite.notation.tree import Link
 from mlesite.proof.failures import WHOLE, NoMaximiser, Undecided, Undefined
 from mlesite.proof.printing import given_hint
 from mlesite.proof.setting import Setting
 from mlesite.proof.world import world_of
-from mlesite.tex.names import CONSTANTS
-from mlesite.tex.show import show, show_link
-from mlesite.tex.tree import Link
+from mlesite.values.claims import Status, Verdict, bare_verdict
 
 FAILURES = ("refuted", "undecided", "unreadable")
 
 
 def verdict(relation: int, status: Status, detail: str, hint: str = "") -> Verdict:
-    fault = status in FAILURES
-    return Verdict(relation=relation, status=status, detail=detail, hint=hint, fault="own" if fault else "none")
+    return bare_verdict(status, detail, hint, relation)
 
 
 def inherited(detail: str, relation: int = 0) -> Verdict:
-    return Verdict(relation=relation, status="undecided", detail=detail, hint="Mend that first.", fault="inherited")
+    return {**verdict(relation, "undecided", detail, "Mend that first."), "fault": "inherited"}
 
 
 def undecided(link: Link, failure: Undecided | None) -> Verdict:

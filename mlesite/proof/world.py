@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sympy import Expr
 
+from mlesite.notation.tree import BINDERS, Link
 from mlesite.proof.failures import Undecided
 from mlesite.proof.links import condition_of
 from mlesite.proof.meaning import Meaning, World
@@ -15,7 +16,6 @@ from mlesite.proof.setting import Setting
 from mlesite.proof.signs.facts import ZERO, Fact, all_of, facts_in
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
-from mlesite.tex.tree import BINDERS, Link
 
 
 @lru_cache(maxsize=256)

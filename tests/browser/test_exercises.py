@@ -4,7 +4,7 @@ import pytest
 from handmade import PLACE, lesson
 from playwright.sync_api import expect
 
-from mlesite.lesson.parts import Exercise, Option
+from mlesite.values.lesson import Exercise, Option
 
 
 def typed(right, wrong, places=None):

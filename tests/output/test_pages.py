@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 from handmade import COIN, PLACE, SITE, explorer_lesson, lesson, results
 
-from mlesite.claims import Claim, Context
-from mlesite.lesson.parts import Exercise, Formula, Heading, Listing, Option
 from mlesite.output.pages import render_site
-from mlesite.problems import Place
+from mlesite.values.claims import Claim, Context
+from mlesite.values.lesson import Exercise, Formula, Heading, Listing, Option
+from mlesite.values.problems import Place
 
 MARKUP = '</script><b x="{{ 7 * 7 }}">'
 

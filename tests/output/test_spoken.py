@@ -1,8 +1,8 @@
 import pytest
 
-from mlesite.lesson.parts import Formula
 from mlesite.output.spoken import spoken
-from mlesite.problems import Place
+from mlesite.values.lesson import Formula
+from mlesite.values.problems import Place
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from projects import files_in, write_files
 
 from mlesite.output.write import MANIFEST, check_folder, write_site
-from mlesite.usage import UsageError
+from mlesite.values.problems import UsageError
 
 OLD = {"index.html": b"old", "part/gone.html": b"old", "static/a.css": b"same"}
 NEW = {"index.html": b"new", "new.html": b"new", "static/a.css": b"same"}

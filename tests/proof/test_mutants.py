@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from mlesite.lesson.read import read_lesson
-from mlesite.lesson.source import Source
+from mlesite.markdown.read import read_lesson
 from mlesite.proof.check import check
+from mlesite.values.source import Source
 
 CONTENT = Path(__file__).parents[2] / "content"
 CHANGES = {"+": "-", "-": "+", "<": ">", ">": "<", "=": "<", r"\approx": "="}

@@ -1,0 +1,34 @@
+"""Slow work as values."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from mlesite.cache.store import digest
+
+Progress = Callable[[int, int], None]  # jobs done, and jobs known so far
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    """Libraries that some jobs share. Importing them costs as much as dozens of jobs, so workers specialise."""
+
+    load: Callable[[], object]
+    backlog: int = 0  # how many of its jobs must wait before it pays a second worker to load it
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A call whose result is JSON."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    toolkit: Toolkit = Toolkit(object)
+    batch: str = ""  # jobs of one batch share work when one process does them
+    then: Callable[[Any], Iterable["Job"]] = lambda _: ()  # the jobs that wait for the result
+    warm_up: Toolkit | None = None  # what those jobs need
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.function.__module__, self.function.__name__, self.arguments)

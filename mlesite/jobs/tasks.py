@@ -1,0 +1,64 @@
+"""What a worker can be asked to do. Each task imports its own libraries, so the main process never has to."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from mlesite.jobs.job import Toolkit
+from mlesite.values.claims import Claim, Verdict
+from mlesite.values.likelihood import Model, ModelSource
+from mlesite.values.results import Failure
+
+
+def _checker() -> tuple[Callable[[Claim], list[Verdict]], Callable[[ModelSource], Model | str]]:
+    from mlesite.checker import check, derive_model
+
+    return check, derive_model
+
+
+def _drawer() -> Callable[..., Any]:
+    from mlesite.figures.presets import draw
+
+    return draw
+
+
+def _font_tools() -> Callable[[str], dict[str, str]]:
+    from mlesite.output.font import subset
+
+    return subset
+
+
+def _runner() -> Callable[[str, str, str | None, str, str], str | Failure]:
+    from mlesite.jobs.listings import run
+
+    return run
+
+
+SYMPY = Toolkit(_checker, backlog=25)
+MATPLOTLIB = Toolkit(_drawer, backlog=8)
+FONT_TOOLS = Toolkit(_font_tools)
+SUBPROCESSES = Toolkit(_runner)
+
+
+def check_claim(claim: Claim) -> list[Verdict]:
+    check, _ = _checker()
+    return check(claim)
+
+
+def derive_model(source: ModelSource) -> Model | str:
+    _, derive = _checker()
+    return derive(source)
+
+
+def draw_preset(
+    model: Model, window: tuple[Fraction, Fraction], step: Fraction, data: tuple[Fraction, ...], at: Fraction
+) -> Any:
+    return _drawer()(model, window, step, data, at)
+
+
+def subset_font(characters: str) -> dict[str, str]:
+    return _font_tools()(characters)
+
+
+def run_listing(content: str, folder: str, file: str | None, code: str, inputs: str) -> str | Failure:
+    return _runner()(content, folder, file, code, inputs)

@@ -1,0 +1,130 @@
+"""A process that does jobs, under limits that hold on every system because its parent enforces them."""
+
+import contextlib
+import gc
+import json
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
+from typing import Any
+
+import psutil
+
+from mlesite.jobs.job import Job, Toolkit
+from mlesite.values.results import Failure
+
+CPU_SECONDS = 10  # for one job, imports aside; processor time, so that a busy machine gives the same verdicts
+WALL_SECONDS = 180  # for a job that hangs without computing
+MEMORY_MB = 400
+RETIRE_MB = 200  # a worker that has grown to this is replaced, so that each job has the rest to itself
+
+# Results must not depend on the order of sets, and numerical libraries must not start a thread for each core.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+class Worker:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(theirs,), daemon=True)
+        with _environment(_ENVIRONMENT):
+            self._process.start()
+        theirs.close()
+        self._meter = psutil.Process(self._process.pid)
+        self.job: Job | None = None
+        self.retired = False
+        self._cpu_at_start: float | None = None
+        self._deadline = 0.0
+
+    def start(self, job: Job) -> None:
+        self.job, self._cpu_at_start, self._deadline = job, None, time.monotonic() + WALL_SECONDS
+        with contextlib.suppress(OSError):  # if the process has died, `poll` will say so
+            self.connection.send((job.toolkit, job.function, job.arguments))
+
+    def poll(self) -> tuple[Any] | None:
+        """The outcome of the job in hand, once there is one."""
+        try:
+            while self.connection.poll():
+                message = self.connection.recv()
+                if isinstance(message, float):
+                    self._cpu_at_start = message
+                    continue
+                if self._megabytes() > RETIRE_MB:
+                    self.stop()
+                return (message if isinstance(message, Failure) else json.loads(message),)
+            excess = self._excess()
+        except (EOFError, OSError, psutil.Error):
+            excess = "its process crashed"
+        if not excess:
+            return None
+        self.stop()
+        return (Failure(excess),)
+
+    def stop(self) -> None:
+        if not self.retired:
+            self.retired = True
+            kill_tree(self._meter)
+            self._process.join()
+            self.connection.close()
+
+    def _megabytes(self) -> float:
+        return self._meter.memory_info().rss / 2**20
+
+    def _excess(self) -> str:
+        if self._megabytes() > MEMORY_MB:
+            return f"it passed the memory limit of {MEMORY_MB} MB"
+        if self._cpu_at_start is not None and sum(self._meter.cpu_times()[:2]) - self._cpu_at_start > CPU_SECONDS:
+            return f"it passed the time limit of {CPU_SECONDS} s"
+        return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() > self._deadline else ""
+
+
+def kill_tree(process: psutil.Process) -> None:
+    with contextlib.suppress(psutil.Error):
+        for member in [process, *process.children(recursive=True)]:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+
+
+@contextlib.contextmanager
+def _environment(values: dict[str, str]) -> Iterator[None]:
+    """multiprocessing has no other way to give a new process its environment."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+def _work(connection: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process
+    gc.set_threshold(100_000)  # importing SymPy makes many objects and no garbage
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with contextlib.suppress(EOFError, OSError):
+        while True:
+            connection.send(_attempt(connection, *connection.recv()))
+
+
+def _attempt(
+    connection: Connection, toolkit: Toolkit, function: Callable[..., Any], arguments: tuple[Any, ...]
+) -> str | Failure:
+    try:
+        toolkit.load()
+        connection.send(time.process_time())
+        result = function(*arguments)
+        # As JSON, so that a fresh result is exactly what a cached one will be.
+        return result if isinstance(result, Failure) else json.dumps(result)
+    except Exception as error:  # one job's accident must not end the others
+        return Failure(f"it failed inside mlesite with {type(error).__name__}: {str(error)[:200]}")
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        kill_tree(psutil.Process())

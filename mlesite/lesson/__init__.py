@@ -1,1 +1,0 @@
-"""Markdown to Lesson: located formulas, their scopes, and blocks."""

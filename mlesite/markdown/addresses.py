@@ -1,0 +1,107 @@
+"""The addresses in a lesson: where each was typed, and what the page has in its place."""
+
+import html
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+from urllib.parse import quote, unquote
+
+from markdown_it.common.html_re import open_tag
+from markdown_it.common.normalize_url import normalizeLink
+from markdown_it.token import Token
+
+from mlesite.markdown.document import Document
+from mlesite.values.lesson import Hyperlink
+
+LESSON_SUFFIX = re.compile(r"\.(md|markdown)$", re.IGNORECASE)
+
+_ADDRESS = re.compile(r"([^?#]*)([^#]*)#?(.*)", re.DOTALL)
+_EXTERNAL = re.compile(r"(?!file:|attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")  # no reader has those two
+_TAG = re.compile(rf"<!--.*?-->|(?=<script[\s>])({open_tag})(.*?</script>)|({open_tag})", re.DOTALL)
+_QUOTES = "\"'=,"  # what stands before an address in a tag
+_ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+
+
+class Destination(NamedTuple):
+    path: str  # from the top of the site; it starts with .. if it leads out
+    query: str  # with its question mark
+    anchor: str
+
+
+def page_of(name: str) -> str:
+    return normalize("NFC", LESSON_SUFFIX.sub(".html", name))
+
+
+def destination(page: str, target: str) -> Destination | None:
+    """Where an address on `page` leads. None if that is another site."""
+    parts = _ADDRESS.fullmatch(target.strip())
+    if not parts or _EXTERNAL.match(parts[0]):
+        return None
+    path = unquote(parts[1]).replace("\\", "/") or "/" + page
+    if posixpath.basename(path) in ("", ".", ".."):
+        path += "/index.html"  # from disk, a folder has no front page
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(page), path).lstrip("/"))
+    return Destination(page_of(path), parts[2], unquote(parts[3]))
+
+
+def href(page: str, target: str) -> str:
+    """Always relative, so that the site works from disk and under any sub-path."""
+    leads = destination(page, target)
+    if leads is None:
+        return normalizeLink(target)
+    path = "" if target[:1] in ("", "?", "#") else posixpath.relpath("/" + leads.path, "/" + posixpath.dirname(page))
+    return quote(path) + normalizeLink(leads.query) + ("#" + quote(leads.anchor, ":") if "#" in target else "")
+
+
+class Addresses:
+    """Rewrites the addresses in a document's tokens, and gathers them and the ids of its raw HTML."""
+
+    def __init__(self, document: Document, page: str) -> None:
+        self.document, self.page = document, page
+        self.links: list[Hyperlink] = []
+        self.ids: set[str] = set()
+        self._searched = self._end = 0
+        for token in document.tokens:
+            if token.type in ("inline", "html_block"):
+                self._searched = max(self._searched, document.offset(token))
+                self._end = document.masked.offset(token.map[1] if token.map else 0)
+                self._visit(token.children or [token])
+
+    def _visit(self, tokens: Sequence[Token]) -> None:
+        for token in tokens:
+            if token.type in ("link_open", "image"):
+                name = "src" if token.type == "image" else "href"
+                token.attrs[name] = self._rewritten(str(token.attrs[name]), "(<")
+            elif token.type in ("html_inline", "html_block"):
+                token.content = _TAG.sub(self._tag, token.content)
+            elif token.type == "footnote_ref" and "label" not in token.meta:
+                self._visit(self.document.env["footnotes"]["list"][token.meta["id"]]["tokens"])
+
+    def _tag(self, tag: re.Match[str]) -> str:
+        opening = tag[1] or tag[3]
+        return _ATTRIBUTE.sub(self._attribute, opening) + (tag[2] or "") if opening else tag[0]
+
+    def _attribute(self, found: re.Match[str]) -> str:
+        name, value = found[1].lower(), html.unescape(found[2] or found[3] or found[4] or "")
+        if name in ("id", "name"):
+            self.ids.add(value)
+        elif name in ("href", "src", "poster", "data"):
+            return f' {name}="{html.escape(self._rewritten(value, _QUOTES))}"'
+        elif name == "srcset" and "data:" not in value:
+            sources = re.sub(r"(^|,)\s*([^\s,]+)", lambda each: each[1] + self._rewritten(each[2], _QUOTES), value)
+            return f' {name}="{html.escape(sources)}"'
+        return found[0]
+
+    def _rewritten(self, target: str, openers: str) -> str:
+        source = self.document.source
+        # Inline tokens have no position, so the address is looked for: further on, or else in a link definition.
+        escaped = "".join(c if c.isalnum() else rf"(?:\\?{re.escape(c)}|&#?\w+;)" for c in target[:200])
+        spelt = re.escape(target) if target in source.text else escaped
+        typed = re.compile(rf"[{openers}]\s*({spelt})(?![\w#/.-])")
+        near = typed.search(source.text, self._searched, self._end)
+        found = near or re.search(rf"\]:\s*<?({spelt})", source.text)
+        self.links.append(Hyperlink(source.place(found.start(1) if found else self._searched), target))
+        self._searched = near.end() if near else self._searched
+        return href(self.page, target)

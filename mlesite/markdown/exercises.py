@@ -1,0 +1,126 @@
+"""Exercise blocks: a question, a list of options with their feedback, and a solution."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from mlesite.cache.memo import remembered
+from mlesite.markdown.document import Document
+from mlesite.notation.relations import stated_number
+from mlesite.values.lesson import Exercise, Formula, Fragment, Option
+from mlesite.values.source import ContentError
+
+BOX = re.compile(r"\[\s*([xX]?)\s*\](?:\s+|$)")
+
+_SHAPE = "an exercise is a question, a list of - [x] and - [ ] options, then a ::: solution block"
+
+
+def siblings(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """The tokens of each outermost element."""
+    start = depth = 0
+    for index, token in enumerate(tokens):
+        depth += token.nesting
+        if depth == 0:
+            yield list(tokens[start : index + 1])
+            start = index + 1
+
+
+def take_box(item: Sequence[Token]) -> bool | None:
+    """Remove the [x] or [ ] that starts a list item, and say whether it was ticked."""
+    if not (box := _box(item)):
+        return None
+    first = (item[2].children or [])[0]
+    first.content = first.content[box.end() :]
+    return bool(box[1])
+
+
+def has_boxes(element: Sequence[Token]) -> bool:
+    return element[0].type.endswith("list_open") and any(map(_box, siblings(element[1:-1])))
+
+
+def _box(item: Sequence[Token]) -> re.Match[str] | None:
+    children = item[2].children if item[1].type == "paragraph_open" else None
+    return BOX.match(children[0].content) if children and children[0].type == "text" else None
+
+
+def is_exercise(block: Sequence[Token]) -> bool:
+    """An exercise with no options is an ordinary block."""
+    names = block[0].meta["names"]
+    return names[0] == "exercise" and ("typed" in names or any(map(has_boxes, siblings(block[2:-1]))))
+
+
+class ExerciseReader(NamedTuple):
+    document: Document
+    fragment: Callable[[Sequence[Token]], Fragment]
+    verify: bool
+
+    def read(self, block: Sequence[Token]) -> Exercise:
+        opening, title, elements = block[0], block[1], list(siblings(block[2:-1]))
+        for token in block[1:]:
+            if token.type == "block_open" and token.meta["names"][0] == "exercise":
+                raise self._error(token, "this exercise is inside another", "close the one above with :::")
+        if not elements or elements[-1][0].meta.get("names", [""])[0] != "solution":
+            raise self._error(opening, "this exercise does not end with a solution", _SHAPE)
+        if len(elements) < 3 or not has_boxes(elements[-2]):
+            raise self._error(opening, "this exercise needs a question, and options just before its solution", _SHAPE)
+        *question, choices, solution = elements
+        items = list(siblings(choices[1:-1]))
+        options = [self._option(item) for item in items]
+        if (right := sum(option.right for option in options)) != 1:
+            raise self._error(choices[0], f"{right} options are ticked", "mark the one right answer with [x]")
+        typed, places = "typed" in opening.meta["names"], None
+        if typed:
+            options, places = self._with_values(options, items)
+        elif len(options) < 2:
+            raise self._error(
+                choices[0], "there is nothing to choose from", "add an option, or write ::: exercise typed"
+            )
+        heading = ("<p><strong>", *self.fragment([title]), "</strong></p>\n") if title.content else ()
+        return Exercise(
+            self.document.source.place(self.document.offset(opening)),
+            (*heading, *self.fragment([token for element in question for token in element])),
+            tuple(options),
+            self.fragment(solution[2:-1]),
+            typed,
+            places,
+        )
+
+    def _option(self, item: list[Token]) -> Option:
+        right = take_box(item)
+        if right is None:
+            raise self._error(item[0], "this option starts with neither [x] nor [ ]", _SHAPE)
+        label, *quotes = siblings(item[1:-1])
+        hint = "put it under the option as a quote, indented as the option's text:  > Because …"
+        if any(quote[0].type != "blockquote_open" for quote in quotes):
+            raise self._error(item[0], "an option is one paragraph and then its feedback", hint)
+        inside = [token for quote in quotes for token in quote[1:-1]]
+        if not right and not inside:
+            raise self._error(item[0], "this wrong option has no feedback", hint)
+        return Option(right, self.fragment(label[1:2]), self.fragment(inside), None)
+
+    def _with_values(self, options: list[Option], items: list[list[Token]]) -> tuple[list[Option], int | None]:
+        valued: list[Option] = []
+        places = None
+        for option, item in zip(options, items, strict=True):
+            formulas = [part for part in option.label if isinstance(part, Formula)]
+            example = r"such as $\hat\theta = 7/10$" + ("" if option.right else "{.wrong}")
+            claim = formulas[0].claim if len(formulas) == 1 else None
+            stated = remembered(stated_number)(claim.mathml) if claim else None
+            if not claim or not stated:
+                raise self._error(item[0], "a typed option is one formula that equates something to a number", example)
+            if self.verify and claim.mark != ("claim" if option.right else "wrong"):
+                needs = "the right answer takes no mark" if option.right else "a foreseen mistake is marked {.wrong}"
+                raise self._error(item[0], f"{needs}, so that the build checks it", example)
+            if len(sides := formulas[0].tex.replace(" ", "").split("=")) > len(set(sides)) == 1:
+                raise self._error(item[0], "this says only that a number is itself, which checks nothing", example)
+            if any(other.value == stated[0] for other in valued):
+                raise self._error(item[0], f"another option also has the value {stated[0]}", "remove one of the two")
+            valued.append(replace(option, value=stated[0]))
+            places = stated[1] if option.right else places
+        return valued, places
+
+    def _error(self, token: Token, message: str, hint: str) -> ContentError:
+        return ContentError(self.document.source.problem(self.document.offset(token), message, hint))

@@ -1,0 +1,86 @@
+"""The values in a lesson's YAML, each of which can report a problem at its own place."""
+
+import re
+from typing import NamedTuple
+
+from mlesite.markdown.yaml_tree import Fault, YamlNode, parse_yaml
+from mlesite.values.source import ContentError, Source
+
+_QUOTE_HINT = "put the value in 'single quotes', which keep every backslash"
+_MANGLED = "double quotes make YAML read the backslashes of LaTeX as escapes"
+
+
+class YamlValue(NamedTuple):
+    """A YAML value in a source."""
+
+    name: str
+    node: YamlNode
+    source: Source
+    base: int  # where the YAML starts in the source
+
+    @property
+    def offset(self) -> int:
+        """Of the value's first character, inside any quotes."""
+        start = self.base + self.node.start
+        opening = re.compile(r"""['"]|[|>][^\n]*\n\s*|""").match(self.source.text, start)
+        return opening.end() if opening else start
+
+    @property
+    def typed(self) -> str:
+        return self.source.text[self.base + self.node.start : self.base + self.node.end]
+
+    @property
+    def is_text(self) -> bool:
+        return self.node.kind == "text"
+
+    @property
+    def is_table(self) -> bool:
+        return self.node.kind == "table"
+
+    def error(self, message: str, hint: str = "") -> ContentError:
+        return ContentError(self.source.problem(self.offset, message, hint))
+
+    def text(self) -> str:
+        if not self.is_text:
+            raise self.error(f"{self.name} must be text, but YAML reads this as a list or a table", _QUOTE_HINT)
+        escapes = re.findall(r"\\(u[0-9A-Fa-f]{4}|n[A-Z\s\"]|.)", self.typed) if self.typed.startswith('"') else []
+        if any(len(escape) == 1 and escape not in '\\"' for escape in escapes):
+            raise self.error(_MANGLED, _QUOTE_HINT)
+        return self.node.text.strip()
+
+    def entries(self) -> list["YamlValue"]:
+        """The items of a list. A lone value is a list of one."""
+        if self.node.kind == "list":
+            return [YamlValue(f"an item of {self.name}", node, self.source, self.base) for node in self.node.children]
+        return [] if self.is_text and not self.node.text else [self]
+
+    def table(self, allowed: tuple[str, ...] | None = None, only: tuple[str, ...] = ()) -> dict[str, "YamlValue"]:
+        """A key that is not `allowed` is a problem. With `only`, any other key is ignored."""
+        if not self.is_table:
+            raise self.error(f"{self.name} must be lines of the form key: value", "a space follows each colon")
+        table: dict[str, YamlValue] = {}
+        for key_node, node in zip(self.node.children[::2], self.node.children[1::2], strict=True):
+            key = YamlValue("a key", key_node, self.source, self.base)
+            name = key.text()
+            if only and name not in only:
+                continue
+            if name in table:
+                raise key.error(f'"{name}" is set twice', "keep one, or merge the two")
+            if allowed and name not in allowed:
+                raise key.error(f'{self.name} has no key "{name}"', f"its keys are {', '.join(allowed)}")
+            table[name] = YamlValue(name, node, self.source, self.base)
+        return table
+
+
+def load(name: str, source: Source, base: int, end: int) -> YamlValue | None:
+    """Read the source from `base` to `end`. None if that is empty."""
+    tree = parse_yaml(source.text[base:end])
+    if not isinstance(tree, Fault):
+        return YamlValue(name, tree, source, base) if tree else None
+    offset = base + tree.offset
+    message, hint = f"{name} is not valid YAML: {tree.reason}", _QUOTE_HINT
+    if re.search("escape|hex", tree.reason):
+        message = _MANGLED
+    elif re.search(r"\n *\t", source.text[source.text.rfind("\n", 0, offset) : offset + 1]):
+        message, hint = f"{name} is indented with a tab, which YAML forbids", "indent with spaces"
+    raise ContentError(source.problem(offset, message, hint))

@@ -1,0 +1,68 @@
+"""What the lesson reader needs to know of a formula without checking it."""
+
+import html
+import re
+from fractions import Fraction
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from mlesite.notation.signs import is_relation, parse_mathml
+
+_SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+_TAKES_LIMITS = re.compile(r"([∑∏∫∬∮⋂⋃ℝℕℤ]|max|min|lim|sup|inf)$")
+_TEX_RELATION = re.compile(
+    r"\\(?:text|mbox|label|tag)\{[^{}]*\}"  # matched only to be stepped over
+    r"|(\\(?:[lg]eq?|[lg]eqslant|[lg]t|neq?|approx|in|notin|implies|iff|equiv|sim|propto|to|coloneqq"
+    r"|(?:R|Longr|Leftr|Longleftr)ightarrow)(?![a-zA-Z])|[=<>≠≈≤≥∈⟹⟺⇒⇔])"
+)
+_PADDING = re.compile(r"(?:[\s&]|\\\\|\\[,;! ]|\\q?quad)*")
+
+
+@lru_cache(maxsize=1024)  # a page repeats its symbols
+def is_claim(mathml: str) -> bool:
+    """Whether a formula prints a relation, other than in limits such as i = 1."""
+    return _has_relation(parse_mathml(mathml))
+
+
+def _has_relation(element: Element) -> bool:
+    if element.tag in _SCRIPTED:
+        base = element[0]
+        printed = "".join(base.itertext())
+        is_evaluation = element.tag.startswith("msu") and printed.endswith(("|", "]"))
+        if is_evaluation or _TAKES_LIMITS.search(printed) or element.get("accent"):
+            return _has_relation(base)
+    if element.tag == "mtext":
+        return _prints_relation("".join(element.itertext()))
+    return _prints_relation(element.text or "") or any(map(_has_relation, element))
+
+
+def _prints_relation(text: str) -> bool:
+    return any(map(is_relation, text))
+
+
+def offset_of(tex: str, mathml: str, relation: int) -> int:
+    """Where in the source the right-hand side of the formula's nth relation sign begins."""
+    typed = [match.end() for match in _TEX_RELATION.finditer(tex) if match[1]]
+    printed = sum(_prints_relation(html.unescape(sign)) for sign in re.findall(r">([^<>]+)</m[oi]>", mathml))
+    # A macro can hide a sign from the source. The first one is then the best that is known.
+    start = typed[relation] if len(typed) == printed > relation else typed[0] if typed else 0
+    padding = _PADDING.match(tex, start)
+    assert padding
+    return min(padding.end(), len(tex.rstrip()) - 1)
+
+
+def stated_number(mathml: str) -> tuple[Fraction, int | None] | None:
+    """The number that a formula ends in, with its decimal places if it is rounded."""
+    from mlesite.notation.statements import last_side  # only pages with exercises pay for the parser
+
+    side = last_side(mathml)
+    if side is None:
+        return None
+    relation, term = side
+    value = term.literal()
+    if value is None or relation not in ("", "=", "≈"):
+        return None
+    digits = [node.text for node in term.walk() if node.kind == "number"]
+    if relation != "≈":
+        return value, None
+    return (value, len(digits[0].partition(".")[2])) if len(digits) == 1 else None

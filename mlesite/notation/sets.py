@@ -1,0 +1,56 @@
+"""What can stand to the right of ∈."""
+
+from collections.abc import Callable
+
+from mlesite.notation.atoms import Atom, Row
+from mlesite.notation.grouping import split
+from mlesite.notation.tree import INFINITY, MINUS_INFINITY, ONE, ZERO, Node, Unreadable
+
+REALS = Node("interval", (MINUS_INFINITY, INFINITY), "()")
+_NAMED = {
+    "ℝ": REALS,
+    **dict.fromkeys(("ℝ+", "ℝ>0"), Node("interval", (ZERO, INFINITY), "()")),
+    "ℝ≥0": Node("interval", (ZERO, INFINITY), "[)"),
+    "ℤ": Node("whole", (MINUS_INFINITY, INFINITY)),
+    **dict.fromkeys(("ℕ", "ℕ0", "ℤ≥0"), Node("whole", (ZERO, INFINITY))),
+    **dict.fromkeys(("ℕ+", "ℕ>0", "ℤ+", "ℤ>0"), Node("whole", (ONE, INFINITY))),
+}
+
+
+def read_set(row: Row, read: Callable[[Row], Node]) -> Node:
+    match row:
+        case (Atom("letter") as atom,):
+            name = "".join(part.text for part in (atom, *atom.sub, *atom.sup))
+            if name in _NAMED:
+                return _NAMED[name]
+        case (Atom("bracket", "()" | "[]" | "[)" | "(]" as shape, (inside,), sub=(), sup=()),):
+            ends = tuple(map(read, split(inside, ",")))
+            if (
+                len(ends) == 2
+                and (shape[0], ends[0]) != ("[", MINUS_INFINITY)
+                and (shape[1], ends[1]) != ("]", INFINITY)
+            ):
+                return Node("interval", ends, shape)
+        case (Atom("bracket", "{}", (inside,), sub=(), sup=()),):
+            members = [None if _is_dots(piece) else read(piece) for piece in split(inside, ",")]
+            if listed := _listed(members):
+                return listed
+    hint = r"It reads intervals such as [0,1), lists such as \{0,1\} and \{1,\dots,n\}, and ℕ, ℤ and ℝ."
+    raise Unreadable("the checker cannot read this set", hint, row[0].relation if row else None)
+
+
+def _is_dots(row: Row) -> bool:
+    return len(row) == 1 and row[0].is_sign("…")
+
+
+def _listed(members: list[Node | None]) -> Node | None:
+    printed = tuple(member for member in members if member)
+    if None not in members:
+        return Node("set", printed)
+    dots = members.index(None)
+    start = [member.literal() for member in printed[:dots]]
+    if not start or start[0] is None or start[0].denominator != 1 or len(members) > dots + 2:
+        return None
+    if start != [start[0] + step for step in range(dots)]:
+        return None
+    return Node("whole", (printed[0], printed[dots] if len(printed) > dots else INFINITY))

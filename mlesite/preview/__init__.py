@@ -1,0 +1,1 @@
+"""What is behind mlesite serve. None of it reaches a built site."""

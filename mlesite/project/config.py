@@ -1,0 +1,71 @@
+"""content/site.toml."""
+
+import re
+from typing import Any
+from unicodedata import normalize
+
+from mlesite.project.files import CONTENT, Project
+from mlesite.values.problems import Place, Problem
+from mlesite.values.site import Config
+from mlesite.values.source import ContentError, Source
+
+FILE = "site.toml"
+
+_EXAMPLES = {
+    "title": '"Statistics 101"',
+    "description": '"Notes for a first course"',
+    "url": '"https://example.org/course/"',
+    "language": '"en"',
+    "order": '["index.md", "poisson.md"]',
+}
+_SHAPES = {"url": r"(https?://[^\s/?#]+[^\s?#]*)?", "language": r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"}
+
+
+def read_config(project: Project) -> tuple[Config, list[Problem]]:
+    try:
+        values, problems = _read(project) if FILE in project.files else ({}, [])
+    except ContentError as error:
+        values, problems = {}, [error.problem]
+    return Config(**values), problems
+
+
+def _read(project: Project) -> tuple[dict[str, Any], list[Problem]]:
+    source = project.read(FILE)
+    values: dict[str, Any] = {}
+    problems = []
+    for key, value in _parse(source).items():
+        found = re.search(rf"""(?m)^[ \t\["']*{re.escape(key)}\b""", source.text)
+        place = source.place(found.start() if found else 0)
+        if key not in _EXAMPLES:
+            problems.append(Problem(place, f'there is no setting "{key}"', f"the settings are {', '.join(_EXAMPLES)}"))
+        elif not _fits(key, value):
+            problems.append(Problem(place, f"this is not a valid {key}", f"such as {key} = {_EXAMPLES[key]}"))
+        elif key == "order":
+            values[key] = tuple(normalize("NFC", name).removeprefix("./").removeprefix(f"{CONTENT}/") for name in value)
+            for name in values[key]:
+                if name not in project.lessons:
+                    place = source.place(max(0, source.text.find(name)))
+                    other = Problem(place, f"{name} is not a lesson", "list only Markdown files")
+                    problems.append(other if name in project.files else project.absence(name, place))
+        else:
+            values[key] = value
+    return values, problems
+
+
+def _fits(key: str, value: object) -> bool:
+    if key == "order":
+        return isinstance(value, list) and all(isinstance(name, str) for name in value)
+    return isinstance(value, str) and bool(re.fullmatch(_SHAPES.get(key, r"[^\x00-\x09\x0b-\x1f]*"), value))
+
+
+def _parse(source: Source) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(source.text)
+    except tomllib.TOMLDecodeError as error:
+        reason, _, where = str(error).partition(" (at ")
+        place = Place(source.file, *map(int, re.findall(r"\d+", where))) if "line" in where else None
+        hint = """a setting is a line such as title = "Statistics 101", in straight quotes; 'single' ones keep a \\"""
+        message = f"this is not valid TOML: {reason[0].lower()}{reason[1:]}"
+        raise ContentError(Problem(place or source.place(len(source.text.rstrip())), message, hint)) from None

@@ -1,0 +1,66 @@
+"""Checks that each link leads somewhere, and gathers the files that lessons use."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from unicodedata import normalize
+
+from mlesite.markdown.addresses import LESSON_SUFFIX, destination, page_of
+from mlesite.project.files import CONTENT, Project
+from mlesite.values.lesson import Hyperlink, Lesson
+from mlesite.values.problems import Place, Problem
+from mlesite.values.site import ARCHIVE
+
+_GENERATED = re.compile(r"index\.html|404\.html|sitemap\.xml|static/.*|.*\.proofs\.html")
+
+
+def check_links(
+    project: Project, lessons: Sequence[Lesson], generated: Collection[str] | None
+) -> tuple[dict[str, Place], list[Problem]]:
+    """The files in content/ that are used, each with a place that uses it, and the broken links.
+
+    If other problems kept the site from being `generated`, links to what might be in it are given the benefit of
+    the doubt.
+    """
+    pages = {lesson.page: lesson for lesson in lessons}
+    expected = {ARCHIVE, *map(page_of, project.lessons), *(generated or ())}
+    used = {listing.file: listing.place for lesson in lessons for listing in lesson.listings if listing.file}
+    problems = []
+    for lesson in lessons:
+        for link in lesson.links:
+            if not (leads := destination(lesson.page, link.target)):
+                continue
+            if leads.path in pages:
+                if normalize("NFC", leads.anchor) not in pages[leads.path].anchors:
+                    problems.append(_no_anchor(link, leads.anchor, pages[leads.path]))
+            elif leads.path in project.files:
+                used.setdefault(leads.path, link.place)
+            elif leads.path not in expected and not (generated is None and _GENERATED.fullmatch(leads.path)):
+                typed = LESSON_SUFFIX.search(re.split("[?#]", link.target)[0])
+                name = leads.path.removesuffix(".html") + typed[0] if typed else leads.path
+                problems.append(project.absence(name, link.place))
+    return used, problems
+
+
+def _no_anchor(link: Hyperlink, anchor: str, lesson: Lesson) -> Problem:
+    from difflib import get_close_matches
+
+    near = get_close_matches(anchor.lower(), sorted(lesson.anchors), n=1)
+    hint = f"did you mean #{near[0]}?" if near else "a heading's anchor is its text in lower case, with - for spaces"
+    return Problem(link.place, f"{lesson.file} has no anchor #{anchor}", hint)
+
+
+def copies(
+    project: Project, used: Mapping[str, Place], generated: Collection[str]
+) -> tuple[dict[str, bytes], list[Problem]]:
+    taken = {name.lower() for name in (ARCHIVE, *generated)}
+    files, problems = {}, []
+    for name, place in used.items():
+        if name.lower() in taken:
+            problems.append(Problem(place, f"{CONTENT}/{name} has the name of another file of the site", "rename it"))
+            continue
+        taken.add(name.lower())
+        try:
+            files[name] = project.files[name].read_bytes()
+        except OSError as error:
+            problems.append(Problem(place, f"cannot read {CONTENT}/{name}: {error.strerror}"))
+    return files, problems

@@ -1,1 +1,0 @@
-"""LaTeX to MathML, and that MathML to expression trees. Nothing here imports SymPy."""

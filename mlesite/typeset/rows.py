@@ -1,0 +1,119 @@
+"""A formula as rows, each with what the author said about its number."""
+
+from typing import NamedTuple
+
+from mlesite.typeset.tokens import TexError, Token, argument, option, spelled, star, trimmed
+
+NUMBERED_BY_ROW = {"align", "alignat", "flalign", "gather", "eqnarray"}
+NUMBERED_ONCE = {"equation", "multline"}
+ALIGNED = {"align", "alignat", "flalign", "eqnarray", "aligned", "alignedat", "split"}
+LAYOUTS = NUMBERED_BY_ROW | NUMBERED_ONCE | ALIGNED | {"gathered", "multlined", "displaymath", "math"}
+
+
+class TexRow(NamedTuple):
+    tokens: tuple[Token, ...]
+    labels: tuple[Token, ...] = ()  # each one's text is a whole label
+    tag: str = ""  # with its brackets
+    unnumbered: bool = False
+
+
+class Layout(NamedTuple):
+    rows: tuple[TexRow, ...]
+    environments: tuple[str, ...]  # those around the whole formula, such as ("equation", "split")
+
+
+def lay_out(tokens: list[Token]) -> Layout:
+    environments: list[str] = []
+    while opened := _outer_environment(tokens):
+        name, tokens = opened
+        environments.append(name)
+    rows = [_row(row) for row in _split(tokens)]
+    if len(rows) > 1 and not rows[-1].tokens:  # a break after the last row, perhaps with the label after it
+        last, kept = rows.pop(), rows.pop()
+        rows.append(TexRow(kept.tokens, kept.labels + last.labels, kept.tag or last.tag, kept.unnumbered))
+    if any(name.startswith("eqnarray") for name in environments):
+        rows = [TexRow(_two_columns(row.tokens), row.labels, row.tag, row.unnumbered) for row in rows]
+    return Layout(tuple(rows), tuple(environments))
+
+
+def environment(token: Token) -> str:
+    """The name in a \\begin or \\end token, else nothing."""
+    command, _, name = token.text.partition("{")
+    return name[:-1] if command in (r"\begin", r"\end") else ""
+
+
+def after_settings(tokens: list[Token], start: int) -> int:
+    """The index after the \\begin at `start` and after any position or column count that it takes."""
+    position, index = option(tokens, start + 1) if "ed" in tokens[start].text else (None, start + 1)
+    if position is None or spelled(position) not in ("t", "b", "c"):
+        index = start + 1
+    if environment(tokens[start]).rstrip("*").endswith("at"):
+        _, index = argument(tokens, index, tokens[start])
+    return index
+
+
+def _outer_environment(tokens: list[Token]) -> tuple[str, list[Token]] | None:
+    """The layout environment that holds the whole formula, and the tokens without it."""
+    printed = _row(tokens).tokens if r"\begin" in spelled(tokens) else ()
+    name = environment(printed[0]) if printed else ""
+    if name.rstrip("*") not in LAYOUTS or printed[-1].text != rf"\end{{{name}}}":
+        return None
+    if sum(environment(token) == name for token in printed) != 2 or len(printed) < 2:
+        return None
+    begin, end = tokens.index(printed[0]), tokens.index(printed[-1])
+    return name, tokens[:begin] + tokens[after_settings(tokens, begin) : end] + tokens[end + 1 :]
+
+
+def _split(tokens: list[Token]) -> list[list[Token]]:
+    rows: list[list[Token]] = [[]]
+    opened: list[Token] = []
+    for token in tokens:
+        if token.text in ("{", r"\left") or token.text.startswith(r"\begin{"):
+            opened.append(token)
+        elif opened and (token.text in ("}", r"\right") or token.text.startswith(r"\end{")):
+            opened.pop()
+        elif token.text in ("\\\\", r"\newline", r"\cr"):
+            token = Token("\\\\", token.offset)
+            if not opened:
+                rows.append([])
+                continue
+            if not environment(opened[-1]):
+                hint = r"close the group first, or put the rows in \begin{aligned} … \end{aligned}"
+                raise TexError(token.offset, f"a line cannot break inside {opened[-1].text}", hint)
+        rows[-1].append(token)
+    return rows
+
+
+def _row(tokens: list[Token]) -> TexRow:
+    kept, labels, tag, unnumbered, index = [], [], "", False, 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        if token.text == r"\label":
+            name, index = argument(tokens, index, token)
+            labels.append(Token(spelled(name).strip(), token.offset))
+        elif token.text == r"\tag":
+            bare, index = star(tokens, index)
+            name, index = argument(tokens, index, token)
+            tag = _tag_text(name, token) if bare else f"({_tag_text(name, token)})"
+        elif token.text in (r"\nonumber", r"\notag"):
+            unnumbered = True
+        else:
+            kept.append(token)
+    return TexRow(tuple(trimmed(kept)), tuple(labels), tag, unnumbered)
+
+
+_TAG_SIGNS = {r"\star": "⋆", r"\ast": "∗", r"\dagger": "†", r"\ddagger": "‡", r"\text": "", "$": "", "{": "", "}": ""}
+
+
+def _tag_text(name: list[Token], command: Token) -> str:
+    text = "".join(_TAG_SIGNS.get(token.text, token.text) for token in name).strip()
+    if not text or any(sign in text for sign in "\\=<>≠≈≤≥"):  # a relation there would be printed but not checked
+        raise TexError(command.offset, "a tag holds a short name in plain text", r"such as \tag{3a}")
+    return text
+
+
+def _two_columns(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    """eqnarray gives the relation a column of its own, as in `a &=& b`."""
+    tabs = [index for index, token in enumerate(tokens) if token.text == "&"]
+    return tokens[: tabs[1]] + tokens[tabs[1] + 1 :] if len(tabs) == 2 else tokens

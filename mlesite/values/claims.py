@@ -1,0 +1,71 @@
+"""What the checker is asked and what it answers.
+
+Questions hold the MathML that the page prints and no position, so their content is their cache key.
+Answers are plain JSON.
+"""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Literal, TypedDict
+
+Mark = Literal["claim", "given", "define", "solve", "wrong", "unchecked"]
+Status = Literal["proved", "refuted", "undecided", "unreadable", "given", "defined", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A formula marked {.solve}."""
+
+    mathml: str
+    unknown: str | None = None  # MathML of its `for=` value
+
+
+@dataclass(frozen=True)
+class Context:
+    """The marked formulas that reach a claim, as MathML, in the page's order."""
+
+    givens: tuple[str, ...] = ()
+    definitions: tuple[str, ...] = ()
+    equation: Equation | None = None  # the nearest one
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One formula to check.
+
+    The context of a given holds only the givens before it. That of a {.solve} has the formula itself as its equation.
+    """
+
+    mathml: str
+    mark: Mark
+    context: Context
+
+
+class Verdict(TypedDict):
+    """The outcome for one link of a formula."""
+
+    relation: int  # which of the formula's relation signs it is about, for `notation.relations.offset_of`
+    status: Status
+    detail: str  # how it was proved, or why it was not
+    html: str  # the same, with its formulas typeset
+    hint: str
+    givens: list[int]  # those of the claim's context that bear on it
+    definitions: list[int]  # likewise
+    step: bool  # it was proved as a step in solving the context's equation
+    fault: Literal["none", "own", "inherited"]  # inherited: from a broken given or definition, reported there
+
+
+def bare_verdict(status: Status, detail: str = "", hint: str = "", relation: int = 0) -> Verdict:
+    """One that rests on no premise, and whose detail is plain text."""
+    failed = status in ("refuted", "undecided", "unreadable")
+    return Verdict(
+        relation=relation,
+        status=status,
+        detail=detail,
+        html=escape(detail),
+        hint=hint,
+        givens=[],
+        definitions=[],
+        step=False,
+        fault="own" if failed else "none",
+    )

@@ -1,0 +1,100 @@
+"""A lesson once it has been read."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from mlesite.values.claims import Claim
+from mlesite.values.likelihood import ModelSource
+from mlesite.values.problems import Place
+
+
+@dataclass(frozen=True)
+class Formula:
+    place: Place  # of the first character of `tex`
+    tex: str  # as the author typed it
+    mathml: str  # a whole <math> element
+    display: bool = False
+    claim: Claim | None = None  # None when it has no relation and no mark, and so is only typeset
+    number: str = ""  # printed in the margin, such as "(1)"
+    anchors: tuple[str, ...] = ()  # ids that references lead to
+
+
+@dataclass(frozen=True)
+class Preset:
+    place: Place
+    name: str
+    data: tuple[Fraction, ...]
+    at: Fraction | None  # the starting candidate, which the first preset always has
+
+
+@dataclass(frozen=True)
+class Explorer:
+    place: Place
+    source: ModelSource
+    window: tuple[Fraction, Fraction]
+    step: Fraction
+    presets: tuple[Preset, ...]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Code to show."""
+
+    place: Place
+    language: str
+    code: str
+    file: str | None = None  # where it came from, relative to content/; it is published for download
+    run: bool = False
+
+
+@dataclass(frozen=True)
+class Option:
+    right: bool
+    label: "Fragment"
+    feedback: "Fragment"
+    value: Fraction | None  # in a typed exercise, the number that the label ends in
+
+
+@dataclass(frozen=True)
+class Exercise:
+    place: Place
+    question: "Fragment"
+    options: tuple[Option, ...]
+    solution: "Fragment"
+    typed: bool
+    places: int | None  # the decimals of a typed answer that is rounded
+
+
+# A string is finished HTML.
+Part: TypeAlias = str | Formula | Explorer | Listing | Exercise
+Fragment: TypeAlias = tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    anchor: str
+    text: Fragment  # without links or footnote marks
+
+
+@dataclass(frozen=True)
+class Hyperlink:
+    place: Place
+    target: str  # as the author typed it
+
+
+@dataclass(frozen=True)
+class Lesson:
+    file: str  # such as content/index.md
+    page: str  # such as index.html
+    title: str
+    description: str
+    has_title_heading: bool  # the body has its own <h1>
+    body: Fragment
+    headings: tuple[Heading, ...]
+    formulas: tuple[Formula, ...]  # every one, those of the front matter first
+    explorer: Explorer | None
+    listings: tuple[Listing, ...]
+    links: tuple[Hyperlink, ...]
+    anchors: frozenset[str]

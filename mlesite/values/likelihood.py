@@ -1,0 +1,49 @@
+"""The explorer's model: a lesson's likelihood and estimate as data that Python and the browser both evaluate."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, TypedDict
+
+Kind = Literal["binary", "count", "real"]
+
+# A leaf is a rational ("3", "-1/2"), "e", "pi", "at" (the candidate), "n" (the number of observations),
+# "x" (one observation) or "s0", "s1", … (the statistics). A list is an operator and its operands:
+# "+" and "*" take any number, "^" takes two (0^0 is 1), and "log", "abs" and "!" take one.
+Expression: TypeAlias = str | list["Expression"]
+
+
+@dataclass(frozen=True)
+class ModelSource:
+    """The formulas, as MathML, that an explorer block names."""
+
+    likelihood: str  # such as L(θ)
+    estimate: str  # a symbol defined by argmax, whose variable and domain are the parameter's
+    kind: Kind
+    givens: tuple[str, ...]  # the block's own, such as σ = 2 or x_i > 0
+    definitions: tuple[str, ...]  # the whole page's, then the block's own
+
+
+class Factor(TypedDict):
+    base: Expression  # never negative
+    power: Expression
+
+
+class Condition(TypedDict):
+    value: Expression
+    signs: list[int]  # holds when the value's sign (-1, 0 or 1) is one of these
+
+
+class Case(TypedDict):
+    when: list[Condition]  # test in order: a later one may divide by what an earlier one shows to be nonzero
+    estimate: Expression | None
+    lack: Literal["", "tie", "unreached"]  # why there is none: several best values, or a best that is only approached
+
+
+class Model(TypedDict):
+    parameter: str  # as plain text, such as "θ"
+    domain: list[Condition]  # on "at"
+    support: list[Condition]  # on "x", beyond what the kind demands
+    statistics: list[Expression]  # statistic i is the sum of this expression in "x" over the observations
+    likelihood: list[Factor]  # multiplied together
+    observation: list[Factor]  # the likelihood of the single observation "x"; none unless these multiply to the whole
+    slope: Expression  # of the log-likelihood, inside the domain
+    cases: list[Case]  # exactly one holds for any data, no data included

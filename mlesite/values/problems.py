@@ -1,0 +1,21 @@
+"""What is wrong with the content, and where."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    file: str  # relative to the project, with forward slashes
+    line: int = 1
+    column: int = 1
+
+
+@dataclass(frozen=True, order=True)
+class Problem:
+    place: Place
+    message: str
+    hint: str = ""
+
+
+class UsageError(Exception):
+    """A fault in how mlesite was called, as opposed to a problem in the content. It says what to do instead."""

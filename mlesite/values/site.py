@@ -1,0 +1,24 @@
+"""What holds for the site as a whole."""
+
+from dataclasses import dataclass
+
+ARCHIVE = "offline.zip"
+
+
+@dataclass(frozen=True)
+class Config:
+    """content/site.toml, as far as it could be read."""
+
+    title: str | None = None
+    description: str = ""
+    url: str = ""
+    language: str = "en"
+    order: tuple[str, ...] = ()  # of lessons, by path inside content/
+
+
+@dataclass(frozen=True)
+class Site:
+    title: str
+    url: str  # "" if unset
+    language: str
+    description: str

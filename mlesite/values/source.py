@@ -1,0 +1,51 @@
+"""A file's text, and the way from an offset in it to a line and column."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from mlesite.values.problems import Place, Problem
+
+
+class ContentError(Exception):
+    """Abandons one part of the content."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+@contextmanager
+def noting(problems: list[Problem]) -> Iterator[None]:
+    """Note the problem that abandons the block, and go on after it."""
+    try:
+        yield
+    except ContentError as error:
+        problems.append(error.problem)
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str
+    text: str
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def place(self, offset: int) -> Place:
+        line = bisect_right(self._starts, min(offset, len(self.text)))
+        return Place(self.file, line, offset - self._starts[line - 1] + 1)
+
+    def problem(self, offset: int, message: str, hint: str = "") -> Problem:
+        return Problem(self.place(offset), message, hint)
+
+
+def advanced(place: Place, text: str) -> Place:
+    """The place just after `text`, which starts at `place`."""
+    if "\n" not in text:
+        return Place(place.file, place.line, place.column + len(text))
+    return Place(place.file, place.line + text.count("\n"), len(text) - text.rindex("\n"))

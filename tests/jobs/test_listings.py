@@ -1,0 +1,59 @@
+import pytest
+from projects import files_in
+
+from mlesite.jobs import listings
+from mlesite.pipeline import make_site
+
+SHOW = "Text\n\n```python file=code/main.py run\n```\n"
+
+
+def test_the_page_shows_what_the_code_printed_as_text(project):
+    files = {
+        "index.md": SHOW,
+        "code/main.py": "import a\nprint(open('b').read() + a.C)",
+        "code/a.py": "C = 'θ>'",
+        "code/b": "<",
+    }
+    root = project(files)
+    assert "&lt;θ&gt;" in make_site(root).files["index.html"].decode()
+    assert files_in(root / "content").keys() == files.keys()
+
+
+@pytest.mark.parametrize(
+    ("files", "place", "words"),
+    [
+        ({"code/main.py": "\nassert 1 == 2"}, ("code/main.py", 2), "an assertion does not hold"),
+        ({"code/main.py": "import a", "code/a.py": "\n\nassert 0, 'why'"}, ("code/a.py", 3), "AssertionError: why"),
+        ({"code/main.py": "import json\njson.loads('')"}, ("code/main.py", 2), "JSONDecodeError"),
+        ({"code/main.py": "\nif"}, ("code/main.py", 2), "SyntaxError"),
+        ({"code/main.py": "raise SystemExit(3)"}, ("index.md", 3), "status 3"),
+        ({"index.md": "A\n\n```python run\nx = 1\ninput()\n```"}, ("index.md", 5), "EOFError"),
+    ],
+)
+def test_a_failure_is_reported_at_its_statement(files, place, words, project, monkeypatch):
+    monkeypatch.setenv("PYTHONOPTIMIZE", "1")
+    [problem] = make_site(project({"index.md": SHOW} | files)).problems
+    assert (problem.place.file.removeprefix("content/"), problem.place.line) == place
+    assert words in problem.message
+
+
+@pytest.mark.parametrize(
+    ("code", "limits", "words"),
+    [
+        ("while True: pass", {"SECONDS": 0.2}, "time limit"),
+        ("while True: print('a' * 99)", {}, "printed more"),
+        ("a = b'a' * 10**8\nwhile True: pass", {"MEMORY_MB": 50}, "memory limit"),
+    ],
+)
+def test_runaway_code_is_stopped(code, limits, words, tmp_path, monkeypatch):
+    for name, value in limits.items():
+        monkeypatch.setattr(listings, name, value)
+    assert words in listings.run(str(tmp_path), "", None, code, "").reason
+
+
+def test_what_code_writes_stays_out_of_the_project(project):
+    code = "open('made.txt', 'w').write('new')\nopen('kept.txt', 'w').write('spoilt')"
+    root = project({"index.md": f"```python run\n{code}\n```", "kept.txt": "mine"})
+    assert make_site(root).problems == []
+    assert sorted(path.name for path in (root / "content").iterdir()) == ["index.md", "kept.txt"]
+    assert (root / "content" / "kept.txt").read_text() == "mine"

@@ -1,0 +1,73 @@
+"""Imports run one way: from each stage to those before it, and in no cycle between modules."""
+
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "mlesite"
+
+# What each part may import, besides itself and `values`.
+MAY_IMPORT = {
+    "values": set(),
+    "cache": set(),
+    "typeset": set(),
+    "notation": {"typeset"},
+    "markdown": {"cache", "typeset", "notation"},
+    "project": {"cache", "markdown"},
+    "proof": {"notation"},
+    "numeric": {"notation"},
+    "wording": {"typeset", "notation", "proof"},
+    "checker": {"notation", "proof", "numeric", "wording"},
+    "figures": set(),
+    "output": {"cache", "markdown", "figures"},
+    "jobs": {"cache", "project", "checker", "figures", "output"},
+    "pipeline": {"cache", "notation", "project", "jobs", "output"},
+    "report": {"jobs", "pipeline"},
+    "preview": {"project", "output", "pipeline", "report"},
+    "new": {"output"},
+    "cli": {"output", "pipeline", "report", "preview", "new"},
+    "__main__": {"cli"},
+}
+HOMES = {"sympy": {"proof", "wording"}, "matplotlib": {"figures"}}
+
+FILES = {
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
+    for path in PACKAGE.rglob("*.py")
+    if path.name != "__init__.py"
+}
+
+
+def imports_of(module):
+    """Those inside functions, and those made only for types, count too."""
+    for node in ast.walk(ast.parse(FILES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{module} has a relative import"
+            for alias in node.names:
+                whole = f"{node.module}.{alias.name}"
+                yield whole if whole in FILES or node.module == "mlesite" else node.module
+
+
+IMPORTS = {module: set(imports_of(module)) for module in FILES}
+
+
+def part_of(module):
+    return module.split(".")[1]
+
+
+@pytest.mark.parametrize("part", sorted(set(map(part_of, FILES))))
+def test_a_stage_imports_only_from_earlier_stages(part):
+    allowed = MAY_IMPORT[part] | {part, "values"}
+    for module in (module for module in FILES if part_of(module) == part):
+        for imported in IMPORTS[module]:
+            library = imported.partition(".")[0]
+            if library == "mlesite":
+                assert part_of(imported) in allowed, f"{module} imports {imported}"
+            assert part in HOMES.get(library, {part}), f"{module} imports {library}"
+
+
+def test_the_stages_form_no_cycle():
+    assert len(list(TopologicalSorter(MAY_IMPORT).static_order())) == len(MAY_IMPORT)
