@@ -71,6 +71,7 @@ def _derive(source: ModelSource) -> Model:
     writer = _Writer(at)
     return Model(
         parameter=estimate.text,
+        held=[],
         domain=writer.conditions(domain.holds(at)),
         support=[condition for given in stated for condition in writer.conditions(_support(given, setting))],
         likelihood=writer.factors(powers),

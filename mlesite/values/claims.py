@@ -11,6 +11,10 @@ from typing import Literal, TypedDict
 Mark = Literal["claim", "given", "define", "solve", "wrong", "unchecked"]
 Status = Literal["proved", "refuted", "undecided", "unreadable", "given", "defined", "unchecked"]
 
+# Where books disagree, what a lesson can say that it means. It chooses one form for a distribution, or none.
+FORMS = {"gamma": ("rate", "scale"), "geometric": ("trials", "failures")}
+Conventions = tuple[tuple[str, str], ...]
+
 
 @dataclass(frozen=True)
 class Equation:
@@ -27,6 +31,9 @@ class Context:
     givens: tuple[str, ...] = ()
     definitions: tuple[str, ...] = ()
     equation: Equation | None = None  # the nearest one
+    own_paragraph: tuple[int, ...] = ()  # which of the givens stand in the claim's own paragraph
+    later_definitions: tuple[str, ...] = ()  # the rest of the page's, some of which reach back
+    conventions: Conventions = ()
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,8 @@ class Claim:
     mathml: str
     mark: Mark
     context: Context
+    partly: bool = False  # links that cannot be read or decided are let off
+    variable: str | None = None  # MathML of the `for=` value of a ∝
 
 
 class Verdict(TypedDict):

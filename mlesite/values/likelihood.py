@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias, TypedDict
 
+from mlesite.values.claims import Conventions
+
 Kind = Literal["binary", "count", "real"]
 
 # A leaf is a rational ("3", "-1/2"), "e", "pi", "at" (the candidate), "n" (the number of observations),
@@ -20,6 +22,8 @@ class ModelSource:
     kind: Kind
     givens: tuple[str, ...]  # the block's own, such as σ = 2 or x_i > 0
     definitions: tuple[str, ...]  # the whole page's, then the block's own
+    page_givens: tuple[str, ...] = ()  # those that reach the block
+    conventions: Conventions = ()
 
 
 class Factor(TypedDict):
@@ -38,8 +42,14 @@ class Case(TypedDict):
     lack: Literal["", "tie", "unreached"]  # why there is none: several best values, or a best that is only approached
 
 
+class Held(TypedDict):
+    name: str  # as plain text, such as "σ"
+    value: Expression
+
+
 class Model(TypedDict):
     parameter: str  # as plain text, such as "θ"
+    held: list[Held]  # the constants that a given fixes
     domain: list[Condition]  # on "at"
     support: list[Condition]  # on "x", beyond what the kind demands
     statistics: list[Expression]  # statistic i is the sum of this expression in "x" over the observations
