@@ -48,7 +48,7 @@ def make_site(folder: Path, use_cache: bool = True, progress: Progress = lambda 
     project = open_project(folder)
     home = project.root if use_cache else None
     config, problems = read_config(project)
-    lessons, misread = read_lessons(project, home)
+    lessons, misread = read_lessons(project, config, home)
     site, lessons, clashing = index_site(config, lessons)
     problems += misread + clashing
     with remembering(cache := Cache(home, spare=SPARE_RESULTS)):

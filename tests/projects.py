@@ -8,6 +8,7 @@ from textwrap import dedent
 
 from mlesite.markdown.read import read_lesson
 from mlesite.values.lesson import Formula
+from mlesite.values.site import Config
 from mlesite.values.source import Source
 
 UNVERIFIED = "---\nverify: false\n---\n"
@@ -30,13 +31,14 @@ def run_mlesite(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False, **options)
 
 
-def read(text, name="index.md"):
+def read(text, name="index.md", **settings):
     """The lesson and its problems. Any file that it names holds one line of Python."""
-    return read_lesson(Source(f"content/{name}", dedent(text)), lambda file, _: Source(file, "print(1)\n"))
+    source = Source(f"content/{name}", dedent(text))
+    return read_lesson(source, Config(**settings), lambda file, _: Source(file, "print(1)\n"))
 
 
-def lesson_of(text, name="index.md"):
-    lesson, problems = read(text, name)
+def lesson_of(text, name="index.md", **settings):
+    lesson, problems = read(text, name, **settings)
     assert problems == []
     return lesson
 

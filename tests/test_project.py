@@ -105,6 +105,7 @@ def test_the_order_of_the_navigation(project):
         ("url = 'example.org'", "not a valid url"),
         ("order = 'index.md'", "not a valid order"),
         ("order = ['gone.md']", "no file"),
+        ("distributions = { gamma = 'mean' }", "not a form of the gamma"),
         ("[site]", 'no setting "site"'),
     ],
 )
@@ -114,6 +115,15 @@ def test_a_bad_setting_is_named(setting, words, project):
     )
     assert (file, line) == ("content/site.toml", 2)
     assert words in message
+
+
+def test_a_change_of_language_reaches_a_lesson_that_is_cached(project):
+    for language, number in [("en", "<mn>5</mn>"), ("de", "<mn>1,5</mn>")]:
+        files = {"index.md": "$1{,}5$", "fr.md": "---\nlang: fr\n---\n", "site.toml": f"language = '{language}'"}
+        site = make_site(project(files)).files
+        assert number in site["index.html"].decode()
+        assert f'<html lang="{language}">' in site["index.html"].decode()
+        assert '<html lang="fr">' in site["fr.html"].decode()
 
 
 def test_the_offline_copy_holds_the_site_and_no_date():

@@ -78,8 +78,8 @@ def _opening(fence: Token) -> list[Token]:
         elif found[6]:
             names.append(found[6])
     names = [name.lower() for name in names if name] or ["plain"]
-    if names[0] == "exercise" and title.split()[:1] == ["typed"]:
-        names, title = [*names, "typed"], title.removeprefix("typed").strip()
+    while names[0] == "exercise" and (kind := title.partition(" ")[0]) in ("typed", "mistake"):
+        names, title = [*names, kind], title.removeprefix(kind).strip()
     return [
         Token("block_open", "", 1, map=fence.map, meta={"names": names, "anchor": anchor}),
         Token("inline", "", 0, map=fence.map, content=title, children=[]),

@@ -72,12 +72,17 @@ class ExerciseReader(NamedTuple):
         if (right := sum(option.right for option in options)) != 1:
             raise self._error(choices[0], f"{right} options are ticked", "mark the one right answer with [x]")
         typed, places = "typed" in opening.meta["names"], None
+        asks_for_mistake = "mistake" in opening.meta["names"]
+        if typed and asks_for_mistake:
+            raise self._error(opening, "a typed exercise cannot ask for the mistake", "remove one of the two words")
         if typed:
             options, places = self._with_values(options, items)
         elif len(options) < 2:
             raise self._error(
                 choices[0], "there is nothing to choose from", "add an option, or write ::: exercise typed"
             )
+        elif self.verify:
+            self._check_ticks(options, items, asks_for_mistake)
         heading = ("<p><strong>", *self.fragment([title]), "</strong></p>\n") if title.content else ()
         return Exercise(
             self.document.source.place(self.document.offset(opening)),
@@ -101,6 +106,18 @@ class ExerciseReader(NamedTuple):
             raise self._error(item[0], "this wrong option has no feedback", hint)
         return Option(right, self.fragment(label[1:2]), self.fragment(inside), None)
 
+    def _check_ticks(self, options: list[Option], items: list[list[Token]], asks_for_mistake: bool) -> None:
+        for option, item in zip(options, items, strict=True):
+            claims = [part.claim for part in option.label if isinstance(part, Formula) and part.claim]
+            is_mistake = any(claim.mark == "wrong" for claim in claims)
+            if is_mistake and option.right and not asks_for_mistake:
+                hint = "tick another, or open with ::: exercise mistake if the question asks for the false one"
+                raise self._error(item[0], "the ticked option holds a formula marked {.wrong}", hint)
+            if asks_for_mistake and is_mistake != option.right:
+                fault = "the ticked option holds no" if option.right else "an option that is not ticked holds a"
+                message = f"this exercise asks for the mistake, but {fault} formula marked {{.wrong}}"
+                raise self._error(item[0], message, "tick the one option that has {.wrong}")
+
     def _with_values(self, options: list[Option], items: list[list[Token]]) -> tuple[list[Option], int | None]:
         valued: list[Option] = []
         places = None
@@ -110,11 +127,14 @@ class ExerciseReader(NamedTuple):
             claim = formulas[0].claim if len(formulas) == 1 else None
             stated = remembered(stated_number)(claim.mathml) if claim else None
             if not claim or not stated:
-                raise self._error(item[0], "a typed option is one formula that equates something to a number", example)
+                message = "a typed option is one formula that equates something to a number, with no condition after it"
+                raise self._error(item[0], message, f"{example}; state any condition in the question, as a {{.given}}")
             if self.verify and claim.mark != ("claim" if option.right else "wrong"):
                 needs = "the right answer takes no mark" if option.right else "a foreseen mistake is marked {.wrong}"
                 raise self._error(item[0], f"{needs}, so that the build checks it", example)
-            if len(sides := formulas[0].tex.replace(" ", "").split("=")) > len(set(sides)) == 1:
+            sides = formulas[0].tex.replace(" ", "").split("=")
+            only_repeats_itself = len(sides) > 1 and len(set(sides)) == 1
+            if only_repeats_itself:
                 raise self._error(item[0], "this says only that a number is itself, which checks nothing", example)
             if any(other.value == stated[0] for other in valued):
                 raise self._error(item[0], f"another option also has the value {stated[0]}", "remove one of the two")

@@ -7,6 +7,8 @@ from typing import get_args
 from mlesite.markdown.formulas import Typesetter
 from mlesite.markdown.front import formula
 from mlesite.markdown.observations import read_number, read_observations
+from mlesite.markdown.positions import Position
+from mlesite.markdown.reach import Reach
 from mlesite.markdown.yaml_values import YamlValue
 from mlesite.values.lesson import Explorer, Preset
 from mlesite.values.likelihood import Kind, ModelSource
@@ -31,7 +33,7 @@ _DATA_HINTS = {
 
 
 def read_explorer(
-    block: YamlValue | None, place: Place, definitions: tuple[str, ...], typesetter: Typesetter
+    block: YamlValue | None, place: Place, reach: Reach, position: Position, typesetter: Typesetter
 ) -> Explorer | None:
     """None if the block has a problem, which is then among the typesetter's."""
     problems, before = typesetter.problems, len(typesetter.problems)
@@ -40,8 +42,8 @@ def read_explorer(
         hint = f"add a line such as {missing[0]}: {_REQUIRED[missing[0]]}"
         raise ContentError(Problem(place, f"the explorer lacks {', '.join(missing)}", hint))
 
-    def mathml(setting: YamlValue) -> str:
-        span = formula(setting)
+    def mathml(value: YamlValue) -> str:
+        span = formula(value)
         return typesetter.unprinted(span.tex, span.offset)
 
     def listed(key: str) -> tuple[str, ...]:
@@ -52,7 +54,13 @@ def read_explorer(
     if steps.denominator != 1 or not 1 <= steps <= MAX_STEPS:
         raise keys["step"].error(f"the step must cut the window into at most {MAX_STEPS:,} equal parts", "such as 0.01")
     source = ModelSource(
-        mathml(keys["likelihood"]), mathml(keys["estimate"]), kind, listed("given"), definitions + listed("define")
+        likelihood=mathml(keys["likelihood"]),
+        estimate=mathml(keys["estimate"]),
+        kind=kind,
+        givens=listed("given"),
+        definitions=reach.definitions + listed("define"),
+        page_givens=reach.givens_at(position),
+        conventions=reach.conventions,
     )
     presets: list[Preset] = []
     for entry in keys["presets"].entries():
@@ -67,25 +75,25 @@ def read_explorer(
     return Explorer(place, source, window, step, tuple(presets))
 
 
-def _kind(setting: YamlValue) -> Kind:
+def _kind(value: YamlValue) -> Kind:
     kinds: tuple[Kind, ...] = get_args(Kind)
     for kind in kinds:
-        if setting.text() == kind:
+        if value.text() == kind:
             return kind
-    raise setting.error(f'"{setting.text()}" is not a kind of observation', f"the kinds are {', '.join(kinds)}")
+    raise value.error(f'"{value.text()}" is not a kind of observation', f"the kinds are {', '.join(kinds)}")
 
 
-def _number(setting: YamlValue) -> Fraction:
+def _number(value: YamlValue) -> Fraction:
     try:
-        return read_number(setting.text())
+        return read_number(value.text())
     except ValueError as error:
-        raise setting.error(str(error), "write it with a decimal point, such as 0.25") from None
+        raise value.error(str(error), "write it with a decimal point, such as 0.25") from None
 
 
-def _window(setting: YamlValue) -> tuple[Fraction, Fraction]:
-    ends = [_number(end) for end in setting.entries()] if not setting.is_text else []
+def _window(value: YamlValue) -> tuple[Fraction, Fraction]:
+    ends = [_number(end) for end in value.entries()] if not value.is_text else []
     if len(ends) != 2 or ends[0] >= ends[1]:
-        raise setting.error("the window is two numbers, the smaller first", "such as window: [0, 1]")
+        raise value.error("the window is two numbers, the smaller first", "such as window: [0, 1]")
     return ends[0], ends[1]
 
 

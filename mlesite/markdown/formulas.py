@@ -1,14 +1,18 @@
 """A page's formulas: typeset, numbered, and each with the claim that it makes."""
 
 import re
-from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from mlesite.markdown.reach import Marked, Position, contexts
+from mlesite.markdown.document import Document
+from mlesite.markdown.front import Front
+from mlesite.markdown.positions import WHOLE_PAGE, Position, Printed, survey
+from mlesite.markdown.prose_relations import loose_relations
+from mlesite.markdown.reach import Marked, Reach
 from mlesite.markdown.spans import Span
 from mlesite.notation.relations import is_claim
 from mlesite.typeset.convert import convert, prepare, reference
+from mlesite.typeset.decimals import decimal_sign, require_clear_numerals, with_decimal_commas
 from mlesite.typeset.macros import Macro
 from mlesite.typeset.numbering import Numbered, number
 from mlesite.typeset.tokens import TexError, Token
@@ -28,8 +32,9 @@ class Reference(NamedTuple):
 class Typesetter:
     """Holds one page's macros and equation numbers, and reports its LaTeX errors."""
 
-    def __init__(self, source: Source, problems: list[Problem]) -> None:
+    def __init__(self, source: Source, language: str, problems: list[Problem]) -> None:
         self.source, self.problems = source, problems
+        self.decimal_sign = decimal_sign(language)
         self.macros: dict[str, Macro] = {}
         self.numbers: dict[str, str] = {}
         self.counter = count(1)
@@ -52,14 +57,24 @@ class Typesetter:
     def mathml(self, span: Span, numbered: Numbered | None) -> str:
         """Nothing if the formula is broken or prints nothing."""
         try:
-            return convert(numbered.tokens, self.numbers, span.display) if numbered else ""
+            mathml = convert(numbered.tokens, self.numbers, span.display) if numbered else ""
         except TexError as error:
             self._report(span, error)
             return ""
+        return with_decimal_commas(mathml) if self.decimal_sign == "comma" else mathml
+
+    def has_clear_numerals(self, span: Span, mathml: str) -> bool:
+        try:
+            require_clear_numerals(mathml, span.tex, self.decimal_sign)
+        except TexError as error:
+            self._report(span, error)
+            return False
+        return True
 
     def unprinted(self, tex: str, offset: int) -> str:
         span = Span(offset, offset, tex, offset)
-        return self.mathml(span, self.number(span))
+        mathml = self.mathml(span, self.number(span))
+        return mathml if self.has_clear_numerals(span, mathml) else ""
 
     def reference(self, span: Span) -> Reference | None:
         """The link that a formula stands for, if it is a reference and nothing else."""
@@ -72,35 +87,64 @@ class Typesetter:
         self.problems.append(self.source.problem(span.offset + error.offset, error.message, error.hint))
 
 
-def read_formulas(
-    spans: Sequence[Span], positions: Mapping[int, Position], typesetter: Typesetter, verify: bool
-) -> tuple[dict[int, Formula | Reference], tuple[str, ...]]:
-    """What each span prints, by its index, and the MathML of the page's definitions."""
-    source = typesetter.source
+class Formulas(NamedTuple):
+    printed: dict[int, Formula | Reference]  # by placeholder
+    reach: Reach
+    fences: dict[int, Position]  # by their first line in the masked text
+
+
+def read_formulas(front: Front, document: Document, typesetter: Typesetter) -> Formulas:
+    source, spans = typesetter.source, [*front.spans, *document.spans]
     numbering = [typesetter.number(span) for span in spans]
     references = {index: found for index, span in enumerate(spans) if (found := typesetter.reference(span))}
-    typeset: dict[int, tuple[Numbered, str]] = {}
+    typeset = {
+        index: mathml
+        for index, span in enumerate(spans)
+        if index not in references and (mathml := typesetter.mathml(span, numbering[index]))
+    }
+    surveyed = survey(document, {index: Printed(mathml, spans[index].display) for index, mathml in typeset.items()})
+    positions = dict.fromkeys(range(len(front.spans)), WHOLE_PAGE) | surveyed.formulas
+    for index in sorted(set(range(len(spans))) - positions.keys()):
+        hint = "is it in a table cell beyond the header's columns, or in a link's address?"
+        typesetter.problems.append(source.problem(spans[index].start, "Markdown would drop this formula", hint))
+        positions[index] = WHOLE_PAGE._replace(within=(0, -index))  # it is still listed, and reaches nothing
+    if front.checks:
+        for words in (front.title, front.description, *surveyed.passages):
+            typesetter.problems += [_loose(source, spans[at], sign) for at, sign in loose_relations(words, typeset)]
+
     statements: dict[int, Marked] = {}
-    for index, (span, numbered) in enumerate(zip(spans, numbering, strict=True)):
-        if index not in positions:
-            hint = "is it in a table cell beyond the header's columns, or in a link's address?"
-            typesetter.problems.append(source.problem(span.start, "Markdown would drop this formula", hint))
-        elif index not in references and numbered and (mathml := typesetter.mathml(span, numbered)):
-            typeset[index], marking = (numbered, mathml), span.marking
-            if not marking.broken and (marking.mark != "claim" or is_claim(mathml)):
-                unknown = typesetter.unprinted(marking.unknown, span.start) if marking.unknown else None
-                statements[index] = Marked(positions[index], marking.mark, mathml, unknown)
-    reaching = contexts(statements) if verify else {}
+    variables: dict[int, str | None] = {}
+    for index, mathml in typeset.items():
+        span, marking = spans[index], spans[index].marking
+        is_statement = marking.mark != "claim" or marking.partly or marking.variable or is_claim(mathml)
+        is_checked = front.checks and marking.mark != "unchecked"
+        if is_statement and not marking.broken and (not is_checked or typesetter.has_clear_numerals(span, mathml)):
+            variable = typesetter.unprinted(marking.variable, span.start) if marking.variable else None
+            unknown, variables[index] = (variable, None) if marking.mark == "solve" else (None, variable)
+            statements[index] = Marked(positions[index], marking.mark, mathml, unknown)
+    reach = Reach(statements, front.conventions)
+
+    def claim(index: int) -> Claim | None:
+        if index not in statements:
+            return None
+        marking = spans[index].marking
+        if not front.checks or marking.mark == "unchecked":
+            return Claim(typeset[index], "unchecked", Context())
+        return Claim(typeset[index], marking.mark, reach.context(index), marking.partly, variables[index])
+
     printed: dict[int, Formula | Reference] = dict(references)
-    for index, (numbered, mathml) in typeset.items():
-        span, claim = spans[index], None
-        if statement := statements.get(index):
-            checked = verify and statement.mark != "unchecked"
-            claim = Claim(mathml, statement.mark, reaching[index]) if checked else Claim(mathml, "unchecked", Context())
-        place = source.place(span.offset + len(span.tex) - len(span.tex.lstrip()))
-        anchors = tuple(_anchor(name.text) for name, _ in numbered.labels)
-        printed[index] = Formula(place, span.tex.strip(), mathml, span.display, claim, numbered.number, anchors)
-    return printed, tuple(statement.mathml for statement in statements.values() if statement.mark == "define")
+    for index, (span, numbered) in enumerate(zip(spans, numbering, strict=True)):
+        if numbered and index in typeset:
+            place = source.place(span.offset + len(span.tex) - len(span.tex.lstrip()))
+            anchors = tuple(_anchor(name.text) for name, _ in numbered.labels)
+            tex, mathml = span.tex.strip(), typeset[index]
+            printed[index] = Formula(place, tex, mathml, span.display, claim(index), numbered.number, anchors)
+    return Formulas(printed, reach, surveyed.fences)
+
+
+def _loose(source: Source, beside: Span, sign: str) -> Problem:
+    message = f'the "{sign}" beside this formula is typed as prose, so what it states would not be checked'
+    return source.problem(beside.start, message, "put the sign and both of its sides inside one pair of dollars")
 
 
 def _anchor(label: str) -> str:

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from mlesite.markdown.conventions import convention_fault
 from mlesite.markdown.marks import Marking
 from mlesite.markdown.masking import mask
 from mlesite.markdown.outline import Outline
 from mlesite.markdown.spans import Span, find_spans
 from mlesite.markdown.yaml_values import YamlValue, load
-from mlesite.values.claims import Mark
+from mlesite.values.claims import Conventions, Mark
 from mlesite.values.problems import Problem
+from mlesite.values.site import LANGUAGE_TAG
 from mlesite.values.source import Source, noting
 
 # Two rules with prose between them are no front matter.
@@ -22,7 +24,7 @@ _FRONT = re.compile(
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = ("null", "~")
 _NEAR_MISSES = {"givens": "given", "defines": "define", "definitions": "define", "macro": "macros"}
-_KEYS = ("title", "description", "macros", "given", "define", "verify", *_NEAR_MISSES)
+_KEYS = ("title", "description", "macros", "given", "define", "verify", "lang", "distributions", *_NEAR_MISSES)
 
 
 class Front(NamedTuple):
@@ -32,6 +34,13 @@ class Front(NamedTuple):
     verify: bool = True
     spans: tuple[Span, ...] = ()  # macros, definitions, givens, then the maths of the title and the description
     broken: bool = False
+    language: str = ""
+    conventions: Conventions = ()
+
+    @property
+    def checks(self) -> bool:
+        """Without all of the page's premises, its claims would only add noise."""
+        return self.verify and not self.broken
 
 
 def read_front(source: Source, problems: list[Problem]) -> Front:
@@ -65,49 +74,75 @@ def read_front(source: Source, problems: list[Problem]) -> Front:
             texts[key] = _prose(keys[key], spans, problems) if key in keys and keys[key].typed not in _NULLS else ""
     with noting(problems):
         verify = "verify" not in keys or _truth(keys["verify"])
-    return Front(found.end(), texts["title"], texts["description"], verify, tuple(spans), len(problems) > before)
+    language, conventions = "", {}
+    with noting(problems):
+        language = _language(keys["lang"]) if "lang" in keys else ""
+    with noting(problems):
+        conventions = _conventions(keys["distributions"]) if "distributions" in keys else {}
+    broken, chosen = len(problems) > before, tuple(conventions.items())
+    return Front(found.end(), texts["title"], texts["description"], verify, tuple(spans), broken, language, chosen)
 
 
-def formula(setting: YamlValue) -> Span:
+def formula(value: YamlValue) -> Span:
     """A value that is one formula, with or without dollars."""
-    text = setting.text()
+    text = value.text()
     tex = text.strip("$")
     if not tex.strip():
-        raise setting.error(f"{setting.name} is empty", "write a formula")
+        raise value.error(f"{value.name} is empty", "write a formula")
     if "(" in tex and not re.search(r"[)\]]", tex):  # in a list written as [a, b], YAML also cuts f(x, y) in two
-        raise setting.error("this formula ends inside a bracket", "give each formula a line, starting with -")
-    offset = setting.offset + text.index(tex)
+        raise value.error("this formula ends inside a bracket", "give each formula a line, starting with -")
+    offset = value.offset + text.index(tex)
     return Span(offset, offset, tex, offset)
 
 
-def _macros(setting: YamlValue) -> Iterator[Span]:
+def _macros(value: YamlValue) -> Iterator[Span]:
     """Either a table of names and bodies, as for KaTeX and MathJax, or lines of \\newcommand."""
-    if not setting.is_table:
-        yield from map(formula, setting.entries())
+    if not value.is_table:
+        yield from map(formula, value.entries())
         return
-    for key, value in setting.table().items():
+    for key, macro in value.table().items():
         name = key.removeprefix("\\")
-        body = next(iter(value.entries()), value).text()
-        if re.compile(r"[ \t]+#\d").match(value.source.text, value.base + value.node.end):
-            raise value.error("YAML takes a # after a space for a comment", "put the macro in 'single quotes'")
+        body = next(iter(macro.entries()), macro).text()
+        if re.compile(r"[ \t]+#\d").match(macro.source.text, macro.base + macro.node.end):
+            raise macro.error("YAML takes a # after a space for a comment", "put the macro in 'single quotes'")
         arguments = max(re.findall(r"(?<!\\)#([1-9])", body), default="0")
         head = rf"\newcommand{{\{name}}}[{arguments}]{{"
         if not (name.isascii() and name.isalpha()):
-            raise value.error(f"{key} cannot name a macro", "a name is made of letters")
-        yield Span(value.offset, value.offset, f"{head}{body}}}", value.offset)
+            raise macro.error(f"{key} cannot name a macro", "a name is made of letters")
+        yield Span(macro.offset, macro.offset, f"{head}{body}}}", macro.offset)
 
 
-def _prose(setting: YamlValue, spans: list[Span], problems: list[Problem]) -> str:
+def _prose(value: YamlValue, spans: list[Span], problems: list[Problem]) -> str:
     """Text whose formulas join `spans`, to be checked like any others."""
-    own = Source(setting.source.file, setting.text())
+    own = Source(value.source.file, value.text())
     found, faults = find_spans(own, Outline((), (len(own.text) + 1,)), 0, len(own.text))
-    problems += [replace(fault, place=setting.source.place(setting.offset)) for fault in faults]
+    problems += [replace(fault, place=value.source.place(value.offset)) for fault in faults]
     text = mask(own, 0, found, len(spans)).text
-    spans += [span._replace(start=setting.offset + span.start, offset=setting.offset + span.offset) for span in found]
+    spans += [span._replace(start=value.offset + span.start, offset=value.offset + span.offset) for span in found]
     return " ".join(text.split())
 
 
-def _truth(setting: YamlValue) -> bool:
-    if (value := setting.text().lower()) not in _TRUTH:
-        raise setting.error(f'verify is true or false, not "{setting.text()}"', "leave it out to check the page")
-    return _TRUTH[value]
+def _truth(value: YamlValue) -> bool:
+    if (word := value.text().lower()) not in _TRUTH:
+        raise value.error(f'verify is true or false, not "{value.text()}"', "leave it out to check the page")
+    return _TRUTH[word]
+
+
+def _language(value: YamlValue) -> str:
+    tag = value.text().replace("_", "-") if value.is_text else ""
+    if re.fullmatch(LANGUAGE_TAG, tag):
+        return tag
+    if "{,}" in value.source.text:  # else nothing hangs on it, and it may be meant for another tool
+        raise value.error("lang is not a language tag, so it is unclear what {,} means", "such as lang: de or es-MX")
+    return ""
+
+
+def _conventions(value: YamlValue) -> dict[str, str]:
+    if not value.is_table:
+        raise value.error("distributions is a table of names and forms", "such as distributions: {gamma: rate}")
+    chosen = {}
+    for name, form in value.table().items():
+        if fault := convention_fault(name.lower(), form.text().lower()):
+            raise form.error(*fault)
+        chosen[name.lower()] = form.text().lower()
+    return chosen

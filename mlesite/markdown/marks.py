@@ -1,31 +1,28 @@
 """The braces after a formula, such as {.solve for=x #eq-slope}."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from mlesite.markdown.attributes import read_attributes
 from mlesite.values.claims import Mark
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
 
-MARKS: dict[str, Mark] = {
-    ".given": "given",
-    ".define": "define",
-    ".solve": "solve",
-    ".wrong": "wrong",
-    ".unchecked": "unchecked",
-}
-STRAY = r"\{[: ]*\.(?:given|define|solve|wrong|unchecked)\b"
+MARKS: dict[str, Mark] = {mark: mark for mark in get_args(Mark) if mark != "claim"}
+_NAMES = "|".join([*MARKS, "partly"])
+STRAY = rf"\{{[: ]*\.(?:{_NAMES})\b"
 PLACEMENT = "a mark stands right after the closing dollar, as in $k=3${.given}"
 
 _BRACES = re.compile(r"\{((?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*)\}")
-_OPENING = re.compile(r"\{(?![{%])|[ \t]+\{(?=[: ]*[.#]|\s*(?:given|define|solve|wrong|unchecked)\s*\})")
-_WORD = re.compile(r"""for\s*=\s*(?:"([^"]+)"|'([^']+)'|(\S+))|\S+""")
+_OPENING = re.compile(rf"\{{(?![{{%])|[ \t]+\{{(?=[: ]*[.#]|\s*for\s*=|\s*(?:{_NAMES})\s*\}})")
+_LIST = f"the marks are {', '.join(f'{{.{name}}}' for name in _NAMES.split('|'))}"
 
 
 class Marking(NamedTuple):
     mark: Mark = "claim"
     label: str = ""
-    unknown: str = ""  # LaTeX
+    variable: str = ""  # LaTeX: the unknown of an equation, or the variable of a ∝
+    partly: bool = False
     broken: bool = False  # what the author meant is not known, so the formula is not checked
 
 
@@ -41,7 +38,7 @@ def read_marking(source: Source, start: int, display: bool, problems: list[Probl
         return Marking(broken=True), brace + 1
     if brace > start and not display:
         line = source.text[source.text.rfind("\n", 0, start) + 1 : start]
-        if re.match(r"[ >]*(#+ |:::)", line) and not re.search("given|define|solve|wrong|unchecked", braces[1]):
+        if re.match(r"[ >]*(#+ |:::)", line) and not re.search(_NAMES, braces[1]):
             return Marking(), start  # these are the attributes of a heading or a block
         problems.append(source.problem(start, "a space parts this mark from its formula", PLACEMENT))
     marking = _marking(braces[1], display)
@@ -50,28 +47,30 @@ def read_marking(source: Source, start: int, display: bool, problems: list[Probl
         problems.append(source.problem(second.end() - 1, "this formula already has a mark", hint))
         return Marking(broken=True), second.end()
     if isinstance(marking, str):
-        problems.append(source.problem(brace, marking, f"the marks are {', '.join(f'{{{name}}}' for name in MARKS)}"))
+        problems.append(source.problem(brace, marking, _LIST))
         return Marking(broken=True), braces.end()
     return marking, braces.end()
 
 
-def _marking(words: str, display: bool) -> Marking | str:
-    marks, labels, unknowns = [], [], []
-    for word in _WORD.finditer(words):
-        if unknown := word[1] or word[2] or word[3]:
-            unknowns.append(unknown.strip("$"))
-        elif word[0] in MARKS:
-            marks.append(MARKS[word[0]])
-        elif re.fullmatch(r"#[\w:.-]+", word[0]):
-            labels.append(word[0][1:])
-        else:
-            return f'unknown mark "{word[0]}"'
-    if max(len(marks), len(labels), len(unknowns)) > 1:
-        return "a formula takes one mark, one label and one unknown at most"
-    if unknowns and marks != ["solve"]:
-        return "for= belongs with .solve"
-    if labels and not display:
-        return "only a display formula, between $$ and $$, can have a label"
-    if not marks and not labels:
+def _marking(text: str, display: bool) -> Marking | str:
+    attributes = read_attributes(text)
+    marks = [MARKS[name] for name in attributes.classes if name in MARKS]
+    mark, partly = marks[0] if marks else "claim", "partly" in attributes.classes
+    unknown = [
+        *attributes.words,
+        *(f".{name}" for name in attributes.classes if name not in (*MARKS, "partly")),
+        *(f"{key}={value}" for key, value in attributes.pairs if key != "for"),
+    ]
+    if unknown:
+        return f'unknown mark "{unknown[0]}"'
+    if not any(attributes):
         return "this mark is empty"
-    return Marking(marks[0] if marks else "claim", "".join(labels), "".join(unknowns))
+    if max(len(marks), len(attributes.ids), len(attributes.pairs)) > 1:
+        return "a formula takes one mark, one label and one for= at most"
+    if partly and mark not in ("claim", "define", "solve"):
+        return f".partly does not go with .{mark}, only alone or with .define or .solve"
+    if attributes.pairs and mark in ("given", "unchecked"):
+        return f"for= does not go with .{mark}: it names the unknown of a .solve, or the variable of a ∝"
+    if attributes.ids and not display:
+        return "only a display formula, between $$ and $$, can have a label"
+    return Marking(mark, attributes.id, attributes.value("for").strip("$"), partly)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mlesite.markdown.spans import Span
 from mlesite.values.source import Source
 
-# Unicode sets these two aside for a program's own use, and Markdown has no entity for them.
-RESERVED = re.compile("[\ufdd0\ufdd1]")
+# Unicode sets these aside for a program's own use, and Markdown has no entity for them.
+RESERVED = re.compile("[\ufdd0-\ufdd3]")
 PLACEHOLDER = re.compile("\ufdd0([0-9]+)\ufdd1")
 
 

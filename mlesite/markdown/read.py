@@ -10,6 +10,7 @@ from mdit_py_plugins.footnote.index import footnote_tail
 
 from mlesite.markdown.addresses import Addresses, page_of
 from mlesite.markdown.anchors import name_headings
+from mlesite.markdown.conventions import merged
 from mlesite.markdown.document import PARSER, Document, parse
 from mlesite.markdown.explorer import read_explorer
 from mlesite.markdown.formulas import Typesetter, read_formulas
@@ -17,15 +18,15 @@ from mlesite.markdown.fragments import Composer
 from mlesite.markdown.front import read_front
 from mlesite.markdown.listings import ReadFile, read_listing
 from mlesite.markdown.masking import RESERVED
-from mlesite.markdown.reach import WHOLE_PAGE, positions
 from mlesite.markdown.words import spell_out, text_of
 from mlesite.markdown.yaml_values import load
 from mlesite.values.lesson import Exercise, Explorer, Formula, Heading, Lesson, Listing
 from mlesite.values.problems import Problem
+from mlesite.values.site import Config
 from mlesite.values.source import ContentError, Source
 
 
-def read_lesson(source: Source, read_file: ReadFile) -> tuple[Lesson, list[Problem]]:
+def read_lesson(source: Source, config: Config, read_file: ReadFile) -> tuple[Lesson, list[Problem]]:
     """Read as much as can be read, so that one run reports every problem."""
     problems: list[Problem] = []
     if reserved := RESERVED.search(source.text):
@@ -33,12 +34,11 @@ def read_lesson(source: Source, read_file: ReadFile) -> tuple[Lesson, list[Probl
     source = Source(source.file, RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
     page = page_of(source.file.partition("/")[2])
     front = read_front(source, problems)
+    front = front._replace(conventions=merged(config.distributions, front.conventions))
     document = parse(source, front.end, len(front.spans), problems)
 
-    typesetter = Typesetter(source, problems)
-    placed = dict.fromkeys(range(len(front.spans)), WHOLE_PAGE) | positions(document)
-    verify = front.verify and not front.broken  # without the page's premises, its claims would only add noise
-    printed, definitions = read_formulas([*front.spans, *document.spans], placed, typesetter, verify)
+    typesetter = Typesetter(source, front.language or config.language, problems)
+    printed, reach, fences = read_formulas(front, document, typesetter)
     formulas = tuple(part for _, part in sorted(printed.items()) if isinstance(part, Formula))
 
     addresses = Addresses(document, page)
@@ -52,9 +52,10 @@ def read_lesson(source: Source, read_file: ReadFile) -> tuple[Lesson, list[Probl
             return read_listing(token, place, page, read_file)
         if token is not explorers[0]:
             raise ContentError(Problem(place, "a page has one explorer at most", "add a preset to the first"))
-        return read_explorer(load("the explorer", source, *document.inside(token)), place, definitions, typesetter)
+        block, position = load("the explorer", source, *document.inside(token)), fences[(token.map or [0])[0]]
+        return read_explorer(block, place, reach, position, typesetter)
 
-    composer = Composer(document, printed, read_code, verify)
+    composer = Composer(document, printed, read_code, front.checks)
     titles = list(_heading_tokens(document))
     headings = tuple(Heading(level, anchor, composer.fragment([text])) for level, anchor, text in titles)
     body = composer.fragment(_with_footnotes_last(document))
@@ -80,6 +81,7 @@ def read_lesson(source: Source, read_file: ReadFile) -> tuple[Lesson, list[Probl
             | {f"explorer-{n + 1}" for n in range(1, len(explorer.presets) if explorer else 0)}
             | {f"exercise-{n + 1}" for n in range(sum(isinstance(part, Exercise) for part in parts))}
         ),
+        language=front.language,
     )
     return lesson, problems + clashes + composer.problems
 

@@ -4,9 +4,10 @@ import re
 from typing import Any
 from unicodedata import normalize
 
+from mlesite.markdown.conventions import convention_fault
 from mlesite.project.files import CONTENT, Project
 from mlesite.values.problems import Place, Problem
-from mlesite.values.site import Config
+from mlesite.values.site import LANGUAGE_TAG, Config
 from mlesite.values.source import ContentError, Source
 
 FILE = "site.toml"
@@ -17,8 +18,9 @@ _EXAMPLES = {
     "url": '"https://example.org/course/"',
     "language": '"en"',
     "order": '["index.md", "poisson.md"]',
+    "distributions": '{ gamma = "rate" }',
 }
-_SHAPES = {"url": r"(https?://[^\s/?#]+[^\s?#]*)?", "language": r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"}
+_SHAPES = {"url": r"(https?://[^\s/?#]+[^\s?#]*)?", "language": LANGUAGE_TAG}
 
 
 def read_config(project: Project) -> tuple[Config, list[Problem]]:
@@ -47,12 +49,18 @@ def _read(project: Project) -> tuple[dict[str, Any], list[Problem]]:
                     place = source.place(max(0, source.text.find(name)))
                     other = Problem(place, f"{name} is not a lesson", "list only Markdown files")
                     problems.append(other if name in project.files else project.absence(name, place))
+        elif key == "distributions":
+            faults = [fault for name, form in value.items() if (fault := convention_fault(name, form))]
+            problems += [Problem(place, *fault) for fault in faults]
+            values[key] = () if faults else tuple(value.items())
         else:
             values[key] = value
     return values, problems
 
 
 def _fits(key: str, value: object) -> bool:
+    if key == "distributions":
+        return isinstance(value, dict)
     if key == "order":
         return isinstance(value, list) and all(isinstance(name, str) for name in value)
     return isinstance(value, str) and bool(re.fullmatch(_SHAPES.get(key, r"[^\x00-\x09\x0b-\x1f]*"), value))

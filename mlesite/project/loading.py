@@ -8,21 +8,22 @@ from mlesite.markdown.read import read_lesson
 from mlesite.project.files import Project
 from mlesite.values.lesson import Lesson
 from mlesite.values.problems import Problem
+from mlesite.values.site import Config
 from mlesite.values.source import noting
 
 
-def read_lessons(project: Project, cache_root: Path | None) -> tuple[list[Lesson], list[Problem]]:
+def read_lessons(project: Project, config: Config, cache_root: Path | None) -> tuple[list[Lesson], list[Problem]]:
     lessons: list[Lesson] = []
     problems: list[Problem] = []
     for name in project.lessons:
         # A cache for each lesson, so that an edit rewrites only one.
         with noting(problems), remembering(cache := Cache(cache_root, f"lesson-{digest(name)}")):
             source = project.read(name)
-            key = digest(source)
+            key = digest(source, config)
             if key in cache and _shows_current_files(lesson := rebuild(cache[key]), project):
                 lessons.append(lesson)
                 continue
-            lesson, found = read_lesson(source, project.read)
+            lesson, found = read_lesson(source, config, project.read)
             lessons.append(lesson)
             problems += found
             if not found:

@@ -98,3 +98,4 @@ class Lesson:
     listings: tuple[Listing, ...]
     links: tuple[Hyperlink, ...]
     anchors: frozenset[str]
+    language: str = ""  # if the front matter sets one

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from mlesite.values.claims import Conventions
+
 ARCHIVE = "offline.zip"
+LANGUAGE_TAG = r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,7 @@ class Config:
     url: str = ""
     language: str = "en"
     order: tuple[str, ...] = ()  # of lessons, by path inside content/
+    distributions: Conventions = ()
 
 
 @dataclass(frozen=True)

@@ -66,3 +66,31 @@ def test_problem(old, new, line, words):
     at, _, message = problem_of(TYPED.replace(old, new))
     assert at == line
     assert words in message
+
+
+def choice(kind, ticked, other):
+    return f"::: exercise {kind}\nWhich?\n\n- [x] {ticked}\n- [ ] {other}\n  > No.\n\n::: solution\nSo.\n:::\n:::"
+
+
+TRUE, FALSE = "$1+1=2$", "$1+1=3${.wrong}"
+
+
+def test_an_exercise_may_ask_for_the_mistake():
+    [exercise] = lesson_of(choice("mistake", FALSE, TRUE)).body
+    assert html_of(exercise.question) == "<p>Which?</p>\n"
+    assert [option.right for option in exercise.options] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("kind", "ticked", "other", "line", "words"),
+    [
+        ("", FALSE, TRUE, 4, "the ticked option holds a formula marked {.wrong}"),
+        ("mistake", TRUE, FALSE, 4, "the ticked option holds no"),
+        ("mistake", FALSE, FALSE, 5, "not ticked holds a"),
+        ("typed mistake", FALSE, TRUE, 1, "cannot ask for the mistake"),
+    ],
+)
+def test_the_tick_must_agree_with_the_marks(kind, ticked, other, line, words):
+    at, _, message = problem_of(choice(kind, ticked, other))
+    assert at == line
+    assert words in message

@@ -34,6 +34,13 @@ def test_an_explorer():
     assert "explorer" in lesson.anchors
 
 
+def test_the_explorer_has_the_givens_that_reach_its_block():
+    front = "---\ndistributions: {gamma: rate}\n---\n"
+    lesson = lesson_of(front + "# A\n\n$a>0${.given}\n\n# B\n\n$b>0${.given}\n\n" + BLOCK + "$c>0${.given}")
+    assert lesson.explorer.source.page_givens == (lesson.formulas[1].mathml,)
+    assert lesson.explorer.source.conventions == (("gamma", "rate"),)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [

@@ -85,3 +85,123 @@ def test_the_unknown_is_typeset():
 def test_an_unverified_page_counts_every_claim_as_unchecked():
     lesson = lesson_of(f"---\nverify: false\n---\n{GIVEN} {CLAIM} $k$")
     assert [formula.claim and formula.claim.mark for formula in lesson.formulas] == ["unchecked", "unchecked", None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CLAIM, e.g. when GIVEN.",
+        "CLAIM, i.e. Bernoulli's case, if GIVEN.",
+        "CLAIM for i.i.d. $x_i$ with GIVEN.",
+        "CLAIM, z. B. Fall GIVEN.",
+        "CLAIM at 0.5 in data.csv, by Eq. 3 and R. A. Fisher, when GIVEN.",
+        "CLAIM (why?) when GIVEN.",
+        "CLAIM for 1, 2, ... and GIVEN.",
+        "CLAIM; here GIVEN.",
+        "CLAIM for $n!$ and $1, 2, ...$ and $\\left(a\\right.$ with GIVEN.",
+        "CLAIM^[A note. Another.] when GIVEN.",
+        "A^[CLAIM. More.] when GIVEN.",
+        "CLAIM in `a. B` when GIVEN.",
+        "So\n$CLAIM$\nwhere GIVEN.",
+        "So\n\n$CLAIM$\n\nwhere GIVEN.",
+        "$CLAIM$\n\n(for GIVEN)",
+        "CLAIM and $$a,$$\n\nGIVEN being known.",
+        "CLAIM holds if\n\n$$k=3$$ {.given}",
+        "CLAIM and:\n\n$$a$$\n\nand\n\n$$b,$$\n\n*where* GIVEN.",
+        "$CLAIM$\n\n其中 GIVEN。",
+    ],
+)
+def test_a_given_reaches_back_through_its_sentence(text):
+    assert context_of(text)[0] == ["k=3"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "CLAIM. Take GIVEN.",
+        "CLAIM. take GIVEN.",
+        "CLAIM.Take GIVEN.",
+        "CLAIM. GIVEN is an example.",
+        "Is CLAIM? Take GIVEN.",
+        "CLAIM! Take GIVEN.",
+        "“CLAIM.” Take GIVEN.",
+        "**CLAIM.** *Take* GIVEN.",
+        "(CLAIM.) Take GIVEN.",
+        "CLAIM.[^a] Take GIVEN.\n\n[^a]: A note.",
+        "CLAIM in group A. Take GIVEN.",
+        "CLAIM if they are i.i.d. Take GIVEN.",
+        "CLAIM, etc. Take GIVEN.",
+        "CLAIM at 0.5. Take GIVEN.",
+        "CLAIM。例如 GIVEN。",
+        "CLAIM। GIVEN",
+        "CLAIM and $a.$ GIVEN is an example.",
+        "CLAIM and $$a \\,.$$ take GIVEN.",
+        "CLAIM and \\begin{align}a\\\\b.\\end{align} take GIVEN.",
+        "So\n$CLAIM$\nFor example, GIVEN.",
+        "So\n\n$CLAIM$\n\nFor example, GIVEN.",
+        "So\n\n$CLAIM$\n\nGIVEN is an example.",
+        "So\n\n$CLAIM$.\n\nwhere GIVEN.",
+        "So\n\n$CLAIM$\n\nis true. Take GIVEN.",
+        "CLAIM holds.\n\n$$k=3$$ {.given}",
+        "CLAIM holds\n\nwhen GIVEN.",
+        "$CLAIM$\n\n## when GIVEN",
+        "A^[CLAIM]. Take GIVEN.",
+        "<p>CLAIM&#46; Take GIVEN</p>",
+        "| CLAIM | GIVEN |\n|-|-|",
+    ],
+)
+def test_a_given_does_not_reach_an_earlier_sentence(text):
+    assert context_of(text)[0] == []
+
+
+def test_an_equation_reaches_back_through_its_paragraph():
+    assert context_of("CLAIM. It solves $k-3=0${.solve}.")[2] == "k-3=0"
+
+
+def claim_of(text, **settings):
+    lesson = lesson_of(text.replace("GIVEN", GIVEN).replace("CLAIM", CLAIM), **settings)
+    return next(formula.claim for formula in lesson.formulas if formula.tex == "2k=6")
+
+
+@pytest.mark.parametrize(
+    ("text", "own"),
+    [
+        ("$a>0${.given}\n\nGIVEN. Then CLAIM if $b>0${.given}. Let $c>0${.given}.", (1, 2)),
+        ("GIVEN gives\n\n$CLAIM$", (0,)),
+        ("GIVEN gives\n\n$$a$$\n\nand CLAIM.", (0,)),
+        ("Take GIVEN.\n\n$CLAIM$", ()),
+        ("GIVEN gives\n\n$$a$$\n\nIn general CLAIM.", ()),
+        ("| GIVEN | CLAIM |\n|-|-|", (0,)),
+        ("<table><tr><td>GIVEN<td>CLAIM</table>", (0,)),
+        ("---\ngiven: k=3\ntitle: CLAIM\n---\n", ()),
+        ("---\ngiven: k=3\n---\nCLAIM", ()),
+    ],
+)
+def test_the_givens_of_the_claims_own_paragraph(text, own):
+    context = claim_of(text).context
+    assert context.givens
+    assert context.own_paragraph == own
+
+
+@pytest.mark.parametrize(("mark", "later"), [("", 1), ("{.wrong}", 1), ("{.define}", 1), ("{.given}", 0)])
+def test_later_definitions(mark, later):
+    context = claim_of(f"$a=1${{.define}} CLAIM{mark}\n\n# B\n\n$b=2${{.define}}").context
+    assert context.later_definitions == (lesson_of("$b=2$").formulas[0].mathml,) * later
+
+
+def test_partly_and_the_variable_of_a_proportion():
+    theta = lesson_of(r"$\theta$").formulas[0].mathml
+    marks = ["{.partly}", r"{.define .partly for=\theta}", "{for=θ}", "{.wrong for=θ}", "{.solve .partly for=θ}"]
+    assert [(it.mark, it.partly, it.variable) for it in (claim_of("CLAIM" + mark) for mark in marks)] == [
+        ("claim", True, None),
+        ("define", True, theta),
+        ("claim", False, theta),
+        ("wrong", False, theta),
+        ("solve", True, None),
+    ]
+
+
+def test_a_lessons_forms_of_distributions_override_the_sites():
+    site = (("geometric", "trials"), ("gamma", "rate"))
+    claim = claim_of("---\ndistributions: {gamma: scale}\n---\nCLAIM", distributions=site)
+    assert claim.context.conventions == (("gamma", "scale"), ("geometric", "trials"))
