@@ -10,8 +10,8 @@ from mlesite.jobs.job import Progress
 from mlesite.jobs.plan import do_work
 from mlesite.notation.relations import offset_of
 from mlesite.output.pages import render_site
-from mlesite.project.config import read_config
-from mlesite.project.files import open_project
+from mlesite.project.config import SETTINGS, read_config
+from mlesite.project.files import CONTENT, open_project
 from mlesite.project.index import index_site
 from mlesite.project.links import check_links, copies
 from mlesite.project.loading import read_lessons
@@ -53,21 +53,25 @@ def make_site(folder: Path, use_cache: bool = True, progress: Progress = lambda 
     problems += misread + clashing
     with remembering(cache := Cache(home, spare=SPARE_RESULTS)):
         results, failed = do_work(project, lessons, cache, progress)
-        findings = [finding for lesson in lessons for finding in _findings(lesson, results.verdicts)]
+        findings = list(_findings(lessons, results.verdicts))
         problems += failed + _faults(findings, "own")
         troubled = {problem.place.file for problem in problems}
-        problems += [problem for problem in _faults(findings, "inherited") if problem.place.file not in troubled]
+        if f"{CONTENT}/{SETTINGS}" not in troubled:  # whose premises every lesson inherits
+            problems += [problem for problem in _faults(findings, "inherited") if problem.place.file not in troubled]
         files: dict[str, bytes] = {}
         if not problems:
             files, problems = render_site(site, lessons, results, project.root / "templates")
+    if files:
+        files |= {plot.path: plot.png for output in results.outputs.values() for plot in output.plots}
     used, broken = check_links(project, lessons, files.keys() or None)
     copied, clashes = copies(project, used, files.keys())
     problems = sorted({*problems, *broken, *clashes})
     return Build(project.root, len(lessons), findings, problems, {} if problems else files | copied)
 
 
-def _findings(lesson: Lesson, verdicts: Mapping[Claim, list[Verdict]]) -> Iterator[Finding]:
-    for formula in lesson.formulas:
+def _findings(lessons: Sequence[Lesson], verdicts: Mapping[Claim, list[Verdict]]) -> Iterator[Finding]:
+    """The premises of site.toml are in many lessons, and are listed once."""
+    for formula in dict.fromkeys(formula for lesson in lessons for formula in lesson.formulas):
         if formula.claim:
             yield from (Finding(formula, verdict) for verdict in verdicts[formula.claim])
 

@@ -34,7 +34,7 @@ def run_mlesite(*arguments, **options):
 def read(text, name="index.md", **settings):
     """The lesson and its problems. Any file that it names holds one line of Python."""
     source = Source(f"content/{name}", dedent(text))
-    return read_lesson(source, Config(**settings), lambda file, _: Source(file, "print(1)\n"))
+    return read_lesson(source, Config(**settings), lambda file, _: Source(file, "print(1)\n"), {})
 
 
 def lesson_of(text, name="index.md", **settings):

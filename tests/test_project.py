@@ -72,7 +72,7 @@ def test_only_the_files_that_lessons_use_are_published(project):
 )
 def test_a_link_that_cannot_be_published_fails_at_its_line(markdown, words, project, tmp_path):
     root = project({"index.md": f"Text\n\n{markdown}", "other.md": "# A", ".env": "", "404.html": ""})
-    write_files(tmp_path, {"course/secret.txt": "", "elsewhere/secret.txt": "", "elsewhere/lesson.md": "$\\oops$"})
+    write_files(tmp_path, {"course/secret.txt": "", "elsewhere/secret.txt": "", "elsewhere/README.md": "$\\oops$"})
     (root / "content/out.txt").symlink_to(tmp_path / "elsewhere/secret.txt")
     (root / "content/outside").symlink_to(tmp_path / "elsewhere")
     (root / "content/alias.txt").symlink_to(".env")
@@ -81,6 +81,16 @@ def test_a_link_that_cannot_be_published_fails_at_its_line(markdown, words, proj
     [(file, line, message)] = problems(root)
     assert (file, line) == ("content/index.md", 3)
     assert words in message
+
+
+@pytest.mark.parametrize(("link", "target"), [("week.md", "elsewhere/week.md"), ("part", "elsewhere")])
+def test_a_lesson_that_a_link_would_leave_out_is_named(link, target, project, tmp_path):
+    root = project({"index.md": "A"})
+    write_files(tmp_path, {"elsewhere/week.md": "Private"})
+    (root / "content" / link).symlink_to(tmp_path / target)
+    [(file, _, message)] = problems(root)
+    assert file == f"content/{link}"
+    assert "leads out of the project" in message
 
 
 def test_two_lessons_cannot_be_one_page(project):

@@ -1,6 +1,9 @@
-"""Runs a listing in a process of its own. The limits catch accidents: this is no sandbox."""
+"""Runs listings in a process of their own. The limits catch accidents: this is no sandbox."""
 
+import base64
 import contextlib
+import json
+import marshal
 import os
 import re
 import shutil
@@ -8,12 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 from unicodedata import normalize
 
 import psutil
 
+from mlesite.jobs.runs import Cell, Ran
 from mlesite.jobs.workers import kill_tree
 from mlesite.project.files import visible_files
 from mlesite.values.results import Failure
@@ -21,41 +26,69 @@ from mlesite.values.results import Failure
 SECONDS = 30
 OUTPUT_BYTES = 100_000
 MEMORY_MB = 1000
+MOST_PLOTS = 30
+PLOT_MB = 20
 
+_DRIVER = Path(__file__).with_name("listing_driver.py")
+_BACKEND = "module://mlesite.figures.listing_backend"
 _FRAME = re.compile(r'^  File "(.+)", line (\d+).*\n(?:   .*\n)*', re.MULTILINE)
 
 
-def run(content: str, folder: str, file: str | None, code: str, _inputs: str) -> str | Failure:
-    """What the code prints. A failure's details are its file inside `content` (None for inline code) and line.
+def run(content: str, folder: str, cells: Sequence[Cell], _inputs: str) -> list[Ran] | Failure:
+    """Run listings that continue one another. A failure's details are the index of the listing that was running,
+    where its statement is (a file inside `content`, the index of inline code, or None if unknown) and that line.
 
     `_inputs` is a digest of the files that the code might read, and is there for the cache key.
     """
     # In a copy, what the code writes can neither harm the sources nor make a cached build differ from a cold one.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        source, copy = Path(content), Path(scratch).resolve()
+        source, copy, notes = Path(content), Path(scratch, "content").resolve(), Path(scratch, "notes")
+        copy.mkdir()
+        notes.mkdir()
         for path in visible_files(source, source.parent):
             target = copy / normalize("NFC", path.relative_to(source).as_posix())
             target.parent.mkdir(parents=True, exist_ok=True)
             with contextlib.suppress(OSError):  # then the code cannot read it either
                 shutil.copyfile(path, target)
-        return _run_in(copy, folder, file, code)
+        return _run_in(copy, folder, cells, notes)
 
 
-def _run_in(content: Path, folder: str, file: str | None, code: str) -> str | Failure:
+def _run_in(content: Path, folder: str, cells: Sequence[Cell], notes: Path) -> list[Ran] | Failure:
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONOPTIMIZE"}  # keeps asserts
-    environment |= {"PYTHONIOENCODING": "utf-8", "PYTHON_COLORS": "0", "MPLBACKEND": "Agg"}
-    command = [sys.executable, "-B", "-X", "utf8", str(Path(content, file)) if file else "-"]
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
-        given.write(b"" if file else code.encode())
-        given.seek(0)
+    environment |= {"PYTHONIOENCODING": "utf-8", "PYTHON_COLORS": "0", "MPLBACKEND": _BACKEND}
+    named = [
+        (str(content / file) if file else f"<listing {index}>", code, bool(file))
+        for index, (file, code) in enumerate(cells)
+    ]
+    (notes / "cells").write_bytes(marshal.dumps(named))
+    command = [sys.executable, "-B", "-P", "-X", "utf8", str(_DRIVER), str(notes)]
+    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
-            command, cwd=Path(content, folder), env=environment, stdin=given, stdout=printed, stderr=errors
+            command, cwd=content / folder, env=environment, stdin=subprocess.DEVNULL, stdout=printed, stderr=errors
         )
-        if excess := _supervise(process, [printed, errors]):
-            return Failure(excess)
-        if process.returncode:
-            return _failure(_text(errors), content, process.returncode)
-        return _text(printed)
+        excess = _supervise(process, [printed, errors]) or _excess_of_plots(notes)
+        ends = [int(path.read_text("utf-8")) for path in sorted(notes.glob("*.end"), key=lambda path: int(path.stem))]
+        running = min(len(ends), len(cells) - 1)
+        if excess:
+            return Failure(excess, (running, None, 0))
+        if process.returncode or len(ends) < len(cells) - 1:
+            reason, where, line = _failure(_text(errors), content, process.returncode)
+            return Failure(reason, (running, where, line))
+        edges = [0, *ends[: len(cells) - 1], None]
+        return [Ran(text=_text(printed, *edges[n : n + 2]), plots=_plots(notes, n)) for n in range(len(cells))]
+
+
+def _excess_of_plots(notes: Path) -> str:
+    sizes = [path.stat().st_size for path in notes.glob("*.png")]
+    too_much = len(sizes) > MOST_PLOTS or sum(sizes) > PLOT_MB * 2**20
+    return f"it drew more than the limit of {MOST_PLOTS} figures or {PLOT_MB} MB" if too_much else ""
+
+
+def _plots(notes: Path, cell: int) -> list[list[str]]:
+    return [
+        [base64.b64encode(path.read_bytes()).decode(), json.loads(path.with_suffix(".json").read_bytes())]
+        for path in sorted(notes.glob(f"{cell}.*.png"))
+    ]
 
 
 def _supervise(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]]) -> str:
@@ -89,18 +122,18 @@ def _megabytes(meter: psutil.Process) -> float:
         return 0
 
 
-def _text(output: IO[bytes]) -> str:
+def _text(output: IO[bytes], start: int | None = 0, end: int | None = None) -> str:
     output.seek(0)
-    return output.read().decode(errors="replace").replace("\r\n", "\n")
+    return output.read()[start:end].decode(errors="replace").replace("\r\n", "\n")
 
 
-def _failure(errors: str, content: Path, status: int) -> Failure:
+def _failure(errors: str, content: Path, status: int) -> tuple[str, str | int | None, int]:
     frames = list(_FRAME.finditer(errors))
     said = errors[frames[-1].end() if frames else 0 :].strip().partition("\n")[0][:300]
     reason = "an assertion does not hold" if said == "AssertionError" else said or f"it ended with status {status}"
     for frame in reversed(frames):  # the innermost statement that is the author's own
-        if frame[1] == "<stdin>":
-            return Failure(reason, (None, int(frame[2])))
+        if inline := re.fullmatch(r"<listing (\d+)>", frame[1]):
+            return reason, int(inline[1]), int(frame[2])
         if Path(frame[1]).is_relative_to(content):
-            return Failure(reason, (Path(frame[1]).relative_to(content).as_posix(), int(frame[2])))
-    return Failure(reason)
+            return reason, Path(frame[1]).relative_to(content).as_posix(), int(frame[2])
+    return reason, None, 0

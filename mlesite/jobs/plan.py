@@ -6,22 +6,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlesite.cache.store import Cache, digest
+from mlesite.figures.evaluate import holds
 from mlesite.jobs import tasks
 from mlesite.jobs.job import Job, Progress
 from mlesite.jobs.runner import run_jobs
+from mlesite.jobs.runs import chains, output_of, run_problem
 from mlesite.output.font import characters
+from mlesite.project.explorer_links import impossible, linked_data
 from mlesite.project.files import CONTENT, Project
 from mlesite.values.claims import Claim, Verdict, bare_verdict
 from mlesite.values.lesson import Explorer, Lesson, Listing
 from mlesite.values.likelihood import Model
 from mlesite.values.problems import Place, Problem
-from mlesite.values.results import Failure, Results
+from mlesite.values.results import Failure, Output, Results
 
 
 class _Plan(NamedTuple):
     models: Mapping[str, Job]  # by the lesson's file
     claims: Mapping[Claim, Job | None]  # None if unchecked
-    runs: Mapping[Listing, Job]
+    runs: Mapping[tuple[Listing, ...], Job]
     font: Job
 
 
@@ -37,12 +40,14 @@ def do_work(
     verdicts = {
         claim: _verdicts(done[job.key]) if job else [bare_verdict("unchecked")] for claim, job in plan.claims.items()
     }
-    problems, outputs, models, drawings = [], {}, {}, {}
-    for listing, job in plan.runs.items():
-        if isinstance(output := done[job.key], Failure):
-            problems.append(_run_problem(listing, output))
+    problems: list[Problem] = []
+    outputs: dict[Listing, Output] = {}
+    models, drawings = {}, {}
+    for chain, job in plan.runs.items():
+        if isinstance(ran := done[job.key], Failure):
+            problems.append(run_problem(chain, ran))
         else:
-            outputs[listing.file or listing.code] = output
+            outputs.update(zip(chain, map(output_of, ran), strict=True))
     for lesson in lessons:
         if explorer := lesson.explorer:
             model = done[plan.models[lesson.file].key]
@@ -53,6 +58,7 @@ def do_work(
                     reason = result if isinstance(result, str) else f"the explorer cannot be made: {result.reason}"
                     problems.append(Problem(place, reason))
             models[lesson.file], drawings[lesson.file] = model, drawn
+    problems += _link_problems(lessons, models)
     if isinstance(font := done[plan.font.key], Failure):
         problems.append(Problem(Place(lessons[0].file), f"the maths font cannot be made: {font.reason}"))
     return Results(verdicts, outputs, models, drawings, font), problems
@@ -65,15 +71,20 @@ def _plan(project: Project, lessons: Sequence[Lesson]) -> _Plan:
         for formula in lesson.formulas
         if (claim := formula.claim)
     }
-    to_run = [(lesson, listing) for lesson in lessons for listing in lesson.listings if listing.run]
+    to_run = [(lesson, chain) for lesson in lessons for chain in chains(lesson)]
     content, inputs = str(project.root / CONTENT), _inputs(project) if to_run else ""
     runs = {
-        listing: Job(
-            tasks.run_listing,
-            (content, posixpath.dirname(listing.file or lesson.page), listing.file, listing.code, inputs),
+        chain: Job(
+            tasks.run_listings,
+            (
+                content,
+                posixpath.dirname(chain[0].file or lesson.page),
+                tuple((it.file, it.code) for it in chain),
+                inputs,
+            ),
             tasks.SUBPROCESSES,
         )
-        for lesson, listing in to_run
+        for lesson, chain in to_run
     }
     used = characters(formula.mathml for lesson in lessons for formula in lesson.formulas)
     models = {lesson.file: _model(lesson.explorer) for lesson in lessons if lesson.explorer}
@@ -116,10 +127,10 @@ def _verdicts(result: Any) -> list[Verdict]:
     return [bare_verdict("undecided", detail, hint)]
 
 
-def _run_problem(listing: Listing, failure: Failure) -> Problem:
-    place = listing.place
-    if failure.details:
-        file, line = failure.details
-        place = Place(f"{CONTENT}/{file}", line) if file else Place(place.file, place.line + line, place.column)
-    hint = f"{listing.place.file}:{listing.place.line} marks this code to be run"
-    return Problem(place, f"the code failed: {failure.reason}", hint)
+def _link_problems(lessons: Sequence[Lesson], models: Mapping[str, Model | str | Failure]) -> list[Problem]:
+    problems: list[Problem] = []
+    for place, file, data in linked_data(lessons, problems):
+        if not isinstance(model := models[file], str | Failure):
+            outside = [x for x in dict.fromkeys(data) if not holds(model["support"], {"x": x})]
+            problems += [impossible(place, f"the model allows no observation of {float(x):g}") for x in outside[:1]]
+    return problems

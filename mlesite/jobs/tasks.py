@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from mlesite.jobs.job import Toolkit
+from mlesite.jobs.runs import Cell, Ran
 from mlesite.values.claims import Claim, Verdict
 from mlesite.values.likelihood import Model, ModelSource
 from mlesite.values.results import Failure
@@ -28,7 +29,7 @@ def _font_tools() -> Callable[[str], dict[str, str]]:
     return subset
 
 
-def _runner() -> Callable[[str, str, str | None, str, str], str | Failure]:
+def _runner() -> Callable[[str, str, tuple[Cell, ...], str], list[Ran] | Failure]:
     from mlesite.jobs.listings import run
 
     return run
@@ -60,5 +61,5 @@ def subset_font(characters: str) -> dict[str, str]:
     return _font_tools()(characters)
 
 
-def run_listing(content: str, folder: str, file: str | None, code: str, inputs: str) -> str | Failure:
-    return _runner()(content, folder, file, code, inputs)
+def run_listings(content: str, folder: str, cells: tuple[Cell, ...], inputs: str) -> list[Ran] | Failure:
+    return _runner()(content, folder, cells, inputs)

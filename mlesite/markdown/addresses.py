@@ -3,7 +3,7 @@
 import html
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote
@@ -13,12 +13,13 @@ from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.token import Token
 
 from mlesite.markdown.document import Document
-from mlesite.values.lesson import Hyperlink
+from mlesite.values.lesson import Hyperlink, Label
 
 LESSON_SUFFIX = re.compile(r"\.(md|markdown)$", re.IGNORECASE)
 
 _ADDRESS = re.compile(r"([^?#]*)([^#]*)#?(.*)", re.DOTALL)
 _EXTERNAL = re.compile(r"(?!file:|attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")  # no reader has those two
+_WITHOUT_SUFFIX = re.compile(r"((?:[^?#]*/)?[^?#/.]+/?)([?#].*|)")
 _TAG = re.compile(rf"<!--.*?-->|(?=<script[\s>])({open_tag})(.*?</script>)|({open_tag})", re.DOTALL)
 _QUOTES = "\"'=,"  # what stands before an address in a tag
 _ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
@@ -46,6 +47,12 @@ def destination(page: str, target: str) -> Destination | None:
     return Destination(page_of(path), parts[2], unquote(parts[3]))
 
 
+def page_named(page: str, name: str) -> str:
+    """The page of the lesson that is called `name` from `page`, with or without its .md."""
+    leads = destination(page, quote(LESSON_SUFFIX.sub("", name.rstrip("/"))) + ".md")
+    return leads.path if leads else name
+
+
 def href(page: str, target: str) -> str:
     """Always relative, so that the site works from disk and under any sub-path."""
     leads = destination(page, target)
@@ -58,8 +65,9 @@ def href(page: str, target: str) -> str:
 class Addresses:
     """Rewrites the addresses in a document's tokens, and gathers them and the ids of its raw HTML."""
 
-    def __init__(self, document: Document, page: str) -> None:
-        self.document, self.page = document, page
+    def __init__(self, document: Document, page: str, elsewhere: Mapping[str, Sequence[Label]]) -> None:
+        self.document, self.page, self.elsewhere = document, page, elsewhere
+        self.wanted: set[str] = set()  # the labels that links may stand for
         self.links: list[Hyperlink] = []
         self.ids: set[str] = set()
         self._searched = self._end = 0
@@ -71,6 +79,8 @@ class Addresses:
 
     def _visit(self, tokens: Sequence[Token]) -> None:
         for token in tokens:
+            if "id" in token.attrs:
+                self.ids.add(str(token.attrs["id"]))
             if token.type in ("link_open", "image"):
                 name = "src" if token.type == "image" else "href"
                 token.attrs[name] = self._rewritten(str(token.attrs[name]), "(<")
@@ -102,6 +112,19 @@ class Addresses:
         typed = re.compile(rf"[{openers}]\s*({spelt})(?![\w#/.-])")
         near = typed.search(source.text, self._searched, self._end)
         found = near or re.search(rf"\]:\s*<?({spelt})", source.text)
+        target = self._spelled_out(target)
         self.links.append(Hyperlink(source.place(found.start(1) if found else self._searched), target))
         self._searched = near.end() if near else self._searched
         return href(self.page, target)
+
+    def _spelled_out(self, target: str) -> str:
+        """Other tools link to a lesson without its .md, or to a label by its bare name."""
+        parts = _WITHOUT_SUFFIX.fullmatch(target)
+        if not parts or _EXTERNAL.match(target) or not parts[1].strip("./"):
+            return target
+        names = [page_named(self.page, unquote(parts[1])), target]
+        self.wanted.update(names)
+        for name in names:
+            if len(found := self.elsewhere.get(name, ())) == 1:
+                return found[0].address + parts[2]
+        return target

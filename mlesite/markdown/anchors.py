@@ -1,44 +1,80 @@
-"""The ids on a page."""
+"""The ids on a page, and the labels that references can name."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
+from typing import NamedTuple
 from unicodedata import normalize
 
 from markdown_it.token import Token
 
+from mlesite.markdown.attributes import take_trailing
 from mlesite.markdown.document import Document
 from mlesite.markdown.words import text_of
 from mlesite.values.problems import Problem
 
-_OWN_ID = re.compile(r"""\s*\{:?(\s*(?:[#.][\w:.-]+|-)(?:\s+(?:[#.][\w:.-]+|-|[\w-]+=(?:"[^"]*"|\S+)))*)\s*\}$""")
+
+class Named(NamedTuple):
+    """A heading, a block or a MyST target."""
+
+    id: str
+    text: str  # what a reference to it prints
+    number: str
+    chosen: bool  # by the author; only such an id can be named from another page
 
 
-def name_headings(document: Document, taken: set[str], spell: Callable[[str], str]) -> tuple[set[str], list[Problem]]:
-    """Give each heading an id, as GitHub would unless the author chose one. Returns all ids but those `taken`."""
-    tokens, problems, ids = document.tokens, [], set()
-    reserved = _reserved(tokens)
+def name_parts(
+    document: Document, taken: set[str], spell: Callable[[str], str], problems: list[Problem]
+) -> list[Named]:
+    """Give each heading an id, as GitHub would unless the author chose one, and each block the id that it asks for."""
+    tokens, ids, reserved = document.tokens, set(taken), _reserved(document.tokens)
 
     def is_free(anchor: str) -> bool:
-        return anchor not in taken and anchor not in ids and not reserved.fullmatch(anchor)
+        return anchor not in ids and not reserved.fullmatch(anchor)
 
-    headings = [(token, tokens[index + 1]) for index, token in enumerate(tokens) if token.type == "heading_open"]
-    chosen = [(heading, _take_own_id(text)) for heading, text in headings]
-    for token, anchor in chosen + [(token, token.meta["anchor"]) for token in tokens if token.type == "block_open"]:
+    def choose(token: Token, anchor: str) -> None:
         if anchor and not is_free(anchor):
             message = f'the id "{anchor}" is already in use on this page'
             problems.append(document.source.problem(document.offset(token), message, "choose another"))
         elif anchor:
-            token.attrs["id"] = anchor
+            token.attrs["id"], token.meta["chosen"] = anchor, True
             ids.add(anchor)
+
+    headings = [(token, tokens[index + 1]) for index, token in enumerate(tokens) if token.type == "heading_open"]
+    for heading, text in headings:
+        choose(heading, take_trailing(text).id)
+    for index, token in enumerate(tokens):
+        if "opening" in token.meta:
+            choose(token, token.meta["opening"].id)
+        elif token.type == "myst_target":
+            anchor, after = "-".join(token.content.split()), tokens[index + 1 : index + 3]
+            if after and "opening" in after[0].meta and after[0].meta["opening"].id == anchor:
+                continue
+            is_its_slug = after and after[0].type == "heading_open" and _slug(after[1], spell) == anchor
+            choose(after[0] if is_its_slug and "id" not in after[0].attrs else token, anchor)
     for heading, text in headings:
         if "id" not in heading.attrs:
-            words = normalize("NFC", spell(text_of(text.children or [])).lower())
-            slug = re.sub(r"[^\w -]", "", words).strip().replace(" ", "-") or "section"
-            slug = f"section-{slug}" if reserved.fullmatch(slug) else slug
+            slug = f"section-{slug}" if reserved.fullmatch(slug := _slug(text, spell)) else slug
             heading.attrs["id"] = anchor = next(filter(is_free, (f"{slug}-{n}" if n else slug for n in count())))
             ids.add(anchor)
-    return ids, problems
+    return list(_named(tokens, spell))
+
+
+def _slug(text: Token, spell: Callable[[str], str]) -> str:
+    words = normalize("NFC", spell(text_of(text.children or [])).lower())
+    return re.sub(r"[^\w -]", "", words).strip().replace(" ", "-") or "section"
+
+
+def _named(tokens: list[Token], spell: Callable[[str], str]) -> Iterator[Named]:
+    for index, token in enumerate(tokens):
+        if "id" not in token.attrs:
+            continue
+        while tokens[index].type == "myst_target" and index + 1 < len(tokens):  # it names what follows it
+            index += 1
+        box, anchor = tokens[index].meta.get("box"), str(token.attrs["id"])
+        title = spell(text_of(tokens[index + 1].children or [])) if box or tokens[index].type == "heading_open" else ""
+        text = (box.numbered_name or title or box.word) if box else title
+        yield Named(anchor, text or anchor, box.number if box else "", "chosen" in token.meta)
 
 
 def _reserved(tokens: list[Token]) -> re.Pattern[str]:
@@ -46,16 +82,6 @@ def _reserved(tokens: list[Token]) -> re.Pattern[str]:
     patterns = ["main", "contents", r"fn(ref)?\d+"]
     if any(token.type == "fence" and token.info.strip() == "explorer" for token in tokens):
         patterns.append("explorer(-.*)?")
-    if any(token.type == "block_open" and "exercise" in token.meta["names"] for token in tokens):
+    if any(token.meta.get("has_options") for token in tokens):
         patterns.append(r"exercise-\d.*")
     return re.compile("|".join(patterns))
-
-
-def _take_own_id(text: Token) -> str:
-    """Remove Pandoc's {#id .class} from the end of a heading."""
-    last = text.children[-1] if text.children else text
-    found = _OWN_ID.search(last.content) if last.type == "text" else None
-    if not found:
-        return ""
-    last.content = last.content[: found.start()]
-    return next((word[1:] for word in found[1].split() if word[0] == "#"), "")

@@ -3,11 +3,14 @@
 import re
 from typing import NamedTuple
 
+from markdown_it.token import Token
+
 _ATTRIBUTE = re.compile(
     r"""(?:(?P<key>[^\W\d][\w.-]*)\s*=\s*)?
         (?: "(?P<double>[^"]*)" | '(?P<single>[^']*)' | (?P<bare>(?:\{[^\s{}]*\}|[^\s,])+) )""",
     re.VERBOSE,
 )
+_TRAILING = re.compile(r"\s*\{(:?\s*[-#.][^{}]*)\}$")
 _ID = re.compile(r"#[\w:.-]+")
 
 
@@ -29,7 +32,7 @@ class Attributes(NamedTuple):
 def read_attributes(text: str) -> Attributes:
     """`text` is what stands between the braces."""
     classes, ids, pairs, words = [], [], [], []
-    for found in _ATTRIBUTE.finditer(text):
+    for found in _ATTRIBUTE.finditer(text.removeprefix(":")):  # kramdown writes {: .note}
         value = found["double"] or found["single"] or found["bare"] or ""
         if found["key"]:
             pairs.append((found["key"], value))
@@ -40,3 +43,14 @@ def read_attributes(text: str) -> Attributes:
         else:
             words.append(value)
     return Attributes(tuple(classes), tuple(ids), tuple(pairs), tuple(words))
+
+
+def take_trailing(inline: Token) -> Attributes:
+    """Remove {#id .class} from the end of a heading or a caption, and return it."""
+    last = inline.children[-1] if inline.children else inline
+    found = _TRAILING.search(last.content) if last.type == "text" else None
+    attributes = read_attributes(found[1] if found else "")
+    if not found or set(attributes.words) - {"-"}:
+        return Attributes()
+    last.content = last.content[: found.start()]
+    return attributes

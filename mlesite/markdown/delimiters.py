@@ -2,10 +2,12 @@
 
 import re
 
-DISPLAY_HINT = r"close it before the next blank line; for plain dollar signs write \$"
-INLINE_HINT = r"write $x=1$, with no space inside the dollars and no digit just after; for a plain dollar write \$"
+from mlesite.typeset.causes import prose_environment
 
-_CLOSERS = {"$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
+_DISPLAY_HINT = r"close it before the next blank line; for plain dollar signs write \$"
+_INLINE_HINT = r"write $x=1$, with no space inside the dollars and no digit just after; for a plain dollar write \$"
+
+_CLOSERS = {"{math}`": "`", "$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", r"\\(": r"\\)", r"\\[": r"\\]"}
 _DISPLAY_END = re.compile(r"\n[ \t>]*(?:\n|$|#{1,6} |```|~~~|:::)")
 _INSIDE_DOLLARS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]|</[a-z]+\d?>|\]\(https?:", re.DOTALL)
 _WORD = re.compile(r"(?<![\\{A-Za-z])[^\W\d_]{3,}(?![\w(])")
@@ -15,11 +17,18 @@ _UP_TO_PROSE = re.compile(rf"{_WORD.pattern}|\$\d?|{_MARKUP}")
 _UP_TO_DOLLAR = re.compile(rf"\$\w?|{_MARKUP}")
 # A formula with no word in it, whose second line Markdown takes for a list item.
 _WRAPPED = re.compile(r"(?=[^$]*[=<>≈])(?![^$]*[A-Za-z]{3})[^$\n]+\n[ \t]*[-+*] [^$\n]*[^$\s]\$(?!\d)")
+_OPEN_INTERVAL = re.compile(r"[\[\]][^\[\]]+[,;][^\[\]]*[^\s\[\]]\[$")  # as the French write [0, 1[
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}")
 
 
 def is_display(opener: str) -> bool:
     return opener in ("$$", r"\[", r"\\[") or opener.startswith(r"\begin")
+
+
+def unclosed(opener: str) -> tuple[str, str]:
+    """The message and the hint."""
+    hint = _INLINE_HINT if opener == "$" else _DISPLAY_HINT
+    return prose_environment(opener) or (f"nothing closes the formula that {opener} opens", hint)
 
 
 def display_limit(text: str, start: int) -> int:
@@ -54,7 +63,8 @@ def _closing_dollar(text: str, start: int, limit: int) -> tuple[int, int] | None
     if not found or found[0] != "$":
         return None
     before, after = text[found.start() - 1], text[found.end() : found.end() + 1]
-    return None if before.isspace() or before in "([{" or after.isdecimal() else found.span()
+    opens = before in "([{" and not _OPEN_INTERVAL.search(text, start, found.start())
+    return None if before.isspace() or opens or after.isdecimal() else found.span()
 
 
 def _is_escaped_prose(opener: str, inside: str) -> bool:

@@ -1,151 +1,90 @@
 """A page's formulas: typeset, numbered, and each with the claim that it makes."""
 
-import re
-from itertools import count
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mlesite.markdown.document import Document
 from mlesite.markdown.front import Front
+from mlesite.markdown.pieces import Piece, Span
 from mlesite.markdown.positions import WHOLE_PAGE, Position, Printed, survey
 from mlesite.markdown.prose_relations import loose_relations
 from mlesite.markdown.reach import Marked, Reach
-from mlesite.markdown.spans import Span
+from mlesite.markdown.typesetter import Typesetter, anchor_of
 from mlesite.notation.relations import is_claim
-from mlesite.typeset.convert import convert, prepare, reference
-from mlesite.typeset.decimals import decimal_sign, require_clear_numerals, with_decimal_commas
-from mlesite.typeset.macros import Macro
-from mlesite.typeset.numbering import Numbered, number
-from mlesite.typeset.tokens import TexError, Token
 from mlesite.values.claims import Claim, Context
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
 
-_REFERENCE = re.compile(r"\s*(\\(?:eq)?ref)\s*\{([^{}]*)\}\s*")
-
-
-class Reference(NamedTuple):
-    anchor: str
-    text: str
-
-
-class Typesetter:
-    """Holds one page's macros and equation numbers, and reports its LaTeX errors."""
-
-    def __init__(self, source: Source, language: str, problems: list[Problem]) -> None:
-        self.source, self.problems = source, problems
-        self.decimal_sign = decimal_sign(language)
-        self.macros: dict[str, Macro] = {}
-        self.numbers: dict[str, str] = {}
-        self.counter = count(1)
-
-    def number(self, span: Span) -> Numbered | None:
-        try:
-            label = Token(span.marking.label, len(span.tex)) if span.marking.label else None
-            numbered = number(prepare(span.tex, self.macros), label, self.counter)
-            if numbered.number and not span.display:
-                raise TexError(0, "only a display formula can have a number", "put it between $$ and $$")
-            for name, printed in numbered.labels:
-                if name.text in self.numbers or not name.text:
-                    raise TexError(name.offset, f'the label "{name.text}" is empty or in use', "choose another")
-                self.numbers[name.text] = printed
-        except TexError as error:
-            self._report(span, error)
-            return None
-        return numbered
-
-    def mathml(self, span: Span, numbered: Numbered | None) -> str:
-        """Nothing if the formula is broken or prints nothing."""
-        try:
-            mathml = convert(numbered.tokens, self.numbers, span.display) if numbered else ""
-        except TexError as error:
-            self._report(span, error)
-            return ""
-        return with_decimal_commas(mathml) if self.decimal_sign == "comma" else mathml
-
-    def has_clear_numerals(self, span: Span, mathml: str) -> bool:
-        try:
-            require_clear_numerals(mathml, span.tex, self.decimal_sign)
-        except TexError as error:
-            self._report(span, error)
-            return False
-        return True
-
-    def unprinted(self, tex: str, offset: int) -> str:
-        span = Span(offset, offset, tex, offset)
-        mathml = self.mathml(span, self.number(span))
-        return mathml if self.has_clear_numerals(span, mathml) else ""
-
-    def reference(self, span: Span) -> Reference | None:
-        """The link that a formula stands for, if it is a reference and nothing else."""
-        found = _REFERENCE.fullmatch(span.tex)
-        if not found or (label := found[2].strip()) not in self.numbers:
-            return None
-        return Reference(_anchor(label), reference(found[1], label, self.numbers, 0))
-
-    def _report(self, span: Span, error: TexError) -> None:
-        self.problems.append(self.source.problem(span.offset + error.offset, error.message, error.hint))
-
 
 class Formulas(NamedTuple):
-    printed: dict[int, Formula | Reference]  # by placeholder
+    pieces: list[Piece]  # the index of each is its placeholder, and its key below
+    printed: dict[int, Formula]
+    positions: dict[int, Position]
+    numbers: Mapping[str, str]  # of equations, by label
     reach: Reach
     fences: dict[int, Position]  # by their first line in the masked text
 
 
-def read_formulas(front: Front, document: Document, typesetter: Typesetter) -> Formulas:
-    source, spans = typesetter.source, [*front.spans, *document.spans]
-    numbering = [typesetter.number(span) for span in spans]
-    references = {index: found for index, span in enumerate(spans) if (found := typesetter.reference(span))}
-    typeset = {
-        index: mathml
-        for index, span in enumerate(spans)
-        if index not in references and (mathml := typesetter.mathml(span, numbering[index]))
-    }
+def read_formulas(front: Front, document: Document, typesetter: Typesetter, site: Sequence[Formula]) -> Formulas:
+    """`site` are the premises of site.toml."""
+    source, pieces = document.source, [*front.pieces, *document.pieces]
+    spans = {index: piece for index, piece in enumerate(pieces) if isinstance(piece, Span)}
+    numbering = {index: typesetter.number(span) for index, span in spans.items()}
+    typeset = {index: mathml for index, span in spans.items() if (mathml := typesetter.mathml(span, numbering[index]))}
     surveyed = survey(document, {index: Printed(mathml, spans[index].display) for index, mathml in typeset.items()})
-    positions = dict.fromkeys(range(len(front.spans)), WHOLE_PAGE) | surveyed.formulas
-    for index in sorted(set(range(len(spans))) - positions.keys()):
-        hint = "is it in a table cell beyond the header's columns, or in a link's address?"
-        typesetter.problems.append(source.problem(spans[index].start, "Markdown would drop this formula", hint))
-        positions[index] = WHOLE_PAGE._replace(within=(0, -index))  # it is still listed, and reaches nothing
-    if front.checks:
-        for words in (front.title, front.description, *surveyed.passages):
-            typesetter.problems += [_loose(source, spans[at], sign) for at, sign in loose_relations(words, typeset)]
+    positions = dict.fromkeys(range(len(front.pieces)), WHOLE_PAGE) | surveyed.formulas
+    for index in spans.keys() - positions.keys():
+        if document.tokens:  # else the whole page was refused
+            typesetter.problems.append(_dropped(source, spans[index]))
+        positions[index] = WHOLE_PAGE._replace(within=(0, -1 - index))  # it is still listed, and reaches nothing
+    for words in (front.title, front.description, *surveyed.passages) if front.checks else ():
+        typesetter.problems += [_loose(source, spans[at], sign) for at, sign in loose_relations(words, typeset)]
 
-    statements: dict[int, Marked] = {}
-    variables: dict[int, str | None] = {}
+    statements = {
+        index: Marked(WHOLE_PAGE, premise.claim.mark, premise.mathml)
+        for index, premise in enumerate(site, -len(site))
+        if premise.claim
+    }
     for index, mathml in typeset.items():
-        span, marking = spans[index], spans[index].marking
-        is_statement = marking.mark != "claim" or marking.partly or marking.variable or is_claim(mathml)
-        is_checked = front.checks and marking.mark != "unchecked"
-        if is_statement and not marking.broken and (not is_checked or typesetter.has_clear_numerals(span, mathml)):
-            variable = typesetter.unprinted(marking.variable, span.start) if marking.variable else None
-            unknown, variables[index] = (variable, None) if marking.mark == "solve" else (None, variable)
-            statements[index] = Marked(positions[index], marking.mark, mathml, unknown)
+        if statement := _statement(spans[index], mathml, positions[index], typesetter, front.checks):
+            statements[index] = statement
     reach = Reach(statements, front.conventions)
 
-    def claim(index: int) -> Claim | None:
-        if index not in statements:
-            return None
-        marking = spans[index].marking
-        if not front.checks or marking.mark == "unchecked":
-            return Claim(typeset[index], "unchecked", Context())
-        return Claim(typeset[index], marking.mark, reach.context(index), marking.partly, variables[index])
-
-    printed: dict[int, Formula | Reference] = dict(references)
-    for index, (span, numbered) in enumerate(zip(spans, numbering, strict=True)):
-        if numbered and index in typeset:
+    printed = {}
+    for index, span in spans.items():
+        if (numbered := numbering[index]) and index in typeset:
+            claim = _claim(index, span, reach, front.checks) if index in statements else None
             place = source.place(span.offset + len(span.tex) - len(span.tex.lstrip()))
-            anchors = tuple(_anchor(name.text) for name, _ in numbered.labels)
+            anchors = tuple(anchor_of(name.text) for name, _ in numbered.labels)
             tex, mathml = span.tex.strip(), typeset[index]
-            printed[index] = Formula(place, tex, mathml, span.display, claim(index), numbered.number, anchors)
-    return Formulas(printed, reach, surveyed.fences)
+            printed[index] = Formula(place, tex, mathml, span.display, claim, numbered.number, anchors)
+    return Formulas(pieces, printed, positions, typesetter.numbers, reach, surveyed.fences)
+
+
+def _statement(span: Span, mathml: str, position: Position, typesetter: Typesetter, verify: bool) -> Marked | None:
+    marking = span.marking
+    is_marked = marking.mark != "claim" or marking.partly or marking.variable
+    if marking.broken or not (is_marked or is_claim(mathml)):
+        return None
+    if verify and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
+        return None
+    variable = typesetter.unprinted(marking.variable, span.start) if marking.variable else None
+    return Marked(position, marking.mark, mathml, variable)
+
+
+def _claim(index: int, span: Span, reach: Reach, verify: bool) -> Claim:
+    _, mark, mathml, variable = reach.statements[index]
+    if not verify or mark == "unchecked":
+        return Claim(mathml, "unchecked", Context())
+    return Claim(mathml, mark, reach.context(index), span.marking.partly, None if mark == "solve" else variable)
+
+
+def _dropped(source: Source, span: Span) -> Problem:
+    hint = "is it in a table cell beyond the header's columns, in a link's address, or in an option?"
+    return source.problem(span.start, "Markdown would drop this formula", hint)
 
 
 def _loose(source: Source, beside: Span, sign: str) -> Problem:
     message = f'the "{sign}" beside this formula is typed as prose, so what it states would not be checked'
     return source.problem(beside.start, message, "put the sign and both of its sides inside one pair of dollars")
-
-
-def _anchor(label: str) -> str:
-    return "-".join(label.split())

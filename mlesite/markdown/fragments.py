@@ -3,42 +3,36 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
-from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from mlesite.markdown.document import PARSER, Document
-from mlesite.markdown.exercises import ExerciseReader, has_boxes, is_exercise, siblings, take_box
-from mlesite.markdown.formulas import Reference
+from mlesite.markdown.blocks.boxes import id_of
+from mlesite.markdown.blocks.exercises import has_boxes, take_box
+from mlesite.markdown.blocks.page import Page, Reader
+from mlesite.markdown.blocks.table import fenced_kind, framed_kind
+from mlesite.markdown.elements import raw, siblings
 from mlesite.markdown.masking import PLACEHOLDER, placeholder
+from mlesite.markdown.references import Reference
+from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.words import spell_out
-from mlesite.values.lesson import Explorer, Formula, Fragment, Listing, Part
+from mlesite.values.lesson import Formula, Fragment, Part
 from mlesite.values.problems import Problem
 from mlesite.values.source import noting
 
-_FOLDED = {"details", "solution", "hint"}
-_TITLED = _FOLDED | set(
-    """note tip important warning caution example exercise remark summary
-    definition theorem lemma proposition corollary proof""".split()  # noqa: SIM905
-)
 _TAG_WITH_MATHS = re.compile(rf"<[A-Za-z][^<>]*?{PLACEHOLDER.pattern}[^<>]*>")
+_UNPRINTED = ("definition", "unprinted", "myst_block_break")
 
 
 class Composer:
-    def __init__(
-        self,
-        document: Document,
-        printed: Mapping[int, Formula | Reference],
-        read_code: Callable[[Token], Listing | Explorer | None],
-        verify: bool,
-    ) -> None:
-        self.document, self.printed, self.read_code = document, printed, read_code
-        self.exercises = ExerciseReader(document, self.fragment, verify)
+    def __init__(self, page_of: Callable[..., Page], printed: Mapping[int, Formula | Reference]) -> None:
+        """`page_of` lacks only the last two fields of a Page, which are the composer's."""
+        self.printed = printed
         self.parts: dict[int, Part] = {}  # by placeholder, counting on from the formulas'
         self.problems: list[Problem] = []
+        self.page = page_of(self.parts, self.fragment)
 
     def fragment(self, tokens: Sequence[Token]) -> Fragment:
-        html = PARSER.renderer.render(list(self._plain(tokens)), PARSER.options, self.document.env)
+        html = PARSER.renderer.render(list(self._plain(tokens)), PARSER.options, self.page.document.env)
         html = _TAG_WITH_MATHS.sub(lambda tag: PLACEHOLDER.sub(self._as_attribute, tag[0]), html)
         pieces = PLACEHOLDER.split(html)
         parts = (self._part(int(piece)) if index % 2 else piece for index, piece in enumerate(pieces))
@@ -49,9 +43,7 @@ class Composer:
 
     def _part(self, index: int) -> Part:
         part = self.parts.get(index) or self.printed.get(index, "")
-        if isinstance(part, Reference):
-            return f'<a href="#{quote(part.anchor, ":")}">{escape(part.text)}</a>'
-        return part
+        return part.html if isinstance(part, Reference) else part
 
     def _plain(self, tokens: Sequence[Token]) -> Iterator[Token]:
         """Tokens that the stock renderer knows."""
@@ -61,57 +53,51 @@ class Composer:
 
     def _element(self, element: list[Token]) -> Iterator[Token]:
         first = element[0]
+        if self._prints_nothing(element):
+            return
         if first.type in ("fence", "code_block"):
-            yield self._standing_for(self.read_code(first) or "")
-        elif first.type == "block_open":
-            yield from self._block(element)
+            yield from self._block(fenced_kind(first.info).read, element)
+        elif "box" in first.meta:
+            yield from self._block(framed_kind(first.meta["box"].names[0]).read, element)
+        elif first.type == "myst_target":
+            yield raw(f'<span class="anchor"{id_of(first)}></span>' * ("id" in first.attrs))
         elif first.type == "table_open":
-            yield _html('<div class="table-scroll" tabindex="0" role="group" aria-label="Table">\n')
-            yield from [*element, _html("</div>\n")]
+            yield raw('<div class="table-scroll" tabindex="0" role="group" aria-label="Table">\n')
+            yield from [*element, raw("</div>\n")]
         elif first.type == "bullet_list_open" and has_boxes(element):
             first.attrs["class"] = "checklist"
             items = [token for item in siblings(element[1:-1]) for token in _with_checkbox(item)]
             yield from [first, *self._plain(items), element[-1]]
-        elif first.type == "paragraph_open" and self._prints_nothing(element[1]):
-            return
         elif len(element) > 1:
             yield from [first, *self._plain(element[1:-1]), element[-1]]
         else:
             yield first
 
-    def _block(self, block: list[Token]) -> Iterator[Token]:
-        names, title = block[0].meta["names"], block[1]
-        anchor = f' id="{escape(str(block[0].attrs["id"]))}"' if "id" in block[0].attrs else ""
-        if is_exercise(block):
-            yield _html(f'<span class="anchor"{anchor}></span>' if anchor else "")
-            yield self._standing_for(self.exercises.read(block))
-            return
-        name = names[0].removeprefix("callout-")
-        classes = escape(" ".join(["block", name, *names[1:]]))
-        tag, title_tag = ("details", "summary") if name in _FOLDED else ("div", "p")
-        yield _html(f'<{tag} class="{classes}"{anchor}>\n')
-        if title.content or name in _TITLED:
-            yield _html(f'<{title_tag} class="block-title">')
-            yield from [title if title.content else _html(name.capitalize()), _html(f"</{title_tag}>\n")]
-        yield from [*self._plain(block[2:-1]), _html(f"</{tag}>\n")]
+    def _block(self, read: Reader, block: list[Token]) -> Iterator[Token]:
+        for piece in read(block, self.page):
+            if isinstance(piece, list):
+                yield from self._plain(piece)
+            elif isinstance(piece, str):
+                yield raw(piece)
+            else:
+                index = self.page.document.placeholders + len(self.parts)
+                self.parts[index] = piece
+                yield raw(placeholder(index))
 
-    def _standing_for(self, part: Part) -> Token:
-        index = self.document.placeholders + len(self.parts)
-        self.parts[index] = part
-        return _html(placeholder(index))
-
-    def _prints_nothing(self, text: Token) -> bool:
-        """Whether a paragraph only defines macros."""
-        return not PLACEHOLDER.sub(lambda found: "x" if int(found[1]) in self.printed else "", text.content).strip()
+    def _prints_nothing(self, element: list[Token]) -> bool:
+        """As with a paragraph that only defines macros, and a bare block round such paragraphs."""
+        first = element[0]
+        if first.type == "paragraph_open":
+            kept = PLACEHOLDER.sub(lambda found: "x" if int(found[1]) in self.printed else "", element[1].content)
+            return not kept.strip()
+        if first.type == "block_open" and not (first.meta["box"].word or first.attrs or element[1].content):
+            return len(element) > 3 and all(map(self._prints_nothing, siblings(element[2:-1])))
+        return first.type in _UNPRINTED
 
 
 def _with_checkbox(item: list[Token]) -> list[Token]:
     if (ticked := take_box(item)) is None:
         return item
     box = f'<label><input type="checkbox"{" checked" * ticked}> <span>'
-    item[2].children = [_html(box), *(item[2].children or []), _html("</span></label>")]
+    item[2].children = [raw(box), *(item[2].children or []), raw("</span></label>")]
     return item
-
-
-def _html(content: str) -> Token:
-    return Token("html_inline", "", 0, content=content)

@@ -9,7 +9,8 @@ from mlesite.markdown.conventions import convention_fault
 from mlesite.markdown.marks import Marking
 from mlesite.markdown.masking import mask
 from mlesite.markdown.outline import Outline
-from mlesite.markdown.spans import Span, find_spans
+from mlesite.markdown.pieces import Piece, Span
+from mlesite.markdown.spans import find_pieces
 from mlesite.markdown.yaml_values import YamlValue, load
 from mlesite.values.claims import Conventions, Mark
 from mlesite.values.problems import Problem
@@ -18,8 +19,13 @@ from mlesite.values.source import Source, noting
 
 # Two rules with prose between them are no front matter.
 _FRONT = re.compile(
-    r"\s*^---[ \t]*\n(?!\s*\n(?!(?:#[^\n]*\n\s*)*?[\w-]+:)|[^\n:#]+\n\s*\n)(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)",
+    r"\s*^---[ \t]*\n(?!\s*\n(?!(?:#[^\n]*\n\s*)*?[\w-]+:)|[^\n:#]+\n\s*\n)(?P<yaml>.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)",
     re.DOTALL | re.MULTILINE,
+)
+_RULE = r"[ \t]*(?:-(?: ?-)+|-*[–—][-–—]*|\.\.\.)[ \t]*$"  # as it is mistyped, or as an editor respells it
+_MISTYPED = re.compile(
+    rf"\s*^(?P<first>{_RULE})\n(?P<yaml>[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?)(?=\S)(?P<last>{_RULE})\n?",
+    re.MULTILINE,
 )
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = ("null", "~")
@@ -32,7 +38,7 @@ class Front(NamedTuple):
     title: str = ""  # this and the description hold placeholders
     description: str = ""
     verify: bool = True
-    spans: tuple[Span, ...] = ()  # macros, definitions, givens, then the maths of the title and the description
+    pieces: tuple[Piece, ...] = ()  # macros, definitions, givens, then the maths of the title and the description
     broken: bool = False
     language: str = ""
     conventions: Conventions = ()
@@ -44,23 +50,17 @@ class Front(NamedTuple):
 
 
 def read_front(source: Source, problems: list[Problem]) -> Front:
-    found = _FRONT.match(source.text)
-    if not found:
-        if re.match(r"\s*---[ \t]*\n[\w-]+:", source.text):
-            problems.append(source.problem(0, "the front matter is never closed", "end it with --- on its own line"))
-            return Front(broken=True)
-        if re.match(r"\+\+\+[ \t]*\n", source.text):
-            hint = "write it as YAML, between two lines of ---"
-            problems.append(source.problem(0, "front matter between +++ is TOML, which is not read", hint))
-        return Front()
     before, keys = len(problems), {}
+    found = _between_rules(source, problems)
+    if not found:
+        return Front(broken=len(problems) > before)
     with noting(problems):
-        root = load("the front matter", source, *found.span(1))
+        root = load("the front matter", source, *found.span("yaml"))
         keys = root.table(only=_KEYS) if root else {}
     for key in keys.keys() & _NEAR_MISSES.keys():
         if re.search(r"[\\<>]", keys[key].typed):  # else it may well be meant for another tool
             problems.append(keys[key].error(f'"{key}" would be ignored', f"the key is {_NEAR_MISSES[key]}").problem)
-    spans: list[Span] = []
+    spans: list[Piece] = []
     with noting(problems):
         spans += _macros(keys["macros"]) if "macros" in keys else []
     marks: tuple[Mark, ...] = ("define", "given")  # in this order, so that a given can speak of what is defined
@@ -83,12 +83,34 @@ def read_front(source: Source, problems: list[Problem]) -> Front:
     return Front(found.end(), texts["title"], texts["description"], verify, tuple(spans), broken, language, chosen)
 
 
+def _between_rules(source: Source, problems: list[Problem]) -> re.Match[str] | None:
+    mistyped = _MISTYPED.match(source.text)
+    if mistyped and re.search(rf"(?m)^(?:{'|'.join(_KEYS)}):", mistyped["yaml"]):
+        for rule, right in (("first", ("---",)), ("last", ("---", "..."))):
+            if mistyped[rule].rstrip() not in right:
+                message = f'front matter stands between lines of three hyphens, not "{mistyped[rule].strip()}"'
+                problems.append(source.problem(mistyped.start(rule), message, "write --- at the start of the line"))
+        return mistyped
+    if found := _FRONT.match(source.text):
+        return found
+    if re.match(r"\s*---[ \t]*\n[\w-]+:", source.text):
+        problems.append(source.problem(0, "the front matter is never closed", "end it with --- on its own line"))
+    elif re.match(r"\+\+\+[ \t]*\n", source.text):
+        hint = "write it as YAML, between two lines of ---"
+        problems.append(source.problem(0, "front matter between +++ is TOML, which is not read", hint))
+    return None
+
+
 def formula(value: YamlValue) -> Span:
     """A value that is one formula, with or without dollars."""
     text = value.text()
     tex = text.strip("$")
     if not tex.strip():
         raise value.error(f"{value.name} is empty", "write a formula")
+    if value.typed.startswith("-") and not value.source.text[: value.offset].rpartition("\n")[2].strip():
+        raise value.error(
+            "this dash could start an item of a list, or be a minus", "put a space after it, or quotes round it"
+        )
     if "(" in tex and not re.search(r"[)\]]", tex):  # in a list written as [a, b], YAML also cuts f(x, y) in two
         raise value.error("this formula ends inside a bracket", "give each formula a line, starting with -")
     offset = value.offset + text.index(tex)
@@ -101,24 +123,30 @@ def _macros(value: YamlValue) -> Iterator[Span]:
         yield from map(formula, value.entries())
         return
     for key, macro in value.table().items():
-        name = key.removeprefix("\\")
         body = next(iter(macro.entries()), macro).text()
         if re.compile(r"[ \t]+#\d").match(macro.source.text, macro.base + macro.node.end):
             raise macro.error("YAML takes a # after a space for a comment", "put the macro in 'single quotes'")
-        arguments = max(re.findall(r"(?<!\\)#([1-9])", body), default="0")
-        head = rf"\newcommand{{\{name}}}[{arguments}]{{"
-        if not (name.isascii() and name.isalpha()):
+        if not (definition := macro_definition(key, body)):
             raise macro.error(f"{key} cannot name a macro", "a name is made of letters")
-        yield Span(macro.offset, macro.offset, f"{head}{body}}}", macro.offset)
+        yield Span(macro.offset, macro.offset, definition, macro.offset)
 
 
-def _prose(value: YamlValue, spans: list[Span], problems: list[Problem]) -> str:
+def macro_definition(key: str, body: str) -> str:
+    """As a \\newcommand, or empty if the key cannot name one."""
+    name = key.removeprefix("\\")
+    arguments = max(re.findall(r"(?<!\\)#([1-9])", re.sub(r"color\s*\{#\w{3,6}\}", "", body)), default="0")
+    return rf"\newcommand{{\{name}}}[{arguments}]{{{body}}}" if name.isascii() and name.isalpha() else ""
+
+
+def _prose(value: YamlValue, spans: list[Piece], problems: list[Problem]) -> str:
     """Text whose formulas join `spans`, to be checked like any others."""
-    own = Source(value.source.file, value.text())
-    found, faults = find_spans(own, Outline((), (len(own.text) + 1,)), 0, len(own.text))
+    own = Source(value.source.file, value.words())
+    found, faults = find_pieces(own, Outline((), (len(own.text) + 1,)), 0, len(own.text))
     problems += [replace(fault, place=value.source.place(value.offset)) for fault in faults]
     text = mask(own, 0, found, len(spans)).text
-    spans += [span._replace(start=value.offset + span.start, offset=value.offset + span.offset) for span in found]
+    for piece in found:
+        moved = piece._replace(start=value.offset + piece.start)
+        spans.append(moved._replace(offset=value.offset + moved.offset) if isinstance(moved, Span) else moved)
     return " ".join(text.split())
 
 

@@ -15,6 +15,7 @@ PLACEMENT = "a mark stands right after the closing dollar, as in $k=3${.given}"
 
 _BRACES = re.compile(r"\{((?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*)\}")
 _OPENING = re.compile(rf"\{{(?![{{%])|[ \t]+\{{(?=[: ]*[.#]|\s*for\s*=|\s*(?:{_NAMES})\s*\}})")
+_MYST_LABEL = re.compile(r"[ \t]*\(([\w:.-]+)\)(?=[ \t]*(?:\n|\{))")
 _LIST = f"the marks are {', '.join(f'{{.{name}}}' for name in _NAMES.split('|'))}"
 
 
@@ -50,6 +51,23 @@ def read_marking(source: Source, start: int, display: bool, problems: list[Probl
         problems.append(source.problem(brace, marking, _LIST))
         return Marking(broken=True), braces.end()
     return marking, braces.end()
+
+
+def read_display_marking(source: Source, start: int, problems: list[Problem]) -> tuple[Marking, int]:
+    """After $$, MyST's (label) may stand before or after the mark."""
+    label = _myst_label(source.text, start, start)
+    marking, end = read_marking(source, label.end() if label else start, True, problems)
+    label = label or _myst_label(source.text, end, start)
+    return (marking._replace(label=label[1]), max(end, label.end())) if label and not marking.label else (marking, end)
+
+
+def _myst_label(text: str, start: int, closed: int) -> re.Match[str] | None:
+    """A remark such as (Bayes), or a number typed by hand, is none unless something refers to it."""
+    found = _MYST_LABEL.match(text, start)
+    if not found or re.search(rf"(?:[`<]|\(#|ref\{{){re.escape(found[1])}[`>)}}]", text):
+        return found
+    closes_alone = not text[text.rfind("\n", 0, closed) + 1 : closed].strip(" \t>$")
+    return found if found[1][0].islower() and (closes_alone or re.search(r"[_:\d]|^eq", found[1])) else None
 
 
 def _marking(text: str, display: bool) -> Marking | str:

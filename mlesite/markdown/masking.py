@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlesite.markdown.spans import Span
+from mlesite.markdown.pieces import Piece, Respelling
 from mlesite.values.source import Source
 
 # Unicode sets these aside for a program's own use, and Markdown has no entity for them.
@@ -24,14 +24,14 @@ class Masked(NamedTuple):
         return self.starts[min(line, len(self.starts) - 1)]
 
 
-def mask(source: Source, start: int, spans: Sequence[Span], first: int) -> Masked:
-    """The source from `start` on. The spans' placeholders count from `first`."""
-    pieces, starts = [], [start]
-    for index, span in enumerate([*spans, None], first):
-        prose = source.text[start : span.start if span else None]
+def mask(source: Source, start: int, pieces: Sequence[Piece], first: int) -> Masked:
+    """The source from `start` on. The placeholders count from `first`."""
+    texts, starts = [], [start]
+    for index, piece in enumerate([*pieces, None], first):
+        prose = source.text[start : piece.start if piece else None]
         starts += [start + newline.end() for newline in re.finditer("\n", prose)]
-        pieces.append(prose)
-        if span:
-            pieces.append(placeholder(index))
-            start = span.end
-    return Masked("".join(pieces), (*starts, len(source.text)))
+        texts.append(prose)
+        if piece:
+            texts.append(piece.markdown.replace("\n", " ") if isinstance(piece, Respelling) else placeholder(index))
+            start = piece.end
+    return Masked("".join(texts), (*starts, len(source.text)))

@@ -41,9 +41,14 @@ def outline(
         start, end = offset(token.map[0]), offset(token.map[1])
         if token.type in ("fence", "code_block"):
             is_math = token.type == "fence" and re.match(r"\s*(math|\{math\})(?![\w-])", token.info)
+            if caption := token.meta.get("caption_line"):  # of a code cell, which is prose
+                verbatim.append(Verbatim(start, offset(caption)))
+                start = offset(caption + 1)
             verbatim.append(Verbatim(start, end, token.markup if is_math else ""))
+        elif token.type == "unprinted":
+            verbatim.append(Verbatim(start, end))
         elif token.type == "definition" and (address := _LINK_DEFINITION.match(text, start, end)):
             verbatim.append(Verbatim(start, address.end()))
-        elif token.type in ("inline", "html_block"):
+        elif token.type in ("inline", "html_block", "block_fence", "enclosure_open", "fault"):
             ends.update((start, end))
     return Outline(tuple(sorted(verbatim)), tuple(sorted(ends)))

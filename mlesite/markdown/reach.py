@@ -18,7 +18,7 @@ class Marked(NamedTuple):
     position: Position
     mark: Mark
     mathml: str
-    unknown: str | None = None
+    variable: str | None = None  # MathML of its for=
 
 
 class Reach:
@@ -87,4 +87,4 @@ class Reach:
             return None
         # Steps follow their equation, so one that comes later in the paragraph counts only when there is no other.
         nearest = self.statements[min(reaching, key=lambda at: (at > index, abs(at - index)))]
-        return Equation(nearest.mathml, nearest.unknown)
+        return Equation(nearest.mathml, nearest.variable)

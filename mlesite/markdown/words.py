@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from markdown_it.token import Token
 
-from mlesite.markdown.formulas import Reference
 from mlesite.markdown.masking import PLACEHOLDER
+from mlesite.markdown.references import Reference
 from mlesite.values.lesson import Formula
 
 _ACCENTED = re.compile(r'<mover accent="true">(<mi>.</mi>)<mo[^>]*>(.)</mo></mover>')

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
+from mlesite.markdown.yaml_slips import QUOTE_HINT, slip
 from mlesite.markdown.yaml_tree import Fault, YamlNode, parse_yaml
 from mlesite.values.source import ContentError, Source
 
-_QUOTE_HINT = "put the value in 'single quotes', which keep every backslash"
 _MANGLED = "double quotes make YAML read the backslashes of LaTeX as escapes"
 
 
@@ -42,11 +42,19 @@ class YamlValue(NamedTuple):
 
     def text(self) -> str:
         if not self.is_text:
-            raise self.error(f"{self.name} must be text, but YAML reads this as a list or a table", _QUOTE_HINT)
+            raise self.error(f"{self.name} must be text, but YAML reads this as a list or a table", QUOTE_HINT)
         escapes = re.findall(r"\\(u[0-9A-Fa-f]{4}|n[A-Z\s\"]|.)", self.typed) if self.typed.startswith('"') else []
         if any(len(escape) == 1 and escape not in '\\"' for escape in escapes):
-            raise self.error(_MANGLED, _QUOTE_HINT)
+            raise self.error(_MANGLED, QUOTE_HINT)
         return self.node.text.strip()
+
+    def words(self) -> str:
+        """Text for readers, in which a # is more likely to be meant than a comment is."""
+        cut = re.compile(r"[ \t]+(#(?:[^\s#]|\s*\d).*)").match(self.source.text, self.base + self.node.end)
+        if cut and self.is_text and not self.typed.startswith(("'", '"', "|", ">")):
+            message = f'YAML takes "{cut[1].strip()}" for a comment, which would cut {self.name} short'
+            raise ContentError(self.source.problem(cut.start(1), message, "put the whole value in 'single quotes'"))
+        return self.text()
 
     def entries(self) -> list["YamlValue"]:
         """The items of a list. A lone value is a list of one."""
@@ -57,11 +65,14 @@ class YamlValue(NamedTuple):
     def table(self, allowed: tuple[str, ...] | None = None, only: tuple[str, ...] = ()) -> dict[str, "YamlValue"]:
         """A key that is not `allowed` is a problem. With `only`, any other key is ignored."""
         if not self.is_table:
+            self._blame_first_line()
             raise self.error(f"{self.name} must be lines of the form key: value", "a space follows each colon")
         table: dict[str, YamlValue] = {}
         for key_node, node in zip(self.node.children[::2], self.node.children[1::2], strict=True):
-            key = YamlValue("a key", key_node, self.source, self.base)
+            key = YamlValue(self.name, key_node, self.source, self.base)
             name = key.text()
+            if name.partition(":")[0] in (only or allowed or ()) and ":" in name:
+                key._blame_first_line()
             if only and name not in only:
                 continue
             if name in table:
@@ -71,16 +82,18 @@ class YamlValue(NamedTuple):
             table[name] = YamlValue(name, node, self.source, self.base)
         return table
 
+    def _blame_first_line(self) -> None:
+        if found := slip(self.typed, 0, ""):
+            raise ContentError(self.source.problem(self.offset + found[0], f"{self.name} {found[1]}", found[2]))
+
 
 def load(name: str, source: Source, base: int, end: int) -> YamlValue | None:
     """Read the source from `base` to `end`. None if that is empty."""
     tree = parse_yaml(source.text[base:end])
     if not isinstance(tree, Fault):
         return YamlValue(name, tree, source, base) if tree else None
-    offset = base + tree.offset
-    message, hint = f"{name} is not valid YAML: {tree.reason}", _QUOTE_HINT
     if re.search("escape|hex", tree.reason):
-        message = _MANGLED
-    elif re.search(r"\n *\t", source.text[source.text.rfind("\n", 0, offset) : offset + 1]):
-        message, hint = f"{name} is indented with a tab, which YAML forbids", "indent with spaces"
-    raise ContentError(source.problem(offset, message, hint))
+        raise ContentError(source.problem(base + tree.offset, _MANGLED, QUOTE_HINT))
+    if found := slip(source.text[base:end], tree.offset, tree.reason):
+        raise ContentError(source.problem(base + found[0], f"{name} {found[1]}", found[2]))
+    raise ContentError(source.problem(base + tree.offset, f"{name} is not valid YAML: {tree.reason}"))

@@ -18,6 +18,7 @@ from mlesite.output.highlight import highlight
 from mlesite.output.proofs import Entry
 from mlesite.values.lesson import Exercise, Explorer, Formula, Fragment, Listing
 from mlesite.values.likelihood import Model
+from mlesite.values.results import Output
 
 OPENING = "([“‘"
 CLOSING = ".,;:!?)]”’"
@@ -31,7 +32,7 @@ class Body:
     root: str  # from this page to the top of the site
     proofs: str  # the address of its proofs page
     entries: Mapping[Formula, Entry]
-    outputs: Mapping[str, str]
+    outputs: Mapping[Listing, Output]
     model: Model | None
     drawings: Sequence[Mapping[str, Any]]
     exercise_numbers: "count[int]" = field(default_factory=lambda: count(1))
@@ -62,7 +63,7 @@ class Body:
             listing=listing,
             code=Markup(highlight(listing.code, listing.language).rstrip("\n")),
             download=self.root + quote(listing.file) if listing.file else "",
-            output=self.outputs.get(listing.file or listing.code, "") if listing.run else "",
+            output=self.outputs.get(listing, Output("")),
         )
 
     def _explorer(self, explorer: Explorer, model: Model) -> str:

@@ -6,11 +6,12 @@ from unicodedata import normalize
 
 from mlesite.markdown.conventions import convention_fault
 from mlesite.project.files import CONTENT, Project
+from mlesite.project.maths_settings import KEYS, offset_of_key, with_maths
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import LANGUAGE_TAG, Config
-from mlesite.values.source import ContentError, Source
+from mlesite.values.source import ContentError, Source, noting
 
-FILE = "site.toml"
+SETTINGS = "site.toml"
 
 _EXAMPLES = {
     "title": '"Statistics 101"',
@@ -19,25 +20,26 @@ _EXAMPLES = {
     "language": '"en"',
     "order": '["index.md", "poisson.md"]',
     "distributions": '{ gamma = "rate" }',
+    "macros": r"{ half = '\frac{#1}{2}' }",
+    "define": r"['q = 1 - p']",
+    "given": r"['0 \le p \le 1']",
 }
 _SHAPES = {"url": r"(https?://[^\s/?#]+[^\s?#]*)?", "language": LANGUAGE_TAG}
 
 
 def read_config(project: Project) -> tuple[Config, list[Problem]]:
-    try:
-        values, problems = _read(project) if FILE in project.files else ({}, [])
-    except ContentError as error:
-        values, problems = {}, [error.problem]
-    return Config(**values), problems
+    problems: list[Problem] = []
+    if SETTINGS in project.files:
+        with noting(problems):
+            return _read(project, problems), problems
+    return Config(), problems
 
 
-def _read(project: Project) -> tuple[dict[str, Any], list[Problem]]:
-    source = project.read(FILE)
+def _read(project: Project, problems: list[Problem]) -> Config:
+    source = project.read(SETTINGS)
     values: dict[str, Any] = {}
-    problems = []
     for key, value in _parse(source).items():
-        found = re.search(rf"""(?m)^[ \t\["']*{re.escape(key)}\b""", source.text)
-        place = source.place(found.start() if found else 0)
+        place = source.place(offset_of_key(source, key))
         if key not in _EXAMPLES:
             problems.append(Problem(place, f'there is no setting "{key}"', f"the settings are {', '.join(_EXAMPLES)}"))
         elif not _fits(key, value):
@@ -55,12 +57,15 @@ def _read(project: Project) -> tuple[dict[str, Any], list[Problem]]:
             values[key] = () if faults else tuple(value.items())
         else:
             values[key] = value
-    return values, problems
+    maths = {key: values.pop(key) for key in KEYS if key in values}
+    return with_maths(Config(**values), source, maths, _EXAMPLES, problems) if maths else Config(**values)
 
 
 def _fits(key: str, value: object) -> bool:
-    if key == "distributions":
+    if key in ("distributions", "macros"):
         return isinstance(value, dict)
+    if key in KEYS:
+        return isinstance(value, str | list)
     if key == "order":
         return isinstance(value, list) and all(isinstance(name, str) for name in value)
     return isinstance(value, str) and bool(re.fullmatch(_SHAPES.get(key, r"[^\x00-\x09\x0b-\x1f]*"), value))
@@ -75,5 +80,7 @@ def _parse(source: Source) -> dict[str, Any]:
         reason, _, where = str(error).partition(" (at ")
         place = Place(source.file, *map(int, re.findall(r"\d+", where))) if "line" in where else None
         hint = """a setting is a line such as title = "Statistics 101", in straight quotes; 'single' ones keep a \\"""
+        if re.search(r"Unescaped|hex value", reason):
+            hint = "put the value in 'single quotes', which keep every backslash"
         message = f"this is not valid TOML: {reason[0].lower()}{reason[1:]}"
         raise ContentError(Problem(place or source.place(len(source.text.rstrip())), message, hint)) from None

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -70,8 +71,24 @@ def open_project(folder: Path) -> Project:
     if not (root / CONTENT).resolve().is_relative_to(root):
         raise UsageError(f"{folder / CONTENT} is a link that leads out of the project, so it is not published")
     if not project.lessons:
+        if left_out := next(lessons_left_out(project), None):
+            raise UsageError(f"{left_out.message}; {left_out.hint}")
         raise UsageError(f"{folder / CONTENT} holds no lesson; write one as {CONTENT}/index.md")
     return project
+
+
+def lessons_left_out(project: Project) -> Iterator[Problem]:
+    """Links out of the project that are lessons, or folders with lessons near their top."""
+    for folder, folders, files in os.walk(project.root / CONTENT):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(folder, name) for name in folders + files if not name.startswith(".")):
+            if not path.is_symlink() or Path(os.path.realpath(path)).is_relative_to(project.root):
+                continue
+            inside = chain(path.glob("*"), path.glob("*/*")) if path.is_dir() else [path]
+            if any(LESSON_SUFFIX.search(each.name) and each.stem != "README" for each in inside):
+                file = path.relative_to(project.root).as_posix()
+                message = f"{file} is a link that leads out of the project, so a lesson would be left out"
+                yield Problem(Place(file), message, "copy it in, or start the link's name with a dot to leave it out")
 
 
 def visible_files(folder: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:

@@ -1,10 +1,10 @@
 """The site-wide stage: what can be known only once every lesson has been read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from mlesite.project.files import CONTENT
-from mlesite.values.lesson import Lesson
+from mlesite.values.lesson import Label, Lesson
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import Config, Site
 
@@ -16,6 +16,23 @@ def index_site(config: Config, lessons: Sequence[Lesson]) -> tuple[Site, list[Le
     front = next((lesson.title for lesson in lessons if lesson.page == "index.html"), "Lessons")
     site = Site(front if config.title is None else config.title, config.url, config.language, config.description)
     return site, ordered, _page_clashes(ordered)
+
+
+def index_labels(lessons: Iterable[Lesson]) -> dict[str, list[Label]]:
+    labels: dict[str, list[Label]] = {}
+    for lesson in lessons:
+        for label in lesson.labels:
+            labels.setdefault(label.name, []).append(label)
+    return labels
+
+
+def labels_for(lesson: Lesson, labels: Mapping[str, list[Label]]) -> dict[str, list[Label]]:
+    """Only those that it asks for, so that a change to any other leaves it cached. Its own hide the rest."""
+    return {
+        name: [label for label in labels[name] if label.page == lesson.page] or labels[name]
+        for name in lesson.wanted
+        if name in labels
+    }
 
 
 def _rank(lesson: Lesson, listed: list[str]) -> tuple[int, list[list[str]]]:

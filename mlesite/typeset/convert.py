@@ -6,7 +6,9 @@ from itertools import accumulate
 
 from math_core import LatexError, LatexToMathML
 
+from mlesite.typeset.causes import explained, prose_environment
 from mlesite.typeset.dialect import respell_commands, respell_environments
+from mlesite.typeset.effects import with_effects
 from mlesite.typeset.limits import MAX_DEPTH, MAX_LENGTH
 from mlesite.typeset.macros import Macro, expand
 from mlesite.typeset.numbering import as_text
@@ -15,14 +17,12 @@ from mlesite.typeset.tokens import TexError, Token, argument, lex, spelled
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # for \widetilde
 _ELEMENT_EDGE = re.compile(r"<(/?)[^>]*(?<!/)>")
-_COMMON = """alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi
-chi psi omega Gamma Delta Theta Lambda Sigma Phi Omega ell frac dfrac tfrac binom sqrt sum prod int partial log ln exp
-lim max min argmax hat bar tilde widehat overline left right cdot times dots ldots cdots infty le ge leq geq ne neq
-approx implies iff in mid prime quad qquad text mathrm mathbf mathbb mathcal operatorname begin end label eqref"""
 
 
 def prepare(tex: str, macros: dict[str, Macro]) -> Layout:
     """Read a formula, adding the macros that it defines to `macros`."""
+    if tex.startswith(r"\begin") and (cause := prose_environment(tex.partition("}")[0])):
+        raise TexError(0, *cause)
     if len(tex) > MAX_LENGTH:
         message = f"this formula is too long: {len(tex):,} characters, and the limit is {MAX_LENGTH:,}"
         raise TexError(0, message, "split it, or name a part of it with {.define}")
@@ -50,15 +50,15 @@ def convert(tokens: Sequence[Token], numbers: Mapping[str, str], display: bool) 
         position, _, message = str(error).partition(": ")
         ends = accumulate(map(len, texts))
         at = next((token for token, end in zip(tokens, ends, strict=True) if end > int(position)), tokens[-1])
-        raise TexError(at.offset, f"cannot typeset this: {message[0].lower()}{message[1:-1]}", _hint(message)) from None
+        raise TexError(at.offset, *explained(message, at.text)) from None
     # Commands nest without braces too, as in \sqrt\sqrt x. One level of LaTeX makes up to four of MathML.
     edges = _ELEMENT_EDGE.findall(mathml) if len(tokens) > MAX_DEPTH else []
     if max(accumulate(-1 if closes else 1 for closes in edges), default=0) > 4 * MAX_DEPTH:
         raise _too_deep(tokens[0].offset)
-    return mathml
+    return with_effects(mathml)
 
 
-def reference(command: str, label: str, numbers: Mapping[str, str], offset: int) -> str:
+def _reference(command: str, label: str, numbers: Mapping[str, str], offset: int) -> str:
     r"""What `\eqref` or `\ref` prints."""
     if label not in numbers:
         known = f"this page has {', '.join(numbers)}" if numbers else r"give a display a \label{…} or {#eq-…}"
@@ -73,7 +73,7 @@ def _with_references(tokens: Sequence[Token], numbers: Mapping[str, str]) -> lis
         index += 1
         if token.text in (r"\eqref", r"\ref"):
             label, index = argument(tokens, index, token)
-            result += as_text(reference(token.text, spelled(label).strip(), numbers, token.offset), token.offset)
+            result += as_text(_reference(token.text, spelled(label).strip(), numbers, token.offset), token.offset)
         else:
             result.append(token)
     return result
@@ -94,14 +94,3 @@ def _limit_depth(tokens: list[Token]) -> None:
 def _too_deep(offset: int) -> TexError:
     message = f"this formula is nested too deeply: the limit is {MAX_DEPTH} levels"
     return TexError(offset, message, "name a part of it with {.define}")
-
-
-def _hint(message: str) -> str:
-    if unknown := re.match(r'Unknown command "\\(.+)"', message):
-        from difflib import get_close_matches
-
-        near = get_close_matches(unknown[1], _COMMON.split(), n=1, cutoff=0.7)
-        return f"did you mean \\{near[0]}?" if near else r"define it with \newcommand or under macros:"
-    if "environment" in message:
-        return r"rows and columns go in an environment such as aligned, cases or pmatrix; \& prints an ampersand"
-    return r"check that each { has its }, each \left its \right, and each command its arguments"

@@ -1,18 +1,33 @@
 """Ordinary LaTeX that the typesetter lacks, respelled as LaTeX that it has."""
 
-from mlesite.typeset.rows import ALIGNED, LAYOUTS, after_settings, environment
-from mlesite.typeset.tokens import Token, argument, made, spelled, trimmed
+from collections.abc import Callable
 
-_TEXT = {r"\text", r"\mbox", r"\hbox", r"\textrm", r"\textnormal", r"\textup"}
+from mlesite.typeset.effects import SIZES, switch
+from mlesite.typeset.rows import ALIGNED, LAYOUTS, after_settings, environment
+from mlesite.typeset.tokens import Token, argument, made, option, spelled, star, trimmed
+
 _SYNONYMS = {
     "’": "'",  # this and the next are what editors put in place of the typed sign
     "–": "-",
     r"\mathbbm": r"\mathbb",
     r"\mathds": r"\mathbb",
+    r"\pmb": r"\boldsymbol",
+    r"\nicefrac": r"\tfrac",
+    r"\sfrac": r"\tfrac",
+    r"\qed": r"\quad\square",
+    r"\Perp": "⫫",
     r"\begin{smallmatrix}": r"\begin{matrix}",
     r"\end{smallmatrix}": r"\end{matrix}",
+    **dict.fromkeys((r"\dotsc", r"\dotso", r"\hdots"), r"\ldots"),
+    **dict.fromkeys((r"\dotsb", r"\dotsm", r"\dotsi"), r"\cdots"),
+    **dict.fromkeys(
+        (r"\allowbreak", r"\nobreak", r"\displaybreak", r"\allowdisplaybreaks", r"\qedhere", r"\strut"), ""
+    ),
+    **dict.fromkeys((r"\ensuremath", r"\mathnormal", r"\xspace"), ""),
+    r"\hfill": r"\quad",
 }
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_PLAIN_IN_TEXT = ("#", "_", "&")  # as MathJax has them
 
 
 def respell_commands(tokens: list[Token]) -> list[Token]:
@@ -22,25 +37,50 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
         token = tokens[index]
         text, offset = token
         index += 1
-        if text in _TEXT:
-            words, index = argument(tokens, index, token)
-            result += _text(words, offset)
-        elif text == r"\substack":
-            rows, index = argument(tokens, index, token)
-            result += [*made(r"{\begin{subarray}{c}", offset), *rows, *made(r"\end{subarray}}", offset)]
-        elif text == r"\mathop":  # the typesetter takes \limits only after its own operators
-            name, index = argument(tokens, index, token)
-            index += spelled(tokens[index : index + 1]) == r"\limits"
-            result += [token, Token("{", offset), *respell_commands(name), Token("}", offset)]
+        if text in _WITH_ARGUMENT:
+            if text.endswith("intertext") and spelled(trimmed(result)[-1:]) != "\\\\":
+                result.append(Token("\\\\", offset))
+            index = option(tokens, index)[1] if text == r"\smash" else index
+            inside, index = argument(tokens, index, token)
+            result += _WITH_ARGUMENT[text](inside, token)
+            # The typesetter takes \limits only after its own operators.
+            index += text == r"\mathop" and spelled(tokens[index : index + 1]) == r"\limits"
+        elif text in (r"\label", r"\tag", r"\ref", r"\eqref"):  # a name is not maths
+            end = argument(tokens, star(tokens, index)[1], token)[1]
+            result, index = result + tokens[index - 1 : end], end
+        elif text == r"\cancelto":
+            value, index = argument(tokens, index, token)
+            struck, index = argument(tokens, index, token)
+            result += _filled(r"{\cancel{#1}^{\nearrow #2}}", offset, struck, value)
+        elif text == r"\textcolor" and option(tokens, index)[0]:  # only \color takes a model, such as [HTML]
+            end = argument(tokens, option(tokens, index)[1], token)[1]
+            colour = tokens[index:end]
+            inside, index = argument(tokens, end, token)
+            result += _filled(r"{\color#1#2}", offset, colour, inside)
+        elif text in SIZES:
+            result += switch(text, offset)
+        elif text[0] == "#":
+            result += made("\\" + text, offset)
         elif not text.isascii() and (lowered := text.translate(_RAISED)) != text:
             result += made(f"^{{{lowered}}}", offset)
         else:
-            result.append(Token(_SYNONYMS[text], offset) if text in _SYNONYMS else token)
+            result += made(_SYNONYMS[text], offset) if text in _SYNONYMS else [token]
     return result
 
 
-def _text(words: list[Token], offset: int) -> list[Token]:
+def _filled(pattern: str, offset: int, *arguments: list[Token]) -> list[Token]:
+    values = {f"#{number}": respell_commands(value) for number, value in enumerate(arguments, 1)}
+    return [part for token in made(pattern, offset) for part in values.get(token.text, [token])]
+
+
+def _spelled_as(pattern: str) -> Callable[[list[Token], Token], list[Token]]:
+    return lambda inside, command: _filled(pattern, command.offset, inside)
+
+
+def _text(words: list[Token], command: Token) -> list[Token]:
     r"""`\text{if $x$ is}` becomes `\text{if }x\text{ is}`."""
+    offset = command.offset
+    name = command.text if command.text in _STYLED_TEXT else r"\text"
     pieces: list[list[Token]] = [[]]
     for token in words:
         if token.text in ("$", r"\(", r"\)"):
@@ -50,10 +90,50 @@ def _text(words: list[Token], offset: int) -> list[Token]:
     result = []
     for index, piece in enumerate(pieces):
         if index % 2:
-            result += piece
+            result += respell_commands(piece)
         elif piece:
-            result += [*made(r"\text{", offset), *piece, Token("}", offset)]
+            result += [Token(name, offset), Token("{", offset), *_escaped(piece), Token("}", offset)]
     return result if len(pieces) == 1 and words else [Token("{", offset), *result, Token("}", offset)]
+
+
+def _escaped(words: list[Token]) -> list[Token]:
+    result: list[Token] = []
+    for token in words:
+        if token.text[0] in _PLAIN_IN_TEXT:
+            result += made("\\" + token.text, token.offset)
+        elif token.text == " " and spelled(result[-1:]) in (r"\#", r"\_", r"\&", r"\%", r"\$"):
+            result.append(Token("\\ ", token.offset))  # the typesetter would swallow a plain one
+        else:
+            result.append(token)
+    return result
+
+
+def _boxed_maths(inside: list[Token], command: Token) -> list[Token]:
+    """Such a box holds text in LaTeX, and maths in MathJax. Dollars show which was meant."""
+    is_text = any(token.text == "$" for token in inside)
+    content = _text(inside, command) if is_text else respell_commands(inside)
+    side = command.text.replace("math", "")
+    effect = switch(side, command.offset) if side in (r"\rlap", r"\llap") else []
+    return [Token("{", command.offset), *effect, *content, Token("}", command.offset)]
+
+
+def _intertext(words: list[Token], command: Token) -> list[Token]:
+    """It becomes a row of its own, with no number."""
+    return [Token("&", command.offset), *_text(words, command), *made(r"\notag\\", command.offset)]
+
+
+_STYLED_TEXT = (r"\textbf", r"\textit", r"\texttt", r"\textsf")
+_WITH_ARGUMENT: dict[str, Callable[[list[Token], Token], list[Token]]] = {
+    **dict.fromkeys((r"\text", r"\mbox", r"\hbox", r"\textrm", r"\textnormal", r"\textup", *_STYLED_TEXT), _text),
+    **dict.fromkeys((r"\rlap", r"\llap", r"\mathrlap", r"\mathllap"), _boxed_maths),
+    # These only save space. Without their effect nothing is overprinted, so the formula can still be checked.
+    **dict.fromkeys((r"\smash", r"\clap", r"\mathclap"), _boxed_maths),
+    **dict.fromkeys((r"\intertext", r"\shortintertext"), _intertext),
+    r"\substack": _spelled_as(r"{\begin{subarray}{c}#1\end{subarray}}"),
+    r"\mathop": _spelled_as(r"\mathop{#1}"),
+    r"\displaylines": _spelled_as(r"\begin{gathered}#1\end{gathered}"),
+    r"\require": _spelled_as(""),
+}
 
 
 def respell_environments(tokens: list[Token]) -> list[Token]:

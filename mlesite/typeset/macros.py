@@ -10,13 +10,16 @@ from mlesite.typeset.limits import MAX_LENGTH
 from mlesite.typeset.tokens import TexError, Token, after_spaces, argument, made, option, spelled, star
 
 MAX_EXPANSIONS = 500
-DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareMathOperator", r"\def", r"\gdef", r"\let")
+_OF_TEX = (r"\def", r"\gdef", r"\let")
+_OF_PACKAGES = (r"\DeclareMathOperator", r"\DeclarePairedDelimiter")
+DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", *_OF_TEX, *_OF_PACKAGES)
 
 
 class Macro(NamedTuple):
     body: tuple[Token, ...]
     arguments: int = 0
     default: tuple[Token, ...] | None = None  # makes the first argument optional
+    takes_size: bool = False  # a star or a [\big], which is passed over as the brackets always stretch
 
 
 def expand(tokens: list[Token], macros: dict[str, Macro]) -> list[Token]:
@@ -47,7 +50,12 @@ def _definition(tokens: list[Token], start: int) -> tuple[str, Macro, int]:
     name = spelled(named).strip()
     if not re.fullmatch(r"\\([A-Za-z]+|.)", name):
         raise TexError(command.offset, f"{name} cannot name a macro", "a name is a backslash and letters")
-    if command.text in (r"\def", r"\gdef", r"\let"):
+    if command.text == r"\DeclarePairedDelimiter":
+        left, index = argument(tokens, index, command)
+        right, index = argument(tokens, index, command)
+        brackets = made(rf"\left{spelled(left)} #1\right{spelled(right)} ", command.offset)
+        return name, Macro(tuple(brackets), 1, takes_size=True), index
+    if command.text in _OF_TEX:
         head = index
         while index < len(tokens) and re.fullmatch(r"#\d|[ =]", tokens[index].text):
             index += 1
@@ -71,6 +79,8 @@ def _definition(tokens: list[Token], start: int) -> tuple[str, Macro, int]:
 def _use(tokens: list[Token], start: int, macro: Macro) -> tuple[list[Token], int]:
     command, index = tokens[start], after_spaces(tokens, start + 1)
     values: dict[str, list[Token]] = {}
+    if macro.takes_size:
+        index = option(tokens, star(tokens, index)[1])[1]
     if macro.default is not None:
         value, index = option(tokens, index)
         values["#1"] = [Token(token.text, command.offset) for token in macro.default] if value is None else value

@@ -1,6 +1,8 @@
 """Equation numbers."""
 
 from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from mlesite.typeset.rows import ALIGNED, NUMBERED_BY_ROW, NUMBERED_ONCE, Layout, TexRow
@@ -18,6 +20,8 @@ class Numbered(NamedTuple):
 def number(layout: Layout, label: Token | None, counter: Iterator[int]) -> Numbered:
     """Number a formula as LaTeX would, and also whenever it has a label. `label` is the one in its mark."""
     rows, own = layout.rows, [label] if label else []
+    if layout.group_labels is not None:
+        return _lettered(layout, [*own, *layout.group_labels], next(counter))
     named = sum(bool(row.labels or row.tag) for row in rows)
     by_row = any(name.rstrip("*") in NUMBERED_BY_ROW for name in layout.environments)
     if len(rows) > 1 and (named > 1 or (by_row and (named or not label))):
@@ -31,6 +35,18 @@ def number(layout: Layout, label: Token | None, counter: Iterator[int]) -> Numbe
     wanted = bool(names) or (automatic and not any(row.unnumbered for row in rows))
     printed = "".join(row.tag for row in rows) or _next(counter, wanted)
     return Numbered(_joined(layout, [""] * len(rows)), printed, tuple((name, printed) for name in names))
+
+
+def _lettered(layout: Layout, names: list[Token], shared: int) -> Numbered:
+    letters = ("".join(run) for length in count(1) for run in product(ascii_lowercase, repeat=length))
+    numbers = [
+        row.tag or (f"({shared}{next(letters)})" if row.labels or not row.unnumbered else "") for row in layout.rows
+    ]
+    labels = [(name, printed) for row, printed in zip(layout.rows, numbers, strict=True) for name in row.labels]
+    labels += [(name, f"({shared})") for name in names]
+    if len(numbers) == 1:
+        return Numbered(_joined(layout, [""]), numbers[0], tuple(labels))
+    return Numbered(_joined(layout, numbers), "", tuple(labels))
 
 
 def as_text(printed: str, offset: int) -> list[Token]:
@@ -58,8 +74,8 @@ def _joined(layout: Layout, numbers: list[str]) -> tuple[Token, ...]:
 
 
 def _tabs(row: TexRow) -> int:
-    count = depth = 0
+    tabs = depth = 0
     for text, _ in row.tokens:
         depth += text.startswith(r"\begin{") - text.startswith(r"\end{")
-        count += text == "&" and depth == 0
-    return count
+        tabs += text == "&" and depth == 0
+    return tabs

@@ -20,9 +20,13 @@ class TexRow(NamedTuple):
 class Layout(NamedTuple):
     rows: tuple[TexRow, ...]
     environments: tuple[str, ...]  # those around the whole formula, such as ("equation", "split")
+    group_labels: tuple[Token, ...] | None = None  # with subequations, whose rows share one number
 
 
 def lay_out(tokens: list[Token]) -> Layout:
+    tokens = trimmed(tokens)
+    if spelled(tokens[:1]) == r"\begin{subequations}" and tokens[-1].text == r"\end{subequations}":
+        return _subequations(tokens[1:-1])
     environments: list[str] = []
     while opened := _outer_environment(tokens):
         name, tokens = opened
@@ -34,6 +38,30 @@ def lay_out(tokens: list[Token]) -> Layout:
     if any(name.startswith("eqnarray") for name in environments):
         rows = [TexRow(_two_columns(row.tokens), row.labels, row.tag, row.unnumbered) for row in rows]
     return Layout(tuple(rows), tuple(environments))
+
+
+def _subequations(tokens: list[Token]) -> Layout:
+    """The rows of all the displays inside, as one."""
+    rows: list[TexRow] = []
+    between: list[Token] = []
+    start = depth = 0
+    for index, token in enumerate(tokens):
+        step = token.text.startswith(r"\begin{") - token.text.startswith(r"\end{")
+        if depth == 0 and step == 0:
+            between.append(token)
+        start, depth = index if depth == 0 else start, depth + step
+        if depth == 0 and step < 0:
+            display = lay_out(tokens[start : index + 1])
+            by_row = not NUMBERED_BY_ROW.isdisjoint(display.environments)
+            once = not NUMBERED_ONCE.isdisjoint(display.environments)
+            for row in display.rows:
+                is_numbered = by_row or (once and row is display.rows[-1])
+                rows.append(row._replace(unnumbered=row.unnumbered or not is_numbered))
+    rest = _row(between)
+    if rest.tokens or not rows or depth:
+        hint = r"put words in \intertext{…}, inside one align"
+        raise TexError(rest.tokens[0].offset if rest.tokens else 0, "subequations holds only displays", hint)
+    return Layout(tuple(rows), ("align",), rest.labels)
 
 
 def environment(token: Token) -> str:

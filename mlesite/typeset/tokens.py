@@ -19,6 +19,7 @@ class TexError(Exception):
 _TOKEN = re.compile(
     r"""\\(?:begin|end)\s*\{[A-Za-z]+\*?\}
       | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?   # a line break, with any extra space that it asks for
+      | \\(?:text)?color\s*\{\#(?:[0-9A-Fa-f]{3}){1,2}\} | \(\\\#eq:[\w:.-]+\)
       | \\[A-Za-z]+ | \\. | %[^\n]* | &(?:lt|gt|amp); | \#\d | [⁻⁰¹²³⁴-⁹]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
@@ -38,6 +39,12 @@ def lex(tex: str) -> list[Token]:
             tokens.append(Token("\\\\", offset))
         elif text.startswith(("\\begin", "\\end")):
             tokens.append(Token("".join(text.split()), offset))
+        elif text.startswith(r"(\#"):  # bookdown's label
+            tokens += made(rf"\label{{{text[3:-1]}}}", offset)
+        elif text.endswith("}") and "#" in text:  # before its digits can pass for a macro's argument
+            command, digits = re.split(r"\s*\{#", text[:-1])
+            six = digits if len(digits) == 6 else "".join(digit * 2 for digit in digits)
+            tokens += made(f"{command}[HTML]{{{six.upper()}}}", offset)
         elif text not in _INVISIBLE:
             tokens.append(Token(" " if text.isspace() else _ENTITIES.get(text, text), offset))
     return tokens

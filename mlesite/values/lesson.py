@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
+from urllib.parse import quote
 
 from mlesite.values.claims import Claim
 from mlesite.values.likelihood import ModelSource
@@ -46,6 +47,7 @@ class Listing:
     code: str
     file: str | None = None  # where it came from, relative to content/; it is published for download
     run: bool = False
+    continues: bool = False  # it runs after the last listing above it that is run, in the same process
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,21 @@ class Hyperlink:
     target: str  # as the author typed it
 
 
+class Label(NamedTuple):
+    """What a reference can lead to. A lesson is itself one, named by its page."""
+
+    name: str
+    page: str
+    anchor: str
+    text: str  # such as "Figure 2", "(3)" or a heading's words
+    number: str = ""
+    page_title: str = ""
+
+    @property
+    def address(self) -> str:
+        return f"/{quote(self.page)}" + (f"#{quote(self.anchor, ':')}" if self.anchor else "")
+
+
 @dataclass(frozen=True)
 class Lesson:
     file: str  # such as content/index.md
@@ -93,9 +110,11 @@ class Lesson:
     has_title_heading: bool  # the body has its own <h1>
     body: Fragment
     headings: tuple[Heading, ...]
-    formulas: tuple[Formula, ...]  # every one, those of the front matter first
+    formulas: tuple[Formula, ...]  # every one, those of site.toml and the front matter first
     explorer: Explorer | None
     listings: tuple[Listing, ...]
     links: tuple[Hyperlink, ...]
     anchors: frozenset[str]
     language: str = ""  # if the front matter sets one
+    labels: tuple[Label, ...] = ()  # that other lessons can refer to
+    wanted: tuple[str, ...] = ()  # the names that it looks for among the labels of the site

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlesite.values.claims import Claim, Verdict
+from mlesite.values.lesson import Listing
 from mlesite.values.likelihood import Model
 
 
@@ -17,9 +18,26 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """A figure that a listing drew."""
+
+    path: str  # in the site
+    png: bytes
+    width: int  # this and the height in CSS's pixels
+    height: int
+    description: str
+
+
+@dataclass(frozen=True)
+class Output:
+    text: str
+    plots: tuple[Plot, ...] = ()
+
+
+@dataclass(frozen=True)
 class Results:
     verdicts: Mapping[Claim, list[Verdict]]
-    outputs: Mapping[str, str]  # by a listing's file or, if it is inline, its code
+    outputs: Mapping[Listing, Output]
     models: Mapping[str, Model]  # by the lesson's file
     drawings: Mapping[str, list[dict[str, Any]]]  # by the lesson's file, one for each preset
     font: Mapping[str, str]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mlesite.values.claims import Conventions
+from mlesite.values.lesson import Formula
 
 ARCHIVE = "offline.zip"
 LANGUAGE_TAG = r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"
@@ -18,6 +19,8 @@ class Config:
     language: str = "en"
     order: tuple[str, ...] = ()  # of lessons, by path inside content/
     distributions: Conventions = ()
+    macros: tuple[str, ...] = ()  # each as a \newcommand
+    premises: tuple[Formula, ...] = ()  # the definitions, then the givens
 
 
 @dataclass(frozen=True)

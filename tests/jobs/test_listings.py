@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from projects import files_in
 
@@ -48,7 +50,7 @@ def test_a_failure_is_reported_at_its_statement(files, place, words, project, mo
 def test_runaway_code_is_stopped(code, limits, words, tmp_path, monkeypatch):
     for name, value in limits.items():
         monkeypatch.setattr(listings, name, value)
-    assert words in listings.run(str(tmp_path), "", None, code, "").reason
+    assert words in listings.run(str(tmp_path), "", [(None, code)], "").reason
 
 
 def test_what_code_writes_stays_out_of_the_project(project):
@@ -57,3 +59,49 @@ def test_what_code_writes_stays_out_of_the_project(project):
     assert make_site(root).problems == []
     assert sorted(path.name for path in (root / "content").iterdir()) == ["index.md", "kept.txt"]
     assert (root / "content" / "kept.txt").read_text() == "mine"
+
+
+def fence(code, options="run"):
+    return f"```python {options}\n{code}\n```\n"
+
+
+def test_a_listing_continues_the_one_before(project):
+    more = fence("n += 1\nprint('n is', n)", "run continue")
+    text = fence("n = 1\nprint('first')") + fence("n = 50", "") + more + more + fence("print('n' in dir())")
+    page = make_site(project({"index.md": text})).files["index.html"].decode()
+    assert re.findall(r"<samp>(.*?)</samp>", page, re.DOTALL) == ["first", "n is 2", "n is 3", "False"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        (fence("def f():\n    assert 0") + fence("f()", "run continue"), 3, "assertion"),
+        (fence("a = 1") + fence("a\nb", "run continue"), 6, "NameError"),
+        (fence("a = 1") + fence("raise SystemExit(2)", "run continue"), 4, "status 2"),
+        (fence("a = 1", "") + fence("a", "run continue"), 4, "continues nothing"),
+    ],
+)
+def test_a_failure_in_a_continued_listing(text, line, words, project):
+    [problem] = make_site(project({"index.md": text})).problems
+    assert problem.place.line == line
+    assert words in problem.message
+
+
+def test_figures_appear_under_the_listing_that_drew_them(project):
+    first = "import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.title('<Up>'); plt.show()\nplt.bar([1], [2])"
+    text = fence(first) + fence("print(1)", "run continue") + fence("plt.plot([2, 1]); plt.xlabel('n')", "run continue")
+    root = project({"part/index.md": text})
+    site = make_site(root).files
+    shown = [
+        re.findall(r'<img src="\.\./(.*?)" width="\d+" height="\d+" alt="(.*?)"', listing)
+        for listing in site["part/index.html"].decode().split('class="listing"')[1:]
+    ]
+    assert [[alt for _, alt in plots] for plots in shown] == [["&lt;Up&gt;", "A plot that the code drew"], [], ["n"]]
+    assert len({site[path] for plots in shown for path, _ in plots if site[path].startswith(b"\x89PNG")}) == 3
+    assert make_site(root).files == site
+
+
+def test_too_many_figures_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(listings, "MOST_PLOTS", 0)
+    code = "import matplotlib.pyplot as plt\nplt.plot([1])"
+    assert "drew more than" in listings.run(str(tmp_path), "", [(None, code)], "").reason

@@ -8,8 +8,22 @@ from projects import html_of, lesson_of, problem_of, read
     ("text", "line", "words"),
     [
         ("So $1\n+ 1 = 3$ holds.", 1, "nothing closes"),
-        (":::{math}\n1+1=3\n:::", 1, "cannot be checked"),
-        ("```{math}\n:label: one\n1+1=2\n```", 2, ":label: is not read"),
+        ("::: math\n1+1=3\n:::", 1, "cannot be checked"),
+        ("A\n\n```{glossary}\nB\n```", 3, "the directive {glossary} is not read"),
+        (":::{list-table}\n* - a\n:::", 1, "the directive {list-table} is not read"),
+        ("```{=latex}\n$1=2$\n```", 1, "another format"),
+        ("```{note}\nText", 1, "never closed"),
+        ("- ```{python}\n  a\n\nText", 1, "never closed"),
+        ("```{exercise-start}\n```\n\nText", 1, "never closed"),
+        ("```{solution-end}\n```", 1, "closes no block"),
+        ("A\nsee {cite}`fisher`", 2, "the role {cite} is not read"),
+        ("A\nas shown [see @fisher1922, p. 3].", 2, "citation"),
+        ("As \\cite{fisher} shows.", 1, "citation"),
+        ("{{< include _part.qmd >}}", 1, "is not read"),
+        ("![[plot.png]]", 1, "is not read"),
+        ("A\n![a](https://example.org/a.png){width=wide}", 2, "not a size"),
+        ("\\begin{itemize}\n\\item $a$\n\\end{itemize}", 1, "is not a formula"),
+        ("\\begin{proof}\nOne.\n\nTwo.\n\\end{proof}", 1, "is not a formula"),
         ('+++\ntitle = "Coins"\n+++\n', 1, "TOML"),
         ("---\nmacros:\n  sq: \\left( #1 \\right)^2\n---\n", 3, "comment"),
     ],
@@ -28,6 +42,16 @@ def test_what_cannot_be_read_is_reported(text, line, words):
         ("\\def\\half{\\frac{1}{2}}\n\n$\\half$", "«\\half»"),
         ("\\newcommand{\\E}[1]{\n \\mathbb{E}[#1]\n} and the set {a}: $\\E{x}$", "and the set {a}: «\\E{x}»"),
         ("---\nSome text\n\n---\nMore.", "Some text"),
+        ("A [b].\n\n[b]: https://example.org\n", '<a href="https://example.org">b</a>.</p>\n'),
+        ("[@ada] and [me@example.org]\n\n[@ada]: https://example.org", ">@ada</a> and [me@example.org]"),
+        ("H{sub}`2`O, {term}`odds <odds ratio>` and {code}`$a$`", "H<sub>2</sub>O, <span>odds</span> and <code>$a$<"),
+        ("[a *b*]{.underline #u} [c]{d}", '<span id="u" class="underline">a <em>b</em></span> [c]{d}'),
+        ("[a](https://example.org){target=_blank}.", '">a</a>.'),
+        ("A\n\n+++\n\n```{index} odds\n```\n\n% of B", "<p>A</p>\n<p>% of B</p>"),
+        ("```{=html}\n<b>$x$</b>\n```", "<b>«x»</b>"),
+        ("!!! What a day", "<p>!!! What a day</p>"),
+        ("$$x$$ (Bayes)\n\n$$y$$ (3)", "«x» (Bayes)</p>\n<p>«y» (3)"),
+        ("On $[0, 1[$ and $]a; b[$ [$c$]", "«[0, 1[» and «]a; b[» [«c»]"),
         (":::tip[A title]\nText.\n:::", ">A title<"),
         ('## One {#a data-x="1"}\n\n## Two {: #b }', 'id="b">Two<'),
     ],
@@ -39,6 +63,29 @@ def test_it_is_read_as_meant(text, shown):
 def test_front_matter_may_open_with_a_comment_and_hold_anything_for_others():
     lesson = lesson_of('---\n\n# settings\ntitle: "One.\\nTwo."\ndescription: null\ntags: a\ntags: b\n---\n')
     assert (lesson.title, lesson.description) == ("One. Two.", "")
+
+
+@pytest.mark.parametrize(
+    ("opening", "language", "code"),
+    [
+        ("{python}\n#| echo: false", "python", "#| echo: false\n$1=2$\n"),
+        ("{r plot, echo=FALSE}", "r", "$1=2$\n"),
+        ("{haskell}", "haskell", "$1=2$\n"),
+        ("{.sh .numberLines}", "sh", "$1=2$\n"),
+        ("{code-cell} ipython3\n:tags: [hide-input]", "ipython3", "$1=2$\n"),
+        ("{code-block} c\n---\nlinenos: true\n---", "c", "$1=2$\n"),
+    ],
+)
+def test_a_code_cell_stays_code(opening, language, code):
+    lesson = lesson_of(f"```{opening}\n$1=2$\n```")
+    assert [(it.language, it.code, it.run) for it in lesson.listings] == [(language, code, False)]
+    assert lesson.formulas == ()
+
+
+def test_a_blank_line_in_mysts_math_starts_a_row():
+    [ours] = lesson_of("```{math}\n:label: two\n\na = b\n\nc = d\n```").formulas
+    assert (ours.mathml, ours.number) == (lesson_of(r"$$a = b \\ c = d$$").formulas[0].mathml, "(1)")
+    assert ours.place.line == 4
 
 
 def test_run_is_read_inside_braces():

@@ -46,6 +46,15 @@ def test_blocks_nested_beyond_reason_are_refused():
     assert "nested more than" in problem_of("::: a\n" * 2000 + ":::\n" * 2000)[2]
 
 
+@pytest.mark.parametrize(("marker", "most"), [("- ", 49), ("> ", 99)])
+def test_nesting_has_a_limit_and_drops_nothing(marker, most):
+    assert page(marker * most + "$1=2$\n\nThe end.").endswith("<p>The end.</p>")
+    assert problem_of("A\n\n" + marker * (most + 1) + "$1=2$\n\nThe end.")[::2] == (
+        3,
+        "this is nested more than the limit allows: 49 lists, or 99 blocks",
+    )
+
+
 def test_a_fence_inside_code_closes_nothing():
     assert lesson_of("::: note\n```\n:::\n```\n:::").listings[0].code == ":::\n"
 
@@ -114,7 +123,9 @@ def test_only_marked_code_is_run():
 def test_no_jumble_of_syntax_crashes_the_reader_or_leaks_a_placeholder():
     pieces = r"""$ $ $$ $x=1$ \( \) \[ \] { } {.given} {#eq-a} @eq-a ` ``` ```math ```explorer ::: exercise solution
         [ ] ( ) [x] [^a] [^a]: ^[ ![ | |-| > - * # < <p> </p> <!-- --> <a href=" " \begin{align} \end{align} \\ & %
-        \label{a} \tag \text{ \newcommand \def \a #1 --- title: given: a = ^ _ \ """.split()  # noqa: SIM905
+        \label{a} \tag \text{ \newcommand \def \a #1 --- title: given: a = ^ _ \
+        !!! ??? note [!tip] {note} {math} {figure} {r} {exercise-start}
+        {eq} {ref} {sub} <a> :label: (a)= {#fig-a} @fig-a [@ : +++ #| fig-cap: \small \rlap \intertext """.split()  # noqa: SIM905
     pieces += ["\n"] * 12 + [" "] * 12 + ["\n\n", "    ", "\t"]
     chance = random.Random(1)
     for _ in range(3000):

@@ -10,6 +10,7 @@ from mlesite.output.pages import render_site
 from mlesite.values.claims import Claim, Context
 from mlesite.values.lesson import Exercise, Formula, Heading, Listing, Option
 from mlesite.values.problems import Place
+from mlesite.values.results import Output
 
 MARKUP = '</script><b x="{{ 7 * 7 }}">'
 
@@ -93,7 +94,7 @@ def test_an_authors_text_stays_text():
         site=replace(SITE, title=MARKUP, url=MARKUP),
         models={page.file: COIN | {"parameter": MARKUP}},
         drawings={page.file: drawings},
-        outputs={MARKUP: MARKUP},
+        outputs={listings[0]: Output(MARKUP)},
     )
     assert not any("<b x=" in content for content in files.values())
     assert "</div>\n{{ 7 * 7 }}" in files["index.html"]

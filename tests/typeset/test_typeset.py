@@ -35,6 +35,18 @@ ALIGNED = r"\begin{aligned}a&=b\\&=c\end{aligned}"
         (r"\newcommand{\R}{\mathbb{Q}}\R", r"\mathbb{Q}"),
         (r"\newcommand{\p}[2][n]{#1^#2}\p2\p[k]3", "n^2k^3"),
         (r"\newcommand{\f}[1]{\alpha#1}\f x", r"\alpha x"),
+        (r"\pmb{w}", r"\boldsymbol{w}"),
+        (r"a,\dotsc,b+\dotsb", r"a,\ldots,b+\cdots"),
+        (r"\textcolor{#a30}{x}", r"{\color[HTML]{AA3300}x}"),
+        (r"\newcommand{\c}[1]{{\color{#330099}#1}}\c x", r"{\color[HTML]{330099}x}"),
+        (r"\sum_{\mathclap{i=1}}\smash[b]{x}\clap{$y$}", r"\sum_{i=1}{x}{y}"),
+        (
+            r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}\abs*{x}\abs[\big]y",
+            r"\left\lvert x\right\rvert\left\lvert y\right\rvert",
+        ),
+        (r"\text{#1 & a_b}", r"\text{\#1 \&\ a\_b}"),
+        (r"a&=b\intertext{so $x$ is}&=c", r"a&=b\\&{\text{so }x\text{ is}}\\&=c"),
+        (r"\require{cancel}x", "x"),
         (r"\let\t=\theta\t", r"\theta"),
     ],
 )
@@ -63,7 +75,12 @@ def test_equations_are_numbered_as_in_latex():
         (r"{a\\b}", 4, "cannot break"),
         (r"x\label{a}", 2, "only a display"),
         (r"x\tag{1=2}", 3, "plain text"),
-        (r"\eqref{none}", 2, "no equation"),
+        (r"x\eqref{none}", 3, "no equation"),
+        (r"a+\colorbox{red}{b}", 4, r"\colorbox is not supported"),
+        (r"\text{a\frac12}", 9, r"\frac cannot stand inside \text"),
+        (r"a\textdollar", 3, "is for text"),
+        (r"x\begin{tikzcd}a\end{tikzcd}", 3, "is not a formula"),
+        (r"\begin{subequations}a\end{subequations}", 22, "only displays"),
         (r"\newcommand{\f}{#1}", 18, "no argument #1"),
         (r"\def\a{\a}\a", 12, "expands to too much"),
         (r"\def\a#1{\a{#1#1}}\a x", 20, "expands to too much"),
@@ -77,6 +94,22 @@ def test_problem(tex, column, words):
     _, at, message = problem_of(f"${tex}$")
     assert at == column
     assert words in message
+
+
+def test_subequations_share_a_number():
+    text = r"""
+        \begin{subequations}\label{all}
+        \begin{align}a&=b\label{one}\\\intertext{so}&=c\end{align}
+        \begin{equation}d=e\end{equation}
+        \end{subequations}
+        $$f\eqref{all}\eqref{one} (\#eq:last)$$
+    """
+    assert numbers(text) == [["(1a)", "so", "(1b)", "(1c)"], "(2)"]
+    assert re.findall(r"\(\w+\)", lesson_of(text).formulas[1].mathml) == ["(1)", "(1a)"]
+
+
+def test_a_hash_in_text_keeps_the_space_after_it():
+    assert "<mtext>#\xa0heads</mtext>" in mathml(r"\text{# heads}")
 
 
 def test_a_label_is_used_once():

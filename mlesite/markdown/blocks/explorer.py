@@ -1,15 +1,19 @@
 """The explorer block."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import get_args
 
-from mlesite.markdown.formulas import Typesetter
+from markdown_it.token import Token
+
+from mlesite.markdown.blocks.page import Page
 from mlesite.markdown.front import formula
 from mlesite.markdown.observations import read_number, read_observations
 from mlesite.markdown.positions import Position
 from mlesite.markdown.reach import Reach
-from mlesite.markdown.yaml_values import YamlValue
+from mlesite.markdown.typesetter import Typesetter
+from mlesite.markdown.yaml_values import YamlValue, load
 from mlesite.values.lesson import Explorer, Preset
 from mlesite.values.likelihood import Kind, ModelSource
 from mlesite.values.problems import Place, Problem
@@ -32,7 +36,17 @@ _DATA_HINTS = {
 }
 
 
-def read_explorer(
+def read_explorer(block: list[Token], page: Page) -> Iterator[Explorer]:
+    [fence], document = block, page.document
+    if fence is not next(token for token in document.tokens if token.info.strip() == "explorer"):
+        raise ContentError(Problem(page.place(fence), "a page has one explorer at most", "add a preset to the first"))
+    settings = load("the explorer", document.source, *document.inside(fence))
+    position = page.formulas.fences[(fence.map or [0])[0]]
+    if explorer := _explorer(settings, page.place(fence), page.formulas.reach, position, page.typesetter):
+        yield explorer
+
+
+def _explorer(
     block: YamlValue | None, place: Place, reach: Reach, position: Position, typesetter: Typesetter
 ) -> Explorer | None:
     """None if the block has a problem, which is then among the typesetter's."""
@@ -101,7 +115,7 @@ def _preset(
     entry: YamlValue, kind: Kind, window: tuple[Fraction, Fraction], step: Fraction, taken: list[str]
 ) -> Preset:
     keys = entry.table(("name", "data", "at"))
-    name = keys["name"].text() if "name" in keys else ""
+    name = keys["name"].words() if "name" in keys else ""
     if not name or "data" not in keys:
         raise entry.error("a preset needs a name and data", "for no observations, leave the value of data: empty")
     if name in taken:

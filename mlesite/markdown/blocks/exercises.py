@@ -8,24 +8,17 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from mlesite.cache.memo import remembered
+from mlesite.markdown.blocks.boxes import id_of, read_callout
+from mlesite.markdown.blocks.page import Page
 from mlesite.markdown.document import Document
+from mlesite.markdown.elements import siblings
 from mlesite.notation.relations import stated_number
-from mlesite.values.lesson import Exercise, Formula, Fragment, Option
+from mlesite.values.lesson import Exercise, Formula, Fragment, Option, Part
 from mlesite.values.source import ContentError
 
 BOX = re.compile(r"\[\s*([xX]?)\s*\](?:\s+|$)")
 
 _SHAPE = "an exercise is a question, a list of - [x] and - [ ] options, then a ::: solution block"
-
-
-def siblings(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """The tokens of each outermost element."""
-    start = depth = 0
-    for index, token in enumerate(tokens):
-        depth += token.nesting
-        if depth == 0:
-            yield list(tokens[start : index + 1])
-            start = index + 1
 
 
 def take_box(item: Sequence[Token]) -> bool | None:
@@ -46,13 +39,26 @@ def _box(item: Sequence[Token]) -> re.Match[str] | None:
     return BOX.match(children[0].content) if children and children[0].type == "text" else None
 
 
-def is_exercise(block: Sequence[Token]) -> bool:
-    """An exercise with no options is an ordinary block."""
-    names = block[0].meta["names"]
+def _name(token: Token) -> str:
+    return token.meta["box"].names[0] if "box" in token.meta else ""
+
+
+def has_options(block: Sequence[Token]) -> bool:
+    names = block[0].meta["box"].names
     return names[0] == "exercise" and ("typed" in names or any(map(has_boxes, siblings(block[2:-1]))))
 
 
-class ExerciseReader(NamedTuple):
+def read_exercise(block: list[Token], page: Page) -> Iterator[Part | list[Token]]:
+    """An exercise with no options is an ordinary block."""
+    if not block[0].meta["has_options"]:
+        yield from read_callout(block, page)
+        return
+    if anchor := id_of(block[0]):
+        yield f'<span class="anchor"{anchor}></span>'
+    yield _ExerciseReader(page.document, page.fragment, page.verify).read(block)
+
+
+class _ExerciseReader(NamedTuple):
     document: Document
     fragment: Callable[[Sequence[Token]], Fragment]
     verify: bool
@@ -60,9 +66,9 @@ class ExerciseReader(NamedTuple):
     def read(self, block: Sequence[Token]) -> Exercise:
         opening, title, elements = block[0], block[1], list(siblings(block[2:-1]))
         for token in block[1:]:
-            if token.type == "block_open" and token.meta["names"][0] == "exercise":
+            if _name(token) == "exercise":
                 raise self._error(token, "this exercise is inside another", "close the one above with :::")
-        if not elements or elements[-1][0].meta.get("names", [""])[0] != "solution":
+        if not elements or _name(elements[-1][0]) != "solution":
             raise self._error(opening, "this exercise does not end with a solution", _SHAPE)
         if len(elements) < 3 or not has_boxes(elements[-2]):
             raise self._error(opening, "this exercise needs a question, and options just before its solution", _SHAPE)
@@ -71,8 +77,8 @@ class ExerciseReader(NamedTuple):
         options = [self._option(item) for item in items]
         if (right := sum(option.right for option in options)) != 1:
             raise self._error(choices[0], f"{right} options are ticked", "mark the one right answer with [x]")
-        typed, places = "typed" in opening.meta["names"], None
-        asks_for_mistake = "mistake" in opening.meta["names"]
+        typed, places = "typed" in opening.meta["box"].names, None
+        asks_for_mistake = "mistake" in opening.meta["box"].names
         if typed and asks_for_mistake:
             raise self._error(opening, "a typed exercise cannot ask for the mistake", "remove one of the two words")
         if typed:

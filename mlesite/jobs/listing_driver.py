@@ -1,0 +1,36 @@
+"""The script that runs listings, one after another in one namespace. It imports nothing that they might replace.
+
+Its argument is a folder. It reads `cells` from there, and for each cell leaves the length of the output so far.
+"""
+
+import marshal
+import os
+import sys
+
+
+def main(notes: str) -> None:
+    with open(os.path.join(notes, "cells"), "rb") as file:  # noqa: PTH118, PTH123
+        cells = marshal.load(file)
+    script = sys.modules["__main__"] = type(sys)("__main__")
+    for index, (name, code, is_file) in enumerate(cells):
+        os.environ["MLESITE_PLOTS"] = prefix = os.path.join(notes, str(index))  # noqa: PTH118
+        sys.argv[:] = [name]
+        sys.path.insert(0, os.path.dirname(name) if is_file else "")  # noqa: PTH120
+        script.__file__ = name
+        try:
+            exec(compile(code, name, "exec", dont_inherit=True), vars(script))
+        except SystemExit as ending:
+            if ending.code:
+                raise
+        if "matplotlib.pyplot" in sys.modules:
+            from mlesite.figures.listing_backend import show
+
+            show()
+        sys.stdout.flush()
+        with open(f"{prefix}.end", "w", encoding="utf-8") as file:  # noqa: PTH123
+            file.write(str(os.fstat(1).st_size))
+
+
+if __name__ == "__main__":
+    _driver = sys.modules["__main__"]  # it must outlive its place in that table
+    main(sys.argv[1])

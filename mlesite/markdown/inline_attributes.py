@@ -1,0 +1,44 @@
+"""What is kept of the attributes on pictures, links and spans: ids, classes, sizes and descriptions."""
+
+import re
+
+from markdown_it.token import Token
+
+from mlesite.markdown.attributes import Attributes
+from mlesite.markdown.document import Document
+from mlesite.values.problems import Problem
+
+_LENGTH = re.compile(r"(?P<number>\d*\.?\d+) ?(?:(?P<unit>%|px|r?em|cm|mm|in|pt|)|\\(?:text|line|column)width)")
+
+
+def apply_attributes(document: Document, problems: list[Problem]) -> None:
+    notes = [note.get("tokens", []) for note in document.env.get("footnotes", {}).get("list", {}).values()]
+    places = [(block.children or [], document.offset(block)) for block in document.tokens if block.children]
+    for tokens, offset in [*places, *((note, 0) for note in notes)]:
+        for token in tokens:
+            if "attributes" in token.meta and (fault := _apply(token.meta["attributes"], token)):
+                at = max(offset, document.source.text.find(fault, offset))
+                problems.append(document.source.problem(at, f'"{fault}" is not a size', "such as 60%, 300px or 8cm"))
+
+
+def _apply(attributes: Attributes, token: Token) -> str:
+    """Returns a size that cannot be read, if there is one."""
+    if attributes.id:
+        token.attrs["id"] = attributes.id
+    if attributes.classes:
+        token.attrs["class"] = " ".join(attributes.classes)
+    if title := attributes.value("title"):
+        token.attrs["title"] = title
+    if token.type != "image":
+        return ""
+    if alt := attributes.value("fig-alt", "alt"):
+        token.children = [Token("text", "", 0, content=alt)]
+    # With both, a picture that is narrowed to fit the page would be distorted.
+    side = "width" if attributes.value("width") not in ("", "auto") else "height"
+    if (size := attributes.value(side)) in ("", "auto"):
+        return ""
+    if not (length := _LENGTH.fullmatch(size)):
+        return size
+    share = f"{float(length['number']) * 100:g}%"
+    token.attrs["style"] = f"{side}: {share if length['unit'] is None else length['number'] + (length['unit'] or 'px')}"
+    return ""

@@ -1,0 +1,60 @@
+"""A page's labels, and the references that it makes to its own and to others'."""
+
+from typing import NamedTuple
+
+from mlesite.markdown.anchors import name_parts
+from mlesite.markdown.document import Document
+from mlesite.markdown.formulas import Formulas
+from mlesite.markdown.pieces import Mention
+from mlesite.markdown.references import Elsewhere, Reference, label_named, reference, unresolved
+from mlesite.markdown.typesetter import anchor_of
+from mlesite.markdown.words import spell_out
+from mlesite.values.lesson import Label
+from mlesite.values.problems import Problem
+
+
+class Labels(NamedTuple):
+    ids: set[str]
+    offered: list[Label]  # to other pages
+    wanted: set[str]  # from other pages
+    references: dict[int, Reference]  # by placeholder
+
+
+def read_labels(
+    document: Document,
+    formulas: Formulas,
+    page: str,
+    raw_ids: set[str],
+    elsewhere: Elsewhere | None,
+    problems: list[Problem],
+) -> Labels:
+    mentions = {index: piece for index, piece in enumerate(formulas.pieces) if isinstance(piece, Mention)}
+    here = {
+        name: Label(name, page, anchor_of(name), number, number.strip("()"))
+        for name, number in formulas.numbers.items()
+    }
+    ids = raw_ids | {label.anchor for label in here.values()}
+    # A heading may cite an equation, and is itself cited by its words.
+    printed = formulas.printed | {
+        index: reference(mention, here[mention.label], page)
+        for index, mention in mentions.items()
+        if mention.label in here
+    }
+    offered = list(here.values())
+    for named in name_parts(document, ids, lambda text: spell_out(text, printed), problems):
+        here.setdefault(named.id, Label(named.id, page, named.id, named.text, named.number))
+        ids.add(named.id)
+        offered += [here[named.id]] * named.chosen
+
+    wanted, references = set(), {}
+    for index, mention in mentions.items():
+        name = label_named(mention, page)
+        name = name if name in here else anchor_of(name)
+        found = [here[name]] if name in here else (elsewhere or {}).get(name, ())
+        if name not in here:
+            wanted.add(name)
+        if len(found) == 1:
+            references[index] = reference(mention, found[0], page)
+        elif elsewhere is not None:
+            problems.append(unresolved(document.source, mention, name, list(here), found))
+    return Labels(ids, offered, wanted, references)

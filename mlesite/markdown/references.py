@@ -1,0 +1,52 @@
+"""What each reference prints, and where it leads."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mlesite.markdown.addresses import href, page_named
+from mlesite.markdown.pieces import Mention
+from mlesite.values.lesson import Label
+from mlesite.values.problems import Problem
+from mlesite.values.source import Source
+
+Elsewhere = Mapping[str, Sequence[Label]]  # by name, the labels of the site that a lesson asks for
+
+_HOW = "label a display with {#eq-…}, a picture with {#fig-…}, a heading with {#sec-…} or a block with {#thm-…}"
+
+
+class Reference(NamedTuple):
+    html: str
+    text: str
+
+
+def label_named(mention: Mention, page: str) -> str:
+    """A lesson's own label is its page."""
+    return page_named(page, mention.label[2:]) if mention.label.startswith("./") else mention.label
+
+
+def reference(mention: Mention, label: Label, page: str) -> Reference:
+    is_here = label.page == page and bool(label.anchor)
+    address = "#" + quote(label.anchor, ":") if is_here else href(page, label.address)
+    opening = f'<a href="{escape(address)}">'
+    if not mention.wording:
+        return Reference(opening, "")
+    text = mention.wording.replace("{number}", label.number or label.text).replace("{name}", label.text)
+    if not is_here and label.number:  # each page counts from 1
+        text += f" in “{label.page_title}”"
+    return Reference(f"{opening}{escape(text)}</a>", text)
+
+
+def unresolved(source: Source, mention: Mention, name: str, here: Sequence[str], found: Sequence[Label]) -> Problem:
+    if found:
+        message = f'"{name}" is a label on more than one page: {", ".join(label.page for label in found)}'
+        return source.problem(mention.start, message, "rename all but one of them")
+    if mention.label.startswith("./"):
+        return source.problem(mention.start, f"there is no lesson {mention.label[2:]}", "give its path from this one")
+    from difflib import get_close_matches
+
+    near = get_close_matches(name, here, n=1)
+    return source.problem(
+        mention.start, f'nothing has the label "{name}"', f"did you mean {near[0]}?" if near else _HOW
+    )

@@ -1,0 +1,56 @@
+"""The callouts of MkDocs, which are indented, and those of GitHub and Obsidian, which are quotes."""
+
+import re
+
+from markdown_it.rules_block import StateBlock
+
+from mlesite.markdown.syntax.opening import Fold, Opening, enclosing, read_inside, text_of_line
+
+_INDENTED = re.compile(
+    r"""(?P<sign>!!!|\?\?\?\+?)\ ?(?P<names>[A-Za-z][\w-]*(?:\ +[\w-]+)*?)
+        (?:\ +"(?P<quoted>.*)"|(?<!\ )\ +(?P<bare>[^"]+))?
+      | ===[+!]?\ +"(?P<tab>.*)" """,
+    re.VERBOSE,
+)
+_QUOTED = re.compile(r"\[!(?P<name>[^\W\d][\w-]*)(?:\|[^\]]*)?\](?P<sign>[-+]?)(?:\s+(?P<title>.*))?")
+_FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
+
+
+def indented_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """mdit-py-plugins ends such a callout at two blank lines, and the formulas after them would pass for code."""
+    found = _INDENTED.fullmatch(text_of_line(state, line))
+    if not found or state.is_code_block(line):
+        return False
+    last = line + 1
+    while last < end and (state.isEmpty(last) or state.sCount[last] > state.sCount[line]):
+        last += 1
+    indents = [state.sCount[inner] for inner in range(line + 1, last) if not state.isEmpty(inner)]
+    if found["bare"] and not indents:  # a line of prose that starts with those signs
+        return False
+    if not silent:
+        with enclosing(state, line, _indented_opening(found)):
+            read_inside(state, line + 1, last, min(indents, default=0))
+        state.line = last
+    return True
+
+
+def _indented_opening(found: re.Match[str]) -> Opening:
+    names, title = (found["names"] or "tab").lower().split(), found["tab"] or found["quoted"]
+    if title is None:
+        bare = re.sub(r"^inline( end)?$", "", found["bare"] or "")
+        title = bare or names[0].capitalize()
+    return Opening(tuple(names) if title else ("plain", *names), title, fold=_FOLDS.get(found["sign"], "never"))
+
+
+def quoted_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """The first line of a quote, if it makes the quote a callout."""
+    quote = state.tokens[-1] if state.tokens else None
+    if not quote or quote.type != "blockquote_open" or quote.meta:
+        return False
+    found = _QUOTED.fullmatch(text_of_line(state, line))
+    if found and not silent:
+        name = found["name"].lower()
+        title, fold = found["title"] or name.capitalize(), _FOLDS.get(found["sign"], "never")
+        quote.meta = {"opening": Opening((name,), title, fold=fold)}
+        state.line = line + 1
+    return bool(found)

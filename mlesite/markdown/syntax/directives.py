@@ -1,0 +1,202 @@
+"""Fences with a name in braces: MyST's directives, and the code cells of Quarto and R Markdown."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from markdown_it.rules_block import StateBlock
+
+from mlesite.markdown.attributes import read_attributes
+from mlesite.markdown.syntax.opening import Fold, Opening, enclosing, push_fault, push_fence, read_inside, text_of_line
+
+_FIRST_LINE = re.compile(
+    r"""(?P<fence>`{3,}(?=[^`]*$)\ *|~{3,}\ *|:{3,}(?=\{[\w:-]+\})|:{3,}\ +(?=\{prf:))
+        \{(?P<name>=?[A-Za-z][\w:+-]*)(?P<attributes>[\s,].*)?\}\s*(?P<argument>.*)""",
+    re.VERBOSE,
+)
+_OPTION = re.compile(r"(?::|#\|\s*)([\w.-]+):(?:\s+(.*))?")
+_CODE = ("code", "code-block", "code-cell", "sourcecode")
+# Engines that Pygments has no name for.
+_ENGINES = (
+    "r",
+    "python",
+    "ojs",
+    "mermaid",
+    "rscript",
+    "rcpp",
+    "stata",
+    "webr",
+    "webr-r",
+    "pyodide",
+    "tikz",
+    "explorer",
+)
+_NO_TITLE = ("solution", "only", "div", "container", "grid", "tab-set")  # their argument is a setting or a label
+
+
+class _Directive(NamedTuple):
+    line: int
+    first: int  # line of its content, after any options
+    end: int  # line of its closing fence
+    fence: str
+    name: str
+    argument: str
+    options: dict[str, str]
+    option_lines: dict[str, int]
+
+    def option(self, *keys: str) -> str:
+        return next((self.options[key] for key in keys if key in self.options), "")
+
+
+def directive_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    found = _FIRST_LINE.match(text_of_line(state, line))
+    if not found or state.is_code_block(line):
+        return False
+    if silent:
+        return True
+    directive = _directive(state, line, end, found)
+    is_code = directive.name in _CODE or _is_language(directive.name)
+    if found["fence"][0] == ":" and not is_code and directive.name not in _SPECIAL:
+        # Paired like any other ::: block, so that the two styles nest.
+        _push_line(state, directive, _opening(directive))
+        state.line = directive.first
+        return True
+    if directive.end == end or text_of_line(state, directive.end).strip(directive.fence[0]):
+        push_fault(state, line, "this block is never closed", f"end it with {directive.fence} on a line of its own")
+        state.line = directive.end
+    else:
+        state.line = directive.end + 1
+    after = state.line
+    if is_code:
+        _code(state, directive, directive.argument if directive.name in _CODE else found.string[found.end("fence") :])
+    else:
+        _SPECIAL.get(directive.name, _container)(state, directive)
+    state.line = after
+    return True
+
+
+def _directive(state: StateBlock, line: int, end: int, found: re.Match[str]) -> _Directive:
+    fence, last = found["fence"].strip(), line + 1
+    while last < end and (state.isEmpty(last) or state.sCount[last] >= state.blkIndent):
+        text = text_of_line(state, last)
+        if text.startswith(fence) and not text.strip(fence[0]) and not state.is_code_block(last):
+            break
+        last += 1
+    attributes = read_attributes(found["attributes"] or "")  # as in bookdown's {theorem, label, name="A title"}
+    options = {"label": label} if (label := attributes.value("label") or "".join(attributes.words[:1])) else {}
+    first, lines = line + 1, {}
+    is_yaml = first < last and text_of_line(state, first) == "---"
+    rule = next((at for at in range(first + 1, last) if text_of_line(state, at) == "---"), 0) if is_yaml else 0
+    while first < (rule or last):
+        if option := _OPTION.fullmatch(":" * bool(rule) + text_of_line(state, first)):
+            options[option[1]], lines[option[1]] = re.sub(r"""^(["'])(.*)\1$""", r"\2", option[2] or ""), first
+        elif not rule:
+            break
+        first += 1
+    argument = found["argument"] or attributes.value("name")
+    return _Directive(line, first + bool(rule), last, fence, found["name"].lower(), argument, options, lines)
+
+
+@cache
+def _is_language(name: str) -> bool:
+    if name in _ENGINES or name in _SPECIAL:
+        return name in _ENGINES
+    from pygments.lexers import get_all_lexers
+
+    return any(name in aliases for _, aliases, _, _ in get_all_lexers(plugins=False))
+
+
+def _opening(directive: _Directive) -> Opening:
+    name = directive.name.removeprefix("prf:").removesuffix("-start")
+    classes = directive.option("class").lower().split()
+    fold: Fold = "usual"
+    if {name, *classes} & {"dropdown", "toggle"}:
+        fold = "open" if "open" in directive.options or "toggle-shown" in classes else "closed"
+    label = directive.option("label", "name")
+    always_numbered = directive.name.startswith("prf:") or name == "exercise"
+    return Opening(
+        names=(name, *classes),
+        title="" if name in _NO_TITLE else directive.argument,
+        id="-".join(label.split()),
+        fold=fold,
+        numbered=(always_numbered or bool(label)) and "nonumber" not in directive.options,
+        is_directive=True,
+    )
+
+
+def _push_line(state: StateBlock, directive: _Directive, opening: Opening | None) -> None:
+    push_fence(state, directive.line, opening)
+    state.tokens[-1].markup = directive.name
+
+
+def _container(state: StateBlock, directive: _Directive) -> None:
+    with enclosing(state, directive.line, _opening(directive)):
+        read_inside(state, directive.first, directive.end, state.sCount[directive.line])
+
+
+def _gate(state: StateBlock, directive: _Directive) -> None:
+    """{exercise-start} and {exercise-end} enclose all that stands between them."""
+    _push_line(state, directive, _opening(directive) if directive.name.endswith("-start") else None)
+    read_inside(state, directive.first, directive.end, state.blkIndent)
+
+
+def _picture(state: StateBlock, directive: _Directive) -> None:
+    """It is respelled as Markdown's own picture."""
+    alt = re.sub(r"[\[\]]", r"\\\g<0>", directive.option("alt"))
+    sizes = " ".join(f'{key}="{value}"' for key in ("width", "height") if (value := directive.option(key)))
+    opening = _opening(directive)._replace(names=("figure",), title="")
+    with enclosing(state, directive.line, opening._replace(numbered=opening.numbered and directive.name == "figure")):
+        state.push("paragraph_open", "p", 1).map = [directive.line, directive.first]
+        picture = state.push("inline", "", 0)
+        picture.content = f"![{alt}](<{directive.argument}>)" + (f"{{{sizes}}}" if sizes else "")
+        picture.map, picture.children = [directive.line, directive.first], []
+        state.push("paragraph_close", "p", -1)
+        read_inside(state, directive.first, directive.end, state.sCount[directive.line])
+
+
+def _verbatim(state: StateBlock, directive: _Directive, info: str = "", first: int = 0, **meta: object) -> None:
+    token = state.push("fence", "code", 0)
+    first = first or directive.first
+    token.content = state.getLines(first, directive.end, state.sCount[directive.line], True)
+    token.info, token.markup, token.map = info or f"{{{directive.name}}}", directive.fence, [directive.line, state.line]
+    token.meta = {"first": first, **meta}
+
+
+def _code(state: StateBlock, directive: _Directive, info: str) -> None:
+    """A cell that is labelled as a figure or a table gets its number and caption, so that references find it."""
+    info, opening = info or "text", _opening(directive)
+    key = next((key for key in ("fig-cap", "tbl-cap", "caption") if key in directive.option_lines), "")
+    caption = directive.option(key)
+    # Comments stay in the code, unless they are used here. YAML's escapes and long values are not read.
+    is_used = bool(key) and "\\\\" not in caption and caption[:1] not in "|>"
+    first = directive.first if is_used or directive.name in _CODE else directive.line + 1
+    if not is_used and not opening.id.startswith(("fig-", "tbl-")):
+        _verbatim(state, directive, info, first)
+        return
+    name = "table" if opening.id.startswith("tbl-") else "figure"
+    with enclosing(state, directive.line, opening._replace(names=(name,), title=caption * is_used)):
+        _verbatim(state, directive, info, first, caption_line=directive.option_lines[key] if is_used else 0)
+
+
+def _raw(state: StateBlock, directive: _Directive) -> None:
+    if directive.name == "=html" or directive.argument == "html":
+        token = state.push("html_block", "", 0)
+        token.content = state.getLines(directive.first, directive.end, state.blkIndent, True)
+        token.map = [directive.first, directive.end]
+    else:
+        hint = "delete it, or write it as Markdown, with any formula between $$ and $$"
+        push_fault(state, directive.line, "this raw block is for another format than HTML", hint)
+        _unprinted(state, directive)
+
+
+def _unprinted(state: StateBlock, directive: _Directive) -> None:
+    state.push("unprinted", "", 0).map = [directive.line, state.line]
+
+
+_SPECIAL = {
+    "math": _verbatim,
+    "index": _unprinted,  # a site has no index
+    **dict.fromkeys(("figure", "image"), _picture),
+    **dict.fromkeys(("raw", "=html", "=latex", "=tex"), _raw),
+    **dict.fromkeys(("exercise-start", "exercise-end", "solution-start", "solution-end"), _gate),
+}

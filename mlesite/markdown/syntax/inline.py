@@ -1,0 +1,42 @@
+"""Pandoc's attributes on a picture, a link, code or a [span]{.class}."""
+
+import re
+
+from markdown_it.rules_inline import StateInline
+
+from mlesite.markdown.attributes import Attributes, read_attributes
+
+_BRACES = re.compile(r"""\{((?:"[^"]*"|[^{}"]){1,2000})\}""")
+
+
+def attributes_rule(state: StateInline, silent: bool) -> bool:
+    last = state.tokens[-1] if state.tokens and not state.pending else None
+    if silent or not last or last.type not in ("image", "link_close", "code_inline"):
+        return False
+    if not (found := _attributes_at(state, state.pos)):
+        return False
+    if last.type == "link_close":
+        last = next(token for token in reversed(state.tokens) if token.type == "link_open")
+    last.meta["attributes"], state.pos = found
+    return True
+
+
+def span_rule(state: StateInline, silent: bool) -> bool:
+    if silent or state.src[state.pos] != "[" or "]{" not in state.src:
+        return False
+    end, limit = state.md.helpers.parseLinkLabel(state, state.pos), state.posMax
+    if end < 0 or not (found := _attributes_at(state, end + 1)):
+        return False
+    state.push("span_open", "span", 1).meta["attributes"] = found[0]
+    state.pos, state.posMax = state.pos + 1, end
+    state.md.inline.tokenize(state)
+    state.push("span_close", "span", -1)
+    state.pos, state.posMax = found[1], limit
+    return True
+
+
+def _attributes_at(state: StateInline, start: int) -> tuple[Attributes, int] | None:
+    """With the offset after them. Braces that hold a bare word are prose."""
+    found = _BRACES.match(state.src, start, state.posMax)
+    attributes = read_attributes(found[1] if found else "")
+    return (attributes, found.end()) if found and any(attributes) and not attributes.words else None

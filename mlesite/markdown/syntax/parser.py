@@ -1,0 +1,55 @@
+"""The Markdown parser, and the order of our rules in it."""
+
+import re
+from collections.abc import Callable
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.myst_blocks.index import block_break, target
+
+from mlesite.markdown.syntax.callouts import indented_rule, quoted_rule
+from mlesite.markdown.syntax.colons import colon_rule
+from mlesite.markdown.syntax.directives import directive_rule
+from mlesite.markdown.syntax.inline import attributes_rule, span_rule
+from mlesite.markdown.syntax.opening import text_of_line
+from mlesite.markdown.syntax.pairing import MAX_NESTING
+
+_Rule = Callable[[StateBlock, int, int, bool], bool]
+
+TABLE_CAPTION = re.compile(r"(?:[Tt]able)?:[ \t]+(?=\S)")
+
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """Keep an address as it was typed, so that it can be found in the source."""
+        return url
+
+
+def _only_on(pattern: str, rule: _Rule) -> _Rule:
+    """MyST's own rules would also swallow lines of prose."""
+    line_is = re.compile(pattern).fullmatch
+    return lambda state, line, end, silent: bool(line_is(text_of_line(state, line))) and rule(state, line, end, silent)
+
+
+def _caption_ends_table(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    text = text_of_line(state, line)
+    return silent and state.parentType == "table" and "|" not in text and bool(TABLE_CAPTION.match(text))
+
+
+_BLOCK_RULES: dict[str, _Rule] = {
+    "directive": directive_rule,
+    "colons": colon_rule,
+    "indented_callout": indented_rule,
+    "myst_target": _only_on(r"\([^\W\d][\w:. -]*\)=", target),
+    "myst_cell_break": _only_on(r"\+\+\+(?: *\{.*\})?", block_break),
+    "table_caption": _caption_ends_table,
+}
+
+PARSER = _Parser("commonmark", {"inline_definitions": True, "maxNesting": MAX_NESTING, "xhtmlOut": False})
+PARSER.enable(["table", "strikethrough"]).use(footnote_plugin, move_to_end=False)
+PARSER.block.ruler.before("table", "quoted_callout", quoted_rule)
+for _name, _rule in _BLOCK_RULES.items():
+    PARSER.block.ruler.before("table", _name, _rule, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+PARSER.inline.ruler.before("link", "span", span_rule)
+PARSER.inline.ruler.push("attributes", attributes_rule)

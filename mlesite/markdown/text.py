@@ -1,0 +1,55 @@
+"""The first half of reading a lesson, which needs no project: its front matter, its tokens and its formulas."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from mlesite.markdown.blocks.settling import settled
+from mlesite.markdown.conventions import merged
+from mlesite.markdown.document import Document, parse
+from mlesite.markdown.formulas import Formulas, read_formulas
+from mlesite.markdown.front import Front, read_front
+from mlesite.markdown.inline_attributes import apply_attributes
+from mlesite.markdown.masking import RESERVED
+from mlesite.markdown.pieces import Span
+from mlesite.markdown.positions import Position
+from mlesite.markdown.typesetter import Typesetter
+from mlesite.values.lesson import Formula
+from mlesite.values.problems import Problem
+from mlesite.values.site import Config
+from mlesite.values.source import Source
+
+
+class Text(NamedTuple):
+    front: Front
+    document: Document
+    typesetter: Typesetter
+    formulas: Formulas
+
+
+def read_text(source: Source, config: Config, problems: list[Problem], always_verify: bool = False) -> Text:
+    if reserved := RESERVED.search(source.text):
+        problems.append(source.problem(reserved.start(), f"U+{ord(reserved[0]):X} is not a character", "delete it"))
+    source = replace(source, text=RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
+    front = read_front(source, problems)
+    front = front._replace(conventions=merged(config.distributions, front.conventions))
+    if always_verify:
+        front = front._replace(verify=True, broken=False)
+    document = settled(parse(source, front.end, len(front.pieces), problems), problems)
+    apply_attributes(document, problems)
+    typesetter = Typesetter(source, front.language or config.language, config.macros, problems)
+    return Text(front, document, typesetter, read_formulas(front, document, typesetter, config.premises))
+
+
+def formulas_in(source: Source, config: Config) -> tuple[list[tuple[Formula, Position]], list[Problem]]:
+    """Every formula of a file in order, whatever its problems and whatever its `verify`. No other file is opened.
+
+    One that cannot be typeset, or that only defines macros, has no MathML.
+    """
+    problems: list[Problem] = []
+    _, document, _, formulas = read_text(source, config, problems, always_verify=True)
+    found = []
+    for index, span in enumerate(formulas.pieces):
+        if isinstance(span, Span):
+            unread = Formula(document.source.place(span.offset), span.tex.strip(), "", span.display)
+            found.append((formulas.printed.get(index, unread), formulas.positions[index]))
+    return found, problems

@@ -1,0 +1,72 @@
+"""A page's macros and equation numbers."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from mlesite.markdown.pieces import Span
+from mlesite.typeset.convert import convert, prepare
+from mlesite.typeset.decimals import decimal_sign, require_clear_numerals, with_decimal_commas
+from mlesite.typeset.macros import Macro
+from mlesite.typeset.numbering import Numbered, number
+from mlesite.typeset.tokens import TexError, Token
+from mlesite.values.problems import Problem
+from mlesite.values.source import Source
+
+
+def anchor_of(label: str) -> str:
+    return label if label.endswith(".html") else "-".join(label.split())
+
+
+class Typesetter:
+    """Reports LaTeX errors at their place in the source. `macros` are the site's definitions, known to be sound."""
+
+    def __init__(self, source: Source, language: str, macros: Iterable[str], problems: list[Problem]) -> None:
+        self.source, self.problems = source, problems
+        self.decimal_sign = decimal_sign(language)
+        self.macros: dict[str, Macro] = {}
+        self.numbers: dict[str, str] = {}
+        self.counter = count(1)
+        for definition in macros:
+            prepare(definition, self.macros)
+
+    def number(self, span: Span) -> Numbered | None:
+        try:
+            label = Token(span.marking.label, len(span.tex)) if span.marking.label else None
+            numbered = number(prepare(span.tex, self.macros), label, self.counter)
+        except TexError as error:
+            self._report(span, error)
+            return None
+        if numbered.number and not span.display:
+            self._report(span, TexError(0, "only a display formula can have a number", "put it between $$ and $$"))
+        for name, printed in numbered.labels:
+            if name.text in self.numbers or not name.text:
+                self._report(
+                    span, TexError(name.offset, f'the label "{name.text}" is empty or in use', "choose another")
+                )
+            self.numbers.setdefault(name.text, printed)
+        return numbered
+
+    def mathml(self, span: Span, numbered: Numbered | None) -> str:
+        """Nothing if the formula is broken or prints nothing."""
+        try:
+            mathml = convert(numbered.tokens, self.numbers, span.display) if numbered else ""
+        except TexError as error:
+            self._report(span, error)
+            return ""
+        return with_decimal_commas(mathml) if self.decimal_sign == "comma" else mathml
+
+    def has_clear_numerals(self, span: Span, mathml: str) -> bool:
+        try:
+            require_clear_numerals(mathml, span.tex, self.decimal_sign)
+        except TexError as error:
+            self._report(span, error)
+            return False
+        return True
+
+    def unprinted(self, tex: str, offset: int) -> str:
+        span = Span(offset, offset, tex, offset)
+        mathml = self.mathml(span, self.number(span))
+        return mathml if self.has_clear_numerals(span, mathml) else ""
+
+    def _report(self, span: Span, error: TexError) -> None:
+        self.problems.append(self.source.problem(span.offset + error.offset, error.message, error.hint))

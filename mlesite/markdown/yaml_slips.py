@@ -1,0 +1,49 @@
+"""Finds the line at fault in YAML. Its parser often notices only a line later, and never says why in plain words."""
+
+import re
+
+QUOTE_HINT = "put the value in 'single quotes', which keep every backslash"
+
+_VALUE = r"^ *(?:- +|(?:- +)?[\w-]+: +)"
+_SLIPS = [
+    (r"^ *\t", "is indented with a tab, which YAML forbids", "indent with spaces"),
+    (r"^ *(?:- +)?[\w-]+:(?!//)[^\s:]", "needs a space after this colon", "a line has the form key: value"),
+    (r"^ *[\w-]+：", "has a wide colon here", "type a plain : and a space"),
+    (r"^[\w-]+ *=", "has = in place of a colon", "a line has the form key: value"),
+    (r"^ +-[^\s-]", "needs a space after this dash", "an item of a list has the form - value"),
+    (
+        rf"{_VALUE}'(?:[^']|'')*'[^\s'#,:].*'\s*$",
+        "has an apostrophe inside single quotes",
+        "type it twice, as in 'it''s'",
+    ),
+    (
+        rf"""{_VALUE}(?:'(?:[^']|'')*'(?!')|"(?:[^"\\]|\\.)*") *[^\s#:]""",
+        "has more text after a closing quote",
+        "put quotes round the whole value, of the kind that it does not hold",
+    ),
+    (rf"{_VALUE}[@`%*]", "has a value that starts with a sign that YAML reserves", QUOTE_HINT),
+    (rf"{_VALUE}(?:\[[^\]]*\]|\{{[^}}]*\}}) *[^\s#,\]}}]", "has a value that starts with a bracket", QUOTE_HINT),
+    (r"""^ *(?:- +)?[\w-]+: +[^\s'"\[{#][^#]*:(?:\s|$)""", "has a second colon on this line", QUOTE_HINT),
+    (r"^[^\s#:-][^:]*$", "has a line with no colon", "write key: value, or indent a line that carries on a value"),
+]
+_BY_REASON = [
+    ("end of stream|document indicator", "has a quote that is never closed", "close it"),
+    ("expected ',' or", "has a bracket that is never closed", "close it, or " + QUOTE_HINT),
+    (
+        "mapping values|expected key|'-' indicator|block end|sequence entries",
+        "is indented wrongly here",
+        "line it up with its like",
+    ),
+]
+_BLOCK_TEXT = re.compile(r"^( *)\S.*[:-] +[|>][-+\d]* *\n(?:\1 .*\n| *\n)*", re.MULTILINE)
+
+
+def slip(text: str, offset: int, reason: str) -> tuple[int, str, str] | None:
+    """Where it is, what is wrong and a hint, for YAML that failed at `offset`. Only nearby lines are suspects."""
+    plain = _BLOCK_TEXT.sub(lambda block: re.sub(".", " ", block[0]), text)
+    lines = [line for line in re.finditer(r"(?m)^.*\S.*$", plain) if line.start() <= offset]
+    for line in reversed(lines[-2:]):
+        for pattern, message, hint in _SLIPS:
+            if found := re.match(pattern, line[0]):
+                return line.start() + found.end() - 1, message, hint
+    return next(((offset, message, hint) for words, message, hint in _BY_REASON if re.search(words, reason)), None)
