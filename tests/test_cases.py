@@ -8,7 +8,8 @@ A case has a `name`, a Markdown `body`, and perhaps `front`, which names a front
     error    the lesson's first problem is on the line
     refuted  the same, and a claim on the line is refuted
 
-A case that builds may also give text that its page `shows` or `hides`, and its number of `formulas`.
+With `anywhere = true` the line does not matter. A case that builds may also give text that its page `shows` or `hides`,
+and its number of `formulas`.
 """
 
 import json
@@ -66,7 +67,8 @@ def test_verdict(case, report):
         assert problems == []
     else:
         assert case["expect"] in ("error", "refuted")
-        assert [problem["line"] for problem in problems[:1]] == [case["line"]], problems
+        assert problems
+        assert case.get("anywhere") or problems[0]["line"] == case["line"], problems
     assert not any("inside mlesite" in problem["message"] for problem in problems)
     if case["expect"] in ("proved", "refuted"):
         on_line = [claim for claim in report["claims"] if (claim["file"], claim["line"]) == (file, case["line"])]
