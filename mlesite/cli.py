@@ -4,11 +4,13 @@ import argparse
 import atexit
 import gc
 import io
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from mlesite.values.problems import UsageError
+from mlesite.values.site import ADDRESS
 
 OK, PROBLEMS, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
@@ -46,10 +48,17 @@ def _parser() -> argparse.ArgumentParser:
     for parsed in (build, check):
         parsed.add_argument("--no-cache", action="store_true", help="neither use nor keep earlier results")
     build.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: site/ in the project)")
+    build.add_argument("--url", type=_address, default="", help="the site's address (default: url in site.toml)")
     check.add_argument("--json", action="store_true", help="print every claim and problem as one JSON object")
     serve.add_argument("--port", type=int, default=8000, metavar="N", help="(default: 8000; 0 takes any free port)")
     new.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
     return parser
+
+
+def _address(text: str) -> str:
+    if not re.fullmatch(ADDRESS, text):
+        raise argparse.ArgumentTypeError("this is not an address such as https://example.org/course/")
+    return text
 
 
 def _build(options: argparse.Namespace) -> int:
@@ -61,7 +70,7 @@ def _build(options: argparse.Namespace) -> int:
     out = options.out or options.project / "site"
     check_folder(out, options.project.resolve())
     with report.progress_line() as progress:
-        outcome = make_site(options.project, not options.no_cache, progress)
+        outcome = make_site(options.project, not options.no_cache, progress, options.url)
     if outcome.problems:
         sys.stderr.write(report.problems_text(outcome))
         print(f"Nothing was written: {report.summary(outcome)}")

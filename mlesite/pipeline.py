@@ -1,6 +1,7 @@
 """From a project's folder to the files of its site: the order of the stages."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,11 +44,14 @@ class Build(NamedTuple):
     files: Mapping[str, bytes]  # by path in the site, without the offline copy; none if there is any problem
 
 
-def make_site(folder: Path, use_cache: bool = True, progress: Progress = lambda done, known: None) -> Build:
+def make_site(
+    folder: Path, use_cache: bool = True, progress: Progress = lambda done, known: None, url: str = ""
+) -> Build:
     """Check everything and render the site in memory. Only the cache is written."""
     project = open_project(folder)
     home = project.root if use_cache else None
     config, problems = read_config(project)
+    config = replace(config, url=url or config.url)
     lessons, misread = read_lessons(project, config, home)
     site, lessons, clashing = index_site(config, lessons)
     problems += misread + clashing

@@ -8,7 +8,7 @@ from mlesite.markdown.conventions import convention_fault
 from mlesite.project.files import CONTENT, Project
 from mlesite.project.maths_settings import KEYS, offset_of_key, with_maths
 from mlesite.values.problems import Place, Problem
-from mlesite.values.site import LANGUAGE_TAG, Config
+from mlesite.values.site import ADDRESS, LANGUAGE_TAG, Config
 from mlesite.values.source import ContentError, Source, noting
 
 SETTINGS = "site.toml"
@@ -24,7 +24,7 @@ _EXAMPLES = {
     "define": r"['q = 1 - p']",
     "given": r"['0 \le p \le 1']",
 }
-_SHAPES = {"url": r"(https?://[^\s/?#]+[^\s?#]*)?", "language": LANGUAGE_TAG}
+_SHAPES = {"url": ADDRESS, "language": LANGUAGE_TAG}
 
 
 def read_config(project: Project) -> tuple[Config, list[Problem]]:

@@ -6,6 +6,7 @@ from mlesite.values.claims import Conventions
 from mlesite.values.lesson import Formula
 
 ARCHIVE = "offline.zip"
+ADDRESS = r"(https?://[^\s/?#]+[^\s?#]*)?"
 LANGUAGE_TAG = r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"
 
 

@@ -9,6 +9,7 @@ on:
 # The build runs code from the lessons, so only the job that deploys may write.
 permissions:
   contents: read
+  pages: read
 
 jobs:
   build:
@@ -23,7 +24,13 @@ jobs:
           python-version: "3.11"
       # mlesite is not on PyPI. This wheel is the version that made the project.
       - run: python -m pip install ./.github/mlesite-*.whl
-      - run: mlesite build --no-cache
+      # The 404 page, the sitemap and canonical links need the site's address.
+      - id: pages
+        if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
+        uses: actions/configure-pages@v5
+      - run: mlesite build --no-cache --url "$ADDRESS"
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
