@@ -2,7 +2,7 @@
 
 import hashlib
 import posixpath
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from mlesite.cache.store import Cache, digest
@@ -59,7 +59,10 @@ def do_work(
                     problems.append(Problem(place, reason))
             models[lesson.file], drawings[lesson.file] = model, drawn
     problems += _link_problems(lessons, models)
-    if isinstance(font := done[plan.font.key], Failure):
+    font_job = _font(lessons, (verdict["html"] for found in verdicts.values() for verdict in found))
+    if font_job.key not in done:  # the proofs page has a character that no lesson has
+        done |= run_jobs([font_job], cache, progress)
+    if isinstance(font := done[font_job.key], Failure):
         problems.append(Problem(Place(lessons[0].file), f"the maths font cannot be made: {font.reason}"))
     return Results(verdicts, outputs, models, drawings, font), problems
 
@@ -86,9 +89,13 @@ def _plan(project: Project, lessons: Sequence[Lesson]) -> _Plan:
         )
         for lesson, chain in to_run
     }
-    used = characters(formula.mathml for lesson in lessons for formula in lesson.formulas)
     models = {lesson.file: _model(lesson.explorer) for lesson in lessons if lesson.explorer}
-    return _Plan(models, claims, runs, Job(tasks.subset_font, (used,), tasks.FONT_TOOLS))
+    return _Plan(models, claims, runs, _font(lessons))
+
+
+def _font(lessons: Sequence[Lesson], details: Iterable[str] = ()) -> Job:
+    formulas = (formula.mathml for lesson in lessons for formula in lesson.formulas)
+    return Job(tasks.subset_font, (characters([*formulas, *details]),), tasks.FONT_TOOLS)
 
 
 def _model(explorer: Explorer) -> Job:

@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import Any
 
 # The root sign is drawn without standing in the markup. The rest keep the font, and so the cache, the same
-# through most edits.
-ALWAYS = "√ \u00a0()[]+−=<>,./|′" + string.digits
+# through most edits, and cover what the checker usually adds on the proofs page.
+ALWAYS = "√ \u00a0()[]+−=<>,./|′≠≈≤≥∞∈×⋅" + string.digits
+ACCENTS = "ˆ¯˜˙¨ˇ˘´`˚\u20d7"  # those that do not stretch
 ITALIC_EXCEPTIONS = {"h": "ℎ", "ı": "𝚤", "ȷ": "𝚥"}
 
 
-def characters(mathmls: Iterable[str]) -> str:
-    """Every character that a browser needs to draw these formulas, in order."""
-    markup = "".join(set(mathmls))
+def characters(htmls: Iterable[str]) -> str:
+    """Every character that a browser needs to draw the formulas in this HTML, in order."""
+    markup = "".join(re.findall(r"(?s)<math\b.*?</math>", "".join(set(htmls))))
     # A lone letter is drawn from Unicode's mathematical italics.
     italics = {_italics().get(letter, letter) for letter in set(re.findall(r"<mi(?: [^>]*)?>(.)</mi>", markup))}
     return "".join(sorted(set(html.unescape(re.sub(r"<[^>]*>", "", markup))) | italics | set(ALWAYS)))
@@ -35,6 +36,7 @@ def subset(characters: str) -> dict[str, str]:
     font = TTFont(_source(), recalcTimestamp=False, recalcBBoxes=False, lazy=True)
     _mend_primes(font)
     _mend_overline(font)
+    _lower_accents(font)
     subsetter = subsetting.Subsetter(options)
     subsetter.populate(text=characters)
     subsetter.subset(font)
@@ -58,6 +60,19 @@ def _mend_overline(font: Any) -> None:
     construction = variants.HorizGlyphConstruction[variants.HorizGlyphCoverage.glyphs.index(line)]
     del construction.MathGlyphVariantRecord[1:]
     font["hmtx"][line] = (construction.MathGlyphVariantRecord[0].AdvanceMeasurement, 0)
+
+
+def _lower_accents(font: Any) -> None:
+    """WebKit stacks an accent's baseline on the letter, where other browsers stack its ink. So the two are made one."""
+    glyphs = font["glyf"]
+    for name in (font.getBestCmap()[ord(accent)] for accent in ACCENTS):
+        glyph = glyphs[name]
+        if glyph.isComposite():
+            for component in glyph.components:
+                component.y -= glyph.yMin
+        else:
+            glyph.coordinates.translate((0, -glyph.yMin))
+        glyph.recalcBounds(glyphs)
 
 
 def _source() -> Path:

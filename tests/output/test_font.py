@@ -12,12 +12,14 @@ def test_characters_include_what_the_browser_substitutes():
     assert not set("&;mq𝑙") & set(found)
 
 
-def test_characters_depend_on_neither_order_nor_digits():
-    assert font.characters(["<mi>a</mi>", "<mn>1</mn>"]) == font.characters(["<mn>27</mn>", "<mi>a</mi>"])
+def test_characters_depend_on_neither_order_nor_digits_nor_prose():
+    assert font.characters(["<math><mi>a</mi></math>", "<math><mn>1</mn></math>"]) == font.characters(
+        ["<math><mn>27</mn></math>", "Prose needs no <math><mi>a</mi></math> font"]
+    )
 
 
 def test_the_subset_is_a_small_reproducible_maths_font():
-    characters = font.characters(["<mi>θ</mi><mo>∑</mo><mo>″</mo><mtext>漢</mtext>"])
+    characters = font.characters(["<math><mi>θ</mi><mo>∑</mo><mo>″</mo><mtext>漢</mtext></math>"])
     result = font.subset(characters)
     packed = base64.b64decode(result["woff2"])
     subset = TTFont(io.BytesIO(packed))
