@@ -28,7 +28,14 @@ def factors(*pairs):
 def model(parameter, estimate, **fields):
     no_data = {"when": [{"value": "n", "signs": [0]}], "estimate": None, "lack": "tie"}
     cases = [no_data, *fields.pop("cases", []), {"when": [], "estimate": estimate, "lack": ""}]
-    return {"parameter": parameter, "domain": [], "support": [], "statistics": ["x"], "cases": cases} | fields
+    return {
+        "parameter": parameter,
+        "held": [],
+        "domain": [],
+        "support": [],
+        "statistics": ["x"],
+        "cases": cases,
+    } | fields
 
 
 COIN = model(
@@ -66,9 +73,7 @@ def lesson(*body, page="index.html", **fields):
 
 
 def results(**fields):
-    return Results(
-        **{"verdicts": {}, "outputs": {}, "models": {}, "drawings": {}, "font": {"woff2": ""}} | fields
-    )
+    return Results(**{"verdicts": {}, "outputs": {}, "models": {}, "drawings": {}, "font": {"woff2": ""}} | fields)
 
 
 def explorer_lesson(model, kind, window, presets, page="index.html"):

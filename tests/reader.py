@@ -1,6 +1,8 @@
 """What a reader does to the explorer, and sees in it."""
 
+import json
 import re
+from fractions import Fraction
 from urllib.parse import parse_qs, urlsplit
 
 import mpmath
@@ -26,6 +28,8 @@ MARKERS = """[...document.querySelector('.plots').children].map(plot => {
   };
 })"""
 
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
 
 def outputs(page):
     return page.evaluate(OUTPUTS)
@@ -34,6 +38,29 @@ def outputs(page):
 def enter(page, data):
     page.fill("#explorer-data", data)
     page.press("#explorer-data", "Enter")
+
+
+def paste(page, text):
+    """Into the data field, through the clipboard, with the caret at the end."""
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.press("#explorer-data", "ControlOrMeta+End")
+    page.keyboard.press("ControlOrMeta+v")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def message(page):
+    return page.inner_text("#explorer-message")
+
+
+def slider_range(page):
+    return tuple(Fraction(page.get_attribute("#explorer-slider", key)) for key in ("min", "max", "step"))
+
+
+def settings(page):
+    return json.loads(re.search(r"startExplorer\((.*)\);", page.content())[1])
 
 
 def visit(page, data, at):

@@ -140,6 +140,6 @@ def test_the_offline_copy_holds_the_site_and_no_date():
     files = {"b/é.html": b"page", "a.css": b"style", "404.html": b""}
     with zipfile.ZipFile(io.BytesIO(with_archive(files)["offline.zip"])) as archive:
         assert [(it.filename, archive.read(it), it.date_time[0]) for it in archive.infolist()] == [
-            ("a.css", b"style", 1980),
-            ("b/é.html", b"page", 1980),
+            ("offline/a.css", b"style", 1980),
+            ("offline/b/é.html", b"page", 1980),
         ]

@@ -53,7 +53,7 @@ def test_it_listens_on_loopback_and_answers_only_to_its_own_name(port):
 
 def test_nothing_of_the_preview_is_published(port, root):
     assert b"preview.js" in get(port, "/")[1]
-    assert b"preview.js" not in zipfile.ZipFile(io.BytesIO(get(port, "/offline.zip")[1])).read("index.html")
+    assert b"preview.js" not in zipfile.ZipFile(io.BytesIO(get(port, "/offline.zip")[1])).read("offline/index.html")
     assert not (root / "site").exists()
 
 

@@ -1,60 +1,59 @@
-"""The frame of the two plots and the points of their curves. templates/static/axes.js follows the same rules."""
+"""Ticks and curves. templates/scripts/plot/geometry.js follows the same rules."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
 
 from mlesite.figures import numerals
+from mlesite.figures.numerals import TEN, magnitude_of
 
-Tick: TypeAlias = tuple[float, str]  # a share of the axis, and its label
 Point: TypeAlias = tuple[float, float]  # shares of the width and of the height
 
-HEADROOM = 1.1
 BELOW_FRAME = -0.05
 TOLERANCE = 0.001  # how far, as a share of the height, a chord may stray from the curve
 
 
-@dataclass(frozen=True)
-class Axis:
-    """A vertical axis. Both plots place a point by its log-likelihood, which never underflows."""
-
-    logarithmic: bool
-    top: float  # the highest log-likelihood in the window
-    depth: float  # how far below it the log plot reaches
-
-    def height(self, log: float) -> float:
-        drop = min(log - self.top, self.depth)
-        return (1 + drop / self.depth if self.logarithmic else math.exp(min(drop, 1))) / HEADROOM
-
-    def ticks(self) -> tuple[list[Tick], str]:
-        """The ticks, and the unit of their labels."""
-        if self.logarithmic:
-            low = self.top - self.depth
-            size = math.floor(math.log10(max(abs(low), abs(self.top))))
-            exponent = size if size > 4 else 0
-            start, span = low / 10**exponent, self.depth / 10**exponent
-        else:
-            size = math.floor(self.top / math.log(10))
-            exponent = 0 if -4 < size < 4 else size
-            start, span = 0, 10 ** (self.top / math.log(10) - exponent)
-        return ticks(start, span * HEADROOM), f"in units of {numerals.ten_to(exponent)}" if exponent else ""
+class Ruler(NamedTuple):
+    ticks: list[tuple[float, str]]  # a share of the axis, and its label
+    scale: str  # how to read the labels
 
 
-def ticks(start: float, span: float) -> list[Tick]:
-    """Up to seven round values."""
-    exponent = math.floor(math.log10(span / 5))
-    step = next(m * 10.0**exponent for m in (1, 2, 5, 10) if span / (m * 10.0**exponent) < 6.4)
-    places = max(0, -math.floor(math.log10(step) + 1e-9))
-    multiples = range(math.ceil(start / step - 1e-9), math.floor((start + span) / step + 1e-9) + 1)
-    return [((i * step - start) / span, numerals.fixed(i * step, places) if i else "0") for i in multiples]
+def ruler(start: Fraction, span: Fraction) -> Ruler:
+    """Up to seven round values with short labels."""
+    origin = _origin_for(start, span)
+    first, last = start - origin, start - origin + span
+    magnitude = magnitude_of(max(abs(first), abs(last)))
+    exponent = 0 if -3 <= magnitude <= 4 else magnitude
+    step = _round_above(span / Fraction(32, 5))
+    places = max(0, exponent - magnitude_of(step))
+    ticks = []
+    for multiple in range(math.ceil(first / step), math.floor(last / step) + 1):
+        label = numerals.with_minus(numerals.fixed(multiple * step / TEN**exponent, places)) if multiple else "0"
+        ticks.append((round(float((multiple * step - first) / span), 4), label))
+    words = [f"in units of {numerals.ten_to(exponent)}"] if exponent else []
+    if origin:
+        words.append(f"counted from {numerals.with_minus(numerals.plain(origin))}")
+    return Ruler(ticks, ", ".join(words))
 
 
-def extent(log_at: Callable[[float], float], peak: float | None) -> tuple[float, float]:
-    """The top of the curve, and its fall from there, leaving out the window's ends, where it may plunge."""
-    logs = [log_at(i / 20) for i in range(21)]
-    top = max(filter(math.isfinite, logs if peak is None else [*logs, log_at(peak)]), default=0.0)
-    return top, top - min(filter(math.isfinite, logs[1:-1]), default=top)
+def ruler_across(start: Fraction, span: Fraction) -> Ruler:
+    """Labels that stand side by side need more room."""
+    ticks, scale = ruler(start, span)
+    crowded = len(ticks) > 4 and any(len(label) > 4 for _, label in ticks)
+    return Ruler(ticks[::2] if crowded else ticks, scale)
+
+
+def _round_above(size: Fraction) -> Fraction:
+    unit = TEN ** magnitude_of(size)
+    return next(multiple * unit for multiple in (2, 5, 10) if multiple * unit > size)
+
+
+def _origin_for(start: Fraction, span: Fraction) -> Fraction:
+    """A round number to count from, where the values share too many digits."""
+    unit = TEN ** (magnitude_of(span) + 1)
+    crowded = magnitude_of(start) - magnitude_of(span) > 3
+    return start // unit * unit if crowded else Fraction(0)
 
 
 def trace(height_at: Callable[[float], float], peak: float | None) -> list[Point]:

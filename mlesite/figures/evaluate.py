@@ -1,21 +1,39 @@
-"""Evaluate a model. templates/static/model.js does the same in the browser."""
+"""Evaluate a model. templates/scripts/model/ does the same in the browser."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+import mpmath
 
 from mlesite.values.likelihood import Condition, Expression, Factor, Model
 
-# A value is a Fraction for as long as it is exact.
-Value: TypeAlias = Fraction | float
+# Far more digits than are ever shown, so a small difference of huge logs comes out right.
+precise = mpmath.mp.clone()
+precise.prec = 256
+
+Rounded: TypeAlias = Any  # a number of `precise`
+Value: TypeAlias = Fraction | Rounded  # a Fraction for as long as it is exact
 Scope: TypeAlias = Mapping[str, Value]
 
-LARGEST_EXACT_FACTORIAL = 170
+LARGEST_EXACT_FACTORIAL = 100
 LARGEST_EXACT_POWER = 64
 LARGEST_EXACT_BITS = 200_000
+
+
+def rounded(value: Value) -> Rounded:
+    return precise.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
+
+
+def as_fraction(value: Value) -> Fraction:
+    return value if isinstance(value, Fraction) else Fraction(*mpmath.libmp.to_rational(value._mpf_))
+
+
+def is_finite(value: Value) -> bool:
+    return isinstance(value, Fraction) or bool(precise.isfinite(value))
 
 
 def evaluate(expression: Expression, scope: Scope) -> Value:
@@ -25,13 +43,10 @@ def evaluate(expression: Expression, scope: Scope) -> Value:
     operator, *operands = expression
     if operator == "log":
         return _log_of(operands[0], scope) or Fraction(0)
-    values = [evaluate(operand, scope) for operand in operands]
     try:
-        return _apply(str(operator), values)
-    except OverflowError:
-        return math.inf
+        return _apply(str(operator), [evaluate(operand, scope) for operand in operands])
     except (ZeroDivisionError, ValueError):
-        return math.nan
+        return precise.nan
 
 
 def holds(conditions: Iterable[Condition], scope: Scope) -> bool:
@@ -43,14 +58,15 @@ def summarise(model: Model, data: Sequence[Fraction]) -> Scope:
     tally = Counter(data).items()
     scope: dict[str, Value] = {"n": Fraction(len(data))}
     for index, term in enumerate(model["statistics"]):
-        scope[f"s{index}"] = sum((count * evaluate(term, {"x": x}) for x, count in tally), Fraction(0))
+        terms = [count * evaluate(term, {"x": x}) for x, count in tally]
+        scope[f"s{index}"] = _apply("+", [Fraction(0), *terms])
     return scope
 
 
-def log_product(factors: Iterable[Factor], scope: Scope) -> float:
+def log_product(factors: Iterable[Factor], scope: Scope) -> Rounded:
     """A sum of logs, which cannot underflow as the product would. 0 log 0 is 0."""
     powers = ((factor["base"], evaluate(factor["power"], scope)) for factor in factors)
-    return sum((power * _log_of(base, scope) for base, power in powers if power), 0.0)
+    return sum((rounded(power) * _log_of(base, scope) for base, power in powers if power), precise.zero)
 
 
 def exact_product(factors: Iterable[Factor], scope: Scope) -> Fraction | None:
@@ -70,37 +86,38 @@ def exact_product(factors: Iterable[Factor], scope: Scope) -> Fraction | None:
 
 @cache
 def _constant(name: str) -> Value:
-    return {"e": math.e, "pi": math.pi}.get(name) or Fraction(name)
+    return {"e": +precise.e, "pi": +precise.pi}.get(name) or Fraction(name)
 
 
 def _apply(operator: str, values: list[Value]) -> Value:
     first = values[0]
-    if operator == "+":
-        return sum(values[1:], first)
-    if operator == "*":
-        return math.prod(values[1:], start=first)
     if operator == "abs":
-        return -first if first < 0 else first
+        return abs(first)
     if operator == "!":
         exact = _is_whole(first, LARGEST_EXACT_FACTORIAL)
-        return Fraction(math.factorial(int(first))) if exact else math.gamma(first + 1)
-    if isinstance(first, Fraction) and _is_whole(values[1], LARGEST_EXACT_POWER):
-        return first ** int(values[1])
-    return math.pow(first, values[1])
+        return Fraction(math.factorial(int(first))) if exact else precise.factorial(rounded(first))
+    if operator == "^":
+        if _is_whole(values[1], LARGEST_EXACT_POWER):
+            return first ** int(values[1])
+        power = rounded(first) ** rounded(values[1])
+        return precise.nan if power.imag else power
+    if not all(isinstance(value, Fraction) for value in values):
+        values = list(map(rounded, values))
+    return sum(values[1:], values[0]) if operator == "+" else math.prod(values[1:], start=values[0])
 
 
 def _is_whole(value: Value, limit: int) -> bool:
     return isinstance(value, Fraction) and value.denominator == 1 and abs(value) <= limit
 
 
-def _log_of(expression: Expression, scope: Scope) -> float:
-    if isinstance(expression, list) and expression[0] == "!":  # the factorial itself may overflow
-        count = evaluate(expression[1], scope)
-        return math.lgamma(count + 1) if count >= 0 else math.nan
-    value = evaluate(expression, scope)
-    if not value > 0:
-        return -math.inf if value == 0 else math.nan
-    return math.log1p(value - 1) if 0.5 < value < 2 else math.log(value)
+def _log_of(expression: Expression, scope: Scope) -> Rounded:
+    if expression == "e":
+        return precise.one
+    if isinstance(expression, list) and expression[0] == "!":
+        count = rounded(evaluate(expression[1], scope))
+        return precise.loggamma(count + 1) if count >= 0 else precise.nan
+    value = rounded(evaluate(expression, scope))
+    return precise.log(value) if value >= 0 else precise.nan
 
 
 def _sign(value: Value) -> int | None:

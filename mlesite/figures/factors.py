@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from mlesite.figures.evaluate import evaluate
+from mlesite.figures.evaluate import evaluate, precise
 from mlesite.values.likelihood import Expression, Model
 
 LONGEST_LABEL = 9
@@ -12,7 +12,7 @@ def factor_label(model: Model, x: Fraction) -> str:
     """Empty when the factor is more than a few sums and products: its value alone is then shown."""
     bases = []
     for factor in model["observation"]:
-        power = evaluate(factor["power"], {"x": x, "at": float("nan")})
+        power = evaluate(factor["power"], {"x": x, "at": precise.nan})
         if power not in (0, 1):
             return ""
         if power == 1:

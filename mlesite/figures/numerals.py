@@ -1,66 +1,91 @@
-"""Numbers as the reader sees them. templates/static/numerals.js writes them the same way."""
+"""Numbers as the reader sees them. templates/scripts/numbers/write.js writes them the same way."""
 
 import math
-from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
-LARGEST = 1_000_000  # the size of an observation or a candidate: with six decimals, a float still holds it
 READABLE = 10**12  # a fraction with a longer numerator or denominator is shown rounded
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+TEN = Fraction(10)
 
 
-def fixed(value: float | Fraction, places: int) -> str:
-    rounded = Decimal(float(value)).quantize(Decimal(10) ** -places, ROUND_HALF_UP)
-    return f"{rounded or abs(rounded):f}".replace("-", "−")
+def with_minus(text: str) -> str:
+    return text.replace("-", "−")
+
+
+def is_long(value: Fraction) -> bool:
+    return max(abs(value.numerator), value.denominator) >= READABLE
+
+
+def magnitude_of(value: Fraction) -> int:
+    """The power of ten of the first digit."""
+    guess = len(str(abs(value.numerator))) - len(str(value.denominator))
+    return guess - 1 if value and abs(value) < TEN**guess else guess
+
+
+def fixed(value: Fraction, places: int) -> str:
+    """Halves go away from zero."""
+    units = math.floor(abs(value) * 10**places + Fraction(1, 2))
+    digits = str(units).zfill(places + 1)
+    text = f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    return f"-{text}" if units and value < 0 else text
 
 
 def places_of(*values: Fraction) -> int | None:
-    """How many decimals write all of these exactly, if six or fewer do."""
-    return next((places for places in range(7) if all(10**places % v.denominator == 0 for v in values)), None)
+    """How many decimals write all of these exactly, if any number does."""
+    denominator = math.lcm(*(value.denominator for value in values))
+    return next((places for places in range(denominator.bit_length()) if 10**places % denominator == 0), None)
 
 
 def plain(value: Fraction) -> str:
-    """An observation as it is typed."""
+    """In full, as it could be typed."""
     places = places_of(value)
-    return str(value) if places is None else f"{Decimal(value.numerator) / value.denominator:.{places}f}"
+    return str(value) if places is None else fixed(value, places)
 
 
 def ten_to(exponent: int) -> str:
+    if abs(exponent) >= READABLE:
+        return f"10^({scientific(Fraction(exponent))})"
     return "10" + str(exponent).translate(SUPERSCRIPTS)
 
 
-def from_log(log: float) -> str:
-    """A positive number from its natural log: six digits, or three in scientific form."""
-    exponent = math.floor(log / math.log(10))
-    if -4 <= exponent < 6:
-        return _six_digits(math.exp(log))
-    mantissa = fixed(10 ** (log / math.log(10) - exponent), 2)
-    return f"1.00 × {ten_to(exponent + 1)}" if mantissa == "10.00" else f"{mantissa} × {ten_to(exponent)}"
+def scientific(value: Fraction, shift: int = 0) -> str:
+    """Three digits of value × 10^shift."""
+    if abs(shift) >= READABLE:
+        return ten_to(shift)  # beside a rounded exponent, digits would mean nothing
+    exponent = magnitude_of(value)
+    if fixed(abs(value) / TEN**exponent, 2) == "10.00":
+        exponent += 1
+    return f"{with_minus(fixed(value / TEN**exponent, 2))} × {ten_to(exponent + shift)}"
 
 
-def quantity(exact: Fraction | None, log: float, negative: bool = False) -> str:
-    """A fraction and its decimal if it is exact and readable, else the number of that size, rounded."""
-    sign = "−" if negative else ""
-    if exact is None or max(abs(exact.numerator), exact.denominator) >= READABLE:
-        rounded = from_log(log)
-        return sign + rounded if exact is not None and "×" in rounded else f"≈ {sign}{rounded}"
-    size = abs(exact)
-    if size.denominator == 1:
-        return f"{sign}{size}"
-    decimal = _six_digits(float(size)) if 1e-4 <= size < 1e6 else from_log(log)
-    relation = "=" if "×" not in decimal and Fraction(decimal) == size else "≈"
-    return f"{sign}{size} {relation} {sign}{decimal}"
+def decimal(value: Fraction) -> str:
+    """Six digits and at least two decimals, less any zeros at the end."""
+    magnitude = magnitude_of(value)
+    if not -4 <= magnitude <= 15:
+        return scientific(value)
+    return with_minus(fixed(value, max(2, 5 - magnitude)).rstrip("0").rstrip("."))
 
 
-def logarithm(value: float, largest: float) -> str:
-    """Six decimals, or fewer when a float as large as `largest` does not hold that many."""
-    if math.isinf(value):
-        return "+∞" if value > 0 else "−∞"
-    if largest >= 1e14:
-        return quantity(None, math.log(abs(value)), value < 0) if value else "0"
-    return fixed(value, min(6, 14 - len(str(int(largest)))))
+def quantity(value: Fraction, exact: bool = True) -> str:
+    """A readable fraction with its decimal, or else the decimal alone."""
+    text = decimal(value)
+    if exact and value.denominator == 1 and magnitude_of(value) < 16:
+        return text
+    if not exact or is_long(value):
+        return text if exact and "×" in text else f"≈ {text}"
+    relation = "=" if text == with_minus(plain(value)) else "≈"
+    return f"{with_minus(str(value))} {relation} {text}"
 
 
-def _six_digits(value: float) -> str:
-    number = Decimal(value)
-    return f"{number.quantize(Decimal(10) ** (number.adjusted() - 5), ROUND_HALF_UP).normalize():f}"
+def product(exact: Fraction | None, digits: Fraction, exponent: int) -> str:
+    """A product of about digits × 10^exponent, which may be far too small to hold."""
+    if exact is not None and not is_long(exact):
+        return quantity(exact)
+    text = decimal(digits * TEN**exponent) if abs(exponent) < 16 else scientific(digits, exponent)
+    return text if exact is not None and "×" in text else f"≈ {text}"
+
+
+def logarithm(value: Fraction) -> str:
+    """Six decimals, or fewer to keep to 14 digits."""
+    places = min(6, 13 - magnitude_of(value))
+    return f"≈ {scientific(value)}" if places < 0 else with_minus(fixed(value, places))

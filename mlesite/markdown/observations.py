@@ -1,33 +1,34 @@
-"""Numbers and data as an author types them in an explorer block."""
+"""Numbers and data as an author types them in an explorer block. A reader's data are read the same way."""
 
 import re
 from fractions import Fraction
 
-from mlesite.values.likelihood import Kind
+from mlesite.markdown.entries import HEADING, cells_of, entries_of, tidied
+from mlesite.values.likelihood import MOST_OBSERVATIONS, Kind
 
-MAX_OBSERVATIONS = 2000
-
-_NUMBER = re.compile(r"[+-]?(?:\d{1,30}/0*[1-9]\d{0,30}|(?:\d{1,30}\.?\d{0,30}|\.\d{1,30})(?:[eE][+-]?\d{1,2})?)")
-_COUNT = r"(\d{1,3}(?:[, ]\d{3}){1,3}|\d{1,9})"
-_OUTCOMES = {"1": 1, "0": 0, "H": 1, "T": 0}
+_NUMBER = re.compile(r"(?a)([-+]?(?=\.?\d)\d{0,60}(?:\.\d{0,60})?(?:[eE][-+]?\d{1,3})?)(?:/(0{0,9}[1-9]\d{0,59})|(%))?")
+_COUNT = r"(\d{1,3}(?:[, _]\d{3}){1,9}|\d{1,30})"
+_SHARE = re.compile(
+    rf"(?i){_COUNT} *(?:success(?:es)?|heads?)? *(?:(?:out *)?of|in|/) *{_COUNT} *(?:trials?|flips?|tosses)?"
+)
+_SUCCESS = re.compile(r"(?i)1(\.0*)?|h|heads?|true|yes|success")
+_FAILURE = re.compile(r"(?i)0(\.0*)?|tails?|false|no|failure")
+_RUN = re.compile(r"(?i)[01ht]+")
+_MISTYPED_RUN = re.compile(r"(?i)[ht]{3}|[ht]{2}.?[ht]*$")
 
 
 def read_number(text: str) -> Fraction:
-    plain = text.replace("−", "-")
-    if not _NUMBER.fullmatch(plain):
+    if not (parts := _NUMBER.fullmatch(text.replace("−", "-"))):
         raise ValueError(f'"{text}" is not a number')
-    return Fraction(plain)
+    return Fraction(parts[1]) / (100 if parts[3] else int(parts[2] or 1))
 
 
 def read_observations(text: str, kind: Kind) -> tuple[Fraction, ...]:
     """Raises ValueError with a message that names the bad entry."""
-    entries = re.findall(r"[^\s,;]+", text)
     if kind == "binary":
-        return _binary(text, "".join(entries))
+        return _outcomes(tidied(text))
+    entries = entries_of(tidied(text), kind)
     _limit(len(entries))
-    # "1,5 2,5" and "1,200 950" have commas inside their numbers, and would be read as other data.
-    if (inner := re.search(r"[\d.]*\d,\d[\d.]*", text)) and re.search(r"\d,?[\s;]+\S", text):
-        raise ValueError(f'"{inner[0]}" could be one number or two')
     data = tuple(map(read_number, entries))
     for entry, value in zip(entries, data, strict=True):
         if kind == "count" and (value < 0 or value.denominator != 1):
@@ -35,21 +36,31 @@ def read_observations(text: str, kind: Kind) -> tuple[Fraction, ...]:
     return data
 
 
-def _binary(text: str, outcomes: str) -> tuple[Fraction, ...]:
-    if summary := re.fullmatch(rf"{_COUNT}\s+(?:out\s+)?of\s+{_COUNT}", text):
-        ones, total = (int(re.sub("[, ]", "", group)) for group in summary.groups())
-        _limit(total)
-        if ones > total:
-            raise ValueError(f"there cannot be {ones:,} successes in {total:,} trials")
-        values = (Fraction(0), Fraction(1))
-        return tuple(values[index * ones % total < ones] for index in range(total))  # spread evenly
+def _outcomes(text: str) -> tuple[Fraction, ...]:
+    values = (Fraction(0), Fraction(1))
+    if share := _SHARE.fullmatch(text.strip()):
+        successes, trials = (int(re.sub(r"\D", "", count)) for count in share.groups())
+        _limit(trials)
+        if successes > trials:
+            raise ValueError(f"there cannot be {successes:,} successes in {trials:,} trials")
+        return tuple(values[index * successes % trials < successes] for index in range(trials))  # spread evenly
+    words = [word for cell in cells_of(text, _is_heading) for word in re.findall(r"[^ ,]+", cell)]
+    for word in words:
+        if not _is_outcome(word):
+            raise ValueError(f'"{word[:30]}" is not 1, 0, H or T')
+    outcomes = [outcome for word in words for outcome in (word if _RUN.fullmatch(word) else [word])]
     _limit(len(outcomes))
-    for outcome in outcomes:
-        if outcome.upper() not in _OUTCOMES:
-            raise ValueError(f'"{outcome}" is not 1, 0, H or T')
-    return tuple(Fraction(_OUTCOMES[outcome.upper()]) for outcome in outcomes)
+    return tuple(values[bool(_SUCCESS.fullmatch(outcome))] for outcome in outcomes)
+
+
+def _is_outcome(word: str) -> bool:
+    return any(pattern.fullmatch(word) for pattern in (_RUN, _SUCCESS, _FAILURE))
+
+
+def _is_heading(cell: str) -> bool:
+    return bool(HEADING.match(cell)) and not _MISTYPED_RUN.match(cell) and not _is_outcome(re.split("[ ,]", cell)[0])
 
 
 def _limit(count: int) -> None:
-    if count > MAX_OBSERVATIONS:
-        raise ValueError(f"these are {count:,} observations, and the limit is {MAX_OBSERVATIONS:,}")
+    if count > MOST_OBSERVATIONS:
+        raise ValueError(f"these are {count:,} observations, and the limit is {MOST_OBSERVATIONS:,}")

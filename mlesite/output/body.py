@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import count
 from typing import Any
 from urllib.parse import quote
@@ -10,9 +9,8 @@ from urllib.parse import quote
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mlesite.figures import numerals
-from mlesite.figures.factors import factor_label
-from mlesite.markdown.observations import MAX_OBSERVATIONS
+from mlesite.output import scripts
+from mlesite.output.explorer import settings_of
 from mlesite.output.formulas import display_html, inline_html
 from mlesite.output.highlight import highlight
 from mlesite.output.proofs import Entry
@@ -36,6 +34,7 @@ class Body:
     model: Model | None
     drawings: Sequence[Mapping[str, Any]]
     exercise_numbers: "count[int]" = field(default_factory=lambda: count(1))
+    loaded_scripts: set[str] = field(default_factory=set)
 
     def html(self, fragment: Fragment, marks: bool = True) -> Markup:
         """Without `marks`, nothing shows which formulas are true."""
@@ -55,7 +54,11 @@ class Body:
         return Markup("".join(pieces))
 
     def _render(self, part: str, **values: object) -> str:
-        return self.templates.get_template(f"parts/{part}.html").render(html=self.html, root=self.root, **values)
+        """A block brings the scripts that it needs, unless an earlier one has."""
+        names = [name for name in scripts.NEEDS.get(part, ()) if name not in self.loaded_scripts]
+        self.loaded_scripts.update(names)
+        tags = "".join(f'<script src="{self.root}{scripts.path_of(name)}"></script>\n' for name in names)
+        return tags + self.templates.get_template(f"parts/{part}.html").render(html=self.html, root=self.root, **values)
 
     def _listing(self, listing: Listing) -> str:
         return self._render(
@@ -67,25 +70,8 @@ class Body:
         )
 
     def _explorer(self, explorer: Explorer, model: Model) -> str:
-        binary = explorer.source.kind == "binary"
-        settings = {
-            "model": model,
-            "kind": explorer.source.kind,
-            "low": numerals.plain(explorer.window[0]),
-            "high": numerals.plain(explorer.window[1]),
-            "step": numerals.plain(explorer.step),
-            "places": numerals.places_of(explorer.window[0], explorer.step),
-            "at": self.drawings[0]["at"].replace("−", "-"),
-            "presets": [_typed(preset.data, "" if binary else ",") for preset in explorer.presets],
-            "factors": [factor_label(model, Fraction(x)) for x in (0, 1)] if binary else [],
-            "most": MAX_OBSERVATIONS,
-            "largest": numerals.LARGEST,
-        }
+        settings = settings_of(explorer, model, self.drawings[0])
         return self._render("explorer", explorer=explorer, settings=settings, drawings=self.drawings)
-
-
-def _typed(data: Sequence[Fraction], separator: str) -> str:
-    return separator.join(str(x.numerator) if x.denominator == 1 else numerals.plain(x) for x in data)
 
 
 def _take_punctuation(pieces: list[str], index: int) -> tuple[str, str]:

@@ -13,8 +13,10 @@ from mlesite.output import theme
 from mlesite.output.body import Body
 from mlesite.output.formulas import printed_claims
 from mlesite.output.proofs import entries_of
+from mlesite.output.scripts import script_files
+from mlesite.output.sections import heading_html, sections_of
 from mlesite.output.spoken import spoken
-from mlesite.values.lesson import Exercise, Formula, Heading, Lesson
+from mlesite.values.lesson import Exercise, Heading, Lesson
 from mlesite.values.problems import Place, Problem
 from mlesite.values.results import Results
 from mlesite.values.site import Site
@@ -41,7 +43,7 @@ def render_site(
         if problem := theme.override_problem(error, overrides):
             return {}, [problem]
         raise
-    return {"static/font.css": _font_css(results.font)} | theme.static_files(overrides) | pages, []
+    return {"static/font.css": _font_css(results.font)} | script_files() | theme.static_files(overrides) | pages, []
 
 
 def _pages(
@@ -96,6 +98,8 @@ def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: En
                 path=quote(_proofs_page(lesson)),
                 title=f"What was checked in “{lesson.title}”",
                 back=root + quote(lesson.page),
+                sections=sections_of(lesson, entries),
+                conventions=entries[-1].context.conventions,
                 printed=printed_claims(html),
                 numbers={entry.formula.claim.mathml: entry.number for entry in entries[::-1] if entry.formula.claim},
             ),
@@ -108,8 +112,7 @@ def _contents(lesson: Lesson) -> list[tuple[Heading, Markup]]:
     for level in range(1, 7):
         listed = [heading for heading in headings if heading.level <= level]
         if len(listed) >= FEWEST_HEADINGS:
-            texts = ("".join(p.mathml if isinstance(p, Formula) else str(p) for p in h.text) for h in listed)
-            return [(heading, Markup(text)) for heading, text in zip(listed, texts, strict=True)]
+            return [(heading, heading_html(heading.text)) for heading in listed]
     return []
 
 

@@ -7,6 +7,11 @@ from mlesite.values.claims import Conventions
 
 Kind = Literal["binary", "count", "real"]
 
+# The limits on data, an author's or a reader's.
+MOST_OBSERVATIONS = 2000
+MOST_DIGITS = 15  # none lies beyond ten to this power
+MOST_PLACES = 40
+
 # A leaf is a rational ("3", "-1/2"), "e", "pi", "at" (the candidate), "n" (the number of observations),
 # "x" (one observation) or "s0", "s1", … (the statistics). A list is an operator and its operands:
 # "+" and "*" take any number, "^" takes two (0^0 is 1), and "log", "abs" and "!" take one.

@@ -15,6 +15,7 @@ from mlesite.output import font
 from mlesite.output.pages import render_site
 
 PROJECT = Path(__file__).parents[2]
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
 ELSEWHERE = re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])")
 
 
@@ -55,7 +56,9 @@ def new_page(browser, errors, tmp_path_factory):
             errors.append(f"a request left the site: {request.url}")
 
     def open_page(**options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options))
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1366, "height": 768}, "permissions": CLIPBOARD} | options)
+        )
         contexts[-1].route(ELSEWHERE, lambda route: route.abort())
         page = contexts[-1].new_page()
         page.on("request", check)
@@ -81,6 +84,18 @@ def front(page, site):
 
 
 @pytest.fixture
+def open_lesson(new_page, site):
+    """Opens a page of the site by its name."""
+
+    def open_page(name, query="", **options):
+        page = new_page(**options)
+        page.goto((site / f"{name}.html").as_uri() + query)
+        return page
+
+    return open_page
+
+
+@pytest.fixture
 def publish(tmp_path):
     """Writes handmade lessons as a site, and returns its front page's address."""
 
@@ -88,7 +103,7 @@ def publish(tmp_path):
         files, problems = render_site(SITE, lessons, results(font=font.subset("0"), **found), None)
         assert problems == []
         for name, content in files.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True)
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(content)
         return (tmp_path / "index.html").as_uri()
 

@@ -1,4 +1,6 @@
+import tomllib
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from handmade import PLACE, lesson
@@ -21,36 +23,46 @@ def answer(exercise, text):
     return exercise.locator(".feedback").inner_text()
 
 
-@pytest.mark.parametrize(
-    ("exercise", "replies"),
-    [
-        (
-            typed("7/10", "3/10"),
-            {
-                "Well done": ["7/10", "14/20", "0.7", ".70", "0,7", "70%", " 7 / 10 ", "+70 %"],
-                "Foreseen": ["0.3", "30%"],
-                "Try again": ["0.70000000000000001", "-0.7", "7"],
-                "Type a number": ["", "7/0", "seven", ".", "1 7/10", "<b>"],
-            },
-        ),
-        (
-            typed("-2.502", "2.502", places=3),
-            {
-                "Well done": ["−2.502", "-2,5020"],
-                "to 3 decimal places": ["-2.502012", "-2.50"],
-                "Foreseen": ["2.50201"],
-                "Try again": ["-2.5"],
-            },
-        ),
-        (typed("16/27", "7/3"), {"exactly": ["0.59", "0.5926"], "Foreseen": ["2.33"], "Try again": ["0.6", "0.58"]}),
-        (typed("0", "1"), {"Well done": ["0", "-0", "0/5", "0.0"], "Foreseen": ["5/5", "100%"]}),
-    ],
-)
-def test_typed_answers_are_read_exactly(page, publish, exercise, replies):
-    page.goto(publish(lesson(exercise)))
-    for reply, texts in replies.items():
-        for text in texts:
-            assert reply in answer(page.locator("#exercise-1"), text), text
+ANSWERS = tomllib.loads((Path(__file__).parents[1] / "cases" / "answers.toml").read_text("utf-8"))["exercise"]
+REPLIES = {
+    "right": ("right", "Well done"),
+    "near": ("near", "Nearly there"),
+    "foreseen": ("wrong", "Foreseen"),
+    "wrong": ("wrong", "Try again"),
+    "unread": ("unread", "could not be read"),
+    "unequal": ("unequal", "two sides differ"),
+}
+
+
+@pytest.mark.parametrize("case", ANSWERS, ids=lambda case: case["answer"])
+def test_typed_answers(page, publish, case):
+    page.goto(publish(lesson(typed(case["answer"], case["mistake"], case.get("places")))))
+    exercise, misjudged = page.locator("#exercise-1"), []
+    for kind, (verdict, words) in REPLIES.items():
+        for text in case.get(kind, []):
+            reply = answer(exercise, text)
+            if words not in reply or exercise.locator(".feedback").get_attribute("data-verdict") != verdict:
+                misjudged.append((text, kind, reply))
+    assert misjudged == []
+
+
+def test_answers_and_ticks_survive_a_reload(front):
+    first, second, choice = (front.locator(f"#exercise-{number}") for number in (1, 2, 6))
+    reply = answer(first, "7 out of 10")
+    second.locator("input").press_sequentially("16/")
+    choice.get_by_role("radio").nth(1).check()
+    front.locator(".checklist input").nth(2).check()
+    front.reload()
+    assert (first.locator("input").input_value(), first.locator(".feedback").inner_text()) == ("7 out of 10", reply)
+    assert (second.locator("input").input_value(), second.locator(".feedback").inner_text()) == ("16/", "")
+    expect(choice.get_by_role("radio").nth(1)).to_be_checked()
+    assert [box.is_checked() for box in front.locator(".checklist input").all()] == [False, False, True, False]
+
+
+def test_the_short_lessons_do_not_share_one_right_letter(open_lesson):
+    place = "right => [...right.parentElement.children].indexOf(right)"
+    pages = map(open_lesson, ("poisson", "exponential", "normal"))
+    assert len({page.eval_on_selector(".lettered > [data-right]", place) for page in pages}) == 3
 
 
 def test_a_typed_answer_is_hidden_until_it_is_given(page, publish):

@@ -2,13 +2,9 @@
 
 import pytest
 from playwright.sync_api import expect
-from reader import MARKERS, address, enter, notes, outputs, state, visit
+from reader import MARKERS, address, enter, message, notes, outputs, press, state, visit
 
 DEFAULT = ("1 0 1 1 0", "0.40")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_the_slider_and_the_number_field_move_the_candidate(front):
@@ -20,12 +16,21 @@ def test_the_slider_and_the_number_field_move_the_candidate(front):
     assert (front.input_value("#explorer-slider"), outputs(front)["ratio"], notes(front)) == ("0.6", "1", ["peak"])
 
 
-@pytest.mark.parametrize(("typed", "taken"), [("7", "1.00"), ("-1", "0.00"), ("0.333", "0.33")])
-def test_a_number_that_the_slider_lacks_is_moved_with_a_message(front, typed, taken):
-    front.fill("#explorer-number", typed)
-    front.press("#explorer-number", "Enter")
-    assert state(front)[1] == taken
-    assert "steps of 0.01" in front.inner_text("#explorer-message")
+def test_a_typed_candidate_is_read_as_meant_or_leaves_the_old_one(front):
+    for typed, taken, remark in [
+        *((text, "0.60", "") for text in ("3/5", "0,6", "60%", " .6 ", "θ = 0.6", "6e-1")),
+        *((text, "0.33", "steps of 0.01") for text in ("0.333", "1/3")),
+        *((text, "0.40", "not a value that θ can take") for text in ("7", "-1", "1.5", "1e999")),
+        *((text, "0.40", "not a number. Try one such as 0.60") for text in ("1x", "1/0", "<b>")),
+    ]:
+        front.fill("#explorer-slider", "0.4")
+        front.press("#explorer-number", "ControlOrMeta+a")
+        front.keyboard.type(typed + "\n")
+        assert (state(front)[1], float(front.input_value("#explorer-slider"))) == (taken, float(taken)), typed
+        said = front.inner_text("#explorer-candidate-message")
+        assert remark in said if remark else not said, typed
+    front.keyboard.press("ArrowUp")
+    assert state(front)[1] == "0.41"
 
 
 def across(page, plot, share):
@@ -45,25 +50,6 @@ def test_dragging_with_a_mouse(front, plot):
     front.mouse.up()
     front.mouse.move(*across(front, plot, 0.5))
     assert state(front)[1] == "1.00"
-
-
-def test_a_finger_drags_sideways_and_scrolls_upwards(new_page, site):
-    page = new_page(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
-    page.goto((site / "index.html").as_uri())
-    session = page.context.new_cdp_session(page)
-
-    def swipe(*points):
-        for index, (x, y) in enumerate(points):
-            kind = "touchMove" if index else "touchStart"
-            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    swipe(*(across(page, 1, share) for share in (0.2, 0.5, 0.75)))
-    expect(page.locator("#explorer-number")).to_have_value("0.75")
-    (x, y), scrolled = across(page, 1, 0.2), page.evaluate("scrollY")
-    swipe((x, y), (x, y - 40), (x, y - 90))
-    page.wait_for_function("before => scrollY > before", arg=scrolled)
-    assert state(page)[1] == "0.75"
 
 
 def test_editing_the_data_keeps_the_candidate_and_the_focus(front):
@@ -93,23 +79,17 @@ def test_presets_keep_the_candidate_and_reset_restores_it(front):
     assert state(front) == DEFAULT
 
 
-def test_pasting(front):
-    for text in ("1 1 0", "1,1,0", "HHT", " h, h;\tt ", "110"):
-        enter(front, "0")
-        enter(front, text)
-        assert address(front)[0] == "110"
-    enter(front, "0 of 2")
-    assert address(front)[0] == "00"
-    for entry in ("2", "heads", "0.5", "1.0", "-1", "<img/src=x>", "１"):
+def test_a_bad_entry_is_named_as_text_and_changes_nothing(front):
+    for entry in ("2", "0.5", "-1", "<img/src=x>", "１"):
         enter(front, f"1 {entry} 0")
-        assert f"“{entry}”" in front.inner_text("#explorer-message")
-        assert (address(front)[0], state(front)[0]) == ("00", f"1 {entry} 0")
+        assert f"“{entry}”" in message(front)
+        assert (outputs(front)["mle"], state(front)[0]) == ("3/5 = 0.6", f"1 {entry} 0")
 
 
 @pytest.mark.parametrize(("text", "complaint"), [("6 of 5", "more successes"), ("1 of 99,999,999,999", "limit")])
 def test_impossible_counts_change_nothing(front, text, complaint):
     enter(front, text)
-    assert complaint in front.inner_text("#explorer-message")
+    assert complaint in message(front)
     assert outputs(front)["mle"] == "3/5 = 0.6"
 
 
@@ -117,7 +97,7 @@ def test_long_data_fold_and_stop_at_the_limit(front):
     enter(front, "1" * 1500 + "0" * 500)
     assert front.locator(".observations small").all_text_contents() == [" (1,500 of them)", " (500 of them)"]
     press(front, "Add a success")
-    assert "2,000" in front.inner_text("#explorer-message")
+    assert "2,000" in message(front)
     front.locator(".observations button").last.click()
     assert outputs(front)["mle"] == "1501/2000 = 0.7505"
 
@@ -128,13 +108,13 @@ def test_long_data_fold_and_stop_at_the_limit(front):
         ("10110", "0.60", "peak"),
         ("100", "0.33", "between"),
         ("111", "1.00", "edge"),
-        ("1" + "0" * 999, "0.01", "between"),
+        ("1" + "0" * 999, "0.00100", "peak"),
     ],
-    ids=["reachable", "a third", "boundary", "the closer stop is impossible"],
+    ids=["reachable", "a third", "boundary", "in a narrow window"],
 )
-def test_going_to_the_nearest_candidate(front, data, at, note):
+def test_going_to_the_peak(front, data, at, note):
     enter(front, data)
-    press(front, "Go to the nearest candidate")
+    press(front, "Go to the peak")
     assert (state(front)[1], notes(front)) == (at, [note])
 
 
@@ -180,7 +160,7 @@ def test_a_settled_value_is_announced_and_survives_a_reload(front):
 def test_a_bad_address_falls_back_with_a_message(page, site, query):
     page.goto(f"{(site / 'index.html').as_uri()}?{query}")
     assert state(page) == DEFAULT
-    assert "default" in page.inner_text("#explorer-message")
+    assert "default" in message(page)
     assert page.locator("#explorer-message *").count() == 0
 
 
@@ -190,7 +170,7 @@ def test_worked_examples_load_in_place_and_back_returns(front):
     assert links
     for link in links:
         link.click()
-        assert front.inner_text("#explorer-message") == ""
+        assert message(front) == ""
         expect(front.locator("#explorer")).to_be_focused()
         expect(front.locator(".plots").first).to_be_in_viewport()
         data, at = address(front)

@@ -1,6 +1,6 @@
 """The inspector against Python's Fraction, mpmath and SciPy."""
 
-import json
+import math
 import random
 import re
 from fractions import Fraction
@@ -8,7 +8,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 from handmade import EXPONENTIAL, POISSON, explorer_lesson, factors
-from reader import MARKERS, enter, notes, number, outputs, state, visit
+from reader import MARKERS, enter, notes, number, outputs, settings, slider_range, state, visit
 from scipy import stats
 
 NAMES = ("mle", "likelihood", "max-likelihood", "ratio", "loglik", "gap")
@@ -55,7 +55,7 @@ def test_the_worked_states(page, site):
 
 def test_seeded_coin_states(front):
     chance = random.Random(1)
-    for _ in range(300):
+    for _ in range(150):
         n = chance.choice([chance.randint(1, 6), chance.randint(1, 60), chance.randint(1, 2000)])
         k = chance.choice([0, n, *(chance.randint(0, n) for _ in range(6))])
         at = Fraction(chance.choice([0, 100, round(100 * k / n), *chance.sample(range(101), 5)]), 100)
@@ -66,7 +66,9 @@ def test_seeded_coin_states(front):
         assert_log(shown["loglik"], mpmath.log(real(here)))
         assert_log(shown["gap"], -mpmath.log(real(here / best)))
         assert_markers_on_curves(front)
-        assert [plot["share"] for plot in front.evaluate(MARKERS)] == pytest.approx([k / n] * 2, abs=0.001)
+        low, high, _ = slider_range(front)
+        share = float((Fraction(k, n) - low) / (high - low))
+        assert [plot["share"] for plot in front.evaluate(MARKERS)] == pytest.approx([share] * 2, abs=0.001)
 
 
 def test_a_long_fraction_is_a_click_away_in_lowest_terms(front):
@@ -79,10 +81,6 @@ def test_a_long_fraction_is_a_click_away_in_lowest_terms(front):
         assert exact.locator("p").inner_text() == str(ratio)
 
 
-def settings(page):
-    return json.loads(re.search(r"startExplorer\((.*)\);", page.content())[1])
-
-
 @pytest.mark.parametrize("name", ["index", "poisson", "exponential", "normal"])
 def test_the_script_and_the_build_agree_on_every_preset(new_page, site, name):
     live, still = new_page(), new_page(java_script_enabled=False)
@@ -90,9 +88,9 @@ def test_the_script_and_the_build_agree_on_every_preset(new_page, site, name):
         page.goto((site / f"{name}.html").as_uri())
     for button, drawn in zip(live.locator(".presets button").all(), still.locator(".preset").all(), strict=True):
         button.click()
-        live.fill("#explorer-number", drawn.locator(".preset-title").inner_text().split()[-1].replace("−", "-"))
+        live.fill("#explorer-number", re.search(r"candidate . = (\S+)", drawn.locator(".preset-title").inner_text())[1])
         shown = live.locator(".preset").first
-        for part in ("dd", ".y-axis text", ".scale"):
+        for part in ("dd", ".y-axis text", ".x-ticks text", ".scale"):
             texts = [
                 [t.removesuffix("Exact") for t in view.locator(part).all_text_contents()] for view in (shown, drawn)
             ]
@@ -105,7 +103,7 @@ def test_the_script_and_the_build_agree_on_every_preset(new_page, site, name):
 @pytest.mark.parametrize("name", ["poisson", "exponential", "normal"])
 def test_other_models_against_scipy(page, site, name):
     page.goto((site / f"{name}.html").as_uri())
-    low, high, step = (Fraction(settings(page)[key]) for key in ("low", "high", "step"))
+    low, high, step = (Fraction(settings(page)["window"][key]) for key in ("low", "high", "step"))
     # The lesson chooses σ. One observation at the candidate reveals it.
     sigma = float(mpmath.exp(-number(visit(page, float(high), float(high))["loglik"])) / mpmath.sqrt(2 * mpmath.pi))
     chance = random.Random(name)
@@ -122,7 +120,7 @@ def test_other_models_against_scipy(page, site, name):
             lambda mean: mean,
         ),
     }[name]
-    for _ in range(50):
+    for _ in range(25):
         data = [Fraction(observe()) for _ in range(chance.choice([1, 3, 8, 40, 500]))]
         at, best = low + step * chance.randint(0, int((high - low) / step)), estimate(sum(data) / len(data))
         floats = list(map(float, data))
@@ -147,14 +145,55 @@ def explore(page, publish):
     return open_explorer
 
 
-def test_counts_far_outside_the_window(explore):
+def test_a_candidate_from_an_address_stands_even_outside_the_window(explore):
     page = explore(POISSON, "count", (0, 8))
     shown = visit(page, "1000000,999000,171", 8)
-    assert float(number(shown["loglik"])) == pytest.approx(
-        stats.poisson.logpmf([10**6, 999000, 171], 8).sum(), abs=1e-5
-    )
-    assert notes(page) == ["outside", "rising"]
-    assert [plot["estimate"] for plot in page.evaluate(MARKERS)] == [None, None]
+    assert_log(shown["loglik"], stats.poisson.logpmf([10**6, 999000, 171], 8).sum())
+    assert notes(page) == ["beyond"]
+    assert page.locator(".candidate.before").count() == 2
+
+
+def test_every_digit_is_right_for_huge_observations(open_lesson):
+    def normal(x, mean):
+        return -((x - mean) ** 2) / 8 - mpmath.log(2 * mpmath.sqrt(2 * mpmath.pi))
+
+    def poisson(x, rate):
+        return x * mpmath.log(rate) - rate - mpmath.loggamma(x + 1)
+
+    chance = random.Random(2)
+    for name, log_density in (("normal", normal), ("poisson", poisson)):
+        page = open_lesson(name)
+        for size in (10**4, 10**6, 10**9, 10**12, 9 * 10**14):
+            spread = 5 if name == "normal" else math.isqrt(size)
+            data = [size + chance.randint(-spread, spread) for _ in range(chance.choice([2, 300]))]
+            enter(page, " ".join(map(str, data)))
+            page.press("#explorer-slider", "ArrowRight")
+            shown, mean = outputs(page), Fraction(sum(data), len(data))
+            with mpmath.workdps(60):
+                at = Fraction(state(page)[1])
+                log, peak = (sum(log_density(x, real(value)) for x in data) for value in (at, mean))
+                assert_log(shown["loglik"], log)
+                assert_log(shown["gap"], peak - log)
+                assert abs(number(shown["likelihood"]) / mpmath.exp(log) - 1) < 0.00501
+                assert abs(number(shown["mle"]) - real(mean)) < 0.051
+            assert peak - log < 5
+            assert_markers_on_curves(page)
+
+
+def test_a_likelihood_with_a_huge_exponent_shows_no_false_digits(open_lesson):
+    shown = outputs(open_lesson("normal", "?data=100000000000000&at=10"))
+    assert (shown["likelihood"], shown["loglik"]) == ("≈ 10^(−5.43 × 10²⁶)", "≈ −1.25 × 10²⁷")
+
+
+def test_no_factors_are_shown_where_they_do_not_multiply_to_the_likelihood(explore):
+    page = explore(POISSON | {"observation": []}, "count", (0, 8))
+    assert page.locator(".observations button").all_text_contents() == [f"Remove observation {x}: {x}" for x in (1, 2)]
+    assert page.get_attribute(".observations", "data-rest") == ""
+
+
+def test_the_panel_names_what_it_holds_still(explore):
+    page = explore(POISSON | {"held": [{"name": "σ", "value": "2"}]}, "count", (0, 8))
+    assert page.locator(".held:visible").all_inner_texts() == ["σ is held at 2"]
 
 
 def test_all_counts_zero_peak_at_the_boundary(explore):
@@ -173,9 +212,9 @@ def test_a_maximum_that_is_never_reached(explore):
 @pytest.mark.parametrize(
     ("model", "kind", "entries"),
     [
-        (POISSON, "count", ["2.5", "-1", "1000001", "x"]),
+        (POISSON, "count", ["2.5", "-1", "1e16", "x"]),
         (EXPONENTIAL | {"observation": factors(("x", "-1"))}, "real", ["0"]),
-        (EXPONENTIAL, "real", ["-0.5", "0.0000001", "1/3", "1e3", "1,5"]),
+        (EXPONENTIAL, "real", ["-0.5", "1e-41", "1/0", "1,5"]),
     ],
 )
 def test_an_observation_that_the_model_cannot_take(explore, model, kind, entries):

@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import http.server
+import io
 import threading
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -11,10 +12,13 @@ from urllib.request import url2pathname
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from handmade import lesson
+from PIL import Image
 from playwright.sync_api import expect
+from projects import run_mlesite
 from reader import enter, outputs
 
 PHONE = {"width": 320, "height": 640}
+ALIGN = r"\begin{align} 1+1 &= 2 \\ 2+2 &= 4 \end{align}"
 OPEN_ALL = "document.querySelectorAll('details').forEach(details => details.open = true)"
 
 
@@ -58,7 +62,7 @@ def test_plot_labels_stay_readable_on_a_phone(new_page, site):
     }))"""
     for data in ("10110", "1" * 6 + "0" * 6, "10" * 1000):
         enter(page, data)
-        for label in page.locator(".plots").first.locator("text").evaluate_all(measure):
+        for label in page.locator(".plots").first.locator("text:visible").evaluate_all(measure):
             assert label["size"] >= 11
             assert 0 <= label["left"] < label["right"] <= 320
 
@@ -109,7 +113,7 @@ def test_without_scripts_every_preset_shows_and_no_control_is_dead(new_page, sit
     page.goto((site / "index.html").as_uri())
     assert page.locator(".curve path:visible").count() >= 2 * (page.locator(".presets button").count() - 1)
     assert page.locator(".inspector:visible").count() == page.locator(".presets button").count() >= 8
-    assert page.locator("button:visible, input:not([type=checkbox]):visible").count() == 0
+    assert page.locator("button:visible, textarea:visible, input:not([type=checkbox]):visible").count() == 0
 
 
 @pytest.mark.parametrize("scripts", [True, False])
@@ -122,23 +126,48 @@ def test_solutions_are_open_on_paper(new_page, site, scripts):
     assert set(page.eval_on_selector_all(".answers", shown)) == {True}
 
 
+@pytest.mark.parametrize("scripts", [True, False])
+def test_on_paper_solutions_follow_the_last_exercise(open_lesson, scripts):
+    page = open_lesson("index", java_script_enabled=scripts)
+    page.emulate_media(media="print")
+    solutions = page.locator(".exercise > details")
+    assert solutions.first.bounding_box()["y"] > page.locator(".task").last.bounding_box()["y"]
+    assert solutions.nth(2).locator("summary").inner_text() == "Solution to exercise 3"
+
+
+def test_without_scripts_a_phone_opens_on_the_text_and_is_told_what_it_lacks(open_lesson):
+    page = open_lesson("index", java_script_enabled=False, viewport=PHONE)
+    expect(page.locator("h1")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("The explorer needs JavaScript")).to_be_visible()
+    page.set_viewport_size({"width": 1366, "height": 768})
+    assert page.eval_on_selector("#contents a", "link => link.checkVisibility()")
+
+
+def test_an_authors_colours_strokes_and_numbers_can_be_read(new_page, project):
+    folder = project({"index.md": r"$$\color{blue}\blacksquare$$ $$\cancel{\phantom{xyz}}$$" + "\n\n" + ALIGN})
+    assert run_mlesite("build", folder).returncode == 0
+    page = new_page(color_scheme="dark")
+    page.goto((folder / "site" / "index.html").as_uri())
+
+    def lightness(index):
+        return Image.open(io.BytesIO(page.locator("math").nth(index).screenshot())).convert("L").getextrema()
+
+    assert lightness(0)[1] > 150
+    formula, number = (page.locator("mtr").first.locator(part).last.bounding_box() for part in ("mn", "mtext"))
+    assert number["x"] - formula["x"] - formula["width"] > 30
+    page.emulate_media(media="print", color_scheme="light")
+    assert lightness(1)[0] < 100
+    assert page.eval_on_selector("[class^=menclose]", "stroke => getComputedStyle(stroke).printColorAdjust") == "exact"
+
+
 def test_code_is_copied_as_it_is_downloaded(new_page, site):
-    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page = new_page()
     page.goto((site / "index.html").as_uri())
     listing = page.locator(".listing:has(a[download])").first
     listing.get_by_role("button").click()
     expect(listing.get_by_role("button")).to_have_text("Copied")
     source = site / unquote(listing.locator("a[download]").get_attribute("href"))
     assert page.evaluate("navigator.clipboard.readText()").splitlines() == source.read_text("utf-8").splitlines()
-
-
-def test_a_mark_leads_to_its_proof_and_back(front):
-    formula = front.locator(".display:has(a.proved)").first
-    mathml = formula.locator("math").inner_html()
-    formula.locator("a.proved").click()
-    assert front.locator(":target math").first.inner_html() == mathml
-    front.locator(":target .standing a").click()
-    assert front.locator(":target math").inner_html() == mathml
 
 
 @contextlib.contextmanager
@@ -188,6 +217,16 @@ def test_the_404_page_finds_the_way_home_from_any_depth(new_page, publish, tmp_p
         page.goto(top + "no/such/page.html")
         expect(page.get_by_role("link")).to_have_attribute("href", top + "index.html")
         assert_accessible(page)
+    errors[:] = [error for error in errors if "404" not in error]
+
+
+def test_without_scripts_the_404_page_leads_to_the_address_that_the_build_was_given(new_page, project, errors):
+    folder, page = project({"index.md": "Words."}), new_page(java_script_enabled=False)
+    with project_pages(folder / "site") as top:
+        assert run_mlesite("build", folder, "--url", top.rstrip("/")).returncode == 0
+        page.goto(top + "no/such/page.html")
+        page.get_by_role("link").click()
+        expect(page.get_by_text("Words.")).to_be_visible()
     errors[:] = [error for error in errors if "404" not in error]
 
 

@@ -99,9 +99,9 @@ def test_large_counts_do_not_overflow_and_are_not_called_exact():
     [
         (([1, -2], 1, EXPONENTIAL, (1, 3)), "-2 is outside the model's support"),
         (([1], 1, EXPONENTIAL, (0, 3)), "outside the domain of λ"),
-        ((["1/3"], 1, EXPONENTIAL, (1, 3)), "at most 6 decimals"),
-        (([10**400], 1, POISSON, (1, 3)), "within ±1,000,000"),
-        (("10", "0", COIN, (0, 1), "1/3"), "at most 6 decimals"),
+        ((["1e-41"], 1, EXPONENTIAL, (1, 3)), "at most 40 decimals"),
+        (([10**400], 1, POISSON, (1, 3)), "within ±1e15"),
+        (("10", "0", COIN, (0, 1), "1/3"), "must be decimals"),
         (("10", "0.5", COIN | {"likelihood": factors(("at", "-1"))}), "no finite value at θ = 0"),
     ],
 )

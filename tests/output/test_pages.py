@@ -1,13 +1,17 @@
+import io
+import re
 import subprocess
 import sys
+import zipfile
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from handmade import COIN, PLACE, SITE, explorer_lesson, lesson, results
 
+from mlesite.output.archive import with_archive
 from mlesite.output.pages import render_site
-from mlesite.values.claims import Claim, Context
+from mlesite.values.claims import Claim, Context, Equation, bare_verdict
 from mlesite.values.lesson import Exercise, Formula, Heading, Listing, Option
 from mlesite.values.problems import Place
 from mlesite.values.results import Output
@@ -26,8 +30,9 @@ def formula(mark, display=True, givens=()):
     return Formula(PLACE, mark, mathml, display, Claim(mathml, mark, Context(givens)))
 
 
-def verdicts(formula, *statuses):
-    return {formula.claim: [{"status": status, "detail": f"Found to be {status} <so>."} for status in statuses]}
+def verdicts(formula, *statuses, **fields):
+    found = (bare_verdict(status, f"Found to be {status} <so>.", relation=i) for i, status in enumerate(statuses))
+    return {formula.claim: [verdict | fields for verdict in found]}
 
 
 @pytest.mark.parametrize(
@@ -39,6 +44,7 @@ def verdicts(formula, *statuses):
         ("wrong", ["refuted"], "A deliberate mistake"),
         ("wrong", ["proved"], "A deliberate mistake"),
         ("claim", ["proved", "undecided"], None),
+        ("claim", ["proved", "unchecked"], None),
         ("define", ["defined"], None),
         ("given", ["given"], None),
         ("unchecked", [], None),
@@ -55,7 +61,7 @@ def test_a_mark_claims_no_more_than_was_checked(mark, statuses, sign):
 
 def test_the_proofs_page_lists_claims_givens_and_what_is_unchecked():
     claim, mention = formula("claim", givens=("<math><mi>assumed</mi></math>",)), formula("unchecked")
-    files = rendered(lesson(claim, mention, formulas=(claim, mention)), verdicts=verdicts(claim, "proved"))
+    files = rendered(lesson(claim, mention, formulas=(claim, mention)), verdicts=verdicts(claim, "proved", givens=[0]))
     for text in (
         claim.mathml,
         mention.mathml,
@@ -66,6 +72,45 @@ def test_the_proofs_page_lists_claims_givens_and_what_is_unchecked():
     ):
         assert text in files["index.proofs.html"]
     assert "index.proofs.html" not in rendered(lesson("<p>Only words.</p>"))
+
+
+def proofs_page(shown, *statuses, **fields):
+    files = rendered(lesson(shown, formulas=(shown,)), verdicts=verdicts(shown, *statuses, **fields))
+    return files["index.proofs.html"]
+
+
+def test_a_claim_shows_only_what_bears_on_it():
+    context = Context(("<math>first</math>", "<math>second</math>"), (), Equation("<math>goal</math>"))
+    shown = replace(formula("claim"), claim=Claim("<math/>", "claim", context))
+    aside, step = proofs_page(shown, "proved", givens=[1]), proofs_page(shown, "proved", step=True)
+    assert [text in aside for text in ("first</", "second</", "While solving")] == [False, True, False]
+    assert [text in step for text in ("first</", "second</", "While solving")] == [False, False, True]
+
+
+def test_a_partly_checked_formula_says_which_relation_is_open():
+    page = proofs_page(formula("claim"), "proved", "unchecked", html="at <math><mi>x</mi></math>")
+    assert "Partly checked: 1" in page
+    assert "Relation 2, not checked.</b> At <math><mi>x</mi></math>" in page
+
+
+def test_the_offline_copy_has_one_folder_and_no_link_to_itself():
+    pages = lesson(), lesson('<a href="../offline.zip">Take it along</a>', page="part/two.html")
+    files, _ = render_site(SITE, pages, results(), None)
+    with zipfile.ZipFile(io.BytesIO(with_archive(files)["offline.zip"])) as archive:
+        assert {name.split("/")[0] for name in archive.namelist()} == {"offline"}
+        page = archive.read("offline/part/two.html").decode()
+    assert [text in page for text in ("offline.zip", "Download the site", "Take it along")] == [False, False, True]
+
+
+def test_a_page_loads_each_script_that_it_needs_once():
+    exercise = Exercise(PLACE, ("?",), (Option(True, ("1",), (), Fraction(1)),), (), typed=True, places=None)
+    files = rendered(lesson(exercise, exercise), lesson("<p>Words.</p>", page="plain.html"))
+    scripts = {name: re.findall(r'<script[^>]* src="([^"]*)"', files[name]) for name in ("index.html", "plain.html")}
+    assert scripts == {
+        "index.html": ["static/page.js", "static/scripts/numbers.js", "static/scripts/exercises.js"],
+        "plain.html": ["static/page.js"],
+    }
+    assert set(scripts["index.html"]) <= files.keys()
 
 
 def test_an_option_does_not_show_whether_it_is_true():

@@ -1,4 +1,4 @@
-// Comforts for every page.
+// Copying code, scrolling by keyboard, and printing.
 
 for (const button of document.querySelectorAll(".copy")) {
   button.addEventListener("click", async () => {
@@ -21,7 +21,7 @@ const overflows = new ResizeObserver((changes) => {
     else target.removeAttribute("tabindex");
   }
 });
-for (const box of document.querySelectorAll("pre, .scroll, .long, .table-scroll")) overflows.observe(box);
+for (const box of document.querySelectorAll("pre, .scroll, span.long, .table-scroll, .detail")) overflows.observe(box);
 
 addEventListener("beforeprint", () => {
   const closed = document.querySelectorAll("main details:not([open], .explorer *)");

@@ -1,0 +1,26 @@
+// The state as an address: ?data=2,0,3&at=1.5#explorer
+
+const LONGEST_QUERY = 2000; // characters of data. More go after the #, which a browser never sends to the host
+
+/** @type {(data: Real[], kind: Kind) => string} */
+const asAddressed = (data, kind) => data.map((x) => plain(x)).join(kind === "binary" ? "" : ",");
+
+/** @type {(state: State, hash?: string) => string} */
+function addressOf({ sample, at }, hash = "#explorer") {
+  const candidate = plain(at, sample.stops.places);
+  if (sample.addressed.length > LONGEST_QUERY) return `?at=${candidate}#data=${sample.addressed}`;
+  return `?data=${sample.addressed}&at=${candidate}${hash}`;
+}
+
+/** @type {(address: URL | Location) => {data: string | null, at: string | null}} */
+function partsOf({ search, hash }) {
+  const query = new URLSearchParams(search);
+  return { data: new URLSearchParams(hash.slice(1)).get("data") ?? query.get("data"), at: query.get("at") };
+}
+
+/** In an address, commas alone always part observations. @type {(text: string, settings: Settings) => Real[] | DataFault} */
+function readAddressed(text, settings) {
+  const isCommaList = settings.kind !== "binary" && !/[\s;]/.test(text);
+  const found = readData(isCommaList ? text.replaceAll(",", ", ") : text, settings);
+  return found instanceof DataFault ? found : found.data;
+}

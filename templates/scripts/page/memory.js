@@ -1,0 +1,69 @@
+// Keeps a reader's answers and ticks in her browser, and what she has unfolded for as long as the tab is open.
+
+/** @type {(storage: "localStorage" | "sessionStorage") => Memory} */
+function memoryIn(storage) {
+  const key = `mlesite ${location.pathname.replace(/index\.html$/, "")}`;
+
+  // A reader may forbid storage, and the page then works without it.
+  function recall() {
+    try {
+      return JSON.parse(window[storage].getItem(key) ?? "{}");
+    } catch {
+      return {};
+    }
+  }
+
+  /** @type {Memory["keep"]} */
+  function keep(name, value) {
+    try {
+      window[storage].setItem(key, JSON.stringify({ ...recall(), [name]: value }));
+    } catch (error) {
+      console.warn(error);
+    }
+  }
+
+  return { kept: recall(), keep };
+}
+
+/** Things are named by their words, so an edited lesson never gives one another's answer.
+ * @type {(elements: Element[]) => string[]} */
+function namesOf(elements) {
+  const texts = elements.map((element) => `${element.textContent}`.replace(/\s+/g, " ").replace(/^ ?Exercise \d+/, ""));
+  return texts.map((text, index) => `${texts.slice(0, index).filter((other) => other === text).length} ${text}`);
+}
+
+/** @param {Memory} memory */
+function rememberAnswers({ kept, keep }) {
+  const exercises = [...document.querySelectorAll(".exercise:has(form)")];
+  namesOf(exercises).forEach((name, index) => {
+    const form = /** @type {HTMLFormElement} */ (exercises[index].querySelector("form"));
+    if (kept[name]) form.answer.value = kept[name].answer;
+    if (kept[name]?.checked) form.requestSubmit();
+    form.addEventListener("input", () => keep(name, { answer: form.answer.value, checked: false }));
+    form.addEventListener("submit", () => keep(name, { answer: form.answer.value, checked: true }));
+  });
+}
+
+/** @param {Memory} memory */
+function rememberTicks({ kept, keep }) {
+  const items = [...document.querySelectorAll(".checklist > li:has(input)")];
+  namesOf(items).forEach((name, index) => {
+    const box = /** @type {HTMLInputElement} */ (items[index].querySelector("input"));
+    box.checked = kept[name] ?? box.checked;
+    box.addEventListener("change", () => keep(name, box.checked));
+  });
+}
+
+/** @param {Memory} memory */
+function rememberFolds({ kept, keep }) {
+  const folds = [...document.querySelectorAll("details")].filter((fold) => fold.matches("main :not(.explorer *)"));
+  namesOf(folds).forEach((name, index) => {
+    const fold = folds[index];
+    fold.open = kept[name] ?? fold.open;
+    fold.addEventListener("toggle", () => keep(name, fold.open));
+  });
+}
+
+rememberFolds(memoryIn("sessionStorage"));
+rememberAnswers(memoryIn("localStorage"));
+rememberTicks(memoryIn("localStorage"));
