@@ -9,6 +9,7 @@ on:
 # The build runs code from the lessons, so only the job that deploys may write.
 permissions:
   contents: read
+  pages: read
 
 jobs:
   build:
@@ -21,7 +22,15 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - run: sudo apt-get update -qq && sudo apt-get install -qq --yes webkit2gtk-driver xvfb
       - run: .ci/run
+      # The 404 page, the sitemap and canonical links need the site's address.
+      - id: pages
+        if: github.event_name != 'pull_request' && github.ref == 'refs/heads/main'
+        uses: actions/configure-pages@v5
+      - run: .venv/bin/python build.py --url "$ADDRESS"
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
