@@ -69,12 +69,12 @@ presets: [{name: A, data: 1 2}]
 
 
 def test_a_link_to_an_explorer_holds_data_that_it_can_show(project):
-    queries = ["data=1,2.5&at=1", "data=", "data=1,x", "data=1,-2", "data=1&at=3", "at=high"]
+    queries = ["data=1,200.5&at=0.01", "data=", "data=1,x", "data=1,-2", "data=1&at=-3", "at=high"]
     links = "\n".join(f"[a](rate.md?{query}#explorer)" for query in queries)
     found = problems(project({"rate.md": EXPLORER, "index.md": links}))
     assert [(line, message.partition(": ")[2]) for _, line, message in found] == [
         (3, '"x" is not a number'),
         (4, "the model allows no observation of -2"),
-        (5, "at=3 is outside its window"),
+        (5, "at=-3 is outside the domain of λ"),
         (6, '"high" is not a number'),
     ]

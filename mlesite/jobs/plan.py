@@ -3,10 +3,11 @@
 import hashlib
 import posixpath
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
+from mlesite.cache.memo import remembered
 from mlesite.cache.store import Cache, digest
-from mlesite.figures.evaluate import holds
 from mlesite.jobs import tasks
 from mlesite.jobs.job import Job, Progress
 from mlesite.jobs.runner import run_jobs
@@ -134,10 +135,19 @@ def _verdicts(result: Any) -> list[Verdict]:
     return [bare_verdict("undecided", detail, hint)]
 
 
+@remembered
+def _objection(model: Model, data: tuple[Fraction, ...], at: Fraction | None) -> str:
+    from mlesite.figures.evaluate import holds  # a warm build has no use for mpmath
+
+    if at is not None and not holds(model["domain"], {"at": at}):
+        return f"at={float(at):g} is outside the domain of {model['parameter']}"
+    outside = (x for x in dict.fromkeys(data) if not holds(model["support"], {"x": x}))
+    return next((f"the model allows no observation of {float(x):g}" for x in outside), "")
+
+
 def _link_problems(lessons: Sequence[Lesson], models: Mapping[str, Model | str | Failure]) -> list[Problem]:
     problems: list[Problem] = []
-    for place, file, data in linked_data(lessons, problems):
-        if not isinstance(model := models[file], str | Failure):
-            outside = [x for x in dict.fromkeys(data) if not holds(model["support"], {"x": x})]
-            problems += [impossible(place, f"the model allows no observation of {float(x):g}") for x in outside[:1]]
+    for place, file, data, at in linked_data(lessons, problems):
+        if not isinstance(model := models[file], str | Failure) and (reason := _objection(model, data, at)):
+            problems.append(impossible(place, reason))
     return problems

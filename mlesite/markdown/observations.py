@@ -36,9 +36,15 @@ def read_observations(text: str, kind: Kind) -> tuple[Fraction, ...]:
     return data
 
 
+def read_addressed(text: str, kind: Kind) -> tuple[Fraction, ...]:
+    """In an address, commas alone always part observations."""
+    is_comma_list = kind != "binary" and not re.search(r"[\s;]", text)
+    return read_observations(text.replace(",", ", ") if is_comma_list else text, kind)
+
+
 def _outcomes(text: str) -> tuple[Fraction, ...]:
     values = (Fraction(0), Fraction(1))
-    if share := _SHARE.fullmatch(text.strip()):
+    if share := _SHARE.fullmatch(re.sub(" +", " ", text.strip())):
         successes, trials = (int(re.sub(r"\D", "", count)) for count in share.groups())
         _limit(trials)
         if successes > trials:

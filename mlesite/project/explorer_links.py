@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs
 
 from mlesite.markdown.addresses import destination
-from mlesite.markdown.observations import read_number, read_observations
+from mlesite.markdown.observations import read_addressed, read_number
 from mlesite.values.lesson import Explorer, Lesson
 from mlesite.values.problems import Place, Problem
 
@@ -15,17 +15,18 @@ class LinkedData(NamedTuple):
     place: Place
     file: str  # of the lesson that has the explorer
     data: tuple[Fraction, ...]
+    at: Fraction | None
 
 
 def linked_data(lessons: Sequence[Lesson], problems: list[Problem]) -> Iterator[LinkedData]:
-    """Whether the model allows the data is known only once it is derived."""
+    """Whether the model allows the data and the candidate is known only once it is derived."""
     pages = {lesson.page: lesson for lesson in lessons}
     for lesson in lessons:
         for link in lesson.links:
             leads = destination(lesson.page, link.target) if "?" in link.target else None
             if leads and (target := pages.get(leads.path)) and target.explorer:
                 try:
-                    yield LinkedData(link.place, target.file, _data(leads.query[1:], target.explorer))
+                    yield LinkedData(link.place, target.file, *_state(leads.query[1:], target.explorer))
                 except ValueError as error:
                     problems.append(impossible(link.place, str(error)))
 
@@ -35,10 +36,7 @@ def impossible(place: Place, reason: str) -> Problem:
     return Problem(place, f"the explorer cannot show this link: {reason}", hint)
 
 
-def _data(query: str, explorer: Explorer) -> tuple[Fraction, ...]:
-    state, (low, high) = parse_qs(query, keep_blank_values=True), explorer.window
-    for typed in state.get("at", [])[:1]:
-        candidate = read_number(typed.strip().removesuffix("%")) / (100 if typed.endswith("%") else 1)
-        if not low <= candidate <= high:
-            raise ValueError(f"at={typed} is outside its window")
-    return read_observations(state.get("data", [""])[0], explorer.source.kind)
+def _state(query: str, explorer: Explorer) -> tuple[tuple[Fraction, ...], Fraction | None]:
+    state = parse_qs(query, keep_blank_values=True)
+    at = read_number(state["at"][0].strip()) if "at" in state else None
+    return read_addressed(state.get("data", [""])[0], explorer.source.kind), at

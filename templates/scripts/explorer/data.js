@@ -53,7 +53,7 @@ function faultInOutcomes(text, words, wrong) {
 
 /** @type {(text: string, limits: Limits, remarks: string[]) => Real[]} */
 function readOutcomes(text, limits, remarks) {
-  const share = text.trim().match(SHARE);
+  const share = text.trim().replace(/ +/g, " ").match(SHARE);
   if (share) {
     const [successes, trials] = share.slice(1).map((count) => Number(count.replace(/\D/g, "")));
     limitCount(trials, limits);
