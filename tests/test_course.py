@@ -75,6 +75,6 @@ def test_a_link_to_an_explorer_holds_data_that_it_can_show(project):
     assert [(line, message.partition(": ")[2]) for _, line, message in found] == [
         (3, '"x" is not a number'),
         (4, "the model allows no observation of -2"),
-        (5, "at=-3 is outside the domain of λ"),
+        (5, "at=-3 is outside the domain of t"),
         (6, '"high" is not a number'),
     ]
