@@ -111,6 +111,7 @@ def test_the_order_of_the_navigation(project):
         ("title = A course", "not valid TOML"),
         ("title = “A course”", "not valid TOML"),
         ('title = "On \\theta"', "not a valid title"),
+        ("title =\u00a0'A'", "no-break space"),
         ("title = 3", "not a valid title"),
         ("url = 'example.org'", "not a valid url"),
         ("order = 'index.md'", "not a valid order"),

@@ -17,7 +17,7 @@ _UP_TO_PROSE = re.compile(rf"{_WORD.pattern}|\$\d?|{_MARKUP}")
 _UP_TO_DOLLAR = re.compile(rf"\$\w?|{_MARKUP}")
 # A formula with no word in it, whose second line Markdown takes for a list item.
 _WRAPPED = re.compile(r"(?=[^$]*[=<>≈])(?![^$]*[A-Za-z]{3})[^$\n]+\n[ \t]*[-+*] [^$\n]*[^$\s]\$(?!\d)")
-_OPEN_INTERVAL = re.compile(r"[\[\]][^\[\]]+[,;][^\[\]]*[^\s\[\]]\[$")  # as the French write [0, 1[
+_OPEN_INTERVAL = re.compile(r"[\[\]][^\[\]]+[,;][^\[\]]*[^\s\[\]]\[(?:\\!\[)?$")  # as the French write [0, 1[
 _COMMAND = re.compile(r"\\[A-Za-z]{2,}")
 
 

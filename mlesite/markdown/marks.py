@@ -15,6 +15,7 @@ PLACEMENT = "a mark stands right after the closing dollar, as in $k=3${.given}"
 
 _BRACES = re.compile(r"\{((?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*\})*\})*)\}")
 _OPENING = re.compile(rf"\{{(?![{{%])|[ \t]+\{{(?=[: ]*[.#]|\s*for\s*=|\s*(?:{_NAMES})\s*\}})")
+_LABEL_BELOW = re.compile(r"[ \t]*\n[ \t>]*(?=\{#eq[-:])")
 _MYST_LABEL = re.compile(r"[ \t]*\(([\w:.-]+)\)(?=[ \t]*(?:\n|\{))")
 _LIST = f"the marks are {', '.join(f'{{.{name}}}' for name in _NAMES.split('|'))}"
 
@@ -55,6 +56,8 @@ def read_marking(source: Source, start: int, display: bool, problems: list[Probl
 
 def read_display_marking(source: Source, start: int, problems: list[Problem]) -> tuple[Marking, int]:
     """After $$, MyST's (label) may stand before or after the mark."""
+    if below := _LABEL_BELOW.match(source.text, start):
+        return read_marking(source, below.end(), True, problems)
     label = _myst_label(source.text, start, start)
     marking, end = read_marking(source, label.end() if label else start, True, problems)
     label = label or _myst_label(source.text, end, start)

@@ -6,6 +6,7 @@ QUOTE_HINT = "put the value in 'single quotes', which keep every backslash"
 
 _VALUE = r"^ *(?:- +|(?:- +)?[\w-]+: +)"
 _SLIPS = [
+    (r"^ *(?:-|[\w-]+:)?\u00a0", "has a no-break space here", "type a plain space in its place"),
     (r"^ *\t", "is indented with a tab, which YAML forbids", "indent with spaces"),
     (r"^ *(?:- +)?[\w-]+:(?!//)[^\s:]", "needs a space after this colon", "a line has the form key: value"),
     (r"^ *[\w-]+：", "has a wide colon here", "type a plain : and a space"),
@@ -35,6 +36,7 @@ _BY_REASON = [
         "line it up with its like",
     ),
 ]
+_OPEN_QUOTE = re.compile(rf"""{_VALUE}(?P<quote>["'])(?:(?!(?P=quote)).)*\n(?= *(?:[\w-]+:|- ))""", re.MULTILINE)
 _BLOCK_TEXT = re.compile(r"^( *)\S.*[:-] +[|>][-+\d]* *\n(?:\1 .*\n| *\n)*", re.MULTILINE)
 
 
@@ -42,6 +44,8 @@ def slip(text: str, offset: int, reason: str) -> tuple[int, str, str] | None:
     """Where it is, what is wrong and a hint, for YAML that failed at `offset`. Only nearby lines are suspects."""
     plain = _BLOCK_TEXT.sub(lambda block: re.sub(".", " ", block[0]), text)
     lines = [line for line in re.finditer(r"(?m)^.*\S.*$", plain) if line.start() <= offset]
+    if (unclosed := _OPEN_QUOTE.search(plain)) and unclosed.start() < offset:  # it swallows lines up to the next quote
+        return unclosed.start("quote"), "has a quote that is never closed", "close it"
     for line in reversed(lines[-2:]):
         for pattern, message, hint in _SLIPS:
             if found := re.match(pattern, line[0]):

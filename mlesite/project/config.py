@@ -82,5 +82,7 @@ def _parse(source: Source) -> dict[str, Any]:
         hint = """a setting is a line such as title = "Statistics 101", in straight quotes; 'single' ones keep a \\"""
         if re.search(r"Unescaped|hex value", reason):
             hint = "put the value in 'single quotes', which keep every backslash"
+        elif place and "\u00a0" in source.text.split("\n")[place.line - 1]:
+            reason, hint = "this line has a no-break space", "type a plain space in its place"
         message = f"this is not valid TOML: {reason[0].lower()}{reason[1:]}"
         raise ContentError(Problem(place or source.place(len(source.text.rstrip())), message, hint)) from None

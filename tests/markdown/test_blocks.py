@@ -18,6 +18,9 @@ def page(text):
         '::: {.callout-tip title="Try $x$"}\nA\n:::',
         '!!! tip "Try $x$"\n\n    A',
         "!!! Tip Try $x$\n  A",
+        "!!!  tip: Try $x$\n\n    A",
+        ">[!tip]Try $x$\n>A",
+        "::: {tip} Try $x$\n:icon: false\nA\n:::",
         "> [!tip] Try $x$\n> A",
         "```{tip} Try $x$\nA\n```",
         ":::{tip} Try $x$\n:icon: false\nA\n:::",
@@ -97,6 +100,12 @@ def test_a_figure(text):
         '<figure class="captioned figure" id="fig-a"><p><img src="PICTURE" alt="Bars" style="width: 60%"></p>'
         "<figcaption><b>Figure 1.</b> Of <em>all</em> «x»</figcaption></figure>"
     )
+
+
+def test_a_labelled_picture_parts_its_paragraph():
+    html = page("One\n*two*\n![A](PICTURE){#fig-a}\n![B](PICTURE) {#fig-b}\nSee @fig-b.")
+    assert html.startswith('<p>One<em>two</em></p><figure class="captioned figure" id="fig-a">')
+    assert html.endswith('<b>Figure 2.</b> B</figcaption></figure><p>See <a href="#fig-b">Figure 2</a>.</p>')
 
 
 def test_a_picture_without_a_label_is_only_sized_and_runs_no_script():

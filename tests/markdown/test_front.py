@@ -39,6 +39,8 @@ def test_title(text, title):
         ("title: A\nverify:false", 3, "space after this colon"),
         ("title: A\nverify:false\nlang: en", 3, "space after this colon"),
         ("title:One: two", 2, "space after this colon"),
+        ("title:\u00a0A\nverify: false", 2, "no-break space"),
+        ('title: "A\nlang: en\ndescription: "B"', 2, "quote that is never closed"),
         ("title = A\nverify: false", 2, "= in place of a colon"),
         ("title：A\nverify: false", 2, "wide colon"),
         ("title: A\nverify false\nlang: en", 3, "no colon"),

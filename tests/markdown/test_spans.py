@@ -48,6 +48,7 @@ from projects import html_of, lesson_of, problem_of, read
         "| a |\n|-|\n: $1=2$",
         '```{r}\n#| label: fig-a\n#| fig-cap: "$1=2$"\nd$a$b\n```',
         "# A\n\n{ref}`so $1=2$ <a>`",
+        "Term\n\n:   One.\n\n    $1=2$",
         "[$1=2$]{.mark}",
         r"\(1=2\)",
         r"\\(1=2\\)",

@@ -1,10 +1,12 @@
 """Pictures and tables that become figures by a label or a caption, with no block written round them."""
 
 import re
+from itertools import chain, groupby
 
 from markdown_it.token import Token
 
 from mlesite.markdown.attributes import take_trailing
+from mlesite.markdown.elements import siblings
 from mlesite.markdown.syntax.opening import Opening, opening_tokens
 from mlesite.markdown.syntax.parser import TABLE_CAPTION
 
@@ -19,18 +21,44 @@ def with_figures(tokens: list[Token]) -> list[Token]:
 
 
 def _picture(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
-    """A picture with a #fig- label, alone in its paragraph. Its description is its caption."""
-    children = tokens[start + 1].children if tokens[start].type == "paragraph_open" else None
-    if not children or [child.type for child in children] not in (["image"], ["link_open", "image", "link_close"]):
+    """A picture with a #fig- label, on a line of its own. It parts its paragraph. Its description is its caption."""
+    if tokens[start].type != "paragraph_open" or "#fig" not in tokens[start + 1].content:
         return None
-    image = children[len(children) // 2]
-    labelled = next((child for child in children if "attributes" in child.meta), None)
-    if not labelled or not re.match("fig[-:]", label := labelled.meta["attributes"].id):
+    opening, text, closing = tokens[start : start + 3]
+    result: list[Token] = []
+    for is_picture, lines in groupby(_lines(text.children or []), key=lambda line: bool(_labelled(line))):
+        for line in lines if is_picture else [list(chain.from_iterable(lines))]:
+            paragraph = [opening.copy(), text.copy(children=line), closing.copy()]
+            result += _captioned(paragraph) if is_picture else paragraph
+    return result, start + 3
+
+
+def _lines(children: list[Token]) -> list[list[Token]]:
+    """Each ends with its break. One inside emphasis or a link does not count."""
+    lines: list[list[Token]] = [[]]
+    for element in siblings(children):
+        lines[-1] += element
+        if element[0].type == "softbreak":
+            lines.append([])
+    return lines
+
+
+def _labelled(line: list[Token]) -> Token | None:
+    shown = [child for child in line if child.type != "softbreak" and (child.type != "text" or child.content.strip())]
+    if [child.type for child in shown] not in (["image"], ["link_open", "image", "link_close"]):
         return None
-    labelled.meta["attributes"] = labelled.meta["attributes"]._replace(ids=())
-    figure = _figure(Opening(("figure",), image.content, label, numbered=True), tokens[start : start + 3])
+    return next((it for it in shown if "attributes" in it.meta and re.match("fig[-:]", it.meta["attributes"].id)), None)
+
+
+def _captioned(paragraph: list[Token]) -> list[Token]:
+    line = paragraph[1].children or []
+    image, labelled = next(child for child in line if child.type == "image"), _labelled(line)
+    assert labelled
+    attributes = labelled.meta["attributes"]
+    labelled.meta["attributes"] = attributes._replace(ids=())
+    figure = _figure(Opening(("figure",), image.content, attributes.id, numbered=True), paragraph)
     figure[1].children = list(image.children or [])
-    return figure, start + 3
+    return figure
 
 
 def _table(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:

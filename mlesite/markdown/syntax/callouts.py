@@ -6,13 +6,9 @@ from markdown_it.rules_block import StateBlock
 
 from mlesite.markdown.syntax.opening import Fold, Opening, enclosing, read_inside, text_of_line
 
-_INDENTED = re.compile(
-    r"""(?P<sign>!!!|\?\?\?\+?)\ ?(?P<names>[A-Za-z][\w-]*(?:\ +[\w-]+)*?)
-        (?:\ +"(?P<quoted>.*)"|(?<!\ )\ +(?P<bare>[^"]+))?
-      | ===[+!]?\ +"(?P<tab>.*)" """,
-    re.VERBOSE,
-)
-_QUOTED = re.compile(r"\[!(?P<name>[^\W\d][\w-]*)(?:\|[^\]]*)?\](?P<sign>[-+]?)(?:\s+(?P<title>.*))?")
+_INDENTED = re.compile(r"(?P<sign>!!!|\?\?\?\+?)(?![!?]) *(?P<rest>\S.*)|===[+!]? +(?P<tab>\".*\")")
+_AS_MKDOCS_HAS_IT = re.compile(r"""(?P<names>[\w-]+(?: inline(?: end)?)?|[\w -]*(?=["']))(?:(["'])(?P<title>.*)\2)?""")
+_QUOTED = re.compile(r"\[!(?P<name>[^\W\d][\w-]*)(?:\|[^\]]*)?\](?![(\[:])(?P<sign>[-+]?)\s*(?P<title>.*)")
 _FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
 
 
@@ -25,21 +21,25 @@ def indented_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     while last < end and (state.isEmpty(last) or state.sCount[last] > state.sCount[line]):
         last += 1
     indents = [state.sCount[inner] for inner in range(line + 1, last) if not state.isEmpty(inner)]
-    if found["bare"] and not indents:  # a line of prose that starts with those signs
+    rest = found["rest"] or f"tab {found['tab']}"
+    if not indents and not _AS_MKDOCS_HAS_IT.fullmatch(rest):  # a line of prose that starts with those signs
         return False
     if not silent:
-        with enclosing(state, line, _indented_opening(found)):
+        with enclosing(state, line, _indented_opening(rest, _FOLDS.get(found["sign"], "never"))):
             read_inside(state, line + 1, last, min(indents, default=0))
         state.line = last
     return True
 
 
-def _indented_opening(found: re.Match[str]) -> Opening:
-    names, title = (found["names"] or "tab").lower().split(), found["tab"] or found["quoted"]
-    if title is None:
-        bare = re.sub(r"^inline( end)?$", "", found["bare"] or "")
-        title = bare or names[0].capitalize()
-    return Opening(tuple(names) if title else ("plain", *names), title, fold=_FOLDS.get(found["sign"], "never"))
+def _indented_opening(text: str, fold: Fold) -> Opening:
+    if found := _AS_MKDOCS_HAS_IT.fullmatch(text):
+        names, title = found["names"].lower().split() or ["plain"], found["title"]
+    else:
+        name, _, words = text.partition(" ")
+        names, title = [name.lower().rstrip(":")], words or None
+    if title == "":  # the author wants none
+        return Opening(("plain", *names), fold=fold)
+    return Opening(tuple(names), title or names[0].capitalize(), fold=fold)
 
 
 def quoted_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:

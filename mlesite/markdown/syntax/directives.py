@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from markdown_it.rules_block import StateBlock
@@ -10,7 +11,7 @@ from mlesite.markdown.attributes import read_attributes
 from mlesite.markdown.syntax.opening import Fold, Opening, enclosing, push_fault, push_fence, read_inside, text_of_line
 
 _FIRST_LINE = re.compile(
-    r"""(?P<fence>`{3,}(?=[^`]*$)\ *|~{3,}\ *|:{3,}(?=\{[\w:-]+\})|:{3,}\ +(?=\{prf:))
+    r"""(?P<fence>`{3,}(?=[^`]*$)\ *|~{3,}\ *|:{3,}\ *(?=\{[\w:-]+\}))
         \{(?P<name>=?[A-Za-z][\w:+-]*)(?P<attributes>[\s,].*)?\}\s*(?P<argument>.*)""",
     re.VERBOSE,
 )
@@ -50,23 +51,25 @@ class _Directive(NamedTuple):
 
 def directive_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     found = _FIRST_LINE.match(text_of_line(state, line))
-    if not found or state.is_code_block(line):
+    if not found or state.is_code_block(line) or _is_pandocs(state, line, found):
         return False
     if silent:
         return True
-    directive = _directive(state, line, end, found)
-    is_code = directive.name in _CODE or _is_language(directive.name)
-    if found["fence"][0] == ":" and not is_code and directive.name not in _SPECIAL:
+    name, fence = found["name"].lower(), found["fence"].strip()
+    is_code = name in _CODE or _is_language(name)
+    if fence[0] == ":" and not is_code and name not in _SPECIAL:
         # Paired like any other ::: block, so that the two styles nest.
+        directive = _directive(state, line, end, found)
         _push_line(state, directive, _opening(directive))
         state.line = directive.first
         return True
+    directive = _directive(state, line, _closing_line(state, line, end, fence), found)
     if directive.end == end or text_of_line(state, directive.end).strip(directive.fence[0]):
         push_fault(state, line, "this block is never closed", f"end it with {directive.fence} on a line of its own")
         state.line = directive.end
     else:
         state.line = directive.end + 1
-    after = state.line
+    after = state.line  # reading its content moves that
     if is_code:
         _code(state, directive, directive.argument if directive.name in _CODE else found.string[found.end("fence") :])
     else:
@@ -75,26 +78,43 @@ def directive_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool
     return True
 
 
-def _directive(state: StateBlock, line: int, end: int, found: re.Match[str]) -> _Directive:
-    fence, last = found["fence"].strip(), line + 1
-    while last < end and (state.isEmpty(last) or state.sCount[last] >= state.blkIndent):
+def _is_pandocs(state: StateBlock, line: int, found: re.Match[str]) -> bool:
+    """Both tools can write `::: {name}`, with a space. There any name is a class, unless MyST shows itself."""
+    if not found["fence"].startswith(":") or not found["fence"].endswith(" "):
+        return False
+    return not (":" in found["name"] or found["name"] in _SPECIAL or _OPTION.fullmatch(text_of_line(state, line + 1)))
+
+
+def _closing_line(state: StateBlock, line: int, end: int, fence: str) -> int:
+    """Or else the line at which whatever holds the directive ends."""
+    for last in range(line + 1, end):
         text = text_of_line(state, last)
-        if text.startswith(fence) and not text.strip(fence[0]) and not state.is_code_block(last):
-            break
-        last += 1
+        closes = text.startswith(fence) and not text.strip(fence[0]) and not state.is_code_block(last)
+        if closes or (text and state.sCount[last] < state.blkIndent):
+            return last
+    return end
+
+
+def _directive(state: StateBlock, line: int, last: int, found: re.Match[str]) -> _Directive:
     attributes = read_attributes(found["attributes"] or "")  # as in bookdown's {theorem, label, name="A title"}
     options = {"label": label} if (label := attributes.value("label") or "".join(attributes.words[:1])) else {}
-    first, lines = line + 1, {}
-    is_yaml = first < last and text_of_line(state, first) == "---"
-    rule = next((at for at in range(first + 1, last) if text_of_line(state, at) == "---"), 0) if is_yaml else 0
-    while first < (rule or last):
-        if option := _OPTION.fullmatch(":" * bool(rule) + text_of_line(state, first)):
-            options[option[1]], lines[option[1]] = re.sub(r"""^(["'])(.*)\1$""", r"\2", option[2] or ""), first
-        elif not rule:
-            break
-        first += 1
+    first, option_lines = _option_lines(state, line + 1, last)
+    lines = {}
+    for at, text in option_lines.items():
+        if option := _OPTION.fullmatch(text):
+            options[option[1]], lines[option[1]] = re.sub(r"""^(["'])(.*)\1$""", r"\2", option[2] or ""), at
     argument = found["argument"] or attributes.value("name")
-    return _Directive(line, first + bool(rule), last, fence, found["name"].lower(), argument, options, lines)
+    return _Directive(line, first, last, found["fence"].strip(), found["name"].lower(), argument, options, lines)
+
+
+def _option_lines(state: StateBlock, start: int, end: int) -> tuple[int, dict[int, str]]:
+    """The line after the options, and each of theirs as `:key: value`. They may also be YAML between two rules."""
+    lines = ((at, text_of_line(state, at)) for at in range(start, end))
+    if start + 1 < end and text_of_line(state, start) == "---" and _OPTION.match(":" + text_of_line(state, start + 1)):
+        inside = {at: ":" + text for at, text in takewhile(lambda it: it[1] != "---", islice(lines, 1, None))}
+        return (after, inside) if (after := start + len(inside) + 2) <= end else (start, {})
+    options = dict(takewhile(lambda it: _OPTION.fullmatch(it[1]), lines))
+    return start + len(options), options
 
 
 @cache
@@ -108,7 +128,7 @@ def _is_language(name: str) -> bool:
 
 def _opening(directive: _Directive) -> Opening:
     name = directive.name.removeprefix("prf:").removesuffix("-start")
-    classes = directive.option("class").lower().split()
+    classes = directive.option("class").lower().replace(",", " ").split()
     fold: Fold = "usual"
     if {name, *classes} & {"dropdown", "toggle"}:
         fold = "open" if "open" in directive.options or "toggle-shown" in classes else "closed"

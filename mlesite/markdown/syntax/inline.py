@@ -7,10 +7,16 @@ from markdown_it.rules_inline import StateInline
 from mlesite.markdown.attributes import Attributes, read_attributes
 
 _BRACES = re.compile(r"""\{((?:"[^"]*"|[^{}"]){1,2000})\}""")
+_KRAMDOWN = re.compile(r"(?m)^\{:[^{}\n]*\}$")  # the classes of a paragraph, for a theme that we do not have
 
 
 def attributes_rule(state: StateInline, silent: bool) -> bool:
-    last = state.tokens[-1] if state.tokens and not state.pending else None
+    last = state.tokens[-1] if state.tokens and not state.pending.strip() else None
+    if last and state.pending and last.type != "image":  # after a space, they are those of a heading or a caption
+        return False
+    if not silent and (own_line := _KRAMDOWN.match(state.src, state.pos)) and _attributes_at(state, state.pos):
+        state.pos = own_line.end()
+        return True
     if silent or not last or last.type not in ("image", "link_close", "code_inline"):
         return False
     if not (found := _attributes_at(state, state.pos)):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, paragraph
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.myst_blocks.index import block_break, target
 
@@ -37,6 +38,12 @@ def _caption_ends_table(state: StateBlock, line: int, _end: int, silent: bool) -
     return silent and state.parentType == "table" and "|" not in text and bool(TABLE_CAPTION.match(text))
 
 
+def _no_term(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A line is no term of a definition list when the next is "~ N(0, 1)", or the caption of a table below it."""
+    below = "\n".join(text_of_line(state, at) for at in range(line + 1, min(line + 6, end)))
+    return bool(re.match(r"\n?(?:~|:.*\n\n?.*\|)", below)) and paragraph(state, line, end, silent)
+
+
 _BLOCK_RULES: dict[str, _Rule] = {
     "directive": directive_rule,
     "colons": colon_rule,
@@ -47,7 +54,8 @@ _BLOCK_RULES: dict[str, _Rule] = {
 }
 
 PARSER = _Parser("commonmark", {"inline_definitions": True, "maxNesting": MAX_NESTING, "xhtmlOut": False})
-PARSER.enable(["table", "strikethrough"]).use(footnote_plugin, move_to_end=False)
+PARSER.enable(["table", "strikethrough"]).use(footnote_plugin, move_to_end=False).use(deflist_plugin)
+PARSER.block.ruler.before("deflist", "no_term", _no_term)
 PARSER.block.ruler.before("table", "quoted_callout", quoted_rule)
 for _name, _rule in _BLOCK_RULES.items():
     PARSER.block.ruler.before("table", _name, _rule, {"alt": ["paragraph", "reference", "blockquote", "list"]})
