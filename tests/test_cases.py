@@ -23,7 +23,7 @@ from projects import Page, run_mlesite, write_files
 def load_cases():
     for path in sorted(Path(__file__).with_name("cases").glob("*.toml")):
         table = tomllib.loads(path.read_text(encoding="utf-8"))
-        for case in table["case"]:
+        for case in table.get("case", []):  # the others are cases for the browser
             settings = table["front"][case["front"]].strip() if "front" in case else ""
             head, body = f"---\ntitle: A case\n{settings}\n---\n\n", case["body"].rstrip("\n")
             before = body[: body.index(case["at"])] if "at" in case else body
