@@ -8,6 +8,7 @@ from mlesite.values.lesson import Formula
 
 MARK_TITLES = {
     "proved": "Proved. See how",
+    "convention": "A convention. See which",
     "definition": "A definition, whose further steps are proved. See how",
     "equation": "An equation, proved to have a solution. See how",
 }

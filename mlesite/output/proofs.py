@@ -1,5 +1,6 @@
 """What the site tells its readers about each checked formula."""
 
+import re
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -9,7 +10,9 @@ from markupsafe import Markup
 from mlesite.values.claims import Claim, Context, Verdict
 from mlesite.values.lesson import Formula, Lesson
 
-Standing = Literal["proved", "definition", "equation", "given", "mistake", "partly", "unchecked"]
+Standing = Literal["proved", "convention", "definition", "equation", "given", "mistake", "partly", "unchecked"]
+
+_CONVENTIONS = re.compile(r"00=1|(log|ln)\(?0\)?=−∞|0∈ℕ")  # as their characters run, so 0⁰ is 00
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ def _standing(claim: Claim, statuses: Set[str], marked: bool) -> Standing:
         return "partly"
     if "defined" in statuses:
         return "definition"
+    if marked and _CONVENTIONS.fullmatch(re.sub(r"<[^>]*>|[\s.,\u2061]", "", claim.mathml)):
+        return "convention"
     if marked:
         return "equation" if claim.mark == "solve" else "proved"
     return "unchecked"

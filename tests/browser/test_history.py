@@ -117,5 +117,6 @@ def test_back_returns_from_a_contents_link(front):
     top = front.evaluate("scrollY")
     front.get_by_role("link", name="Why take logs").click()
     expect(front.locator("#why-take-logs")).to_be_in_viewport()
+    assert front.url.endswith("index.html#why-take-logs")  # with the explorer untouched, a heading can be shared
     front.go_back()
     front.wait_for_function("top => Math.abs(scrollY - top) < 2", arg=top)

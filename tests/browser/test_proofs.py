@@ -15,6 +15,7 @@ def test_it_follows_the_lessons_sections_and_names_the_conventions(proofs, front
     assert {"The definition", "Boundaries and no data", "Exercises"} <= set(followed)
     assert followed == sorted(followed, key=headings.index)
     assert all(text in proofs.inner_text(".conventions") for text in ("0⁰ = 1", "log 0 = −∞", "0 ∈ ℕ"))
+    assert proofs.locator(".claims li:has(.convention) .scroll").all_text_contents() == ["00=1"]
 
 
 def test_it_gives_no_answer_away(proofs, front):

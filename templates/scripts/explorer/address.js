@@ -5,11 +5,14 @@ const LONGEST_QUERY = 2000; // characters of data. More go after the #, which a 
 /** @type {(data: Real[], kind: Kind) => string} */
 const asAddressed = (data, kind) => data.map((x) => plain(x)).join(kind === "binary" ? "" : ",");
 
-/** @type {(state: State, hash?: string) => string} */
-function addressOf({ sample, at }, hash = "#explorer") {
+/** @type {(sample: Sample) => boolean} */
+const needsFragment = (sample) => sample.addressed.length > LONGEST_QUERY;
+
+/** @type {(state: State) => string} */
+function addressOf({ sample, at }) {
   const candidate = plain(at, sample.stops.places);
-  if (sample.addressed.length > LONGEST_QUERY) return `?at=${candidate}#data=${sample.addressed}`;
-  return `?data=${sample.addressed}&at=${candidate}${hash}`;
+  if (needsFragment(sample)) return `?at=${candidate}#data=${sample.addressed}`;
+  return `?data=${sample.addressed}&at=${candidate}#explorer`;
 }
 
 /** @type {(address: URL | Location) => {data: string | null, at: string | null}} */

@@ -26,9 +26,9 @@ function storeOf(parts, settings) {
     find(root, "[name=undo]").setAttribute("aria-disabled", `${!earlier.length}`);
   }
 
-  /** @type {(isNew: boolean, hash?: string) => void} */
-  function save(isNew, hash) {
-    const address = addressOf(state, hash);
+  /** @type {(isNew: boolean) => void} */
+  function save(isNew) {
+    const address = addressOf(state);
     search = address.split("#")[0];
     writer.write({ address, draft: state.draft }, isNew);
   }
@@ -93,8 +93,9 @@ function storeOf(parts, settings) {
     writer.forget();
     const followsAnchor = !event.state && location.search === search && !location.hash.startsWith("#data=");
     if (followsAnchor) {
-      // The new entry takes the state along, once the browser has gone to the anchor.
-      setTimeout(() => save(false, location.hash));
+      history.replaceState({ draft: state.draft }, "");
+      // Long data stood where the anchor now does. They go back there once the browser has scrolled.
+      if (needsFragment(state.sample)) setTimeout(() => save(false));
       return;
     }
     load(location);

@@ -9,6 +9,8 @@ const RESPELLINGS = [
   [/[×·⋅∙]|\\times|\\cdot|(?<=[\d)]\s*)x(?=\s*[\d(])/g, "*"],
   [/[÷⁄∕]|\\div|(?<=\d\s*)(?:out\s*of|of|in|over|per)(?=\s*\d)/g, "/"],
   [/\\approx|[≈≃≅~]|\b(?:is|about|around|roughly|approx(?:imately)?)\b\.?/g, "="],
+  [/,?\s+(?:or|i\.e\.)\s/g, "="],
+  [/(?<=[\d%])\s+\(=?\s*([\d./]+%?)\)\s*$/g, "=$1"], // said twice, as in 7/10 (0.7)
   [/per\s*cent\b/g, "%"],
   [/\\left|\\right|\\[,;! ]|[\\$]/g, ""],
   [/[[{]/g, "("],
@@ -17,6 +19,7 @@ const RESPELLINGS = [
   [/π/g, " pi "],
   [/(?<=(?:^|[^\d.])\d{1,3}) (?=\d{3}(?![\d/]))/g, ""], // a space between thousands
   [/(?<![\d./^]|\^-)(\d+)\s+(?:and\s+)?(\d+\s*\/\s*\d+)(?![\d.])/g, "($1+$2)"], // a mixed number
+  [/\.(?=\()/g, "?"], // 4.(6) may recur, and is no product
   [/[.…]+\s*(?==|$)/g, ""],
 ];
 
@@ -34,7 +37,7 @@ const UNITS =
   /(?<=[\d)%]|\se|\/e|pi)\s*(?:\/\s*)?(?!(?:e|pi)\b)(?:\p{L}{2,}|[ghms]\b|a\s+\p{L})[\p{L}\s/]*(?:\^\(?-?\d\)?)?\s*$/u;
 // Words that change the number before them, and so are not its unit.
 const NOT_UNITS =
-  /\b(?:hundred|thousand|[mb]illion|dozen|hal[fv]|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th|squared|cubed|times|not|or|ln|log|exp|sqrt|pi)/;
+  /\b(?:hundred|thousand|[mb]illion|dozen|hal[fv]|third|quarter|(?:four|fif|six|seven|eigh|nin|ten)th|squared|cubed|times|not|ln|log|exp|sqrt|pi)/;
 
 /** @type {(text: string) => string} */
 function respelled(text) {
