@@ -35,9 +35,12 @@ def assert_accessible(page):
 @pytest.mark.parametrize("options", [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": PHONE}], ids=str)
 def test_axe_finds_nothing(new_page, site, options):
     page = new_page(**options)
-    for address in pages_of(site):
-        page.goto(address)
+    for name in ("index", "normal", "normal.proofs"):  # between them they have every kind of part
+        page.goto((site / f"{name}.html").as_uri())
         page.evaluate(OPEN_ALL)
+        if name == "normal":
+            enter(page, "172 165 180")
+            enter(page, "172 x")
         for check in page.get_by_role("button", name="Check").all():
             check.evaluate("button => button.click()")
         page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
@@ -226,6 +229,7 @@ def test_without_scripts_the_404_page_leads_to_the_address_that_the_build_was_gi
         assert run_mlesite("build", folder, "--url", top.rstrip("/")).returncode == 0
         page.goto(top + "no/such/page.html")
         page.get_by_role("link").click()
+        page.wait_for_url(top)
         expect(page.get_by_text("Words.")).to_be_visible()
     errors[:] = [error for error in errors if "404" not in error]
 
