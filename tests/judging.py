@@ -1,19 +1,13 @@
 """Check a lesson's claims in this process, which is quicker than a build."""
 
-from mlesite.markdown.read import read_lesson
-from mlesite.proof.check import check
-from mlesite.values.source import Source
+from projects import lesson_of
 
-
-def read(markdown):
-    lesson, problems = read_lesson(Source("content/index.md", markdown), lambda name, place: Source(name, ""))
-    assert problems == []
-    return lesson
+from mlesite.checker.check import check
 
 
 def verdicts(markdown):
     """Those of each formula that is checked, in the page's order."""
-    claims = [formula.claim for formula in read(markdown).formulas]
+    claims = [formula.claim for formula in lesson_of(markdown).formulas]
     return [check(claim) for claim in claims if claim and claim.mark != "unchecked"]
 
 

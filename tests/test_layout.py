@@ -30,7 +30,7 @@ MAY_IMPORT = {
     "cli": {"output", "pipeline", "report", "preview", "new"},
     "__main__": {"cli"},
 }
-HOMES = {"sympy": {"proof", "wording"}, "matplotlib": {"figures"}}
+HOMES = {"sympy": {"proof"}, "matplotlib": {"figures"}}
 
 FILES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
@@ -71,3 +71,8 @@ def test_a_stage_imports_only_from_earlier_stages(part):
 
 def test_the_stages_form_no_cycle():
     assert len(list(TopologicalSorter(MAY_IMPORT).static_order())) == len(MAY_IMPORT)
+
+
+def test_the_modules_form_no_cycle():
+    graph = {module: imported & FILES.keys() for module, imported in IMPORTS.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(FILES)

@@ -12,7 +12,8 @@ from mlesite.values.results import Failure
 
 
 def _checker() -> tuple[Callable[[Claim], list[Verdict]], Callable[[ModelSource], Model | str]]:
-    from mlesite.checker import check, derive_model
+    from mlesite.checker.check import check
+    from mlesite.checker.explorer import derive_model
 
     return check, derive_model
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mlesite.markdown.masking import PLACEHOLDER, RESERVED
+from mlesite.notation.printed.signs import is_relation
 from mlesite.notation.relations import is_claim
-from mlesite.notation.signs import is_relation
 
 _DIGITS = r"\d⁰¹²³⁴-⁹¼-¾⅐-⅞"
 _PIECE = re.compile(

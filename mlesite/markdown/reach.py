@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from mlesite.markdown.positions import Position
+from mlesite.notation.relations import isolated_letters, random_letters
 from mlesite.values.claims import Context, Conventions, Equation, Mark
 
 _SEE_LATER_DEFINITIONS = ("claim", "wrong", "solve", "define")
@@ -28,6 +29,7 @@ class Reach:
         self.statements, self.conventions = statements, conventions
         self._defined_at = [index for index, statement in statements.items() if statement.mark == "define"]
         self.definitions = tuple(statements[index].mathml for index in self._defined_at)
+        self._random = tuple(sorted(set().union(*(random_letters(each.mathml) for each in statements.values()))))
         # By the innermost section or container around them.
         self._givens: dict[int, list[int]] = defaultdict(list)
         self._equations: dict[int, list[int]] = defaultdict(list)
@@ -56,6 +58,7 @@ class Reach:
             own_paragraph=tuple(sorted(at for at, own in places if at < len(givens) and indices[at] == own)),
             later_definitions=later if mark in _SEE_LATER_DEFINITIONS else (),
             conventions=self.conventions,
+            random=self._random,
         )
 
     def givens_at(self, position: Position) -> tuple[str, ...]:
@@ -86,5 +89,7 @@ class Reach:
         if not reaching:
             return None
         # Steps follow their equation, so one that comes later in the paragraph counts only when there is no other.
-        nearest = self.statements[min(reaching, key=lambda at: (at > index, abs(at - index)))]
-        return Equation(nearest.mathml, nearest.variable)
+        start = min(reaching, key=lambda at: (at > index, abs(at - index)))
+        since = (self.statements[at] for at in range(start, index) if at in self.statements)
+        isolated = set().union(*(isolated_letters(each.mathml) for each in since if each.mark in ("claim", "solve")))
+        return Equation(self.statements[start].mathml, self.statements[start].variable, tuple(sorted(isolated)))

@@ -1,4 +1,7 @@
-"""What the lesson reader needs to know of a formula without checking it."""
+"""What the lesson reader needs to know of a formula without checking it.
+
+The parser is imported only where it is needed, so that a rebuild after a prose edit stays quick.
+"""
 
 import html
 import re
@@ -6,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from mlesite.notation.signs import is_relation, parse_mathml
+from mlesite.notation.printed.signs import is_relation, parse_mathml
 
 _SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _TAKES_LIMITS = re.compile(r"([∑∏∫∬∮⋂⋃ℝℕℤ]|max|min|lim|sup|inf)$")
@@ -20,8 +23,14 @@ _PADDING = re.compile(r"(?:[\s&]|\\\\|\\[,;! ]|\\q?quad)*")
 
 @lru_cache(maxsize=1024)  # a page repeats its symbols
 def is_claim(mathml: str) -> bool:
-    """Whether a formula prints a relation, other than in limits such as i = 1."""
-    return _has_relation(parse_mathml(mathml))
+    """Whether a formula prints a relation, other than in limits such as i = 1 and mentions such as P(X = 1)."""
+    if not _has_relation(parse_mathml(mathml)):
+        return False
+    if not re.search(r">[(\[{.⋯…]</m[oi]>", mathml):
+        return True
+    from mlesite.notation.mentions import only_mentions
+
+    return not only_mentions(mathml)
 
 
 def _has_relation(element: Element) -> bool:
@@ -53,16 +62,22 @@ def offset_of(tex: str, mathml: str, relation: int) -> int:
 
 def stated_number(mathml: str) -> tuple[Fraction, int | None] | None:
     """The number that a formula ends in, with its decimal places if it is rounded."""
-    from mlesite.notation.statements import last_side  # only pages with exercises pay for the parser
+    from mlesite.notation.mentions import final_number
 
-    side = last_side(mathml)
-    if side is None:
-        return None
-    relation, term = side
-    value = term.literal()
-    if value is None or relation not in ("", "=", "≈"):
-        return None
-    digits = [node.text for node in term.walk() if node.kind == "number"]
-    if relation != "≈":
-        return value, None
-    return (value, len(digits[0].partition(".")[2])) if len(digits) == 1 else None
+    return final_number(mathml)
+
+
+def random_letters(mathml: str) -> frozenset[str]:
+    """Those that are an operator's whole argument, which makes them random all over the page."""
+    if not re.search(r">(?:[EV𝔼𝕍𝐄𝖤𝑬𝐕]|[Vv]ar|[Cc]o[vr]r?|SD|sd|𝐕𝐚𝐫|𝐂𝐨𝐯)\s*<", mathml):
+        return frozenset()
+    from mlesite.notation.mentions import operator_arguments
+
+    return operator_arguments(mathml)
+
+
+def isolated_letters(mathml: str) -> frozenset[str]:
+    """Those that stand alone on one side of an equation, and not on the other."""
+    from mlesite.notation.mentions import isolated
+
+    return isolated(mathml)

@@ -1,1 +1,1 @@
-"""Expression trees to verdicts. All of the SymPy is here, and nothing about coins or HTML."""
+"""Trees to typed outcomes. All of the SymPy is here, and none of the wording."""

@@ -1,84 +1,110 @@
-"""Prove one link for all values that the givens allow."""
+"""Prove one comparison for all values that the givens allow."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
-from mlesite.notation.tree import INFINITY, MINUS_INFINITY, Link, Node, Unreadable
-from mlesite.proof.dependence import refuse_hidden_dependence
-from mlesite.proof.failures import Undecided
-from mlesite.proof.links import INFINITIES, condition_of
-from mlesite.proof.maxima import maximiser
-from mlesite.proof.meaning import Meaning
-from mlesite.proof.scope import TOP
-from mlesite.proof.setting import Setting
+from mlesite.notation import tree
+from mlesite.notation.premises import Premises
+from mlesite.notation.tree import Link, Name, Node
+from mlesite.notation.unreadable import Unreadable
+from mlesite.proof.assuming import world_of
+from mlesite.proof.failures import Fork, Obstacle, Undecided
+from mlesite.proof.outcomes import Method
+from mlesite.proof.probability.sources import sources_in
 from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, Condition, Fact, facts_in
-from mlesite.proof.world import world_of
+from mlesite.proof.signs.symbols import Opaque, is_own
+from mlesite.proof.translate.scope import TOP
+from mlesite.proof.translate.series import learn_of_extremes
+from mlesite.proof.translate.translator import Translator
+from mlesite.proof.translate.world import World
 
 _MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+_MOST_FORKS = 5
 
 
-def prove(link: Link, setting: Setting, is_refuted: Callable[[], object]) -> str | None:
-    """How the link is proved, if it is. Raises Undecided where a side has no usable value.
+def prove(claim: Node, premises: Premises, is_refuted: Callable[[], object] = bool) -> tuple[Method, ...] | None:
+    """How it is proved, if it is. Raises Undecided where a side has no usable value.
 
     A false link can keep the case analysis busy for long, so `is_refuted` is asked before that begins.
     """
-    refuse_hidden_dependence(link, setting)
-    meaning = Meaning(world_of(setting))
-    condition = condition_of(link, meaning)
-    is_plain = meaning.region.plainly_proves(condition)
+    methods = _in_each_case(claim, world_of(premises), is_refuted, _MOST_FORKS)
+    return None if methods is None else tuple(dict.fromkeys(methods))
+
+
+def _in_each_case(claim: Node, world: World, is_refuted: Callable[[], object], forks: int) -> list[Method] | None:
+    try:
+        return _proved(claim, Translator(world), is_refuted)
+    except Fork as fork:
+        divider, chance = fork.value, world.premises.chance
+    # What is random takes both signs at once, and what the checker made means nothing out here.
+    symbols = (
+        divider.xreplace(dict.fromkeys(divider.atoms(Opaque), 1)).free_symbols if not divider.is_Atom else {divider}
+    )
+    if not forks or (chance.in_use and sources_in(divider, chance)) or any(map(is_own, symbols)):
+        raise Undecided(Obstacle.CASES)
+    methods = [Method.CASES]
+    for sign in sorted(world.region.signs(divider)):
+        case = replace(world, region=world.region & Fact(divider, frozenset({sign})))
+        if (found := _in_each_case(claim, case, is_refuted, forks - 1)) is None:
+            return None
+        methods += found
+    return methods
+
+
+def _proved(claim: Node, translator: Translator, is_refuted: Callable[[], object]) -> list[Method] | None:
+    condition = translator.condition(claim)
+    learn_of_extremes(translator)
+    is_plain = translator.region.plainly_proves(condition)
     if not is_plain and is_refuted():
         return None
-    if is_plain or meaning.region.proves(condition):
-        return _by(*meaning.methods, _last_method(link, condition))
-    if link.sign in _MIRRORED and not {link.left, link.right} & set(INFINITIES):
-        for name in sorted(link.names() - set(setting.defined)):
+    if is_plain or translator.region.proves(condition):
+        return [*translator.methods, _last_method(claim, condition)]
+    premises = translator.world.premises
+    if isinstance(claim, Link) and claim.sign in _MIRRORED and tree.INFINITIES.keys().isdisjoint(claim.parts):
+        for name in sorted(claim.free):
             with suppress(Undecided, Unreadable):
-                if _least_gap_suffices(link, name, setting, meaning.apart()):
-                    return _by(*meaning.methods, f"finding the {name} at which the two sides come closest")
+                is_plain_letter = not premises.defines(name) and not premises.chance.in_use
+                if is_plain_letter and _least_gap_suffices(claim, name, translator.apart()):
+                    return [*translator.methods, Method.CLOSEST]
     return None
 
 
-def _last_method(link: Link, condition: Condition) -> str:
+def _last_method(claim: Node, condition: Condition) -> Method:
     values = [fact.value for fact in facts_in(condition)]
-    if all(value.is_Rational for value in values) and not link.names():
-        return "exact arithmetic"
-    if link.sign == "=":
-        return "exact algebra"
-    if all(value.is_number for value in values):
-        return "exact or interval arithmetic"
-    return "the signs of its factors in each case that the givens allow"
+    if all(value.is_Rational for value in values) and not claim.free:
+        return Method.ARITHMETIC
+    if isinstance(claim, Link) and claim.sign == "=":
+        return Method.ALGEBRA
+    return Method.INTERVALS if all(value.is_number for value in values) else Method.SIGNS
 
 
-def _by(*methods: str) -> str:
-    *first, last = dict.fromkeys(methods)
-    return "by " + (", ".join(first) + " and " if first else "") + last
-
-
-def _least_gap_suffices(link: Link, name: str, setting: Setting, meaning: Meaning) -> bool:
+def _least_gap_suffices(link: Link, name: str, translator: Translator) -> bool:
     """An inequality holds everywhere if it holds where the larger side leads by least."""
-    large, small = (link.left, link.right) if link.sign in ">≥" else (link.right, link.left)
-    gap, value = Node("add", (large, Node("neg", (small,)))), meaning.name(name, TOP)
-    lower, upper = _range_of(name, setting)
+    gap = tree.minus(link.left, link.right) if link.sign in ">≥" else tree.minus(link.right, link.left)
+    value, (lower, upper) = translator.value(Name(name)), range_of(name, translator.world.premises)
     for shape in ("[]", "()", "[)", "(]"):
-        if (shape[0], lower) == ("[", MINUS_INFINITY) or (shape[1], upper) == ("]", INFINITY):
+        if (shape[0], lower) == ("[", tree.MINUS_INFINITY) or (shape[1], upper) == ("]", tree.INFINITY):
             continue
-        domain = Node("interval", (lower, upper), shape)
+        domain = tree.Interval(lower, upper, shape)
         with suppress(Undecided):
-            within = condition_of(Link("∈", Node("name", text=name), domain, gap, 0), meaning)
-            if meaning.region.proves(within):
-                closest = maximiser(meaning, Node("argmin", (gap, domain), name), TOP)
-                least = meaning.value(gap, TOP.bind(name, closest))
-                elsewhere = link.sign in "≤≥" or meaning.region.proves(Fact(value - closest, NONZERO))
-                return meaning.region.proves(Fact(least, NONNEGATIVE if elsewhere else POSITIVE))
+            within = translator.condition(Link(Name(name), "∈", domain))
+            if translator.region.proves(within):
+                closest = translator.value(tree.Extremum("argmin", (name,), gap, (domain,)))
+                least = translator.value(gap, TOP.bind(name, closest))
+                elsewhere = link.sign in "≤≥" or translator.region.proves(Fact(value - closest, NONZERO))
+                return translator.region.proves(Fact(least, NONNEGATIVE if elsewhere else POSITIVE))
     return False
 
 
-def _range_of(name: str, setting: Setting) -> tuple[Node, Node]:
-    lower, upper, letter = MINUS_INFINITY, INFINITY, Node("name", text=name)
-    for given in setting.givens:
-        if given.sign == "∈" and given.left == letter and given.right.kind in ("interval", "whole"):
-            lower, upper = given.right.operands
-        elif given.sign in _MIRRORED and letter in (given.left, given.right):
-            other, sign = (given.right, given.sign) if given.left == letter else (given.left, _MIRRORED[given.sign])
+def range_of(name: str, premises: Premises) -> tuple[Node, Node]:
+    """A guess from the givens, for the caller to prove."""
+    lower: Node = tree.MINUS_INFINITY
+    upper: Node = tree.INFINITY
+    for link in (given.link for given in premises.givens):
+        if link.sign == "∈" and link.left == Name(name) and isinstance(link.right, tree.Interval | tree.Wholes):
+            lower, upper = link.right.lower, link.right.upper
+        elif link.sign in _MIRRORED and Name(name) in (link.left, link.right):
+            other, sign = (link.right, link.sign) if link.left == Name(name) else (link.left, _MIRRORED[link.sign])
             lower, upper = (other, upper) if sign in ">≥" else (lower, other)
     return lower, upper

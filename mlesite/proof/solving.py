@@ -1,118 +1,137 @@
-"""An equation being solved: that it has a solution, and which other equations are steps on the way."""
+"""An equation being solved: that it has a solution, and which other links are steps on the way."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
-from sympy import Expr
+from sympy import Expr, Symbol
 
-from mlesite.notation.statements import parse_statements, parse_term
-from mlesite.notation.tree import Link, Node, Unreadable
-from mlesite.proof.calculus.integrals import continuity
-from mlesite.proof.failures import Undecided
-from mlesite.proof.links import INFINITIES, condition_of
-from mlesite.proof.meaning import Meaning, World
-from mlesite.proof.scope import TOP
-from mlesite.proof.series import resum
-from mlesite.proof.setting import Setting
+from mlesite.notation import tree
+from mlesite.notation.premises import Given, Premises
+from mlesite.notation.tasks import Goal, Question
+from mlesite.notation.tree import Link, Name, Node
+from mlesite.proof.assuming import scope_of, world_of
+from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.roots import crossings, narrowed
+from mlesite.proof.calculus.spans import Span
+from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.proving import range_of
 from mlesite.proof.signs.algebra import candidate_roots
-from mlesite.proof.signs.facts import NONZERO, ZERO, Fact, all_of
-from mlesite.proof.signs.symbols import INDEX
-from mlesite.proof.world import world_of
-from mlesite.values.claims import Equation
+from mlesite.proof.signs.facts import POSITIVE, ZERO, Fact, all_of, negate
+from mlesite.proof.signs.symbols import variable
+from mlesite.proof.translate.conditions import span_of
+from mlesite.proof.translate.scope import TOP
+from mlesite.proof.translate.series import resum
+from mlesite.proof.translate.translator import Translator
 
 
-@dataclass(frozen=True)
-class Goal:
-    link: Link
-    unknown: str
+def _apart_from(unknown: str, premises: Premises) -> tuple[list[Given], Premises]:
+    own = [given for given in premises.givens if unknown in premises.names_of(given.link)]
+    return own, premises.without(*own)
 
 
-def read_goal(equation: Equation, setting: Setting) -> Goal:
-    """In a chain, the equation is the link with a printed 0, or else the last."""
-    statement = parse_statements(equation.mathml, setting.vocabulary(equation.mathml))[0]
-    chain = statement.clauses[0][0]
-    link = next((link for link in chain if _is_zero(link.left) or _is_zero(link.right)), chain[-1])
-    if link.sign != "=":
-        raise Unreadable("only an equation can be marked {.solve}", "Mark an assumption {.given}.", link.relation)
-    nodes = [node for each in chain for node in each.walk()]
-    if equation.unknown:
-        unknowns = {parse_term(equation.unknown, setting.vocabulary(equation.unknown))}
-    else:
-        unknowns = {Node("name", text=node.text) for node in nodes if node.kind == "derivative"}
-        unknowns |= {node.operands[0].operands[0] for node in nodes if node.kind == "prime"}
-        unknowns = unknowns or {Node("name", text=name) for name in setting.names_in(link) - set(setting.defined)}
-    if len(unknowns) != 1 or (unknown := unknowns.pop()).kind != "name" or unknown.text not in setting.names_in(link):
-        raise Unreadable("it is unclear which letter this is solved for", "Name one that it holds: {.solve for=x}.")
-    return Goal(link, unknown.text)
-
-
-def _is_zero(side: Node) -> bool:
-    return side.literal() == 0
+def _difference(link: Link, translator: Translator) -> Expr:
+    return translator.value(link.left) - translator.value(link.right)
 
 
 @lru_cache(maxsize=256)
-def solution_of(goal: Goal, setting: Setting) -> Expr | None:
-    """A value of the unknown that meets the equation and its own givens, whatever the other letters are."""
-    full = Meaning(world_of(setting))
-    difference = _difference(goal.link, full)
-    unknown = full.name(goal.unknown, TOP)
+def solution_of(goal: Goal, premises: Premises) -> Expr | None:
+    """A formula for the unknown that meets the equation and its own givens, whatever the other letters are."""
+    full = Translator(world_of(premises))
+    difference, unknown = _difference(goal.link, full), full.value(Name(goal.unknown))
     if full.region.proves(Fact(difference, ZERO)):
         return unknown
-    if not unknown.is_Symbol or goal.unknown in setting.defined:
+    if not unknown.is_Symbol or premises.defines(goal.unknown):
         return None
-    own = [given for given in setting.givens if goal.unknown in setting.names_in(given)]
-    others = world_of(replace(setting, givens=tuple(given for given in setting.givens if given not in own)))
+    own, others = _apart_from(goal.unknown, premises)
+    world = world_of(others)
     for root in candidate_roots(full.region.normal(difference), unknown):
-        meaning = Meaning(_putting(goal.unknown, root, others))
+        translator = Translator(replace(world, fixed={**world.fixed, variable(goal.unknown): root}))
         with suppress(Undecided):
-            resum(meaning, root, TOP)
-            real = all(map(meaning.region.proves, continuity(root)))
-            if real and all(_holds(link, setting, meaning) for link in (*own, goal.link)):
+            resum(translator, root, TOP)
+            needs = [*((given.met, scope_of(given)) for given in own), (goal.link, TOP)]
+            is_real = all(map(translator.region.proves, continuity(root)))
+            if is_real and all(translator.proves(translator.condition(need, scope), TOP) for need, scope in needs):
                 return root
     return None
 
 
-def _putting(unknown: str, value: Expr, world: World) -> World:
-    return replace(world, variable=lambda name: value if name == unknown else world.variable(name))
+@lru_cache(maxsize=256)
+def stretches_with_roots(goal: Goal, premises: Premises) -> tuple[Expr, Symbol, list[tuple[Span, int]]]:
+    """For an equation that no formula solves. The givens must leave the unknown exactly one interval."""
+    own, others = _apart_from(goal.unknown, premises)
+    interval = tree.Interval(*range_of(goal.unknown, premises))
+    if goal.unknown in premises.names_of(interval) or premises.defines(goal.unknown):
+        raise Undecided(Obstacle.NO_TREND)
+    translator, symbol = Translator(world_of(others)), TOP.new_symbol(goal.unknown)
+    domain = span_of(translator, interval, TOP)
+    inside = TOP.vary(goal.unknown, symbol).knowing(symbol, domain.holds(symbol), moving=True)
+    is_allowed = all(
+        not given.index and translator.proves(translator.condition(given.met, inside), inside) for given in own
+    )
+    full = Translator(world_of(premises))
+    if not is_allowed or not full.proves(
+        full.condition(Link(Name(goal.unknown), "∈", replace(interval, shape="[]"))), TOP
+    ):
+        raise Undecided(Obstacle.NO_TREND)
+    if not (domain.upper - domain.lower).is_infinite and not translator.proves(
+        Fact(domain.upper - domain.lower, POSITIVE), TOP
+    ):
+        raise Undecided(Obstacle.NO_TREND)
+    value = translator.value(tree.minus(goal.link.left, goal.link.right), inside)
+    return value, symbol, crossings(value, symbol, domain, translator.region)
 
 
-def _holds(link: Link, setting: Setting, meaning: Meaning) -> bool:
-    index = setting.index_of(link) if link in setting.givens else None
-    condition = condition_of(link, meaning, TOP.bind(index, INDEX) if index else TOP)
-    return meaning.region.proves(condition)
-
-
-def _difference(link: Link, meaning: Meaning) -> Expr:
-    return meaning.value(link.left) - meaning.value(link.right)
-
-
-def is_in_unknown(link: Link, goal: Goal, setting: Setting) -> bool:
-    return link.sign == "=" and goal.unknown in setting.names_in(link)
-
-
-def may_be_step(link: Link, goal: Goal, setting: Setting) -> bool:
-    """ℓ′(θ) = … tells a reader what the slope is. It must not pass just because both sides share a root."""
-    if not is_in_unknown(link, goal, setting) or goal.unknown in setting.defined:
-        return False
-    if {link.left, link.right} & set(INFINITIES):
-        return False
-    if _is_zero(link.left) or _is_zero(link.right):
+def has_a_solution(goal: Goal, premises: Premises) -> bool:
+    if solution_of(goal, premises) is not None:
         return True
-    named = (node for node in link.walk() if node.kind in ("call", "derivative") or node.text in setting.defined)
-    return not any(goal.unknown in setting.names_of(node) for node in named)
+    with suppress(Undecided):
+        return bool(stretches_with_roots(goal, premises)[2])
+    return False
 
 
-def has_same_solutions(link: Link, goal: Goal, setting: Setting) -> bool:
-    meaning = Meaning(world_of(setting))
-    first, second = _difference(goal.link, meaning), _difference(link, meaning)
-    one_only = (all_of(Fact(a, ZERO), Fact(b, NONZERO)) for a, b in ((first, second), (second, first)))
-    return not any(map(meaning.region.may_allow, one_only))
+def roots_of(goal: Goal, premises: Premises) -> list[Span]:
+    """Each solution between two numbers that agree to 14 digits."""
+    value, symbol, stretches = stretches_with_roots(goal, premises)
+    if value.free_symbols != {symbol} or any(
+        end.free_symbols for span, _ in stretches for end in (span.lower, span.upper)
+    ):
+        raise Undecided(Obstacle.NO_TREND)
+    return [narrowed(value, symbol, stretch, first) for stretch, first in stretches]
 
 
-def both_sides_vanish(link: Link, goal: Goal, setting: Setting) -> bool:
-    if _is_zero(link.left) or _is_zero(link.right):
+def holds_over(claim: Node, unknown: str, root: Span, premises: Premises) -> bool | None:
+    """True or False if it is so throughout, and None if that is not shown."""
+    translator, symbol = Translator(world_of(_apart_from(unknown, premises)[1])), TOP.new_symbol(unknown)
+    inside = TOP.vary(unknown, symbol).knowing(symbol, root.holds(symbol))
+    condition = translator.condition(claim, inside)
+    return (
+        True
+        if translator.proves(condition, inside)
+        else False
+        if translator.proves(negate(condition), inside)
+        else None
+    )
+
+
+def follows(question: Question, goal: Goal) -> bool:
+    """Whether every solution of the equation meets the link."""
+    translator = Translator(world_of(question.premises))
+    equation, claim = translator.condition(goal.link), translator.condition(question.comparison.holds)
+    return not translator.region.may_allow(all_of(equation, negate(claim)))
+
+
+def adds_no_solution(question: Question, goal: Goal) -> bool:
+    translator = Translator(world_of(question.premises))
+    equation, claim = translator.condition(goal.link), translator.condition(question.comparison.holds)
+    return not translator.region.may_allow(all_of(claim, negate(equation)))
+
+
+def both_sides_vanish(link: Link, equation: Node, premises: Premises) -> bool:
+    if link.sign != "=" or tree.literal(link.left) == 0 or tree.literal(link.right) == 0:
         return False
-    meaning = Meaning(world_of(setting))
-    equation, side = _difference(goal.link, meaning), meaning.value(link.left)
-    return (meaning.region & Fact(equation, ZERO)).proves(Fact(side, ZERO))
+    if link.has(tree.PlusMinus, tree.Tuple):
+        return False
+    translator = Translator(world_of(premises))
+    solved, side = translator.condition(equation), translator.value(link.left)
+    return (translator.region & solved).proves(Fact(side, ZERO))

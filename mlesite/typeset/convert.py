@@ -94,3 +94,8 @@ def _limit_depth(tokens: list[Token]) -> None:
 def _too_deep(offset: int) -> TexError:
     message = f"this formula is nested too deeply: the limit is {MAX_DEPTH} levels"
     return TexError(offset, message, "name a part of it with {.define}")
+
+
+def typeset(tex: str) -> str:
+    """One line of our own LaTeX, which has no macros, numbers or references."""
+    return convert(prepare(tex, {}).rows[0].tokens, {}, display=False)

@@ -22,6 +22,7 @@ class Equation:
 
     mathml: str
     unknown: str | None = None  # MathML of its `for=` value
+    isolated: tuple[str, ...] = ()  # the letters that have stood alone in the formulas since
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Context:
     own_paragraph: tuple[int, ...] = ()  # which of the givens stand in the claim's own paragraph
     later_definitions: tuple[str, ...] = ()  # the rest of the page's, some of which reach back
     conventions: Conventions = ()
+    random: tuple[str, ...] = ()  # the letters that are an operator's whole argument anywhere on the page
 
 
 @dataclass(frozen=True)

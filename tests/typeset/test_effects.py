@@ -3,7 +3,7 @@
 import pytest
 from projects import lesson_of
 
-from mlesite.checker import check
+from mlesite.checker.check import check
 
 
 def statuses(tex):

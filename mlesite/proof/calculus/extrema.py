@@ -5,7 +5,7 @@ So no peak can be missed, wherever the suggested roots came from.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -13,42 +13,20 @@ from typing import Literal
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.proof.calculus.integrals import continuity
+from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import sum_of
-from mlesite.proof.failures import Undecided
+from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import INDEX, Total
+from mlesite.proof.signs.symbols import INDEX, Area, Mean, Total
 
 
 @dataclass(frozen=True)
-class Interval:
-    lower: Expr
-    upper: Expr
-    shape: str = "()"
+class Summit:
+    """The maximiser in one case, if there is one."""
 
-    def holds(self, value: Expr) -> Condition:
-        gaps = zip((self.lower, self.upper), (1, -1), self.shape, strict=True)
-        return all_of(
-            *(
-                Fact(side * (value - end), POSITIVE | ZERO if bracket in "[]" else POSITIVE)
-                for end, side, bracket in gaps
-                if not end.is_infinite
-            )
-        )
-
-    @property
-    def inside(self) -> "Interval":
-        return replace(self, shape="()")
-
-    @property
-    def closed_ends(self) -> tuple[Expr, ...]:
-        return tuple(end for end, bracket in zip((self.lower, self.upper), self.shape, strict=True) if bracket in "[]")
-
-
-@dataclass(frozen=True)
-class Outcome:
     when: tuple[Fact, ...]
     best: Expr | None
     lack: Literal["", "tie", "unreached"] = ""
@@ -58,20 +36,29 @@ _Case = tuple[tuple[Fact, ...], tuple[Expr, ...]]  # its facts, and the cuts in 
 
 
 @lru_cache(maxsize=256)
-def maximise(objective: Expr, variable: Symbol, domain: Interval, region: Region) -> tuple[Outcome, ...]:
+def maximise(objective: Expr, variable: Symbol, domain: Span, region: Region) -> tuple[Summit, ...]:
     """The objective must be smooth inside the domain and continuous at a closed end."""
+    if any(part.has(variable) for part in objective.atoms(Area, Mean)):
+        raise Undecided(Obstacle.UNDER_AN_INTEGRAL)
     inside = region & domain.inside.holds(variable)
     positive = not objective.is_Add and inside.proves(Fact(objective, POSITIVE))
-    slope = derivative(inside.normal(sympy.log(objective) if positive else objective), variable)
+    slope = differentiate(inside.normal(sympy.log(objective) if positive else objective), variable)
     slope = inside.normal(slope.replace(Total, lambda term, lower, upper: sum_of(term, INDEX, lower, upper, inside)))
+    cases = stretches(slope, variable, domain, region)
+    return tuple(_summit(case, objective, slope, variable, domain, region) for case in cases)
+
+
+def stretches(slope: Expr, variable: Symbol, domain: Span, region: Region) -> list[_Case]:
+    """The domain cut at every root that the slope may have."""
+    inside = region & domain.inside.holds(variable)
     cases: list[_Case] = [((), (domain.lower, domain.upper))]
     for base, power in factors(slope):
         if (power > 0 or not base.has(variable)) and inside.signs(base) not in (POSITIVE, NEGATIVE):
             cases = [finer for case in cases for finer in _cut_at_roots(case, base, variable, region)]
-    return tuple(_outcome(case, objective, slope, variable, domain, region) for case in cases)
+    return cases
 
 
-def derivative(value: Expr, variable: Symbol) -> Expr:
+def differentiate(value: Expr, variable: Symbol) -> Expr:
     return value.diff(variable).replace(sympy.sign, lambda inside: inside / abs(inside))
 
 
@@ -121,28 +108,28 @@ def _cut(case: _Case, roots: list[Expr], region: Region, position: int = 0) -> I
             yield from _cut((finer, cuts[:position] + between + cuts[position:]), roots[1:], region)
 
 
-def _outcome(case: _Case, objective: Expr, slope: Expr, variable: Symbol, domain: Interval, region: Region) -> Outcome:
+def _summit(case: _Case, objective: Expr, slope: Expr, variable: Symbol, domain: Span, region: Region) -> Summit:
     when, cuts = case
     region &= all_of(*when)
-    trends = [(region & Interval(*piece).holds(variable)).signs(slope) for piece in pairwise(cuts)]
+    trends = [(region & Span(*piece).holds(variable)).signs(slope) for piece in pairwise(cuts)]
     if ZERO in trends and len(set(trends)) == 1:
-        return Outcome(when, None, "tie")
+        return Summit(when, None, "tie")
     if not all(trend in (POSITIVE, NEGATIVE) for trend in trends):
-        raise Undecided("the checker cannot tell where this function rises and where it falls")
+        raise Undecided(Obstacle.NO_TREND)
     turns = pairwise([POSITIVE, *trends, NEGATIVE])
     peaks = [cut for cut, turn in zip(cuts, turns, strict=True) if turn == (POSITIVE, NEGATIVE)]
     if {domain.lower, domain.upper}.difference(domain.closed_ends).intersection(peaks):
         if len(peaks) > 1:
-            raise Undecided("this function has several peaks, and one is at an open end")
-        return Outcome(when, None, "unreached")
+            raise Undecided(Obstacle.SEVERAL_PEAKS)
+        return Summit(when, None, "unreached")
     heights = {peak: objective.xreplace({variable: peak}) for peak in peaks}
     for peak in peaks:
         leads = [region.signs(heights[peak] - heights[other]) for other in peaks if other != peak]
         if all(lead == POSITIVE for lead in leads):
-            return Outcome(when, peak)
+            return Summit(when, peak)
         if ZERO in leads and all(lead in (POSITIVE, ZERO) for lead in leads):
-            return Outcome(when, None, "tie")
-    raise Undecided("this function has several peaks, and the checker cannot tell which is highest")
+            return Summit(when, None, "tie")
+    raise Undecided(Obstacle.SEVERAL_PEAKS)
 
 
 def common_value(cases: list[tuple[Condition, Expr]], region: Region) -> Expr | None:

@@ -1,97 +1,66 @@
 """Definite integrals. SymPy suggests an antiderivative, which counts only once it has been differentiated back."""
 
-from collections.abc import Iterator
-
 import sympy
-from sympy import Expr, Symbol
+from sympy import Expr, S, Symbol
+from sympy.polys.polyerrors import BasePolynomialError
 
-from mlesite.proof.failures import Undecided
+from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.limits import value_towards
+from mlesite.proof.calculus.spans import Span
+from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.signs.algebra import coefficients, multiply_out
-from mlesite.proof.signs.facts import (
-    FALSE,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Condition,
-    Fact,
-    all_of,
-    any_of,
-)
+from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Fact
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import Element, Total
-
-_EVERYWHERE = (sympy.Add, sympy.Mul, sympy.exp, sympy.sin, sympy.cos, sympy.erf, sympy.atan, sympy.Abs)
+from mlesite.proof.signs.symbols import ALONG, Area, Opaque, Unspecified
 
 
-def continuity(value: Expr) -> Iterator[Condition]:
-    """What makes an expression of SymPy's own making real and continuous, innermost first."""
-    if isinstance(value, Element | Total) or value.is_Symbol or value.is_Rational or value in (sympy.pi, sympy.E):
-        return
-    for part in value.args:
-        yield from continuity(part)
-    if isinstance(value, sympy.log):
-        yield Fact(value.args[0], POSITIVE)
-    elif value.is_Pow and value.exp.is_Integer:
-        yield from () if value.exp > 0 else (Fact(value.base, NONZERO),)
-    elif value.is_Pow:
-        yield any_of(Fact(value.base, POSITIVE), all_of(Fact(value.base, NONNEGATIVE), Fact(value.exp, POSITIVE)))
-    elif not isinstance(value, _EVERYWHERE):
-        yield FALSE
-
-
-def integral_of(integrand: Expr, variable: Symbol, lower: Expr, upper: Expr, outside: Region, inside: Region) -> Expr:
+def integral_of(integrand: Expr, variable: Symbol, span: Span, outside: Region, inside: Region) -> Expr:
     """The integrand is known to be continuous in `inside`, which is the open interval."""
+    if any(part.has(variable) for part in integrand.atoms(Opaque)):
+        return _by_linearity(integrand, variable, span, outside, inside)
     if powers := coefficients(multiply_out(integrand), variable):
         primitive = sympy.Add(*(part * variable ** (power + 1) / (power + 1) for power, part in powers.items()))
     else:
         primitive = _antiderivative(inside.normal(integrand), variable, inside)
-    return _at_end(primitive, variable, upper, "-", outside) - _at_end(primitive, variable, lower, "+", outside)
+    value = value_towards(primitive, variable, span.upper, -1, outside)
+    value -= value_towards(primitive, variable, span.lower, 1, outside)
+    if value.has(S.NaN):
+        raise Undecided(Obstacle.NO_LIMIT)
+    return value
 
 
-def _signed(value: Expr, region: Region) -> dict[Expr, Expr]:
-    """Stand-ins that tell SymPy the signs that have been proved."""
-    parts = sorted(value.atoms(Element, Total) | value.free_symbols, key=sympy.default_sort_key)
-    assumptions = {POSITIVE: {"positive": True}, NEGATIVE: {"negative": True}}
-    return {p: Symbol(f"p {n}", real=True, **assumptions.get(region.signs(p), {})) for n, p in enumerate(parts)}
+def _by_linearity(integrand: Expr, variable: Symbol, span: Span, outside: Region, inside: Region) -> Expr:
+    """The integral of each term that holds an unknown function is taken to exist."""
+    known, areas = S.Zero, S.Zero
+    for term in sympy.Add.make_args(multiply_out(inside.normal(integrand))):
+        constant, varying = term.as_independent(variable, as_Add=False)
+        opaque = [part for part in varying.atoms(Opaque) if part.has(variable)]
+        if not opaque:
+            known += term
+        elif all(isinstance(part, Unspecified) for part in opaque):
+            areas += constant * Area(varying.xreplace({variable: ALONG}), span.lower, span.upper)
+        else:
+            raise Undecided(Obstacle.NO_ANTIDERIVATIVE)
+    rest = integral_of(known, variable, span, outside, inside)
+    if rest.is_infinite:
+        raise Undecided(Obstacle.NO_LIMIT)
+    return areas + rest
 
 
 def _antiderivative(integrand: Expr, variable: Symbol, inside: Region) -> Expr:
-    signed = _signed(integrand, inside) | {variable: variable}
-    if any(part.has(variable) for part in integrand.atoms(Total)):
-        raise Undecided("the checker cannot integrate this sum")
+    parts = sorted(integrand.atoms(Opaque) | integrand.free_symbols - {variable}, key=sympy.default_sort_key)
+    known = {POSITIVE: {"positive": True}, NEGATIVE: {"negative": True}}
+    signed = {p: Symbol(f"p#{n}", real=True, **known.get(inside.signs(p), {})) for n, p in enumerate(parts)}
     merged = sympy.powsimp(integrand.xreplace(signed), combine="exp")
-    found = sympy.integrate(merged, variable, conds="none").xreplace({new: old for old, new in signed.items()})
+    try:
+        found = sympy.integrate(merged, variable, conds="none").xreplace({new: old for old, new in signed.items()})
+    except (NotImplementedError, BasePolynomialError):
+        raise Undecided(Obstacle.NO_ANTIDERIVATIVE) from None
+    found = found.replace(sympy.erfc, lambda x: 1 - sympy.erf(x))
+    # SymPy's logs may be of negative numbers. Turning one round adds only a constant.
+    found = found.replace(
+        sympy.log, lambda x: sympy.log(-x if not x.has(sympy.I) and inside.signs(x) == NEGATIVE else x)
+    )
     if all(map(inside.proves, continuity(found))) and inside.proves(Fact(found.diff(variable) - integrand, ZERO)):
         return found
-    raise Undecided("the checker found no antiderivative that holds on the whole interval")
-
-
-def _at_end(primitive: Expr, variable: Symbol, end: Expr, side: str, outside: Region) -> Expr:
-    if end.is_finite is not False:
-        there = outside & Fact(variable - end, ZERO)
-        if all(map(there.proves, continuity(primitive))):
-            return primitive.xreplace({variable: end})
-    signed = _signed(primitive + (end if end.is_finite is not False else 0), outside) | {variable: variable}
-    plain = sympy.powsimp(primitive.xreplace(signed), combine="exp")
-    if _rates_are_known(plain, variable):
-        value = sympy.limit(plain, variable, end.xreplace(signed), side)
-        value = value.xreplace({new: old for old, new in signed.items()})
-        if all(map(outside.proves, continuity(value))):
-            return value
-    raise Undecided("the checker cannot show that this integral converges")
-
-
-def _rates_are_known(value: Expr, variable: Symbol) -> bool:
-    """SymPy's limits assume the generic case where growth hangs on a sign that it does not know."""
-    for part in value.atoms(sympy.Pow, sympy.exp, sympy.erf):
-        base, power = (sympy.E, part.args[0]) if isinstance(part, sympy.erf) else part.as_base_exp()
-        if power.has(variable):
-            powers = coefficients(multiply_out(power), variable)
-            rate = powers[max(powers)] * sympy.log(base) if powers else sympy.nan
-        else:
-            rate = power if base.has(variable) else sympy.S.One
-        if not (rate.is_positive or rate.is_negative):
-            return False
-    return True
+    raise Undecided(Obstacle.NO_ANTIDERIVATIVE)

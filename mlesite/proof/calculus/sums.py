@@ -5,11 +5,14 @@ from collections.abc import Iterator
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
-from mlesite.proof.failures import Undecided
+from mlesite.proof.calculus.series import standard_series
+from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.signs.algebra import coefficients, multiply_out
 from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of, any_of
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Total
+
+_MOST_SPLIT_OFF = 5
 
 
 def sum_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr:
@@ -18,14 +21,47 @@ def sum_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) 
     for part in Add.make_args(multiply_out(region.normal(term))):
         constant, varying = part.as_independent(index, as_Add=False)
         if varying.has(Total):
-            raise Undecided("the checker cannot separate this sum from the sum inside it")
+            raise Undecided(Obstacle.NESTED_SUM)
         if varying.is_Pow and isinstance(varying.base, Element) and region.proves(Fact(varying - varying.base, ZERO)):
             varying = varying.base  # as for 0s and 1s
         if coefficients(varying, index):
-            parts.append(constant * sympy.summation(varying, (index, lower, upper)))
+            parts.append(constant * _polynomial_sum(varying, index, lower, upper))
+        elif varying.is_Pow and (closed := standard_series(varying, index, lower, upper, region)) is not None:
+            parts.append(constant * closed)
         else:
-            parts.append(constant * Total(varying.xreplace({index: INDEX}), lower, upper))
+            parts.append(constant * _total(varying, index, lower, upper))
     return Add(*parts)
+
+
+def _polynomial_sum(term: Expr, index: Symbol, lower: Expr, upper: Expr) -> Expr:
+    """SymPy's formula counts once each step of it is seen to add the term."""
+    last = Symbol("last#", integer=True)
+    formula = sympy.summation(term, (index, 1, last)) if term != 1 else last
+    if multiply_out(formula - formula.xreplace({last: last - 1}) - term.xreplace({index: last})) != 0:
+        raise Undecided(Obstacle.NO_CLOSED_FORM)
+    return formula.xreplace({last: upper}) - formula.xreplace({last: lower - 1})
+
+
+def _total(term: Expr, index: Symbol, lower: Expr, upper: Expr) -> Expr:
+    """With its index shifted so that the earliest observation in it is x_i."""
+    shifts = [each - index for element in term.atoms(Element) for each in element.indices if each.has(index)]
+    shift = min(shifts) if shifts and all(each.is_Integer for each in shifts) else 0
+    return Total(term.xreplace({index: INDEX - shift}), lower + shift, upper + shift)
+
+
+def difference(total: Expr, other: Expr) -> Expr | None:
+    """The few terms by which two sums of one term differ, if they do."""
+    term, lower, upper = total.args
+    first, last = other.args[1] - lower, upper - other.args[2]
+    if term != other.args[0] or not all(gap.is_Integer and abs(gap) <= _MOST_SPLIT_OFF for gap in (first, last)):
+        return None
+
+    def between(start: Expr, count: Expr) -> Expr:
+        steps = range(min(count, 0), max(count, 0))
+        return sympy.sign(count) * Add(*(term.xreplace({INDEX: start + step}) for step in steps))
+
+    terms = between(lower, first) + between(upper - last + 1, last)
+    return None if terms.has(S.NaN, S.ComplexInfinity, sympy.I) else terms
 
 
 def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr:
@@ -37,7 +73,7 @@ def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Regi
         elif region.proves(Fact(factor, POSITIVE)):
             parts.append(sympy.exp(sum_of(sympy.log(factor), index, lower, upper, region)))
         else:
-            raise Undecided("the checker needs the factors of this product to be positive, and cannot show it")
+            raise Undecided(Obstacle.UNSIGNED_FACTORS)
     return Mul(*parts)
 
 

@@ -86,7 +86,9 @@ def is_zero(value: Expr) -> bool:
 
 def normal(value: Expr, sign_of: SignOf) -> Expr:
     """A form in which equal logarithms, powers and factorials tend to look the same."""
-    if not isinstance(value, Add | Mul | Pow | sympy.log | sympy.exp | sympy.Abs | sympy.factorial):
+    if not isinstance(
+        value, Add | Mul | Pow | sympy.log | sympy.exp | sympy.Abs | sympy.factorial | sympy.gamma | sympy.erf
+    ):
         return value
     first, *rest = (normal(part, sign_of) for part in value.args)
     match value:
@@ -100,11 +102,23 @@ def normal(value: Expr, sign_of: SignOf) -> Expr:
             signs = sign_of(first)
             return first if signs <= NONNEGATIVE else -first if signs <= NONPOSITIVE else abs(first)
         case sympy.factorial():
-            whole, part = multiply_out(first).as_coeff_Add()
-            if whole.is_Integer and 0 < whole <= _LONGEST_UNROLLED_FACTORIAL and sign_of(part) <= NONNEGATIVE:
-                return sympy.factorial(part) * Mul(*(part + step + 1 for step in range(whole)))
-            return sympy.factorial(whole + part)
+            return _factorial(first, sign_of)
+        case sympy.gamma():
+            return _factorial(first - 1, sign_of)
+        case sympy.erf():
+            return sympy.erf(multiply_out(first))
     return value.func(first, *rest)
+
+
+def _factorial(value: Expr, sign_of: SignOf) -> Expr:
+    """Γ(value + 1), of a value above −1, with its whole steps taken out."""
+    offset, part = multiply_out(value).as_coeff_Add()
+    steps = int(sympy.floor(offset))
+    part += offset - steps
+    if abs(steps) > _LONGEST_UNROLLED_FACTORIAL or (steps > 0 and sign_of(part + 1) != POSITIVE) or part == 0:
+        part, steps = part + steps, 0
+    rest = sympy.gamma(part + 1) if part.is_number else sympy.factorial(part)
+    return rest * Mul(*(part + step + 1 for step in range(steps))) / Mul(*(part - step for step in range(-steps)))
 
 
 def _positive_factors(value: Expr, sign_of: SignOf) -> list[tuple[Expr, Expr]] | None:
@@ -182,6 +196,8 @@ def _roots(factor: Expr, variable: Expr) -> list[Expr]:
     base, exponent = inner.as_base_exp()
     if isinstance(inner, sympy.log):
         equations = [inner.args[0] - sympy.exp(-offset / scale)]
+    elif isinstance(inner, sympy.erf) and (offset / scale).is_number and abs(offset / scale) < 1:
+        equations = [inner.args[0] - sympy.erfinv(-offset / scale)]
     elif isinstance(inner, sympy.Abs):
         equations = [inner.args[0] + side * offset / scale for side in (1, -1)]
     elif offset != 0 and exponent.has(variable) and not base.has(variable):

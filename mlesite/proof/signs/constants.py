@@ -6,20 +6,40 @@ from operator import add, mul
 from typing import Any
 
 import sympy
-from mpmath import iv
+from mpmath import iv, mp
 from sympy import Expr
 
+_UNTRUSTED_BITS = 12
+
+
+def _widened(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """mpmath's interval functions round as if they were exact to the last bit, and they are not."""
+    return lambda x: function(x) * (1 + iv.mpf([-1, 1]) * iv.ldexp(1, _UNTRUSTED_BITS - iv.prec))
+
+
+def _rising(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def enclosure(x: Any) -> Any:
+        with mp.workprec(2 * iv.prec):
+            return iv.mpf([function(mp.mpf(end)) for end in (x.a, x.b)])
+
+    return _widened(enclosure)
+
+
+_exp, _log, _gamma = _widened(iv.exp), _widened(iv.log), _widened(iv.gamma)
 _FUNCTIONS: dict[type, Callable[..., Any]] = {
     sympy.Add: lambda *terms: reduce(add, terms),
     sympy.Mul: lambda *factors: reduce(mul, factors),
-    sympy.exp: iv.exp,
-    sympy.log: iv.log,
-    sympy.sin: iv.sin,
-    sympy.cos: iv.cos,
     sympy.Abs: abs,
-    sympy.erf: lambda x: _erf(x),
+    sympy.exp: _exp,
+    sympy.log: _log,
+    sympy.sin: _widened(iv.sin),
+    sympy.cos: _widened(iv.cos),
+    sympy.gamma: _gamma,
+    sympy.factorial: lambda x: _gamma(x + 1),
+    sympy.atan: _rising(mp.atan),
+    sympy.erf: _rising(mp.erf),
+    sympy.erfinv: _rising(mp.erfinv),
 }
-_LARGEST_ERF_ARGUMENT = 6
 
 
 @lru_cache(maxsize=4096)
@@ -30,21 +50,11 @@ def constant_sign(constant: Expr, digits: int = 30) -> int | None:
     iv.dps = digits
     try:
         enclosure = _enclose(constant)
-    except (KeyError, ValueError, ZeroDivisionError):
+    except (KeyError, ValueError, ZeroDivisionError):  # a function without intervals, or outside its domain
         return None
     if not isinstance(enclosure, iv.mpf) or 0 in enclosure:
         return None
     return 1 if enclosure.a > 0 else -1
-
-
-def _erf(x: Any) -> Any:
-    """Once its terms shrink, the alternating series is within one term of its sum."""
-    if abs(x).b > _LARGEST_ERF_ARGUMENT:
-        return iv.mpf([-1, 1])
-    total, power, steps = iv.mpf(0), x, 4 * _LARGEST_ERF_ARGUMENT**2
-    for step in range(steps):
-        total, power = total + power / (2 * step + 1), -power * x * x / (step + 1)
-    return (total + iv.mpf([-1, 1]) * abs(power)) * 2 / iv.sqrt(iv.pi)
 
 
 def _enclose(constant: Expr) -> Any:
@@ -54,5 +64,5 @@ def _enclose(constant: Expr) -> Any:
         return +(iv.pi if constant == sympy.pi else iv.e)
     if constant.is_Pow:
         base, power = constant.args
-        return _enclose(base) ** int(power) if power.is_Integer else iv.exp(_enclose(power) * iv.log(_enclose(base)))
+        return _enclose(base) ** int(power) if power.is_Integer else _exp(_enclose(power) * _log(_enclose(base)))
     return _FUNCTIONS[constant.func](*map(_enclose, constant.args))

@@ -37,7 +37,7 @@ def _structural_signs(value: Expr, known: Known) -> Signs:
         return ANY if sign is None else frozenset({sign})
     if value.is_Symbol:
         return POSITIVE if value.is_positive else ANY
-    if isinstance(value, sympy.exp | sympy.factorial):
+    if isinstance(value, sympy.exp | sympy.factorial | sympy.gamma):  # Γ is read only where it is positive
         return POSITIVE
     if isinstance(value, sympy.log):
         return factored_signs(value.args[0] - 1, known)
@@ -46,6 +46,8 @@ def _structural_signs(value: Expr, known: Known) -> Signs:
         return reduce(_plus, parts)
     if value.is_Mul:
         return reduce(times, parts)
+    if isinstance(value, sympy.erf | sympy.erfinv | sympy.atan):
+        return parts[0]
     if isinstance(value, sympy.Abs):
         return _raised(parts[0], 2)
     if value.is_Pow and value.exp.is_Integer:
@@ -76,6 +78,11 @@ def _special_signs(factor: Expr) -> Signs:
     if factor.is_number:
         sign = constant_sign(factor) or constant_sign(factor, digits=1000)
         return frozenset({sign}) if sign else ZERO if sympy.simplify(factor) == 0 else ANY
+    offset, term = factor.as_coeff_Add()
+    scale, bounded = term.as_coeff_Mul()
+    if isinstance(bounded, sympy.erf | sympy.sin | sympy.cos) and abs(offset) >= abs(scale):
+        may_touch = abs(offset) == abs(scale) and not isinstance(bounded, sympy.erf)
+        return (POSITIVE if offset > 0 else NEGATIVE) | (ZERO if may_touch else frozenset())
     if factor.has(sympy.sin, sympy.cos):
         return ZERO if is_zero(sympy.expand(sympy.expand_trig(factor).rewrite(sympy.exp))) else ANY
     if len(factor.free_symbols) == 1:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.signs.algebra import is_zero, normal
+from mlesite.proof.signs.algebra import factors, is_zero, normal
 from mlesite.proof.signs.cells import Cell, restrict
 from mlesite.proof.signs.facts import (
     ANY,
@@ -28,7 +28,7 @@ from mlesite.proof.signs.facts import (
     rewrite,
 )
 from mlesite.proof.signs.reading import plain_signs
-from mlesite.proof.signs.symbols import Element, Total
+from mlesite.proof.signs.symbols import Opaque
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Region:
         plain, found = opaque(symbol), None
         for cell in self._bearing_on(frozenset({plain})).cells():
             value = plain.xreplace(cell.values)
+            value = value if value.is_Atom else sympy.Mul(*(base**power for base, power in factors(value)))
             if not value.is_number or found not in (None, value):
                 return None
             found = value
@@ -96,8 +97,8 @@ class Region:
 
 
 def opaque(value: Expr) -> Expr:
-    """Each observation and each sum as a real symbol of its own."""
-    return value.xreplace({part: Symbol(f"[{sympy.srepr(part)}]", real=True) for part in value.atoms(Element, Total)})
+    """Each observation, sum and mean as a real symbol of its own."""
+    return value.xreplace({part: Symbol(f"[{sympy.srepr(part)}]", real=True) for part in value.atoms(Opaque)})
 
 
 @lru_cache(maxsize=8192)

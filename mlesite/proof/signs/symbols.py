@@ -1,5 +1,6 @@
-"""The two things that the checker adds to SymPy's expressions: an observation, and a sum that stays a sum."""
+"""What the checker adds to SymPy's expressions. To the logic of signs, each is one more real number."""
 
+import sympy
 from sympy import Expr, Function, S, Symbol
 
 INDEX = Symbol("i#", integer=True)  # every Total runs over this one, so that equal sums are equal expressions
@@ -9,29 +10,37 @@ def variable(name: str, whole: bool = False) -> Symbol:
     return Symbol(name, integer=True) if whole else Symbol(name, real=True)
 
 
-class Element(Function):  # type: ignore[misc]
-    """x_i, as Element(family, index). The family's symbol says whether its members are whole."""
+def is_own(symbol: Symbol) -> bool:
+    """Made by the checker, for the variable of a sum or the like. No lesson's name has this sign."""
+    return "#" in symbol.name
 
+
+class Opaque(Function):  # type: ignore[misc]
     is_real = True
     is_number = False
 
+
+class Element(Opaque):
+    """x_i, as Element(family, index). The family's symbol says whether its members are whole."""
+
     @staticmethod
-    def of(name: str, index: Expr, whole: bool = False) -> Expr:
-        return Element(variable(name + "_", whole), index)
+    def of(name: str, indices: tuple[Expr, ...], whole: bool = False) -> Expr:
+        return Element(variable(name + "#", whole), *indices)
 
     @property
     def family(self) -> str:
         return str(self.args[0].name[:-1])
 
+    @property
+    def indices(self) -> tuple[Expr, ...]:
+        return tuple(self.args[1:])
+
     def _eval_is_integer(self) -> bool | None:
         return self.args[0].is_integer or None
 
 
-class Total(Function):  # type: ignore[misc]
+class Total(Opaque):
     """Total(term, lower, upper) is the sum of the term over INDEX."""
-
-    is_real = True
-    is_number = False
 
     @classmethod
     def eval(cls, term: Expr, lower: Expr, upper: Expr) -> Expr | None:
@@ -43,3 +52,25 @@ class Total(Function):  # type: ignore[misc]
     def _eval_derivative(self, by: Symbol) -> Expr:
         term, lower, upper = self.args  # the limits are whole, so they are never what varies
         return Total(term.diff(by), lower, upper)
+
+
+class Mean(Opaque):
+    """The mean of a product of random variables whose distribution does not give it."""
+
+
+class Area(Opaque):
+    """Area(integrand, lower, upper) is an integral, over ALONG, of a function that is not known."""
+
+
+ALONG = Symbol("x#", real=True)
+
+
+class Unspecified(Opaque):
+    """Unspecified(name, orders, *arguments) is a value of a smooth function, or of one of its derivatives."""
+
+    def _eval_derivative(self, by: Symbol) -> Expr:
+        name, orders, *arguments = self.args
+        raised = (sympy.Tuple(*orders[:at], orders[at] + 1, *orders[at + 1 :]) for at in range(len(orders)))
+        return sympy.Add(
+            *(Unspecified(name, more, *arguments) * each.diff(by) for more, each in zip(raised, arguments, strict=True))
+        )

@@ -1,0 +1,43 @@
+"""From a marked formula to a verdict on each of its links."""
+
+from mlesite.checker.veto import with_second_opinion
+from mlesite.notation.claim import read_claim
+from mlesite.notation.later import names_defined_later, reaching_back
+from mlesite.notation.tasks import Doubt
+from mlesite.proof.judge import judge
+from mlesite.proof.outcomes import Assumed, Defined, Open, Outcome, Proved, Refuted, Solved, Step
+from mlesite.values.claims import Claim, Verdict
+from mlesite.wording.verdicts import verdicts_on
+
+_PASSES = Proved | Step | Solved | Assumed | Defined
+
+
+def check(claim: Claim) -> list[Verdict]:
+    outcomes, lacks_a_premise = outcomes_of(claim)
+    return verdicts_on(claim, outcomes, lacks_a_premise)
+
+
+def outcomes_of(claim: Claim) -> tuple[list[Outcome], bool]:
+    """Also whether a premise that might have helped cannot be read.
+
+    What holds for any value of a hatted name does not need the definition that comes later.
+    """
+    later = reaching_back(claim)
+    if later is None or not later.brings_a_function:
+        outcomes, lacks_a_premise = _judged(claim, names_defined_later(claim))
+        if later is None or all(isinstance(outcome, _PASSES) for outcome in outcomes):
+            return outcomes, lacks_a_premise
+    outcomes, lacks_a_premise = _judged(later.claim, names_defined_later(claim))
+    return [_doubted(outcome) if later.is_incomplete else outcome for outcome in outcomes], lacks_a_premise
+
+
+def _judged(claim: Claim, defined_later: frozenset[str]) -> tuple[list[Outcome], bool]:
+    reading = read_claim(claim, defined_later)
+    outcomes = [with_second_opinion(outcome) for task in reading.tasks for outcome in judge(task)]
+    return outcomes, reading.lacks_a_premise
+
+
+def _doubted(outcome: Outcome) -> Outcome:
+    if isinstance(outcome, Refuted):
+        return Open(outcome.question.link, outcome.question.premises, doubt=Doubt.DEFINED_LATER)
+    return outcome

@@ -1,0 +1,45 @@
+"""What the second opinion is asked of each kind of proof. A disagreement vetoes the proof."""
+
+from collections.abc import Iterator
+
+from mpmath import nstr
+
+from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.readings.givens import moved
+from mlesite.notation.tree import Element, Every, Link, Node, numeral
+from mlesite.numeric.evaluation import Letter
+from mlesite.numeric.numbers import inexact
+from mlesite.numeric.opinion import opinion_on
+from mlesite.proof.outcomes import Outcome, Proved, Solved, Step, Vetoed
+
+
+def with_second_opinion(outcome: Outcome) -> Outcome:
+    for link, claim, premises in claims_of(outcome):
+        if (point := opinion_on(claim, premises).objection) is not None:
+            values = ((_printed(letter), nstr(inexact(value), 8)) for letter, value in point.items() if not letter.part)
+            return Vetoed(link, tuple(values))
+    return outcome
+
+
+def claims_of(outcome: Outcome) -> Iterator[tuple[Link, Node, Premises]]:
+    """What must be true if the outcome is: the link that it is about, a comparison, and where that holds."""
+    match outcome:
+        case Proved(question):
+            yield question.link, question.comparison.holds, question.premises
+        case Step(question) if question.goal:
+            holds, equation = question.comparison.holds, question.goal.link
+            yield question.link, holds, question.premises.assuming(implied(equation))
+            if question.link.sign != "≈":
+                yield question.link, equation, question.premises.assuming(Given(question.link, holds, holds, "implied"))
+        case Solved(task, solution) if solution and solution.is_exact:
+            goal, premises = task.goal, task.premises
+            own = [given for given in premises.givens if goal.unknown in premises.names_of(given.link)]
+            needs = [goal.link, *(given.link for given in own if not given.index and given.link.sign != "≈")]
+            if goal.unknown not in solution.node.free:
+                there = Every(tuple(moved(need, goal.unknown, solution.node, premises) for need in needs))
+                yield goal.link, there, premises.without(*own)
+
+
+def _printed(letter: Letter) -> Node:
+    indices = tuple(numeral(index) for index in letter.indices)
+    return Element(letter.of.family, indices) if isinstance(letter.of, Element) else letter.of

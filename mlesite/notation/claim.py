@@ -1,0 +1,139 @@
+"""A marked formula with its context, as tasks for the prover."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mlesite.notation.context import Surroundings, definitions_in, knowing_of, read_context, with_given
+from mlesite.notation.mentions import isolated_in
+from mlesite.notation.names.vocabulary import Vocabulary
+from mlesite.notation.premises import Premises, implied
+from mlesite.notation.printed.atoms import Row
+from mlesite.notation.printed.layout import lines_of
+from mlesite.notation.readings.arrows import Asker
+from mlesite.notation.readings.dependence import refuse_hidden_dependence
+from mlesite.notation.readings.goals import read_goal
+from mlesite.notation.readings.questions import prepared
+from mlesite.notation.statement import Definition
+from mlesite.notation.syntax.statements import read_side, read_statement
+from mlesite.notation.tasks import Assumption, Goal, Naming, Refused, Task
+from mlesite.notation.tree import Name, Node
+from mlesite.notation.unreadable import Unreadable
+from mlesite.values.claims import Claim, Equation
+
+
+@dataclass(frozen=True)
+class Reading:
+    tasks: list[Task]
+    lacks_a_premise: bool  # a given that shares its letters, or the equation being solved, cannot be read
+
+
+def read_claim(claim: Claim, defined_later: frozenset[str] = frozenset()) -> Reading:
+    equation = claim.context.equation if claim.mark != "given" else None
+    around = read_context(claim.context, claim.mathml, *([equation.mathml] if equation else []))
+    lacks_a_premise = bool(around.unread)
+    try:
+        lines = lines_of(claim.mathml)
+        if not lines:
+            raise Unreadable("this formula states nothing", "Remove its mark.")
+        if claim.mark == "given":
+            return Reading([_assumption(claim.mathml, around)], lacks_a_premise)
+        vocabulary = around.vocabulary_for(lines)
+        asker = Asker(
+            vocabulary.usage, is_the_equation=claim.mark == "solve", defined_later=defined_later, bridges=claim.partly
+        )
+        if claim.variable:
+            asker = replace(asker, variable=_letter(claim.variable, vocabulary))
+        try:
+            goal = _goal(equation, around) if equation else None
+        except Unreadable:  # as it is before its own definitions; what holds without it still holds
+            if claim.mark == "solve":
+                raise
+            goal, lacks_a_premise = None, True
+        asker = replace(asker, goal=goal, has_stood_alone=bool(goal and equation and goal.unknown in equation.isolated))
+        if claim.mark == "define":
+            return Reading(list(_definition(claim.mathml, around, asker)), lacks_a_premise)
+        return Reading(list(_statements(lines, vocabulary, around.premises, asker)), lacks_a_premise)
+    except Unreadable as error:
+        return Reading([Refused(error)], lacks_a_premise)
+
+
+def read_term(mathml: str, around: Surroundings) -> Node:
+    """A formula with no relation in it."""
+    lines = lines_of(mathml)
+    return read_side(lines[0] if len(lines) == 1 else (), around.vocabulary_for(lines))
+
+
+def _letter(mathml: str, vocabulary: Vocabulary) -> str:
+    lines = lines_of(mathml)
+    node = read_side(lines[0] if lines else (), vocabulary)
+    if not isinstance(node, Name):
+        raise Unreadable("for= names one letter", r"Write it as in {for=\theta}.")
+    return node.text
+
+
+def _goal(equation: Equation, around: Surroundings) -> Goal:
+    lines = lines_of(equation.mathml)
+    vocabulary = around.vocabulary_for(lines)
+    chain = read_statement(lines[0], vocabulary).clauses[0][0] if lines else ()
+    if not chain:
+        raise Unreadable("this formula states nothing", "Remove its mark.")
+    return read_goal(chain, Name(_letter(equation.unknown, vocabulary)) if equation.unknown else None, around.premises)
+
+
+def _statements(lines: tuple[Row, ...], vocabulary: Vocabulary, premises: Premises, asker: Asker) -> Iterator[Task]:
+    for line in lines:
+        try:
+            yield from list(asker.statement(read_statement(line, vocabulary), premises))
+        except Unreadable as error:
+            error.relation = line[0].relation if error.relation is None else error.relation
+            yield Refused(error)
+        if asker.goal and asker.goal.unknown in isolated_in(line):
+            asker = replace(asker, has_stood_alone=True)
+
+
+def _assumption(mathml: str, around: Surroundings) -> Assumption:
+    lines = lines_of(mathml)
+    around = replace(around, vocabulary=knowing_of(lines, (), around.vocabulary))
+    wider, usage = with_given(around, mathml, None).premises, around.vocabulary_for(lines).usage
+    links = [given.link for given in wider.givens if given.source is None]
+    for link in links:
+        refuse_hidden_dependence(link, around.premises)
+    premises = prepared(wider, usage, *links)
+    return Assumption(premises, premises.without(*(given for given in premises.givens if given.link in links)))
+
+
+def _definition(mathml: str, around: Surroundings, asker: Asker) -> Iterator[Task]:
+    lines = lines_of(mathml)
+    known = knowing_of((), lines, around.vocabulary_for(lines))
+    premises = around.premises
+    for line, link, made in definitions_in(mathml, known):
+        if isinstance(made, Unreadable):
+            made.relation = link.sign.relation if link else line[0].relation
+            yield Refused(made)
+        elif link:
+            before, premises = premises, replace(premises, definitions=(*premises.definitions, *made))
+            known = replace(known, definitions=premises.definitions)
+            for definition in made:
+                yield _naming(definition, link.sign.relation, premises, before, asker)
+        claimed = link.claimed if link else () if isinstance(made, Unreadable) else line
+        if not link and isinstance(made, Unreadable):
+            claimed = _after_the_first_link(line)
+        if claimed:
+            pi_varies = known.pi_varies or any(head.parameters.count("π") for head in premises.defined)
+            yield from _statements((claimed,), replace(known, pi_varies=pi_varies), premises, asker)
+
+
+def _naming(definition: Definition, relation: int, premises: Premises, before: Premises, asker: Asker) -> Naming:
+    name, facts = Name(definition.head.letter), [definition.fact] if definition.fact else []
+    about_the_name = prepared(premises.assuming(*map(implied, facts)), asker.usage, name, *facts)
+    without = prepared(before, asker.usage, *(given.link for given in about_the_name.givens if given.link not in facts))
+    try:
+        around_the_body = prepared(premises, asker.usage, definition.body)
+    except Unreadable:  # its letters may yet turn out to be random where it is used
+        around_the_body = premises.bearing_on(definition.body)
+    return Naming(definition, relation, about_the_name, without, around_the_body)
+
+
+def _after_the_first_link(line: Row) -> Row:
+    signs = [index for index, atom in enumerate(line) if atom.is_relation]
+    return line[signs[0] + 1 :] if len(signs) > 1 else ()

@@ -1,0 +1,102 @@
+"""What can be told from a formula's marks alone, with no givens or definitions."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+
+from mlesite.notation.names.usage import usage_of
+from mlesite.notation.printed.atoms import END, HAT, Atom, Row
+from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.layout import CONDITIONS, is_range, lines_of, words
+from mlesite.notation.printed.signs import ARROWS, COMPARISONS, is_relation
+from mlesite.notation.printed.spelling import atoms_in, label
+from mlesite.notation.unreadable import Unreadable
+
+_TAKES_LIMITS = ("∑", "∏", "∫", "lim", "max", "min", "argmax", "argmin")
+
+
+def lines_if_any(mathml: str) -> tuple[Row, ...]:
+    """None for a formula that cannot be read. Its own check says why."""
+    try:
+        return lines_of(mathml)
+    except Unreadable:
+        return ()
+
+
+def only_mentions(mathml: str) -> bool:
+    """P(X = 1), {x_i} with limits, {x : x > 0} and i = 1, …, n hold relations, but claim nothing."""
+    lines = lines_if_any(mathml)
+    return bool(lines) and not any(map(_claims, lines))
+
+
+def _claims(row: Row) -> bool:
+    start = next((index for index, atom in enumerate(row) if words(atom) in CONDITIONS), None)
+    if start is not None and is_range(row[start + 1 :]):
+        row = row[:start]
+    if is_range(row):
+        return False
+    for before, atom in pairwise((END, *row)):
+        if any(map(is_relation, atom.text)) or atom.asides:
+            return True
+        has_limits = atom.text in _TAKES_LIMITS or (atom.kind == "bracket" and _starts_an_index(atom.sub))
+        inner = () if _is_event(before, atom) else atom.parts
+        if any(map(_claims, (*inner, *(() if has_limits else (atom.sub, atom.sup))))):
+            return True
+    return False
+
+
+def _starts_an_index(row: Row) -> bool:
+    return len(row) > 2 and row[0].kind == "letter" and row[1].is_relation
+
+
+def _is_event(before: Atom, bracket: Atom) -> bool:
+    """A relation between numbers alone is a claim wherever it stands."""
+    if bracket.kind != "bracket" or not any(atom.is_name for atom in atoms_in(bracket.parts[0])):
+        return False
+    is_set = bracket.text == "{}" and any(atom.is_sign(":", "∣") for atom in bracket.parts[0])
+    return is_set or before.kind in ("letter", "word")
+
+
+def operator_arguments(mathml: str) -> frozenset[str]:
+    usage = usage_of(lines_if_any(mathml))
+    return usage.random - usage.distributed
+
+
+@lru_cache(maxsize=1024)
+def isolated(mathml: str) -> frozenset[str]:
+    return frozenset(name for line in lines_if_any(mathml) for name in isolated_in(line))
+
+
+def isolated_in(line: Row) -> Iterator[str]:
+    """The letters that stand alone on one side of an equation, and not on the other."""
+    sides = split(line, ",", *COMPARISONS, *ARROWS)
+    signs = [atom.text for atom in line if atom.is_sign(",", *COMPARISONS, *ARROWS)]
+    for sign, pair in zip(signs, pairwise(sides), strict=True):
+        for one, other in (pair, pair[::-1]) if sign in "=≈∈" else ():
+            if len(one) == 1 and not one[0].sup and label(one[0]) not in map(label, atoms_in(other)):
+                yield label(one[0]).replace(HAT, "")
+
+
+def final_number(mathml: str) -> tuple[Fraction, int | None] | None:
+    """None if a condition follows it, or it is not all that the formula states."""
+    from mlesite.notation.names.vocabulary import Vocabulary
+    from mlesite.notation.syntax.expressions import parse_expression
+    from mlesite.notation.tree import Number, literal
+
+    lines = lines_if_any(mathml)
+    if len(lines) != 1 or any(words(atom) in {*CONDITIONS, "and"} or atom.is_sign(",") for atom in lines[0]):
+        return None
+    line = lines[0]
+    start = max((index + 1 for index, atom in enumerate(line) if atom.is_relation), default=0)
+    relation = line[start - 1].text if start else "="
+    try:
+        side = parse_expression(line[start:], Vocabulary())
+    except Unreadable:
+        return None
+    value, numbers = literal(side), side.find(Number)
+    if value is not None and relation == "=":
+        return value, None
+    if value is not None and relation == "≈" and len(numbers) == 1:
+        return value, len(numbers[0].digits.partition(".")[2])
+    return None

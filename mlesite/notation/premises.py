@@ -1,0 +1,96 @@
+"""What a claim may rest on: definitions, givens, and what is said of random variables."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from mlesite.notation.glossary import Glossary
+from mlesite.notation.printed.spelling import looks_random
+from mlesite.notation.syntax.laws import Independence, Law
+from mlesite.notation.tree import Element, Link, Name, Node
+
+Variable = Name | Element
+
+
+@dataclass(frozen=True)
+class Given:
+    link: Link  # as it is printed
+    met: Node  # a point that meets this meets the link
+    assumed: Node  # and this is all that a proof may take from it; the two differ for ≈
+    origin: Literal["given", "premise", "law", "implied"] = "given"
+    index: str | None = None  # the letter of a given that holds for every index, such as the i of x_i > 0
+    last_index: Node | None = None
+    source: int | None = field(default=None, compare=False)  # which of the context's givens states it
+    is_distant: bool = field(default=False, compare=False)  # it stands outside the claim's paragraph
+
+
+def implied(link: Link, index: str | None = None) -> Given:
+    return Given(link, link, link, "implied", index)
+
+
+@dataclass(frozen=True)
+class Chance:
+    """Which letters are random inside an operator, and how they are distributed."""
+
+    in_use: bool = False  # there is an operator in sight
+    laws: tuple[Law, ...] = ()
+    independence: tuple[Independence, ...] = ()
+    firm: frozenset[str] = frozenset()  # random beyond doubt
+    constant: frozenset[str] = frozenset()  # capitals that limit a sum or are parameters
+    steady: frozenset[str] = frozenset()  # random for a proof, but perhaps constant, so no counterexample varies them
+    stand_ins: tuple[Given, ...] = ()  # Y = aX + b, with the letter that is replaced on the left
+
+    def is_firm(self, name: str) -> bool:
+        """x_2 is random if x_1 is, and so is the list x. μ_0 is not made so by μ."""
+        family, _, subscript = name.partition("_")
+        return name in self.firm or any(other.startswith(f"{family}_") for other in self.firm if subscript != "0")
+
+    def is_random(self, name: str) -> bool:
+        """Of a name that is not defined, or of a list."""
+        return self.is_firm(name) or (looks_random(name) and name not in self.constant)
+
+    def law_of(self, variable: Variable) -> Law | None:
+        return next((law for law in self.laws if covers(law.subject, variable)), None)
+
+    def stand_in(self, variable: Variable) -> Given | None:
+        return next((given for given in self.stand_ins if covers(given.link.left, variable)), None)
+
+
+def letter_of(variable: Variable) -> str:
+    return variable.text if isinstance(variable, Name) else variable.family
+
+
+def covers(subject: Node, variable: Variable) -> bool:
+    """What is said of X_i is said of every member of its list."""
+    if isinstance(subject, Element) and isinstance(variable, Element) and subject.free:
+        return subject.family == variable.family
+    return subject == variable
+
+
+@dataclass(frozen=True)
+class Premises(Glossary):
+    givens: tuple[Given, ...] = ()
+    chance: Chance = Chance()
+
+    def assuming(self, *givens: Given) -> "Premises":
+        return replace(self, givens=tuple(dict.fromkeys((*self.givens, *givens))))
+
+    def without(self, *givens: Given) -> "Premises":
+        return replace(self, givens=tuple(given for given in self.givens if given not in givens))
+
+    @cached_property
+    def _letters(self) -> dict[Given, frozenset[str]]:
+        return {given: self.letters_of(given.link) - {given.index} for given in self.givens}
+
+    def bearing_on(self, *nodes: Node) -> "Premises":
+        """Only what is joined to these trees by shared letters. The rest could neither help a proof nor spoil one."""
+        letters, grown = frozenset[str](), self.letters_of(*nodes)
+        groups = [*self._letters.values(), *(self.letters_of(law.subject, *law.parameters) for law in self.chance.laws)]
+        while grown != letters:
+            letters = grown
+            grown = letters.union(*(group for group in groups if group & letters))
+        givens = tuple(given for given, own in self._letters.items() if own & letters or given.link in nodes or not own)
+        laws = tuple(law for law in self.chance.laws if letter_of(law.subject) in letters)
+        used = self.uses(*nodes, *(given.link for given in givens), *(part for law in laws for part in law.parameters))
+        definitions = tuple(definition for definition in self.definitions if definition in used)
+        return Premises(definitions, givens, replace(self.chance, laws=laws))

@@ -1,0 +1,1 @@
+"""MathML to rows of the marks that a reader sees."""

@@ -1,0 +1,135 @@
+"""Join atoms as a reader's eye does: digits into numbers, signs into compounds, and brackets round their contents."""
+
+import re
+from dataclasses import replace
+
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.signs import is_relation
+from mlesite.notation.unreadable import Unreadable
+from mlesite.typeset.limits import MAX_DEPTH
+
+_COMPOUNDS = {
+    (":", "="): "≔",
+    (".", "."): "…",
+    ("…", "."): "…",
+    ("⋅", "⋅"): "…",
+    ("…", "⋅"): "…",
+    ("⋅", "…"): "…",
+    ("⟂", "⟂"): "⟂",
+}
+
+
+def group(row: Row, depth: int = 0) -> Row:
+    if depth > MAX_DEPTH:
+        raise Unreadable(f"this formula is nested more than {MAX_DEPTH} deep")
+    atoms = []
+    for atom in _join(_unbox(row)):
+        sub, sup, *parts = (group(part, depth + 1) for part in (atom.sub, atom.sup, *atom.parts))
+        asides = tuple(group(aside, depth + 1) for aside in atom.asides)
+        atoms.append(replace(atom, sub=sub, sup=sup, parts=tuple(parts), asides=asides))
+    return paired(tuple(atoms))
+
+
+def paired(row: Row) -> Row:
+    """With brackets round their contents. One with no partner stays a sign, as that may be on the next row."""
+    stack: list[list[Atom]] = [[]]
+    for atom in row:
+        inside = stack[-1]
+        in_bars = len(stack) > 1 and inside[0].is_sign("|")
+        closes_bars = in_bars and atom.text == "|" and (inside[-1].kind != "sign" or inside[-1].text in "!%′")
+        closes = atom.kind == "sign" and atom.text in ")]}"
+        if closes and in_bars and len(stack) > 2 and not stack[-2][0].is_sign("|"):  # as in p(x|y)
+            bar, *rest = stack.pop()
+            stack[-1] += [replace(bar, text="∣"), *rest]
+            in_bars = False
+        if closes_bars or (closes and len(stack) > 1 and not in_bars):
+            opening, *content = stack.pop()
+            shape, asides = opening.text + atom.text, opening.asides + atom.asides
+            stack[-1].append(replace(atom, kind="bracket", text=shape, parts=(tuple(content),), asides=asides))
+        elif atom.is_sign("(", "[", "{", "|"):
+            stack.append([atom])
+            if len(stack) > MAX_DEPTH:
+                raise Unreadable(f"this formula is nested more than {MAX_DEPTH} deep")
+        else:
+            inside.append(atom)
+    return tuple(atom for opened in stack for atom in opened)
+
+
+def _unbox(row: Row) -> Row:
+    """A box or a brace is only emphasis, unless it could be taken for brackets."""
+    atoms: list[Atom] = []
+    for index, atom in enumerate(row):
+        if atom.kind != "box":
+            atoms.append(atom)
+            continue
+        content = _unbox(atom.parts[0])
+        neighbours = row[max(index - 1, 0) : index] + row[index + 1 : index + 2]
+        alone = all(other.is_relation or other.is_sign("+", ",", ".") or other.kind == "gap" for other in neighbours)
+        is_sum = any(inner.kind == "sign" for inner in paired(content))
+        labels = [label for label in (atom.sub, atom.sup) if label and not _is_prose(label)]
+        if any(not any(mark.is_relation for mark in label) for label in labels) or (atom.text != "brace" and labels):
+            if any(map(is_relation, "".join(mark.text for label in labels for mark in label))):
+                hint = r"Put the relation outside \text, as in _{=3}, so that it can be checked."
+                raise Unreadable("this label states a relation in words", hint, atom.relation)
+            atoms.append(replace(atom, kind="illegible", text="this label may be a name, a count or a value"))
+        elif (is_sum and not alone) or not content or (atom.text != "brace" and (atom.sub or atom.sup)):
+            raise Unreadable("this box or brace could be taken for brackets", "Put brackets in it.", atom.relation)
+        else:
+            asides = tuple(content + label if _opens_with_relation(label) else label for label in labels)
+            atoms += [replace(content[0], asides=content[0].asides + asides), *content[1:]]
+    return tuple(atoms)
+
+
+def _is_prose(label: Row) -> bool:
+    text = "".join(atom.text for atom in label)
+    is_number = re.fullmatch(r"[-−+\d\s.,/%]+", text)
+    return all(atom.kind in ("text", "space") for atom in label) and not is_number and not any(map(is_relation, text))
+
+
+def _opens_with_relation(label: Row) -> bool:
+    return next(atom for atom in label if atom.kind != "space").is_relation
+
+
+def _join(row: Row) -> Row:
+    atoms: list[Atom] = []
+    for atom in row:
+        atoms.append(atom)
+        while joined := _join_last(atoms):
+            count, whole = joined
+            atoms[-count:] = [replace(whole, asides=sum((part.asides for part in atoms[-count:]), ()))]
+    return tuple(replace(atom, text=",") if atom.is_sign("{,}") else atom for atom in atoms if atom.kind != "space")
+
+
+def _join_last(atoms: list[Atom]) -> tuple[int, Atom] | None:
+    """How many atoms at the end make one, and which."""
+    match atoms[-3:]:
+        case [Atom("number", sub=(), sup=()) as high, between, Atom("number") as low] if (
+            between.kind == "space" or between.is_sign(",", "{,}")
+        ):
+            thousands = high.text.isdigit() and high.text[0] != "0" and len(low.text.partition(".")[0]) == 3
+            return (3, replace(low, text=high.text + low.text)) if thousands and between.text != "," else None
+        case [Atom("word", "arg", sub=(), sup=()), Atom("space"), _] | [*_, Atom("space"), Atom("space")]:
+            return 2, atoms[-1]
+        case [*_, Atom("word", "arg", sub=(), sup=()), Atom("word", "max" | "min") as last]:
+            return 2, replace(last, text="arg" + last.text)
+        case [*_, Atom("sign") as first, Atom("sign") as last] if (first.text, last.text) in _COMPOUNDS:
+            return 2, replace(last, text=_COMPOUNDS[first.text, last.text])
+        case [*_, Atom("sign", "{", sub=(), sup=()), Atom("table") as last]:
+            return 2, replace(last, kind="cases")
+        case [*_, Atom("sign", ".", sub=(), sup=()), Atom("number") as last] if last.text.isdigit():
+            return 2, replace(last, text="0." + last.text)
+        case [*_, Atom("letter", sub=(), sup=()) as letter, Atom("accent") as last]:
+            return 2, replace(last, kind="letter", text=letter.text + last.text)
+        case [*_, Atom(sup=()) as base, Atom("raised", sub=(), sup=()) as last] if base.kind != "space":
+            return 2, replace(base, sup=(replace(last, kind="number"),))
+    return None
+
+
+def split(row: Row, *signs: str) -> list[Row]:
+    pieces: list[Row] = [()]
+    for atom in row:
+        if atom.is_sign(*signs):
+            pieces.append(())
+        else:
+            pieces[-1] += (atom,)
+    return pieces

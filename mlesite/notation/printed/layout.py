@@ -1,0 +1,148 @@
+"""Where one statement of a formula ends and the next begins: rows, columns and wide spaces."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from mlesite.notation.printed.atoms import Atom, Row, read_atoms
+from mlesite.notation.printed.grouping import group, paired, split
+from mlesite.notation.printed.signs import COMPARISONS, is_relation, parse_mathml
+from mlesite.notation.unreadable import Unreadable
+
+FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
+CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
+_CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so"})
+_PUNCTUATION = (",", ";", ".")
+
+
+@dataclass(frozen=True)
+class _Chunk:
+    atoms: Row
+    indented: bool = False  # a row of `aligned` with nothing left of its first &
+    side_column: bool = False
+    opens_row: bool = False
+
+
+@lru_cache(maxsize=512)
+def lines_of(mathml: str) -> tuple[Row, ...]:
+    """The formula's statements, each as one row."""
+    lines: list[Row] = []
+    spans_rows = after_and = False
+    for chunk in _chunks(group(read_atoms(parse_mathml(mathml)))):
+        if not trimmed(chunk.atoms) or (lines and _is_remark(chunk)):
+            continue
+        if lines and words(chunk.atoms[0]) == "and":
+            chunk = replace(chunk, atoms=chunk.atoms[1:])
+            after_and = True
+        if not chunk.atoms:
+            continue
+        chunk = _as_condition(chunk, lines[-1], after_and) if lines else chunk
+        atoms, after_and = chunk.atoms, False
+        continues = bool(lines) and _continues(lines[-1], chunk)
+        spans_rows = continues and (spans_rows or (chunk.opens_row and words(atoms[0]) not in CONDITIONS))
+        if spans_rows and any(words(atom) in CONDITIONS for atom in lines[-1] + atoms) and not is_range(atoms[1:]):
+            hint = "State it before the formula, as a {.given}."
+            raise Unreadable("it is unclear which rows this condition is for", hint, atoms[0].relation)
+        if continues:
+            lines[-1] = (trimmed(lines[-1]) if atoms[0].is_relation or words(atoms[0]) else lines[-1]) + atoms
+        else:
+            lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
+    return tuple(_with_range_apart(paired(line)) for line in map(trimmed, lines) if line)
+
+
+def _as_condition(chunk: _Chunk, line: Row, after_and: bool) -> _Chunk:
+    """After a wide space, (x ≠ 0) and i = 1, …, n are conditions. So is a bound that "and" joins to one."""
+    atoms = trimmed(chunk.atoms)
+    is_conditional = any(words(atom) in CONDITIONS for atom in line)
+    if words(line[-1]) in CONDITIONS:
+        return chunk
+    if len(atoms) == 1 and atoms[0] == Atom("bracket", "()", atoms[0].parts) and is_bound(atoms[0].parts[0]):
+        atoms = atoms[0].parts[0]
+    elif not (is_range(atoms) or (after_and and is_conditional and is_bound(atoms))):
+        return chunk
+    return replace(chunk, atoms=(Atom("text", "and" if is_conditional else "for"), *atoms))
+
+
+def is_bound(row: Row) -> bool:
+    """Anything longer than 0 < x < 1 may be a rule that is being cited, which must not be assumed."""
+    sides = split(row, ",", *COMPARISONS)
+    return len(sides) > 1 and all(len(side) == 1 for side in sides)
+
+
+def is_range(row: Row) -> bool:
+    """i = 1, …, n, or k = 0, 1, 2, …"""
+    if len(row) < 5 or row[0].kind != "letter" or not row[1].is_sign("=") or any(a.is_relation for a in row[2:]):
+        return False
+    members = split(row[2:], ",")
+    return any(member == (Atom("sign", "…"),) for member in members[1:]) and len(members[0]) == 1
+
+
+def _with_range_apart(line: Row) -> Row:
+    """A range after a comma is a condition too."""
+    for index, atom in enumerate(line):
+        if words(atom) in CONDITIONS:
+            break
+        if atom.is_sign(",") and is_range(line[index + 1 :]):
+            return (*line[:index], Atom("text", "for"), *line[index + 1 :])
+    return line
+
+
+def words(atom: Atom) -> str:
+    return atom.text.strip(" ,.;:").lower() if atom.kind == "text" and not (atom.sub or atom.sup) else ""
+
+
+def trimmed(row: Row) -> Row:
+    while row and (row[-1].is_sign(*_PUNCTUATION) or (row[-1].kind == "text" and row[-1].text in _PUNCTUATION)):
+        row = row[:-1]
+    return row
+
+
+def _chunks(row: Row) -> Iterator[_Chunk]:
+    table = trimmed(row)
+    if len(table) != 1 or table[0].kind != "table" or table[0].sub or table[0].sup:
+        yield from map(_Chunk, _between_gaps(row))
+        return
+    for number, cells in enumerate(table[0].parts):
+        opens_row = True
+        for column in range(0, len(cells), 2):
+            atoms = tuple(atom for cell in cells[column : column + 2] for atom in cell.parts[0])
+            indented = number > 0 and not cells[column].parts[0] and bool(table[0].parts[0][0].parts[0])
+            for piece in filter(None, _between_gaps(atoms)):
+                yield _Chunk(piece, indented, column > 0, opens_row)
+                indented = opens_row = False
+
+
+def _between_gaps(row: Row) -> Iterator[Row]:
+    start = 0
+    for index, atom in enumerate(row):
+        if atom.kind == "gap" or words(atom) in _CONNECTIVES:
+            yield row[start:index]
+            start = index + 1
+    yield row[start:]
+
+
+def _is_remark(chunk: _Chunk) -> bool:
+    """A reason or an equation number beside a row. Like all prose, it is not checked."""
+    text = " ".join(atom.text for atom in chunk.atoms)
+    if any(atom.kind != "text" for atom in chunk.atoms) or any(map(is_relation, text)):
+        return False
+    return bool(re.fullmatch(r"\(.*\)|(by|since|using|because|from) .*", text)) or (
+        chunk.side_column and words(chunk.atoms[0]) not in {"or", *CONDITIONS}
+    )
+
+
+def _continues(line: Row, chunk: _Chunk) -> bool:
+    first, last = chunk.atoms[0], line[-1]
+    if last.is_sign("+", "−", "⋅") and first.is_sign("+", "−", "⋅"):
+        raise Unreadable("a sign both ends one row and begins the next", "Keep one of the two.", first.relation)
+    if first.is_relation or last.is_relation or last.is_sign("+", "−", "⋅"):
+        return True
+    if {words(first), words(last)} & CONDITIONS or words(first) == "and":
+        return True
+    if last.is_sign(*_PUNCTUATION):
+        return False
+    # A minus can also begin a new statement.
+    if first.is_sign("−"):
+        return chunk.indented or not any(atom.is_relation for atom in chunk.atoms)
+    return first.is_sign("+", "⋅")

@@ -1,0 +1,1 @@
+"""What a statement asks to have proved. Every guess at a reader's meaning that needs a whole tree is here."""

@@ -1,0 +1,186 @@
+"""Which links of a statement are assumed, which must hold for all values, and which may be steps."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from mlesite.notation.names.usage import Usage
+from mlesite.notation.premises import Premises
+from mlesite.notation.readings import goals
+from mlesite.notation.readings.comparisons import with_exact_values
+from mlesite.notation.readings.dependence import refuse_hidden_dependence
+from mlesite.notation.readings.givens import givens_of, with_indices
+from mlesite.notation.readings.premise_or_claim import is_long_formula, refuse_one_index_or_all, states_a_formula
+from mlesite.notation.readings.questions import prepared, question
+from mlesite.notation.readings.rewriting import varies_in
+from mlesite.notation.statement import Chain, Clause, Statement
+from mlesite.notation.tasks import Bridge, Doubt, Goal, Question, Refused, Run, Solvable
+from mlesite.notation.tree import Antiderivative, Link, Name, Node
+from mlesite.notation.unreadable import Unreadable
+
+
+@dataclass(frozen=True)
+class Asker:
+    usage: Usage
+    goal: Goal | None = None
+    is_the_equation: bool = False  # this is the formula marked {.solve}
+    has_stood_alone: bool = False  # the unknown has, so the equation is solved
+    defined_later: frozenset[str] = frozenset()
+    variable: str = ""  # of a ∝
+    bridges: bool = False
+
+    def statement(self, statement: Statement, premises: Premises) -> Iterator[Run]:
+        """ "For all x" makes x the statement's own. It is refuted only if it also fails within the bounds on x."""
+        reaching = [
+            given for given in premises.givens if statement.for_all & premises.names_of(given.link) - {given.index}
+        ]
+        if defined := [name for name in statement.for_all if premises.defines(name)]:
+            raise Unreadable(f"{min(defined)} is defined, so nothing holds for all {min(defined)}")
+        asker = replace(self, goal=None) if self.goal and self.goal.unknown in statement.for_all else self
+        runs = list(asker.arrows(statement, premises.without(*reaching)))
+        values = [given for given in reaching if given.link.sign in "=≈"]
+        if len(values) == len(reaching):
+            yield from runs
+            return
+        for run, bounded in zip(runs, asker.arrows(statement, premises.without(*values)), strict=True):
+            yield replace(run, links=tuple(map(_or_else, run.links, bounded.links)))
+
+    def arrows(self, statement: Statement, premises: Premises) -> Iterator[Run]:
+        first = statement.clauses[0]
+        if not statement.arrows:
+            yield from self.clause(first, premises)
+            return
+        if asker := self.solving_before_the_arrow(statement, premises):
+            yield from asker.arrows(statement, premises)
+            return
+        steps = self.steps(first, premises)
+        yield from self.clause(steps, premises)
+        others = [chain for chain in first if chain not in steps]
+        formulas = [
+            (link, chain) for chain in others for link in chain if states_a_formula(link, chain, statement, premises)
+        ]
+        conditions = tuple(chain for chain in others if not any(chain is own for _, own in formulas))
+        for link, chain in formulas:
+            doubt = None if is_long_formula(link, chain, premises) else Doubt.BEFORE_AN_ARROW
+            for run in self.implication(conditions, ((link,),), statement, premises):
+                yield _beside_an_arrow(run, doubt)
+        for arrow, left, right in zip(statement.arrows, statement.clauses, statement.clauses[1:], strict=False):
+            both_are_steps = self.steps(left, premises) and self.steps(right, premises)
+            asker = self if arrow == "⟹" or both_are_steps else replace(self, goal=None)
+            yield from asker.implication(left, right, statement, premises)
+            if arrow == "⟺":
+                yield from asker.implication(right, left, statement, premises)
+
+    def solving_before_the_arrow(self, statement: Statement, premises: Premises) -> "Asker | None":
+        """ℓ′(θ) = 0 ⟹ θ̂ = …, with θ̂ undefined, solves its own equation."""
+        chain = statement.clauses[0][0]
+        if self.goal or statement.is_condition or len(goals.differentiated_by(*chain)) != 1:
+            return None
+        with suppress(Unreadable):
+            asker = replace(self, goal=goals.read_goal(chain, None, premises), is_the_equation=True)
+            if any(asker.holds_the_hat(link, premises) for each in statement.clauses[-1] for link in each):
+                return asker
+        return None
+
+    def steps(self, clause: Clause, premises: Premises) -> Clause:
+        """The chains that are part of solving. Even before an arrow they are checked, and never assumed."""
+        goal = self.goal
+        return tuple(
+            chain for chain in clause if goal and any(goals.is_in_unknown(each, goal, premises) for each in chain)
+        )
+
+    def implication(
+        self, premise: Clause, conclusion: Clause, statement: Statement, premises: Premises
+    ) -> Iterator[Run]:
+        steps = self.steps(premise, premises)
+        assumed = list(givens_of(tuple(chain for chain in premise if chain not in steps), "premise"))
+        for given in assumed:
+            refuse_hidden_dependence(given.link, premises)
+        wider = with_indices(premises, assumed)
+        if not statement.for_all:
+            refuse_one_index_or_all(conclusion, wider)
+        # "θ > 0 ⟹ θ = k/n" is about every such θ, and not about the solution.
+        links = tuple(given.link for given in assumed)
+        is_general = self.goal and not steps and self.goal.unknown in wider.names_of(*links)
+        for run in (replace(self, goal=None) if is_general else self).clause(conclusion, wider, links):
+            yield _beside_an_arrow(run, None) if steps else run
+
+    def clause(self, clause: Clause, premises: Premises, assumed: tuple[Link, ...] = ()) -> Iterator[Run]:
+        for chain in clause:
+            is_equation = self.is_the_equation and self.goal is not None and self.goal.link in chain
+            pairs = list(with_exact_values(chain))
+            links = tuple(self.link(link, exact, chain, premises, assumed, is_equation) for link, exact in pairs)
+            bridges = self.bridges_over([link for link, _ in pairs], premises, assumed) if self.bridges else ()
+            yield Run(links, tuple(bridges))
+
+    def link(
+        self, link: Link, exact: Node, chain: Chain, premises: Premises, assumed: tuple[Link, ...], is_equation: bool
+    ) -> Question | Solvable | Refused:
+        goal = self.goal
+        premises = goals.with_bounds_on_the_hat(premises, goal) if goal else premises
+        try:
+            if goal and is_equation and link == goal.link:
+                refuse_hidden_dependence(link, premises)
+                return Solvable(goal, prepared(premises, self.usage, link))
+            _refuse_two_antiderivatives(link, chain)
+            variable = self.variable or varies_in(chain, premises) if link.sign == "∝" else ""
+            if not goal or is_equation:
+                return question(link, exact, premises, self.usage, variable, assumed)
+            return self.while_solving(link, exact, goal, premises, variable, assumed)
+        except Unreadable as error:
+            error.relation = link.relation if error.relation is None else error.relation
+            return Refused(error)
+
+    def while_solving(
+        self, link: Link, exact: Node, goal: Goal, premises: Premises, variable: str, assumed: tuple[Link, ...]
+    ) -> Question:
+        holds_the_hat = self.holds_the_hat(link, premises)
+        if holds_the_hat and link.sign == "≈" and exact == link.left == Name(goals.hatted(goal.unknown)):
+            link, exact, holds_the_hat = replace(link, left=Name(goal.unknown)), Name(goal.unknown), False
+        is_step = goals.may_be_step(link, exact, goal, premises, self.has_stood_alone)
+        beside = (*assumed, goal.link) if is_step or holds_the_hat else assumed
+        asked = question(link, exact, premises, self.usage, variable, beside)
+        return goals.at_solution(asked, goal) if holds_the_hat else replace(asked, goal=goal if is_step else None)
+
+    def holds_the_hat(self, link: Link, premises: Premises) -> bool:
+        name = goals.hatted(self.goal.unknown) if self.goal else ""
+        has_a_value = any(given.link.sign in "=≈" and name in given.link.free for given in premises.givens)
+        return name in link.free and not (premises.defines(name) or name in self.defined_later or has_a_value)
+
+    def bridges_over(self, links: list[Link], premises: Premises, assumed: tuple[Link, ...]) -> Iterator[Bridge]:
+        for last, end in enumerate(links):
+            for first in range(last):
+                signs = {link.sign for link in links[first : last + 1]} - {"="}
+                is_a_run = all(
+                    one.right == other.left for one, other in zip(links[first:last], links[first + 1 :], strict=False)
+                )
+                if is_a_run and (signs <= set("<≤") or signs <= set(">≥") or (signs == {"≈"} and end.sign == "≈")):
+                    hedged = any(link.hedged for link in links[first : last + 1])
+                    link = Link(links[first].left, min(signs, default="="), end.right, end.relation, hedged)
+                    found = self.link(link, link.left, (link,), premises, assumed, False)
+                    yield from [Bridge(first, last, found)] if isinstance(found, Question) else []
+
+
+def _or_else(
+    asked: Question | Solvable | Refused, other: Question | Solvable | Refused
+) -> Question | Solvable | Refused:
+    if isinstance(asked, Question) and isinstance(other, Question):
+        return replace(asked, other_readings=(*asked.other_readings, other))
+    return asked
+
+
+def _beside_an_arrow(run: Run, doubt: Doubt | None) -> Run:
+    links = (
+        replace(link, beside_an_arrow=True, doubt=link.doubt or doubt) if isinstance(link, Question) else link
+        for link in run.links
+    )
+    return replace(run, links=tuple(links))
+
+
+def _refuse_two_antiderivatives(link: Link, chain: Chain) -> None:
+    """x² = ∫ 2x dx = x² + 1 has two true links."""
+    sides = [chain[0].left, *(each.right for each in chain)]
+    integrals = [place for place, side in enumerate(sides) if side.find(Antiderivative)]
+    is_broken = integrals and integrals != list(range(len(integrals))) and integrals[0] + len(integrals) != len(sides)
+    if is_broken and link.find(Antiderivative):
+        raise Unreadable("an integral without limits can stand only at one end of a chain")

@@ -1,0 +1,144 @@
+"""Refuse to vary one letter while holding still another that may move with it.
+
+With q = 1 − p given, a reader lets q move with p. Holding q still would prove that the slope of pq is q.
+"""
+
+from collections.abc import Iterator
+
+from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.printed.spelling import is_capital, stem
+from mlesite.notation.tree import (
+    ZERO,
+    Apply,
+    At,
+    Call,
+    Derivative,
+    Div,
+    Element,
+    Head,
+    Link,
+    Moment,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Slope,
+    Wholes,
+)
+from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
+
+_COUNTS = frozenset("kmnN")
+_LIKELIHOODS = frozenset("Lℓℒ")
+_USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFy")
+
+
+def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
+    asks_for_a_flat_slope = isinstance(link, Link) and link.sign == "=" and ZERO in (link.left, link.right)
+    for node in premises.within(link):
+        if isinstance(node, Derivative):
+            _refuse_function_in_disguise(node, premises)
+        for variable, operand in _varied(node, premises):
+            _refuse_named_quantity(variable, operand, premises)
+            is_leibniz = isinstance(node, Derivative) and not isinstance(operand, Call)
+            mixes_letters = is_leibniz and bool(operand.free - {variable})
+            held = {name for name in premises.letters_of(operand) - {variable} if not premises.defines(name)}
+            for given in _ties(variable, premises, mixes_letters, asks_for_a_flat_slope):
+                if tied := held & premises.letters_of(given.link) - {given.index}:
+                    message = (
+                        f"the given {plain(given.link)} ties {min(tied)} to {variable}, so it cannot be held still"
+                    )
+                    raise Unreadable(message, f"Write {min(tied)} out in terms of {variable}.")
+
+
+def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> None:
+    """Nobody writes dL/dθ of a constant L."""
+    variable, body = derivative.variable, derivative.body
+    others = {
+        name
+        for name in premises.letters_of(body) - premises.unknowns_of(body) - {variable}
+        if not premises.defines(name)
+    }
+    suspects = {name for name in others if stem(name) in _LIKELIHOODS}
+    if variable not in premises.names_of(body):
+        core = _core(body)
+        suspects |= {name for name in others if core == Name(name) or stem(name) in _USUAL_FUNCTIONS}
+    if suspects:
+        name = min(suspects)
+        hint = f"Define it first: ${name}({variable}) = …${{.define}}."
+        raise Unreadable(f"{name} may change with {variable}, and the checker would hold it still", hint)
+
+
+def _core(node: Node) -> Node:
+    """Without signs, logs and numerical factors."""
+    match node:
+        case Neg(inner) | Apply("log", (inner,)) | Derivative(_, inner):
+            return _core(inner)
+        case Mul() | Div() if len(varying := [part for part in node.parts if part.free]) == 1:
+            return _core(varying[0])
+    return node
+
+
+def _refuse_named_quantity(variable: str, operand: Node, premises: Premises) -> None:
+    """Var(W) = τ² is about one W, and the θ of E_θ is out of reach."""
+    for node in premises.within(operand):
+        is_about = isinstance(node, Call) and is_capital(variable) and variable not in node.head.parameters
+        if isinstance(node, Call) and is_about and any(slot.spelling == variable for slot in node.head.slots):
+            raise Unreadable(f"{plain(node)} names one quantity, so {variable} cannot vary in it")
+        if isinstance(node, Moment) and node.under == variable:
+            raise Unreadable(f"the distribution changes with {variable}, and the checker would hold it still")
+
+
+def _varied(node: Node, premises: Premises) -> Iterator[tuple[str, Node]]:
+    """Each letter that this node moves or replaces, with the formula in which it does."""
+    if isinstance(node, Derivative):
+        yield node.variable, node.body
+    elif node.bound:
+        yield from ((variable, node.parts[0]) for variable in node.bound)
+    elif isinstance(call := node.call if isinstance(node, Slope) else node, Call):
+        parameters = call.head.parameters
+        for place, (parameter, argument) in enumerate(zip(parameters, call.arguments, strict=True)):
+            if argument != Name(parameter) or (isinstance(node, Slope) and place in node.by):
+                body = premises.defined[call.head].body
+                for other in set(parameters) - {parameter}:  # the call sets these, so they are not held still
+                    body = At(other, body, ZERO)
+                yield parameter, body
+
+
+def _ties(variable: str, premises: Premises, strictly: bool, asks_for_a_flat_slope: bool) -> list[Given]:
+    equations = [
+        given
+        for given in premises.givens
+        if given.link.sign in "=≈" and given.origin != "implied"
+        and (strictly or not _is_a_point(given, variable, premises, asks_for_a_flat_slope))
+    ]  # fmt: skip
+    tied, found = premises.letters_of(Name(variable)), []
+    for _ in equations:
+        found = [given for given in equations if (premises.letters_of(given.link) - {given.index}) & tied]
+        tied = tied.union(*(premises.letters_of(given.link) - {given.index} for given in found))
+    if premises.defines(variable):  # d/dv σ², with v = σ²
+        body = premises.defined[Head(variable)].body
+        found.append(implied(Link(Name(variable), "=", body)))
+    return found
+
+
+def _is_a_point(given: Given, variable: str, premises: Premises, asks_for_a_flat_slope: bool) -> bool:
+    """θ = k/n and "ℓ′(θ) = 0 ⟹" say where the variable stands. p = 1 − q says how two letters move together."""
+    link = given.link
+    if link.left != Name(variable) and given.origin != "premise":
+        return False
+    is_of_a_function = any(variable in call.free for call in link.find(Call) if call.head.slots)
+    if given.origin == "premise" and (
+        link.has(Derivative, Slope) or (is_of_a_function and not isinstance(link.left, Name))
+    ):
+        return True
+    others = {name for name in premises.letters_of(link) if stem(name) != variable and not premises.defines(name)}
+    return asks_for_a_flat_slope or (others <= _data(variable, link, premises) and not given.index)
+
+
+def _data(variable: str, link: Link, premises: Premises) -> set[str]:
+    """Letters that no parameter drags along: counts and observations."""
+    lists = {node.family for node in premises.within(link) if isinstance(node, Element)}
+    wholes = (given.link.left for given in premises.givens if isinstance(given.link.right, Wholes))
+    observed = set() if variable in "xyzt" else {"x", "y"}
+    return lists | observed | _COUNTS | {name for node in wholes for name in node.free}

@@ -1,0 +1,97 @@
+"""When a counterexample would only show that the checker does not know what the letters stand for."""
+
+from mlesite.notation.premises import Premises
+from mlesite.notation.printed.spelling import ACCENTS, has_accent
+from mlesite.notation.readings.randomness import operators_in, outside_operators, random_in, reached
+from mlesite.notation.syntax.ranges import is_unprinted
+from mlesite.notation.tasks import Doubt
+from mlesite.notation.tree import (
+    Antiderivative,
+    Element,
+    Integral,
+    Link,
+    Mul,
+    Name,
+    Node,
+    Number,
+    Series,
+    Unknown,
+    rewritten,
+)
+
+
+def doubt_about(link: Link, premises: Premises) -> Doubt | None:
+    if link.hedged:
+        return Doubt.NOTE_ON_THE_SIGN
+    if all(_is_all_integrals(side) for side in (link.left, link.right)):
+        return Doubt.MAY_BE_DEFINITE
+    if not _unknowns_are_arbitrary(link, premises):
+        return Doubt.UNKNOWN_FUNCTION
+    if not _range_is_arbitrary(link, premises):
+        return Doubt.NO_LIMITS
+    inside = frozenset().union(*(random_in(operator, premises) for operator in operators_in(link, premises)))
+    inside = reached(inside, premises)
+    if any(has_accent(name, ACCENTS) and not _has_a_law(name, premises) for name in inside):
+        return Doubt.UNDEFINED_ESTIMATOR
+    if inside and any(map(premises.chance.is_firm, outside_operators(link, premises))):
+        return Doubt.RANDOM_OR_NOT
+    return None
+
+
+def _is_all_integrals(side: Node) -> bool:
+    """Then the limits may only have been left out."""
+    integrals = side.find(Antiderivative)
+    emptied = rewritten(side, lambda node: Name("") if isinstance(node, Antiderivative) else node)
+    return bool(integrals) and integrals[0].variable not in emptied.free
+
+
+def _has_a_law(name: str, premises: Premises) -> bool:
+    return premises.chance.law_of(Name(name)) is not None or premises.chance.stand_in(Name(name)) is not None
+
+
+def _unknowns_are_arbitrary(link: Link, premises: Premises) -> bool:
+    """A rule for any function has one, called in one way on both sides. Bayes' rule and F′ = f say what they are."""
+    valued = {side for given in premises.givens if given.link.sign == "=" for side in given.link.parts}
+    nodes = list(premises.within(link))
+    calls = {node for node in nodes if isinstance(node, Unknown)} - valued
+    if not calls:
+        return True
+    is_integrated = any(node.find(Unknown) for node in nodes if isinstance(node, Integral | Antiderivative))
+    is_on_both_sides = all(premises.unknowns_of(side) for side in (link.left, link.right))
+    return len(calls) == 1 and is_on_both_sides and not is_integrated and calls.pop().letter != "P"
+
+
+def _range_is_arbitrary(link: Link, premises: Premises) -> bool:
+    """Both sides must be made of such sums, for any other letter may be their length."""
+    open_sums = [node for node in premises.within(link) if isinstance(node, Series) and _is_open(node)]
+    if not open_sums:
+        return True
+    runs_over_values = any(each.family.startswith(r"\text") for node in open_sums for each in node.find(Element))
+    is_on_both_sides = all(any(map(is_unprinted, premises.names_of(side))) for side in (link.left, link.right))
+    ranges = {node.upper for node in premises.within(link) if isinstance(node, Series)}
+    may_be_length = any(name in "nmNK" for name in premises.names_of(link))
+    return is_on_both_sides and not runs_over_values and len(ranges) == 1 and not may_be_length
+
+
+def _is_open(series: Series) -> bool:
+    return any(map(is_unprinted, series.upper.free))
+
+
+def with_one_index(link: Link) -> Link | None:
+    """x_{2i} as the 2i-th x, where it was read as row 2 and column i."""
+    families = {each.family for each in link.find(Element) if _may_be_a_multiple(each)}
+
+    def joined(node: Node) -> Node:
+        if not isinstance(node, Element) or node.family not in families or len(node.indices) != 2:
+            return node
+        digits = [index.digits for index in node.indices if isinstance(index, Number)]
+        return Element(node.family, (Number("".join(digits)) if len(digits) == 2 else Mul(node.indices),))
+
+    return link.with_parts(lambda side: rewritten(side, joined)) if families else None
+
+
+def _may_be_a_multiple(element: Element) -> bool:
+    match element.indices:
+        case (Number(digits), Name()):
+            return float(digits) > 1
+    return False

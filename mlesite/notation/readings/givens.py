@@ -1,0 +1,132 @@
+"""Links as givens: which hold for every index, and which others go without saying."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Literal
+
+from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.readings.comparisons import Comparison, compared, with_exact_values
+from mlesite.notation.statement import Clause
+from mlesite.notation.syntax.chains import require_read
+from mlesite.notation.syntax.laws import Law
+from mlesite.notation.syntax.ranges import is_unprinted, plain_names, subscripts_in, value_of
+from mlesite.notation.tree import (
+    INFINITY,
+    ONE,
+    Antiderivative,
+    At,
+    Element,
+    Interval,
+    Link,
+    Listed,
+    Moment,
+    Name,
+    Node,
+    Probability,
+    Series,
+    Unknown,
+    Wholes,
+    literal,
+    substituted_in,
+)
+from mlesite.notation.unreadable import Unreadable
+
+_RUNNING = frozenset("ijkt")  # as subscripts these run over all the observations, unless they are variables
+
+
+def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: Node | None = None) -> Iterator[Given]:
+    for chain in clause:
+        for link, exact in with_exact_values(chain):
+            require_read(link)
+            if link.sign == "∝" or link.find(Antiderivative):
+                raise Unreadable("the checker cannot assume this", "", link.relation)
+            comparison: Comparison = compared(link, exact)
+            yield Given(link, comparison.holds, comparison.assumed, origin, last_index=last_index)
+
+
+def givens_of_law(law: Law) -> Iterator[Given]:
+    """Its parameters are fit for it, and its letter lies in the support. A continuous one never meets the ends."""
+    if law.formulas:
+        support = law.formulas.in_support.right
+        inside = replace(support, shape="()") if isinstance(support, Interval) else support
+        for link in (*law.formulas.requires, Link(law.subject, "∈", inside)):
+            yield replace(implied(link), origin="law")
+
+
+def with_indices(premises: Premises, givens: Iterable[Given]) -> Premises:
+    """A given on x_i holds for every index, unless its index is a variable or has been given a value."""
+    wider = premises.assuming(*givens)
+    links = [given.link for given in wider.givens if given.origin != "implied"]
+    plain = frozenset().union(*map(plain_names, links))
+    for definition in wider.definitions:
+        plain |= plain_names(definition.body) - set(definition.head.parameters) | {definition.head.letter}
+    fixed = {link.left.text for link in links if link.sign == "=" and isinstance(link.left, Name)}
+    running = _RUNNING - fixed - (plain - set("ij"))
+    return replace(wider, givens=tuple(replace(given, index=_index(given.link, running)) for given in wider.givens))
+
+
+def _index(link: Link, running: frozenset[str]) -> str | None:
+    subscripts = subscripts_in(link)
+    indices = link.free & running & frozenset().union(*(subscript.free for subscript in subscripts))
+    if not indices:
+        return None
+    index = min(indices)
+    is_bare = all(isinstance(subscript, Name) or index not in subscript.free for subscript in subscripts)
+    if len(indices) > 1 or not is_bare or index in plain_names(link):
+        hint = "A given on x_i holds for every index, so it can use one index, and only as a subscript."
+        raise Unreadable("the checker cannot assume this for every index", hint, link.relation)
+    return index
+
+
+def unspoken(link: Node, premises: Premises) -> Premises:
+    """With what no author would think to write."""
+    nodes = list(premises.within(link))
+    series = [node for node in nodes if isinstance(node, Series)]
+    names = premises.names_of(link, *(given.link for given in premises.givens))
+    found = [implied(Link(Name(name), "∈", Wholes(ONE, INFINITY))) for name in sorted(names) if is_unprinted(name)]
+    found += _in_the_sample(link, series, premises)
+    found += _for_each_value(nodes, premises)
+    if any(isinstance(node, Moment | Probability) for node in nodes):
+        found += [implied(definition.fact) for definition in premises.definitions if definition.fact]
+    return premises.assuming(*found)
+
+
+def _in_the_sample(link: Node, series: list[Series], premises: Premises) -> Iterator[Given]:
+    """Beside a sum over the observations, a free x_i is one of them."""
+    ranges = {(each.lower, each.upper) for each in series if each.body.find(Element) or premises.uses(each.body)}
+    bare = {subscript.text for subscript in subscripts_in(link) if isinstance(subscript, Name)}
+    spoken_of = frozenset().union(*(plain_names(given.link) for given in premises.givens if given.link.sign != "≠"))
+    if len(ranges) == 1:
+        lower, upper = ranges.pop()
+        for index in sorted(bare & link.free & set("ij") - spoken_of - plain_names(link)):
+            if literal(lower) is not None and upper.free <= premises.names_of(link) - {index}:
+                yield implied(Link(Name(index), "∈", Wholes(lower, upper)))
+
+
+def _for_each_value(nodes: list[Node], premises: Premises) -> Iterator[Given]:
+    """p(x) > 0 holds for each x that a sum without limits runs over."""
+    families = {node.family for node in nodes if isinstance(node, Element)}
+    for given in premises.givens:
+        if given.link.sign in "<≤>≥≠" and given.link.find(Unknown) and not given.index:
+            for letter in sorted(given.link.free):
+                if value_of(letter, "i").family in families:
+                    yield implied(substituted_in(given.link, {letter: value_of(letter, "i")}), "i")
+
+
+def copied_for(premises: Premises, name: str, twin: str) -> list[Given]:
+    """What is given of one letter, said of another."""
+    own = [given for given in premises.givens if name in premises.names_of(given.link) and given.link.sign != "≈"]
+    return [implied(moved(given.link, name, Name(twin), premises), given.index) for given in own]
+
+
+def moved(link: Link, name: str, value: Node, premises: Premises) -> Link:
+    """The link with a letter set to a value, in the definitions that it uses too."""
+
+    def side_at(side: Node) -> Node:
+        if isinstance(side, Interval | Wholes | Listed):
+            return side.with_parts(side_at)
+        if name not in premises.names_of(side):
+            return side
+        return value if side == Name(name) else At(name, side, value)
+
+    return link.with_parts(side_at)

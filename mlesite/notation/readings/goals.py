@@ -1,0 +1,108 @@
+"""The equation being solved: its unknown, which links may be steps, and what a hat on the unknown names."""
+
+from dataclasses import replace
+
+from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.printed.atoms import HAT
+from mlesite.notation.printed.spelling import has_accent
+from mlesite.notation.readings.givens import copied_for, moved
+from mlesite.notation.readings.questions import plain_question
+from mlesite.notation.readings.rewriting import twin_of
+from mlesite.notation.statement import Chain
+from mlesite.notation.syntax.chains import require_read
+from mlesite.notation.tasks import AtSolution, Goal, Question
+from mlesite.notation.tree import (
+    INFINITIES,
+    Call,
+    Derivative,
+    Link,
+    Listed,
+    Name,
+    Node,
+    PlusMinus,
+    Slope,
+    Unread,
+    literal,
+)
+from mlesite.notation.unreadable import Unreadable
+
+
+def read_goal(chain: Chain, named: Node | None, premises: Premises) -> Goal:
+    """In a chain, the equation is the link with a printed 0, or else the last."""
+    readable = [link for link in chain if not link.find(Unread)] or list(chain)
+    link = next((link for link in readable if has_a_zero(link)), readable[-1])
+    require_read(link)
+    if link.sign != "=" or link.find(PlusMinus):
+        raise Unreadable("only an equation can be marked {.solve}", "Mark an assumption {.given}.", link.relation)
+    letters = premises.names_of(link)
+    unknowns = {named} if named else differentiated_by(*chain) or {Name(n) for n in letters if not premises.defines(n)}
+    unknown = unknowns.pop() if len(unknowns) == 1 else None
+    if isinstance(unknown, Name) and unknown.text not in letters:
+        unknown = Name(hatted(unknown.text))
+    if not isinstance(unknown, Name) or unknown.text not in letters:
+        raise Unreadable("it is unclear which letter this is solved for", "Name one that it holds: {.solve for=x}.")
+    return Goal(link, unknown.text)
+
+
+def differentiated_by(*nodes: Node) -> set[Node]:
+    found: set[Node] = {Name(each.variable) for node in nodes for each in node.find(Derivative)}
+    return found | {each.call.arguments[each.by[-1]] for node in nodes for each in node.find(Slope)}
+
+
+def has_a_zero(link: Link) -> bool:
+    return literal(link.left) == 0 or literal(link.right) == 0
+
+
+def hatted(name: str) -> str:
+    return name if has_accent(name, HAT) else name[0] + HAT + name[1:]
+
+
+def is_in_unknown(link: Link, goal: Goal, premises: Premises) -> bool:
+    return link.sign == "=" and goal.unknown in premises.names_of(link)
+
+
+def names_a_function(link: Link, unknown: str, premises: Premises) -> bool:
+    """ℓ′(θ) = … tells a reader what the slope is. It must not pass just because both sides share a root."""
+    named = (
+        node
+        for node in link.walk()
+        if isinstance(node, Call | Derivative) or (isinstance(node, Name) and premises.defines(node.text))
+    )
+    return not has_a_zero(link) and any(unknown in premises.names_of(node) for node in named)
+
+
+def may_be_step(link: Link, exact: Node, goal: Goal, premises: Premises, has_stood_alone: bool) -> bool:
+    if premises.defines(goal.unknown) or {link.left, link.right} & INFINITIES.keys():
+        return False
+    gives_the_solution = exact == link.left == Name(goal.unknown) and goal.unknown not in premises.names_of(link.right)
+    if gives_the_solution and (link.sign == "≈" or isinstance(link.right, Listed)):
+        return True
+    if has_stood_alone and goal.unknown in link.left.free & link.right.free:  # that is a rule, and no longer a step
+        return False
+    return is_in_unknown(link, goal, premises) and not names_a_function(link, goal.unknown, premises)
+
+
+def with_bounds_on_the_hat(premises: Premises, goal: Goal) -> Premises:
+    """An equation that is written in r̂ takes what is given of r."""
+    bare = goal.unknown.replace(HAT, "")
+    if bare == goal.unknown or premises.defines(goal.unknown):
+        return premises
+    return premises.assuming(*(given for given in copied_for(premises, bare, goal.unknown) if given.link.sign != "="))
+
+
+def at_solution(asked: Question, goal: Goal) -> Question:
+    """For a link that holds the undefined hat of the unknown."""
+    name, premises = hatted(goal.unknown), asked.premises
+
+    def solving(letter: str) -> list[Given]:
+        equation = implied(moved(goal.link, goal.unknown, Name(letter), premises))
+        return (
+            [*copied_for(premises, goal.unknown, letter), equation] if letter != goal.unknown else [implied(goal.link)]
+        )
+
+    there = premises.assuming(*solving(name))
+    uniqueness = plain_question(Link(Name(name), "=", Name(twin_of(name))), there.assuming(*solving(twin_of(name))))
+    solution = AtSolution(
+        goal, name, replace(asked, premises=there), uniqueness, names_a_function(asked.link, name, premises)
+    )
+    return replace(asked, goal=None, at_solution=solution)

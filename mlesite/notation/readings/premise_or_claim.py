@@ -1,0 +1,61 @@
+"""What stands before an arrow is assumed, unless a reader would take it for a statement of fact."""
+
+from mlesite.notation.premises import Premises
+from mlesite.notation.statement import Chain, Clause, Statement
+from mlesite.notation.tree import Call, Derivative, Element, Link, Name, Node, Series
+from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
+
+
+def states_a_formula(link: Link, chain: Chain, statement: Statement, premises: Premises) -> bool:
+    """In ℓ′(θ) = A ⟹ B, a reader is told that the slope is A. Assuming that would let any A through."""
+    if link.sign != "=":
+        return False
+    if is_long_formula(link, chain, premises):
+        return True
+    sides = [(side, other) for side, other in ((link.left, link.right), (link.right, link.left)) if _functions(side)]
+    if sides and not statement.is_condition:
+        return not any(_is_being_solved(side, other, statement.clauses[1], premises) for side, other in sides)
+    is_named = [bool(premises.uses(side) or _functions(side)) for side in (link.left, link.right)]
+    return _shares_a_letter(link, premises) and is_named[0] != is_named[1]
+
+
+def is_long_formula(link: Link, chain: Chain, premises: Premises) -> bool:
+    """In ℓ′(θ) = A = 0 ⟹ B, only the last link is an equation to solve."""
+    return link.sign == "=" and _shares_a_letter(link, premises) and sum(each.sign == "=" for each in chain) > 1
+
+
+def _shares_a_letter(link: Link, premises: Premises) -> bool:
+    shared = premises.names_of(link.left) & premises.names_of(link.right)
+    return any(not premises.defines(name) for name in shared)
+
+
+def _functions(side: Node) -> list[Node]:
+    calls = [call for call in side.find(Call) if call.head.slots and call.arguments]
+    return [*calls, *side.find(Derivative)]
+
+
+def _is_being_solved(side: Node, other: Node, conclusion: Clause, premises: Premises) -> bool:
+    """The other side is free of the argument, and the conclusion is an equation in it."""
+    arguments = frozenset().union(*(node.free for node in _functions(side))) - premises.names_of(other)
+    equations = (link for chain in conclusion for link in chain if link.sign in "=≈∈")
+    return any(arguments & premises.names_of(link) for link in equations)
+
+
+def refuse_one_index_or_all(conclusion: Clause, premises: Premises) -> None:
+    """x_i = 1 would be assumed of every index, but before an arrow a reader may take it of one."""
+    links = [link for chain in conclusion for link in chain]
+    for given in premises.givens:
+        if given.origin != "premise" or not given.index or given.last_index:
+            continue
+        families = {element.family for element in given.link.find(Element)}
+        nodes = list(premises.within(*links))
+        is_summed = any(premises.letters_of(node) & families for node in nodes if isinstance(node, Series))
+        indices = {
+            index for node in nodes if isinstance(node, Element) and node.family in families for index in node.indices
+        }
+        is_elsewhere = is_summed or bool(indices - {Name(given.index)})
+        has_second_index = any(link.free & set("ij") - {given.index} for link in links)
+        if has_second_index or (given.link.sign == "=" and is_elsewhere):
+            hint = f"For every index, state it as ${plain(given.link)}${{.given}}."
+            raise Unreadable("it is unclear whether the premise is about one index or all", hint, given.link.relation)

@@ -1,0 +1,116 @@
+"""One link as a question, with the premises that bear on it."""
+
+from mlesite.notation.names.usage import Usage
+from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.readings.comparisons import Comparison, compared
+from mlesite.notation.readings.dependence import refuse_hidden_dependence
+from mlesite.notation.readings.doubts import doubt_about, with_one_index
+from mlesite.notation.readings.givens import unspoken
+from mlesite.notation.readings.randomness import narrowing, with_chance
+from mlesite.notation.readings.rewriting import differentiated, proportional
+from mlesite.notation.syntax.chains import require_read
+from mlesite.notation.syntax.ranges import is_unprinted
+from mlesite.notation.tasks import Example, Question
+from mlesite.notation.tree import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    ZERO,
+    Antiderivative,
+    Call,
+    Element,
+    Every,
+    Link,
+    Moment,
+    Name,
+    Node,
+    Series,
+    Wholes,
+    literal,
+)
+from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
+
+
+def prepared(premises: Premises, usage: Usage, *nodes: Node) -> Premises:
+    """What bears on some trees, with all that goes without saying."""
+    whole = Every(nodes)
+    return with_chance(whole, unspoken(whole, premises).bearing_on(*nodes), usage)
+
+
+def question(
+    link: Link, exact: Node, premises: Premises, usage: Usage, varies_in: str = "", beside: tuple[Node, ...] = ()
+) -> Question:
+    """`beside` is anything else that the premises must cover, such as the equation being solved."""
+    require_read(link)
+    require_read(exact)
+    premises = prepared(premises, usage, link, exact, *beside)
+    _refuse_beyond_the_sample(link, premises)
+    tested: Node = link
+    if link.sign == "∝":
+        tested, premises = proportional(link, varies_in, premises)
+    elif link.find(Antiderivative):
+        tested = differentiated(link, premises)
+    comparison = compared(link, exact) if tested is link else Comparison(tested, tested)
+    refuse_hidden_dependence(tested, premises)
+    other = with_one_index(link)
+    narrowed = tuple(narrowing(link, premises))
+    return Question(
+        link,
+        exact,
+        comparison,
+        premises,
+        doubt=doubt_about(link, premises),
+        example=_example(link, premises),
+        other_readings=(question(other, other.left, premises, usage),) if other else (),
+        presupposed=tuple(plain_question(given.link, premises.without(*narrowed)) for given in narrowed),
+    )
+
+
+def plain_question(link: Link, premises: Premises) -> Question:
+    return Question(link, link.left, compared(link, link.left), premises)
+
+
+def _refuse_beyond_the_sample(link: Link, premises: Premises) -> None:
+    """x_1, …, x_m > 0 says nothing of a sum up to n."""
+    for given in premises.givens:
+        families = {element.family for element in given.link.find(Element)}
+        for series in (node for node in premises.within(link) if isinstance(node, Series)):
+            is_over_it = any(element.family in families for element in series.body.find(Element))
+            is_another_letter = isinstance(series.upper, Name) and series.upper != given.last_index
+            if given.last_index and is_over_it and is_another_letter and not is_unprinted(plain(series.upper)):
+                last, upper = plain(given.last_index), plain(series.upper)
+                message = f"the given {plain(given.link)} goes up to {last}, and this sum up to {upper}"
+                raise Unreadable(message, "To assume it of every index, leave its range out.")
+
+
+def _example(link: Link, premises: Premises) -> Example | None:
+    on_both_sides = _printed(link.left) & _printed(link.right)
+    examples = [given for given in premises.givens if given.is_distant and _fixed_by(given) in on_both_sides]
+    if not examples:
+        return None
+    loosened = premises.without(*examples).assuming(*(kind for given in examples for kind in _kind_of_number(given)))
+    # Whether k/n < (k + 1)/n is meant for negative n too, nobody would ask.
+    return Example(examples[0], premises.without(*examples) if link.sign == "=" else loosened, loosened)
+
+
+def _printed(side: Node) -> set[Node]:
+    return {*map(Name, side.free), *(element for element in side.find(Element) if not element.free)}
+
+
+def _fixed_by(given: Given) -> Node | None:
+    letters = _printed(given.link)
+    is_plain = given.link.sign in "=≈" and not given.link.find(Call) and not given.link.find(Moment)
+    return letters.pop() if given.origin == "given" and is_plain and len(letters) == 1 else None
+
+
+def _kind_of_number(given: Given) -> list[Given]:
+    link = given.link
+    letter, number = (link.right, link.left) if literal(link.right) is None else (link.left, link.right)
+    value = literal(number)
+    if value is None or not isinstance(letter, Name | Element):
+        return []
+    facts = [Link(letter, ">" if value > 0 else "<" if value < 0 else "≥", ZERO)]
+    facts += [Link(letter, "<", ONE)] if 0 < value < 1 else []
+    facts += [Link(letter, "∈", Wholes(MINUS_INFINITY, INFINITY))] if value.denominator == 1 else []
+    return [implied(fact) for fact in facts]

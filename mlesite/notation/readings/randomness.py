@@ -1,0 +1,118 @@
+"""Which letters are random inside E, Var, Cov and Pr, and when such an operator is refused."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mlesite.notation.names.usage import Usage
+from mlesite.notation.premises import Chance, Given, Premises, letter_of
+from mlesite.notation.tree import Element, Link, Moment, Name, Node, Probability, Unknown
+from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
+
+Operator = Moment | Probability
+
+
+def operators_in(node: Node, premises: Premises) -> list[Operator]:
+    return [part for part in premises.within(node) if isinstance(part, Operator)]
+
+
+def random_in(node: Node, premises: Premises) -> frozenset[str]:
+    letters = premises.letters_of(node) - premises.unknowns_of(node)
+    return frozenset(name for name in letters if not premises.defines(name) and premises.chance.is_random(name))
+
+
+def outside_operators(node: Node, premises: Premises) -> frozenset[str]:
+    """The random letters that stand in a tree as plain numbers."""
+
+    def emptied(part: Node) -> Node:
+        return Name("") if isinstance(part, Operator) else part.with_parts(emptied)
+
+    bodies = tuple(replace(definition, body=emptied(definition.body)) for definition in premises.definitions)
+    bare = replace(premises, definitions=bodies)
+    letters = bare.letters_of(emptied(node)) - bare.unknowns_of(node) - {""}
+    return frozenset(name for name in letters if not premises.defines(name) and premises.chance.is_random(name))
+
+
+def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
+    """With it settled which letters are random. Without an operator in sight, none is."""
+    links = [link, *(given.link for given in premises.givens)]
+    if not any(operators_in(each, premises) for each in links):
+        return replace(premises, chance=Chance())
+    firm = usage.random.union(plain(member) for group in premises.chance.independence for member in group.members)
+    chance = replace(premises.chance, in_use=True, firm=firm, constant=usage.steady)
+    premises = replace(premises, chance=chance)
+    for given in premises.givens:
+        if stand_in := _stand_in(given, premises):
+            left = stand_in.link.left
+            chance = replace(chance, firm=chance.firm | {plain(left)}, stand_ins=(*chance.stand_ins, stand_in))
+            premises = replace(premises, chance=chance)
+    steady = frozenset(name for name in outside_operators(link, premises) if not chance.is_firm(name))
+    premises = replace(premises, chance=replace(chance, steady=steady))
+    for operator in operators_in(link, premises):
+        _check(operator, premises)
+    return premises
+
+
+def _stand_in(given: Given, premises: Premises) -> Given | None:
+    """Y = aX + b makes Y random, and says what it is."""
+    link = given.link
+    for left, right in ((link.left, link.right), (link.right, link.left)) if link.sign == "=" else ():
+        if not isinstance(left, Name | Element) or premises.defines(letter_of(left)):
+            continue
+        is_free = not premises.chance.law_of(left) and not premises.chance.stand_in(left)
+        is_whole_list = not isinstance(left, Element) or left.indices == (Name(given.index or ""),)
+        inside = reached(outside_operators(right, premises), premises)
+        if is_free and is_whole_list and inside and letter_of(left) not in inside:
+            return replace(given, link=Link(left, "=", right))
+    return None
+
+
+def reached(letters: frozenset[str], premises: Premises) -> frozenset[str]:
+    """With the random letters that stand in for them."""
+    for _ in premises.chance.stand_ins:
+        for given in premises.chance.stand_ins:
+            if premises.letters_of(given.link.left) & letters:
+                letters |= random_in(given.link.right, premises)
+    return letters
+
+
+def _check(operator: Operator, premises: Premises) -> None:
+    inside = reached(random_in(operator, premises), premises)
+    if not inside:
+        hint = r"Write random variables as capitals, or give a distribution: $x \sim F${.given}."
+        raise Unreadable(f"nothing inside {plain(operator)} is known to be random", hint)
+    for unknown in (node for node in premises.within(operator) if isinstance(node, Unknown)):
+        spelt = "".join(unknown.frame)
+        if any(map(str.isalpha, spelt)) and not any(sign in spelt for sign in "=<>≤≥"):
+            raise Unreadable(f"the checker cannot tell whether {plain(unknown)} is random")
+    standing_in = {(given.link.left, given.link.right) for given in premises.chance.stand_ins}
+    everything = inside | premises.letters_of(operator)
+    for given in premises.givens:
+        link = given.link
+        is_stand_in = bool({(link.left, link.right), (link.right, link.left)} & standing_in)
+        random = outside_operators(link, premises)
+        is_relevant = random & inside or (random and everything & premises.letters_of(link))
+        if (
+            link.sign in "=≈"
+            and is_relevant
+            and not is_stand_in
+            and (random & inside or len(premises.letters_of(link)) > 1)
+        ):
+            message = (
+                f"the given {plain(link)} takes {min(random)} for a number, and {plain(operator)} takes it as random"
+            )
+            raise Unreadable(message, "Use a small letter for the observed value, and a capital for the variable.")
+    for law in premises.chance.laws:
+        parameters = premises.letters_of(*law.parameters)
+        if letter_of(law.subject) in inside and any(map(premises.chance.is_firm, parameters)):
+            raise Unreadable(f"the distribution of {plain(law.subject)} has a random parameter")
+
+
+def narrowing(link: Node, premises: Premises) -> Iterator[Given]:
+    """What is given of a letter beside its distribution. It must follow from that, or the two disagree."""
+    inside = frozenset().union(*(random_in(operator, premises) for operator in operators_in(link, premises)))
+    named = {letter_of(law.subject) for law in premises.chance.laws if law.distribution} & reached(inside, premises)
+    for given in premises.givens:
+        is_stated = given.origin in ("given", "premise") and given.link.sign != "="
+        if is_stated and reached(outside_operators(given.link, premises), premises) & named:
+            yield given

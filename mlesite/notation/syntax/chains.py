@@ -1,0 +1,121 @@
+"""Sides and the relations between them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.layout import is_range, words
+from mlesite.notation.printed.signs import COMPARISONS
+from mlesite.notation.printed.spelling import atoms_in, label
+from mlesite.notation.statement import Chain, Clause
+from mlesite.notation.syntax.sets import read_set
+from mlesite.notation.tree import Link, Node, Unread
+from mlesite.notation.unreadable import Unreadable
+
+Read = Callable[[Row], Node]
+
+_REFERENCE = re.compile(r"\(?[\w.⋅⋆†,−]{1,12}\)|!|[\d.]+")
+_ANOTHER_RELATION = re.compile(r"(?i)\?|approx|asym|dist|law|a\.?s\.?$|prob|not|wrong|false|large|small")
+_AN_ASSUMPTION = re.compile(r"(?i)i\.?i\.?d|ind|assum|under|null|uncorr")
+
+
+def read_clause(row: Row, read: Read) -> Clause:
+    """Chains with commas between them. A side that cannot be read is `Unread`."""
+    if is_range(row):
+        row = (row[0], replace(row[1], text="∈"), Atom("bracket", "{}", (row[2:],)))
+    row = _each_observation(row)
+    for before, after in pairwise(split(row, ",")):
+        digits = [atom.text for atom in before[-1:] + after[:1] if atom.kind == "number"]
+        has_letters = any(atom.is_name for atom in atoms_in(after))
+        if len(digits) == 2 and (re.fullmatch(r"\d{3}(\..*)?", digits[1]) or not has_letters):
+            hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, \{0,1\} for a list, or \quad between claims."
+            raise Unreadable("a comma between digits can be read in more than one way", hint, after[0].relation)
+    commas = tuple(Atom("sign", ",") if words(atom) == "and" else atom for atom in row)
+    chains: list[Chain] = []
+    subjects: list[Row] = []  # the a and b of "a, b > 0"
+    for piece in filter(None, split(commas, ",", ";")):
+        signs = [index for index, atom in enumerate(piece) if atom.is_relation]
+        if not signs:
+            subjects.append(piece)
+            continue
+        listed = all(len(subject) == 1 and subject[0].kind == "letter" for subject in (*subjects, piece[: signs[0]]))
+        if subjects and (not listed or chains or len(signs) > 1):
+            break
+        chains += [_chain(subject + piece[signs[0] :], read) for subject in (*subjects, piece[: signs[0]])]
+        subjects = []
+    for subject in subjects or ([] if chains else [()]):
+        read(subject)  # its own fault, if it has one, says more
+        raise Unreadable("a part of this formula has no relation of its own", "", subject[0].relation)
+    return tuple(chains)
+
+
+def read_conditions(row: Row, read: Read) -> Chain:
+    """Plain comparisons that all hold, as inside P(…) or beside a case."""
+    links = tuple(link for chain in read_clause(row, read) for link in chain)
+    for link in links:
+        require_read(link)
+        if link.sign in "≈∝":
+            raise Unreadable(f"the checker cannot read {link.sign} in a condition")
+    return links
+
+
+def require_read(node: Node) -> None:
+    for unread in node.find(Unread):
+        raise unread.error
+
+
+def whole_sample(row: Row) -> tuple[Atom, Row, Row] | None:
+    """For x_1, …, x_n: the letter as x_i, and the first and the last index."""
+    members = split(row, ",")
+    if len(members) not in (3, 4) or members[-2] != (Atom("sign", "…"),):
+        return None
+    first, *middle, _, last = members
+    if any(
+        len(member) != 1 or replace(member[0], sub=()) != replace(first[0], sub=()) for member in (first, *middle, last)
+    ):
+        return None
+    starts = [label(member[0]).rpartition("_")[2] for member in (first, *middle)]
+    if starts != ["1", "2"][: len(starts)] or not last[0].sub:
+        return None
+    return replace(first[0], sub=(Atom("letter", "i"),)), first[0].sub, last[0].sub
+
+
+def _each_observation(row: Row) -> Row:
+    """x_1, …, x_n > 0 is x_i > 0."""
+    listed = next((row[:index] for index, atom in enumerate(row) if atom.is_relation), ())
+    sample = whole_sample(listed)
+    return (sample[0], *row[len(listed) :]) if sample and sample[2][0].kind == "letter" else row
+
+
+def _chain(row: Row, read: Read) -> Chain:
+    signs = [atom for atom in row if atom.is_relation]
+    pieces = split(tuple(Atom("sign", "=") if atom.is_relation else atom for atom in row), "=")
+    sides: list[Node] = []
+    for sign, piece in zip((signs[0], *signs), pieces, strict=True):
+        try:
+            sides.append(read_set(piece, read) if sides and sign.text == "∈" else read(piece))
+        except Unreadable as error:
+            error.relation = sign.relation
+            sides.append(Unread(error))
+    if any(sign.text == "∈" for sign in signs[:-1]):
+        raise Unreadable("nothing can follow a set in a chain", "", signs[-1].relation)
+    return tuple(_link(left, sign, right) for sign, (left, right) in zip(signs, pairwise(sides), strict=True))
+
+
+def _link(left: Node, sign: Atom, right: Node) -> Link:
+    """A reason or a reference may stand on the sign. Anything else there may make it another relation."""
+    note = "".join(atom.text[:1] + "".join(a.text for a in atom.parts[0]) + atom.text[1:] if atom.parts else atom.text
+                   for atom in sign.sub + sign.sup)  # fmt: skip
+    is_words = len(note) > 2 and all(atom.is_name or atom.is_sign(".") for atom in sign.sub + sign.sup)
+    is_reason = not note or ((is_words or _REFERENCE.fullmatch(note)) and not _ANOTHER_RELATION.search(note))
+    if sign.text not in COMPARISONS - {"≔"}:
+        hint = {"≔": "Mark a definition {.define}.", "∼": "Mark a distribution {.given}."}.get(sign.text, "")
+        error = Unreadable(f"the checker cannot prove the relation {sign.text}", hint, sign.relation)
+    elif not is_reason or any(atom.is_relation for atom in atoms_in(sign.sub + sign.sup)) or "=" in note:
+        error = Unreadable(f"the note on this {sign.text} may change its meaning", "", sign.relation)
+    else:
+        return Link(left, sign.text, right, sign.relation, hedged=bool(_AN_ASSUMPTION.search(note)))
+    return Link(left, "?", Unread(error), sign.relation)

@@ -1,0 +1,104 @@
+"""E, Var, Cov and Pr, indicators, and named densities."""
+
+from mlesite.notation.distributions import Distribution
+from mlesite.notation.names.heads import pieces_of
+from mlesite.notation.printed.atoms import Atom
+from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, stem
+from mlesite.notation.syntax.cursor import Cursor
+from mlesite.notation.syntax.densities import read_parameters, with_parameters
+from mlesite.notation.syntax.unknowns import unknown_call
+from mlesite.notation.tree import (
+    ONE,
+    ZERO,
+    Branch,
+    Cases,
+    Density,
+    Div,
+    Every,
+    Moment,
+    Mul,
+    Node,
+    Probability,
+    Root,
+)
+from mlesite.notation.unreadable import Unreadable
+
+
+def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
+    under, bracket = _measure(cursor, word), cursor.take()
+    if not opens_arguments(bracket):
+        raise Unreadable(f"{word.text} needs its argument straight after it")
+    inside = bracket.parts[0]
+    if any(atom.is_sign("∣", ";") for atom in inside):
+        raise Unreadable("the checker cannot read a conditional mean or variance")
+    goes_on = cursor.peek().text == "()" or (
+        bracket.text == "()" and cursor.peek().kind == "letter" and not _is_operator(cursor)
+    )
+    if kind == "E" and len(inside) > 1 and (bracket.sup or (goes_on and bracket.text == "()")):
+        hint = r"Put all of its argument inside square brackets, as in E[(X-\mu)^2], or write (E[X-\mu])^2."
+        raise Unreadable(f"books disagree on how far this {word.text} reaches", hint)
+    operands = tuple(map(cursor.read, split(inside, ",")))
+    if len(operands) != (2 if kind in ("Cov", "Corr") else 1):
+        raise Unreadable(f"{word.text} has the wrong number of arguments")
+    spreads = tuple(Root(Moment("Var", (operand,), under)) for operand in operands)
+    meanings: dict[str, Node] = {
+        "E": Moment("E", operands, under),
+        "Var": Moment("Var", operands, under),
+        "Cov": Moment("Cov", operands, under),
+        "SD": spreads[0],
+        "Corr": Div(Moment("Cov", operands, under), Mul(spreads)),
+    }
+    return meanings[kind], bracket
+
+
+def _is_operator(cursor: Cursor) -> bool:
+    return opens_arguments(cursor.peek(1))
+
+
+def _measure(cursor: Cursor, word: Atom) -> str:
+    """The θ of E_θ. Anything else there may say what is averaged over."""
+    if word.sup:
+        raise Unreadable(
+            f"a power of {word.text} itself is ambiguous", "Put brackets round the call, and the power on them."
+        )
+    if not word.sub:
+        return ""
+    usage, name = cursor.vocabulary.usage, label(word.sub[0])
+    is_parameter = len(word.sub) == 1 and word.sub[0].kind == "letter" and not is_capital(name)
+    if not is_parameter or stem(name) in usage.random or len(usage.measures) > 1:
+        raise Unreadable(f"the checker reads {word.text} under one distribution only", "Leave out the subscript.")
+    return name
+
+
+def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
+    """It can be worked out only for letters with a distribution. Any other is a number that is not known."""
+    _measure(cursor, word)
+    bracket = cursor.take()
+    if not opens_arguments(bracket):
+        raise Unreadable(f"{word.text} needs its event straight after it")
+    halves = split(bracket.parts[0], "∣")
+    are_comparisons = all(any(atom.is_relation for atom in half) for half in halves) and len(halves) <= 2
+    if are_comparisons and cursor.vocabulary.usage.distributed:
+        event, *condition = map(cursor.read_links, halves)
+        probability = Probability(event, *condition)
+        if cursor.vocabulary.letters_of(probability) & cursor.vocabulary.usage.distributed:
+            return probability, bracket
+    if word.sub:
+        raise Unreadable(f"the checker cannot follow the subscript of this {word.text}")
+    return unknown_call(cursor, "P", bracket), bracket
+
+
+def read_indicator(cursor: Cursor) -> tuple[Node, Atom]:
+    bracket = cursor.take()
+    return Cases((Branch(ONE, Every(cursor.read_links(bracket.parts[0]))), Branch(ZERO, None))), bracket
+
+
+def read_density(cursor: Cursor, distribution: Distribution) -> tuple[Node, Atom]:
+    bracket = cursor.take()
+    first, *rest = (row for _, row in pieces_of(bracket.parts[0]))
+    point, parameters = cursor.read(first), read_parameters(cursor, distribution, rest)
+    formulas = with_parameters(cursor, distribution, parameters, point)
+    anywhere = Cases((Branch(formulas.density, formulas.in_support), Branch(ZERO, None)))
+    meaning = Cases((Branch(anywhere, Every(formulas.requires)),))
+    return Density(distribution.spellings[0], (point, *parameters), meaning), bracket

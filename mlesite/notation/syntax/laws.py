@@ -1,0 +1,105 @@
+"""The givens that say how letters are distributed, with ∼, and which are independent, with ⟂."""
+
+import re
+from dataclasses import dataclass
+
+from mlesite.notation.distributions import Distribution, distribution_called
+from mlesite.notation.names.usage import split_at
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.layout import CONDITIONS, words
+from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments
+from mlesite.notation.syntax.chains import whole_sample
+from mlesite.notation.syntax.cursor import Cursor
+from mlesite.notation.syntax.densities import Formulas, read_parameters, with_parameters
+from mlesite.notation.syntax.statements import is_every_index
+from mlesite.notation.tree import Element, Name, Node
+from mlesite.notation.unreadable import Unreadable
+
+DRAWN = Name(r"\text{value}")  # stands for the random variable in a law's formulas
+
+_UNSPECIFIED = frozenset("FGPfgp𝒟")
+_INDEPENDENT = re.compile(r"(iid|ind|indep|independent|independently)")
+
+
+@dataclass(frozen=True)
+class Law:
+    subject: Name | Element
+    distribution: Distribution | None  # None for a mere "F"
+    parameters: tuple[Node, ...] = ()
+    formulas: Formulas | None = None
+
+
+@dataclass(frozen=True)
+class Independence:
+    """Of all of these together. A list is independent of the others as a whole."""
+
+    members: tuple[Name | Element, ...]
+    within_lists: bool = False
+    identical: bool = False
+
+
+def states_a_law(line: Row) -> bool:
+    return any(atom.text in ("∼", "⟂") and atom.kind == "sign" for atom in line)
+
+
+def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
+    line = cursor.row
+    condition = next((index for index, atom in enumerate(line) if words(atom) in CONDITIONS), None)
+    if condition and is_every_index(line[condition + 1 :]):
+        line = line[:condition]
+    if not any(atom.text == "∼" for atom in line):
+        return [], [_independence(cursor, split(line, "⟂"))]
+    left, *right = split_at(line, "∼")
+    sign = line[len(left)]
+    beside = [atom for atom in line if atom.is_name and _INDEPENDENT.fullmatch(_letters((atom,)))]
+    note = _letters((*sign.sub, *sign.sup, *beside))
+    if len(right) != 1 or (note and not _INDEPENDENT.fullmatch(note)):
+        raise Unreadable("the checker reads one ∼, with nothing on it but iid or ind")
+    left, named = (tuple(atom for atom in row if atom not in beside) for row in (left, right[0]))
+    sample = whole_sample(left)
+    rows = [(sample[0],)] if sample else split(left, ",")
+    subjects = tuple(_subject(cursor, row) for row in rows)
+    laws = [_law(cursor, subject, named[:-1] if named[-1:] == (Atom("sign", ","),) else named) for subject in subjects]
+    if len(subjects) > 1 and note == "iid" and laws[0].distribution is None:
+        raise Unreadable("the checker reads iid for a list, or with a named distribution", "Write X_i.")
+    return laws, [Independence(subjects, within_lists=True, identical=note == "iid")] if note else []
+
+
+def _letters(row: Row) -> str:
+    return "".join(filter(str.isalpha, "".join(atom.text for atom in atoms_in(row)))).lower()
+
+
+def _subject(cursor: Cursor, row: Row) -> Name | Element:
+    node = cursor.read(row)
+    if isinstance(node, Element) and len(node.indices) == 1:
+        return node
+    if isinstance(node, Name) and not cursor.vocabulary.defines(node.text):
+        return node
+    raise Unreadable("only a letter that is not defined can be given a distribution, or be independent")
+
+
+def _independence(cursor: Cursor, rows: list[Row]) -> Independence:
+    members = tuple(_subject(cursor, row) for row in rows)
+    lists = [member for member in members if isinstance(member, Element) and member.free]
+    names = {member.family if member in lists and isinstance(member, Element) else member for member in members}
+    if len(names) < len(members) or len({member.indices for member in lists}) < len(lists):
+        hint = r"For a sample, write X_i \overset{\text{iid}}{\sim} F. For two samples, write X_i \perp Y_j."
+        raise Unreadable("it is unclear which members of these lists are independent", hint)
+    return Independence(members)
+
+
+def _law(cursor: Cursor, subject: Name | Element, row: Row) -> Law:
+    name, inside = (row[:-1], row[-1].parts[0]) if row and opens_arguments(row[-1]) else (row, ())
+    if len(name) == 1 and name[0].text == "χ" and is_square(name[0]):
+        name, inside = (Atom("word", "χ^2"),), inside or name[0].sub
+    spelling = "".join(atom.text for atom in name)
+    is_unspecified = spelling in _UNSPECIFIED and not cursor.vocabulary.heads(spelling)
+    # F(d₁, d₂) and P(λ) are named distributions, and f(x∣θ) is none.
+    if is_unspecified and (not inside or spelling.islower()) and not name[0].sub:
+        return Law(subject, None)
+    if any(not atom.is_name or atom.sub or atom.sup for atom in name) or not inside:
+        raise Unreadable("the checker cannot read this distribution", r"Write as in X \sim \mathrm{Bin}(n, p).")
+    distribution = distribution_called(spelling, cursor.vocabulary.conventions)
+    parameters = read_parameters(cursor, distribution, split(inside, ","))
+    return Law(subject, distribution, parameters, with_parameters(cursor, distribution, parameters, DRAWN))

@@ -1,0 +1,125 @@
+"""What a sum, a product or a least value runs over, also where its limits are not printed."""
+
+from typing import Literal
+
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.spelling import atoms_in, label, spelt
+from mlesite.notation.syntax.cursor import Cursor
+from mlesite.notation.syntax.sets import read_set
+from mlesite.notation.tree import (
+    ONE,
+    Call,
+    Element,
+    Listed,
+    Name,
+    Node,
+    Series,
+    Wholes,
+    literal,
+    substituted,
+)
+from mlesite.notation.unreadable import Unreadable
+
+SeriesKind = Literal["sum", "product", "min", "max"]
+
+_UNPRINTED = r"N_{\text{all"  # how the name of a number of terms starts, where the lesson gives it none
+
+
+def is_unprinted(name: str) -> bool:
+    return name.startswith(_UNPRINTED)
+
+
+def subscripts_in(node: Node) -> list[Node]:
+    elements = [index for element in node.find(Element) for index in element.indices]
+    return elements + [call.arguments[0] for call in node.find(Call) if call.head.index]
+
+
+def plain_names(node: Node) -> frozenset[str]:
+    """Its free letters, but for those that are only subscripts."""
+    if isinstance(node, Element) or (isinstance(node, Call) and node.head.index):
+        return frozenset()
+    return node.free & frozenset().union(*map(plain_names, node.parts)) if node.parts else node.free
+
+
+def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Series:
+    signs = [atom.text for atom in sign.sub if atom.is_relation]
+    match signs, split(sign.sub, *signs), sign.sup:
+        case ["="], [index, lower], (_, *_):
+            return Series(cursor.variable(index), body, cursor.read(lower), cursor.read(sign.sup), kind)
+        case ["≤", "≤"], [lower, index, upper], ():
+            return Series(cursor.variable(index), body, cursor.read(lower), cursor.read(upper), kind)
+        case ["≥"], [index, lower], ():
+            return Series(cursor.variable(index), body, cursor.read(lower), cursor.read((Atom("sign", "∞"),)), kind)
+        case ["="], [index, members], () if len(split(members, ",")) > 1:
+            return _over_a_set(cursor, kind, cursor.variable(index), body, (Atom("bracket", "{}", (members,)),))
+        case ["∈"], [index, members], ():
+            return _over_a_set(cursor, kind, cursor.variable(index), body, members)
+        case [], [()], ():
+            return without_limits(cursor, kind, _only_index(body), body)
+        case [], [index], ():
+            return without_limits(cursor, kind, cursor.variable(index), body)
+        case [], [(Atom("letter"),) as index], _:
+            return Series(cursor.variable(index), body, ONE, _upper(cursor, index, body, sign.sup), kind)
+    raise Unreadable(f"the checker cannot read what this {sign.text} runs over", r"Write \sum_{i=1}^n.")
+
+
+def _upper(cursor: Cursor, index: Row, body: Node, upper: Row) -> Node:
+    """With no lower limit printed, observations are counted from 1. Anything else might start at 0."""
+    if label(index[0]) in plain_names(body):
+        raise Unreadable("this sum may start at 0 or at 1", r"Write \sum_{i=1}^n.")
+    return cursor.read(upper)
+
+
+def _only_index(body: Node) -> str:
+    letters = body.free & frozenset().union(*(subscript.free for subscript in subscripts_in(body)))
+    if len(letters) != 1:
+        raise Unreadable("it is unclear what this runs over", r"Write \sum_{i=1}^n.")
+    return min(letters)
+
+
+def _over_a_set(cursor: Cursor, kind: SeriesKind, index: str, body: Node, row: Row) -> Series:
+    is_named = len(row) == 1 and row[0].kind == "letter" and row[0].text not in "ℕℤℝ"
+    if is_named:
+        return _over_unprinted(cursor, kind, index, body, " of " + "".join(atom.text for atom in atoms_in(row)))
+    members = read_set(row, cursor.read)
+    if isinstance(members, Listed):
+        values = [literal(member) for member in members.members]
+        if values[0] is not None and values == [int(values[0]) + step for step in range(len(values))]:
+            members = Wholes(members.members[0], members.members[-1])
+    if not isinstance(members, Wholes):
+        raise Unreadable("the checker sums over a run of whole numbers only", r"Write \sum_{i=1}^n.")
+    return Series(index, body, members.lower, members.upper, kind)
+
+
+def without_limits(cursor: Cursor, kind: SeriesKind, index: str, body: Node) -> Series:
+    """The index takes the limits that it has elsewhere in the formula, or else in its givens and definitions."""
+    for usage in (cursor.vocabulary.own, cursor.vocabulary.usage):
+        found = {(lower, upper) for letter, lower, upper in usage.limits if letter == index}
+        if found:
+            lower, upper = found.pop()
+            if found or spelt(lower) not in ("0", "1") or len(upper) > 1:
+                raise Unreadable(f"it is unclear which limits {index} has here", r"Write them, as in \sum_{i=1}^n.")
+            return Series(index, body, cursor.read(lower), cursor.read(upper), kind)
+    return _over_unprinted(cursor, kind, index, body, "")
+
+
+def _over_unprinted(cursor: Cursor, kind: SeriesKind, index: str, body: Node, of: str) -> Series:
+    """Over some finite range. An index that is more than a subscript may take any values, so it becomes a list."""
+    if index not in plain_names(body):
+        if not any(index in subscript.free for subscript in subscripts_in(body)):
+            raise Unreadable(f"nothing shows what {index} runs over", r"Write \sum_{i=1}^n.")
+        return Series(index, body, ONE, Name(f"{_UNPRINTED}{of}}}}}"), kind)
+    position = next(letter for letter in "ijklm" if letter not in body.free and letter != index)
+    return Series(
+        position,
+        substituted(body, {index: value_of(index, position)}),
+        ONE,
+        Name(f"{_UNPRINTED}{of} {index}}}}}"),
+        kind,
+    )
+
+
+def value_of(letter: str, position: str) -> Element:
+    """One of the values that a letter takes in a sum without limits."""
+    return Element(rf"\text{{{letter}}}", (Name(position),))

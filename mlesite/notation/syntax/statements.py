@@ -1,0 +1,88 @@
+"""A line of a formula as a statement: chains of relations, and arrows between them."""
+
+import re
+
+from mlesite.notation.names.abbreviations import with_runs_joined
+from mlesite.notation.names.vocabulary import Vocabulary
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.layout import CONDITIONS, FOR_ALL, is_range, trimmed, words
+from mlesite.notation.printed.signs import ARROWS
+from mlesite.notation.printed.spelling import atoms_in, label, spelt
+from mlesite.notation.readings.vectors import check_vectors
+from mlesite.notation.statement import Clause, Statement
+from mlesite.notation.syntax.chains import read_clause, whole_sample
+from mlesite.notation.syntax.expressions import parse_side
+from mlesite.notation.tree import Name, Node
+from mlesite.notation.unreadable import Unreadable
+
+_EVERY_INDEX = re.compile(r"[ij](?:=1,(?:2,)?…,([nmN])|∈\\\{1,(?:2,)?…,([nmN])\\\})?")
+
+
+def is_every_index(row: Row) -> bool:
+    """As a condition, "for i = 1, …, n" goes without saying."""
+    return bool(_EVERY_INDEX.fullmatch(spelt(row)))
+
+
+def read_side(row: Row, vocabulary: Vocabulary) -> Node:
+    side = parse_side(with_runs_joined(row, vocabulary.words), vocabulary)
+    check_vectors(side)
+    return side
+
+
+def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
+    for atom in line:
+        if atom.is_sign(*"()[]{}"):  # so it cannot be told which relations stand inside it
+            raise Unreadable(f"the bracket {atom.text} has no partner", "", atom.relation)
+    if line[0].is_sign("⟹"):  # it carries on from the formula before, and must stand by itself
+        line = line[1:]
+    start = next((index for index, atom in enumerate(line) if index and words(atom) in CONDITIONS), len(line))
+    claimed, condition = trimmed(line[:start]), line[start + 1 :]
+    last_index = _last_index(claimed, condition)
+    if condition and not is_every_index(condition):
+        if any(atom.is_sign(*ARROWS) for atom in line):
+            raise Unreadable("it is unclear which side of the arrow this condition is for", "", line[start].relation)
+        return _conditional(claimed, condition, words(line[start]) in FOR_ALL, vocabulary)
+    pieces = split(claimed, *ARROWS)
+    clauses = (*(_clause(piece, vocabulary) for piece in pieces[:-1]), _clause(pieces[-1], vocabulary, True))
+    for clause in clauses[1:-1]:
+        if len(clause) > 1:
+            hint = r"Put \qquad between separate statements."
+            raise Unreadable("it is unclear which arrow this list belongs to", hint, clause[0][0].relation)
+    arrows = tuple(atom.text for atom in claimed if atom.is_sign(*ARROWS))
+    own = frozenset({condition[0].text} if condition else ())
+    return Statement(clauses, arrows, for_all=own, last_index=last_index)
+
+
+def _last_index(claimed: Row, condition: Row) -> Node | None:
+    if found := _EVERY_INDEX.fullmatch(spelt(condition)):
+        return Name(found[1] or found[2]) if found[1] or found[2] else None
+    listed = next((claimed[:index] for index, atom in enumerate(claimed) if atom.is_relation), ())
+    sample = whole_sample(listed)
+    return Name(spelt(sample[2])) if sample else None
+
+
+def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabulary) -> Statement:
+    conclusion = _clause(claimed, vocabulary, may_have_asides=True)
+    pieces = [condition] if is_range(condition) else split(condition, ",")
+    own = frozenset(label(letter) for piece in pieces for letter in _subjects(piece)) if for_all else frozenset()
+    if for_all and not any(atom.is_relation for atom in condition) and all(len(piece) == 1 for piece in pieces):
+        return Statement((conclusion,), for_all=own)
+    return Statement((_clause(condition, vocabulary), conclusion), ("⟹",), is_condition=True, for_all=own)
+
+
+def _subjects(piece: Row) -> list[Atom]:
+    """The x of "x > a" and of "a < x < b"."""
+    signs = [atom.text for atom in piece if atom.is_relation]
+    sides = split(piece, *signs)
+    inner = sides[1:-1] or [side for side in sides if len(side) == 1 and side[0].kind == "letter"][:1]
+    return [side[0] for side in inner if len(side) == 1 and side[0].kind == "letter"]
+
+
+def _clause(row: Row, vocabulary: Vocabulary, may_have_asides: bool = False) -> Clause:
+    """With what the labels of its braces claim."""
+    asides = [aside for atom in atoms_in(row) for aside in atom.asides]
+    if asides and not may_have_asides:
+        raise Unreadable("a relation in a label is a claim, so it cannot stand in a premise", "", row[0].relation)
+    rows = asides if asides and not any(atom.is_relation for atom in row) else [row, *asides]
+    return tuple(chain for each in rows for chain in read_clause(each, lambda side: read_side(side, vocabulary)))

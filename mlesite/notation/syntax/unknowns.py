@@ -1,0 +1,55 @@
+"""A call of a function that the page does not define."""
+
+from mlesite.notation.names.heads import pieces_of
+from mlesite.notation.names.usage import PROBABILITIES, SEPARATORS
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.spelling import atoms_in, family, is_capital, spelt, stem
+from mlesite.notation.readings.vectors import is_bold
+from mlesite.notation.syntax.cursor import Cursor
+from mlesite.notation.tree import Node, Unknown
+from mlesite.notation.unreadable import Unreadable
+
+_MANY_DENSITIES = {"p", "π", *PROBABILITIES}  # p(x) and p(θ) are not one function
+
+
+def unknown_call(cursor: Cursor, letter: str, bracket: Atom) -> Unknown:
+    """What is no number, such as an event, a random variable or a whole sample, is part of the function's name."""
+    frame: list[str] = ["("]
+    arguments: list[Node] = []
+    about = []
+    pieces = pieces_of(bracket.parts[0])
+    has_dots = any(piece == (Atom("sign", "…"),) for _, piece in pieces)
+    for (separator, piece), (following, _) in zip(pieces, [*pieces[1:], ("", ())], strict=True):
+        frame[-1] += separator
+        is_listed = has_dots and len(piece) == 1 and bool(piece[0].sub or piece[0].text == "…")
+        if is_listed or _is_a_label(cursor, piece, may_be_event=letter == "P" or following not in ("", *SEPARATORS)):
+            frame[-1] += _label(cursor, piece)
+            continue
+        arguments.append(cursor.read(piece))
+        is_of_a_relation = separator not in ("", *SEPARATORS)
+        about.append("" if is_of_a_relation else "".join(sorted({stem(a.text) for a in piece if a.kind == "letter"})))
+        frame.append("")
+    frame[-1] += ")"
+    is_overloaded = letter in _MANY_DENSITIES or (letter in "fgq" and len(pieces) > 1)
+    return Unknown(letter, tuple(frame), tuple(arguments), ",".join(about) if is_overloaded else "")
+
+
+def _is_a_label(cursor: Cursor, piece: Row, may_be_event: bool) -> bool:
+    vocabulary, names = cursor.vocabulary, [atom for atom in piece if atom.is_name]
+    if len(piece) == len(names) == 1 and not piece[0].sub and vocabulary.is_list(family(piece[0])):
+        return True
+    if any(atom.kind == "text" or is_bold(atom.text) for atom in names):
+        return True
+    runs = any(mark.text in vocabulary.usage.summed for atom in names for mark in atom.sub)
+    return may_be_event and any(is_capital(atom.text) for atom in names) and not runs
+
+
+def _label(cursor: Cursor, piece: Row) -> str:
+    """It is only spelt, so no sum, derivative or call could reach a letter in it."""
+    varying = cursor.vocabulary.usage.summed | cursor.vocabulary.usage.varied | cursor.vocabulary.parameters
+    for atom in atoms_in(piece):
+        if atom.kind == "illegible":
+            raise Unreadable(atom.text)
+        if atom.kind == "letter" and atom.text in varying:
+            raise Unreadable(f"the checker cannot follow {atom.text} inside {spelt(piece)}")
+    return spelt(piece)

@@ -1,0 +1,188 @@
+"""Means and probabilities, as weighted sums over the values that the random letters can take."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count, pairwise
+
+from mpmath import mp
+
+from mlesite.notation import tree
+from mlesite.notation.premises import covers
+from mlesite.notation.syntax.laws import DRAWN, Law
+from mlesite.numeric import calculus
+from mlesite.numeric.evaluation import Bindings, Evaluation, Letter
+from mlesite.numeric.numbers import Abstain, NoValue, Real, inexact, product, quotient, total
+
+Weighted = list[tuple[Real, Real]]  # values with their probabilities
+
+# Lopsided, with mean 0 and variance 1.
+_DIE: Weighted = [(Fraction(-1, 2), Fraction(4, 5)), (Fraction(2), Fraction(1, 5))]
+_LEVEL = 4
+_TAIL = 1e-9
+
+
+class Undrawn(Exception):
+    def __init__(self, source: Hashable, law: Law | None = None, index: int = 1) -> None:
+        super().__init__()
+        self.source, self.law, self.index = source, law, index
+
+
+def drawn(evaluation: Evaluation, letter: Letter, bindings: Bindings) -> Real:
+    """Letters that are not said to be independent share one die, so they are not."""
+    chance, draws = evaluation.premises.chance, bindings.drawn or {}
+    variable = letter.of
+    if isinstance(variable, tree.Element):
+        variable = replace(variable, indices=tuple(tree.Number(str(index)) for index in letter.indices))
+    assert isinstance(variable, tree.Name | tree.Element)
+    if stand_in := chance.stand_in(variable):
+        index = {stand_in.index: Fraction(letter.indices[0])} if stand_in.index else {}
+        return evaluation.value(stand_in.link.right, bindings.calling(index))
+    if (law := chance.law_of(variable)) and law.distribution:
+        if letter not in draws:
+            raise Undrawn(letter, law, *letter.indices[:1])
+        return draws[letter]
+    groups = [group for group in chance.independence if any(covers(member, variable) for member in group.members)]
+    shape = letter._replace(indices=()) if any(group.identical for group in groups) else letter
+    value = evaluation.at(shape._replace(part="mean"))
+    for part, die in (("own", letter), ("shared", "shared"))[: 1 if groups else 2]:
+        spread = evaluation.at(shape._replace(part=part))
+        if spread != 0 and die not in draws:
+            raise Undrawn(die)
+        value = total([value, product([spread, draws.get(die, Fraction(0))])])
+    return value
+
+
+def outcomes(
+    evaluation: Evaluation, work: Callable[[Bindings], Real], bindings: Bindings, few: bool = False
+) -> Iterator[tuple[Real, Real]]:
+    """Each result with its probability."""
+    draws = bindings.drawn or {}
+    try:
+        yield work(replace(bindings, drawn=draws)), Fraction(1)
+    except Undrawn as needed:
+        weighted = _values_of(evaluation, needed.law, needed.index, bindings) if needed.law else _DIE
+        if few and len(weighted) > _gauss_size():
+            weighted = _gauss(weighted)
+        for value, weight in weighted:
+            for result, inner in outcomes(
+                evaluation, work, replace(bindings, drawn={**draws, needed.source: value}), few
+            ):
+                yield result, product([weight, inner])
+
+
+def moment(evaluation: Evaluation, node: tree.Moment, bindings: Bindings) -> Real:
+    premises = evaluation.premises
+    named = [law for law in premises.chance.laws if law.distribution]
+    few = len(named) > 1 or any(isinstance(law.subject, tree.Element) for law in named)
+
+    def values(there: Bindings) -> list[Real]:
+        return [evaluation.value(operand, there) for operand in node.operands]
+
+    try:
+        table = list(outcomes(evaluation, values, replace(bindings, drawn={}), few))
+    except NoValue:
+        raise Abstain if named else NoValue from None
+    first, last = (total([product([each[at], weight]) for each, weight in table]) for at in (0, -1))
+    if node.kind == "E":
+        return first
+    return total([product([total([each[0], -first]), total([each[-1], -last]), weight]) for each, weight in table])
+
+
+def probability(evaluation: Evaluation, node: tree.Probability, bindings: Bindings) -> Real:
+    inside = replace(bindings, drawn={})
+    both = _chance_of(evaluation, tree.Every((*node.event, *node.condition)), inside)
+    given = _chance_of(evaluation, tree.Every(node.condition), inside)
+    if given < 1e-4:
+        raise Abstain
+    return quotient(both, given)
+
+
+def _chance_of(evaluation: Evaluation, event: tree.Every, bindings: Bindings) -> Real:
+    """A continuous letter's range is cut where the event begins and ends."""
+    try:
+        happens = evaluation.truth(event, bindings)
+    except Undrawn as needed:
+        if needed.law is None:
+            raise Abstain from None
+        source = needed.source
+
+        def given(x: Real) -> Bindings:
+            return replace(bindings, drawn={**(bindings.drawn or {}), source: x})
+
+        cuts = []
+        for link in event.find(tree.Link):
+            ends = link.right.parts if link.sign == "∈" else (link.right,)
+            for gap in (tree.minus(link.left, end) for end in ends if end not in tree.INFINITIES):
+                with suppress(Undrawn):
+                    cuts.append(calculus.root_near(lambda x, gap=gap: evaluation.value(gap, given(x)), Fraction(1)))  # type: ignore[misc]
+        weighted = _values_of(evaluation, needed.law, needed.index, bindings, [cut for cut in cuts if cut is not None])
+        return total([product([weight, _chance_of(evaluation, event, given(x))]) for x, weight in weighted])
+    return Fraction(bool(happens))
+
+
+def _values_of(
+    evaluation: Evaluation, law: Law, index: int, bindings: Bindings, cuts: list[Real] | None = None
+) -> Weighted:
+    """The weights must add up to 1, or part of the distribution has been missed."""
+    assert law.formulas
+    support, density = law.formulas.in_support.right, law.formulas.density
+    inside = replace(
+        bindings.calling(
+            dict.fromkeys(
+                law.subject.free - {DRAWN.text} if isinstance(law.subject, tree.Element) else (), Fraction(index)
+            )
+        ),
+        drawn=None,
+    )
+    lower, upper = (
+        mp.inf * tree.INFINITIES[end] if end in tree.INFINITIES else evaluation.value(end, inside)
+        for end in support.parts
+    )
+
+    def at(x: Real) -> Real:
+        return evaluation.value(density, inside.binding(DRAWN.text, x))
+
+    weighted: Weighted = []
+    if isinstance(support, tree.Wholes):
+        for x in map(Fraction, count(int(lower))):
+            is_tail = len(weighted) > 8 and inexact(weighted[-1][1]) < 1e-40 and weighted[-1][1] <= weighted[-2][1]
+            if inexact(x) > inexact(upper) or is_tail:
+                break
+            weighted.append((x, at(x)))
+    else:
+        ends = [
+            lower,
+            *sorted(inexact(cut) for cut in cuts or () if inexact(lower) < inexact(cut) < inexact(upper)),
+            upper,
+        ]
+        points = (node for low, high in pairwise(ends) for node in calculus.nodes(low, high, _LEVEL))
+        weighted = [(x, weight * inexact(at(x))) for x, weight in points]
+    mass = total([weight for _, weight in weighted])
+    if abs(inexact(mass) - 1) > 1e-11:
+        raise Abstain
+    if not isinstance(mass, Fraction):
+        evaluation.error = _TAIL
+    return weighted
+
+
+def _gauss_size() -> int:
+    return 3 if mp.dps < 40 else 4
+
+
+def _gauss(weighted: Weighted) -> Weighted:
+    """A few values with the same first moments, so that several letters can be drawn at once."""
+    points = [(inexact(x), inexact(weight)) for x, weight in weighted if inexact(weight) > 1e-60]
+    size = min(_gauss_size(), len(points))
+    matrix, before, now = mp.zeros(size), [mp.zero] * len(points), [mp.one] * len(points)
+    norm = mp.zero
+    for row in range(size):
+        matrix[row, row] = mp.fsum(x * weight * p**2 for (x, weight), p in zip(points, now, strict=True))
+        following = [(x - matrix[row, row]) * p - norm * q for (x, _), p, q in zip(points, now, before, strict=True)]
+        norm = mp.sqrt(mp.fsum(weight * p**2 for (_, weight), p in zip(points, following, strict=True)))
+        if row + 1 < size:
+            matrix[row, row + 1] = matrix[row + 1, row] = norm
+            before, now = now, [p / norm for p in following]
+    values, vectors = mp.eigsy(matrix)
+    return [(values[at], vectors[0, at] ** 2) for at in range(size)]

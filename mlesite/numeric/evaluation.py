@@ -1,0 +1,81 @@
+"""What an evaluation in numbers has to go on: a point, the letters bound so far, and an allowance of work."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from mlesite.notation.premises import Premises
+from mlesite.notation.tree import Node
+from mlesite.numeric.numbers import Abstain, Real
+
+
+class Letter(NamedTuple):
+    """One of the numbers that make a point."""
+
+    of: Node  # a name, or a list or an unknown function with nothing in its brackets
+    indices: tuple[int, ...] = ()
+    part: str = ""
+
+
+Values = Mapping[Letter, Real]
+
+
+class Missing(Exception):
+    def __init__(self, letter: Letter) -> None:
+        super().__init__()
+        self.letter = letter
+
+
+@dataclass(frozen=True)
+class Bindings:
+    local: Mapping[str, Real] = field(default_factory=dict)  # a definition does not see these
+    moved: Mapping[str, Real] = field(default_factory=dict)  # it does see these
+    drawn: Mapping[Hashable, Real] | None = None  # inside an operator
+
+    def binding(self, name: str, value: Real) -> "Bindings":
+        return Bindings({**self.local, name: value}, self.moved, self.drawn)
+
+    def moving(self, name: str, value: Real) -> "Bindings":
+        return self.binding(name, value) if name in self.local else replace(self, moved={**self.moved, name: value})
+
+    def calling(self, arguments: Mapping[str, Real]) -> "Bindings":
+        return Bindings(arguments, self.moved, self.drawn)
+
+
+NONE = Bindings()
+
+
+@dataclass
+class Allowance:
+    """Counted in nodes and not in seconds, so that every machine gives the same opinion."""
+
+    left: int
+
+    def spend(self) -> None:
+        self.left -= 1
+        if self.left < 0:
+            raise Abstain
+
+
+class Evaluation(ABC):
+    def __init__(self, premises: Premises, values: Values, allowance: Allowance, fallback: Real | None = None) -> None:
+        self.premises, self.values, self.allowance = premises, values, allowance
+        self.fallback = fallback  # for a letter with no value yet
+        self.allows_infinity = False  # against a printed one, log 0 is −∞
+        self.error = 0.0  # an absolute one, where a tail has been cut off
+        self.read: dict[Letter, Real] = {}
+
+    def at(self, letter: Letter) -> Real:
+        if letter in self.values:
+            return self.read.setdefault(letter, self.values[letter])
+        if self.fallback is None:
+            raise Missing(letter)
+        return self.fallback
+
+    @abstractmethod
+    def value(self, node: Node, bindings: Bindings = NONE) -> Real: ...
+
+    @abstractmethod
+    def truth(self, node: Node, bindings: Bindings = NONE) -> bool | None:
+        """None where the two sides are too close to tell."""

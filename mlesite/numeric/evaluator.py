@@ -1,0 +1,257 @@
+"""The value of each kind of node, in numbers."""
+
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import Any
+
+from mpmath import mp
+
+from mlesite.notation import tree
+from mlesite.notation.functions import FUNCTIONS
+from mlesite.notation.printed.spelling import script
+from mlesite.notation.tree import Node
+from mlesite.numeric import calculus, chance
+from mlesite.numeric.evaluation import NONE, Bindings, Evaluation, Letter
+from mlesite.numeric.numbers import (
+    HUGE,
+    Abstain,
+    NoValue,
+    Real,
+    alike,
+    inexact,
+    power,
+    product,
+    quotient,
+    sign,
+    total,
+    whole,
+)
+
+_SIGNS = {"<": (-1,), "≤": (-1, 0), "=": (0,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
+_KEEP_FRACTIONS = ("abs", "max", "min")
+_CLOSE = 1e-7  # a maximiser is known to little more than this
+
+
+class Evaluator(Evaluation):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.gaps: list[Real] = []  # between the sides of each comparison that failed
+
+    def value(self, node: Node, bindings: Bindings = NONE) -> Real:
+        self.allowance.spend()
+        match node:
+            case tree.Name():
+                return self.named(node, bindings)
+            case tree.Number(digits):
+                return _number(digits)
+            case tree.Add(terms):
+                return total([self.value(term, bindings) for term in terms])
+            case tree.Mul(factors):
+                return product([self.value(factor, bindings) for factor in factors])
+            case tree.Neg(operand):
+                return -self.value(operand, bindings)
+            case tree.Div(top, bottom):
+                return quotient(self.value(top, bindings), self.value(bottom, bindings))
+            case tree.Power(base, exponent):
+                return power(self.value(base, bindings), self.value(exponent, bindings))
+            case tree.Root(radicand, degree):
+                return power(self.value(radicand, bindings), quotient(Fraction(1), self.value(degree, bindings)))
+            case tree.Percent(operand):
+                return self.value(operand, bindings) / 100
+            case tree.Constant(letter):
+                return +(mp.e if letter == "e" else mp.pi)
+            case tree.Infinity():
+                return mp.inf
+            case tree.Element(family, indices):
+                return self.element(family, tuple(self.value(index, bindings) for index in indices), bindings)
+            case tree.Apply(function, arguments):
+                return self.applied(function, [self.value(argument, bindings) for argument in arguments])
+            case tree.Call() | tree.Unknown():
+                return self.called(node, [self.value(argument, bindings) for argument in node.arguments], bindings)
+            case tree.Cases(branches):
+                return self.chosen(branches, bindings)
+            case tree.Density(meaning=meaning):
+                return self.value(meaning, bindings)
+            case tree.Moment():
+                return chance.moment(self, node, bindings)
+            case tree.Probability():
+                return chance.probability(self, node, bindings)
+        return self.varied(node, bindings)
+
+    def varied(self, node: Node, bindings: Bindings) -> Real:
+        """Notation with a variable of its own."""
+        if isinstance(node, tree.Slope):
+            return self.slope(
+                node.call, node.by, [self.value(each, bindings) for each in node.call.arguments], bindings
+            )
+        if isinstance(node, tree.Extremum):
+            return self.extremum(node, bindings)
+        assert isinstance(node, tree.Binder | tree.Derivative)
+        name, body = node.variable, node.body
+
+        def bound(x: Real) -> Real:
+            return self.value(body, bindings.binding(name, x))
+
+        def moved(x: Real) -> Real:
+            return self.value(body, bindings.moving(name, x))
+
+        if isinstance(node, tree.Derivative):
+            return calculus.slope(moved, self.value(tree.Name(name), bindings))
+        first, *rest = (self.value(part, bindings) for part in node.parts[1:])
+        match node:
+            case tree.At():
+                return moved(first)
+            case tree.Series(kind=kind):
+                return _series(kind, bound, first, rest[0])
+            case tree.Integral():
+                return calculus.area(bound, first, rest[0]) if first != rest[0] else Fraction(0)
+            case tree.Limit(side=side):
+                return calculus.limit(bound, first, side or 1)
+        return total([calculus.at_or_towards(moved, rest[0], -1), -calculus.at_or_towards(moved, first, 1)])
+
+    def named(self, node: tree.Name, bindings: Bindings) -> Real:
+        name = node.text
+        if name in bindings.local:
+            return bindings.local[name]
+        if name in bindings.moved:
+            return bindings.moved[name]
+        if self.premises.defines(name):
+            return self.value(self.premises.defined[tree.Head(name)].body, bindings.calling({}))
+        if bindings.drawn is not None and self.premises.chance.is_random(name):
+            return chance.drawn(self, Letter(node), bindings)
+        return self.at(Letter(node))
+
+    def element(self, family: str, indices: tuple[Real, ...], bindings: Bindings) -> Real:
+        if any(not isinstance(index, Fraction) or index.denominator != 1 for index in indices):
+            raise Abstain
+        letter = Letter(tree.Element(family, ()), tuple(map(int, indices)))
+        if self.premises.defines(member := family + script("_", "".join(map(str, letter.indices)))):
+            return self.named(tree.Name(member), bindings)
+        is_random = bindings.drawn is not None and self.premises.chance.is_random(family)
+        return chance.drawn(self, letter, bindings) if is_random else self.at(letter)
+
+    def applied(self, function: str, arguments: list[Real]) -> Real:
+        compute = partial(FUNCTIONS[function].numeric, mp)
+        if function in _KEEP_FRACTIONS:
+            return compute(*alike(*arguments))
+        if function == "log" and sign(arguments[0]) == 0 and self.allows_infinity:
+            return mp.ninf
+        floats = [inexact(argument) for argument in arguments]
+        if any(abs(x) > (HUGE if function in ("exp", "log") else 1e5) for x in floats) and function != "log":
+            raise Abstain
+        with suppress(ZeroDivisionError, ValueError):  # at a pole
+            found = compute(*floats)
+            if isinstance(found, mp.mpf) and mp.isfinite(found):
+                is_count = function in ("factorial", "binomial") and found < 2**mp.prec
+                return Fraction(int(mp.nint(found))) if is_count else found
+        is_certain = all(isinstance(x, Fraction) for x in arguments) or (function == "log" and floats[0] < 0)
+        raise NoValue if is_certain else Abstain
+
+    def called(self, call: tree.Call | tree.Unknown, arguments: list[Real], bindings: Bindings) -> Real:
+        if isinstance(call, tree.Call):
+            body = self.premises.defined[call.head].body
+            return self.value(body, bindings.calling(dict(zip(call.head.parameters, arguments, strict=True))))
+        level, height = (self.at(Letter(replace(call, arguments=()), (), part)) for part in ("level", "height"))
+        bump = mp.exp(-mp.fsum((inexact(x) - mp.mpf(1) / place) ** 2 for place, x in enumerate(arguments, 2)))
+        return total([level, product([height, bump])]) if arguments else level
+
+    def slope(self, call: tree.Call | tree.Unknown, by: tuple[int, ...], at: list[Real], bindings: Bindings) -> Real:
+        if not by:
+            return self.called(call, at, bindings)
+        place = by[0]
+        return calculus.slope(
+            lambda x: self.slope(call, by[1:], [*at[:place], x, *at[place + 1 :]], bindings), at[place]
+        )
+
+    def chosen(self, branches: tuple[tree.Branch, ...], bindings: Bindings) -> Real:
+        for branch in branches:
+            holds = branch.condition is None or self.truth(branch.condition, bindings, close=0)
+            if holds is None:
+                raise Abstain
+            if holds:
+                return self.value(branch.value, bindings)
+        raise NoValue
+
+    def extremum(self, node: tree.Extremum, bindings: Bindings) -> Real:
+        """With several variables, each in turn is put at its best, until none moves."""
+        way = -1 if node.kind.endswith("min") else 1
+        ends = [[self.value(end, bindings) for end in domain.parts] for domain in node.domains]
+        best = [calculus.inside(*each) for each in ends]
+
+        def height(place: int, x: Real) -> Real:
+            there = bindings
+            for name, value in zip(node.variables, [*best[:place], x, *best[place + 1 :]], strict=True):
+                there = there.binding(name, value)
+            return way * self.value(node.body, there)
+
+        while True:
+            earlier = list(best)
+            for place, domain in enumerate(node.domains):
+                closed = (domain.shape[0] == "[", domain.shape[1] == "]")
+                best[place] = calculus.peak(partial(height, place), ends[place][0], ends[place][1], closed)
+            moves = (abs(inexact(new) - inexact(old)) for new, old in zip(best, earlier, strict=True))
+            if len(best) == 1 or max(moves) < mp.mpf(10) ** (-mp.dps // 3):
+                return best[node.component] if node.kind.startswith("arg") else way * height(0, best[0])
+
+    def truth(self, node: Node, bindings: Bindings = NONE, close: float = _CLOSE) -> bool | None:
+        match node:
+            case tree.Every(parts) | tree.Some(parts):
+                answers = [self.truth(part, bindings, close) for part in parts]
+                decisive = isinstance(node, tree.Some)
+                return decisive if decisive in answers else None if None in answers else not decisive
+            case tree.Link(left, "∈", members):
+                is_whole = not isinstance(members, tree.Wholes) or _is_whole(self.value(left, bindings))
+                return is_whole and self.truth(_as_comparisons(left, members), bindings, close)
+        assert isinstance(node, tree.Link)
+        self.allows_infinity = not tree.INFINITIES.keys().isdisjoint(node.parts)
+        left, right = alike(self.value(node.left, bindings), self.value(node.right, bindings))
+        gap = 0 if left == right else left - right
+        if not isinstance(left, Fraction):
+            if self.allows_infinity and not (mp.isinf(left) and mp.isinf(right)) and _may_diverge(node):
+                return None
+            if abs(gap) <= close * min(max(abs(left), abs(right)), HUGE) + self.error and not mp.isinf(left):
+                return None
+        holds = int(gap > 0) - int(gap < 0) in _SIGNS[node.sign]
+        if not holds:
+            self.gaps.append(gap)
+        return holds
+
+
+@lru_cache(maxsize=1024)
+def _number(digits: str) -> Fraction:
+    return Fraction(digits)
+
+
+def _is_whole(x: Real) -> bool | None:
+    return x.denominator == 1 if isinstance(x, Fraction) else None
+
+
+def _may_diverge(link: tree.Link) -> bool:
+    """A limit that is only large may be on its way to ∞."""
+    return any(isinstance(node, tree.Limit | tree.Bracket) for node in link.walk())
+
+
+def _as_comparisons(value: Node, members: Node) -> Node:
+    if isinstance(members, tree.Listed):
+        return tree.Some(tuple(tree.Link(value, "=", member) for member in members.members))
+    shape = members.shape if isinstance(members, tree.Interval) else "[]"
+    signs = ("≥" if shape[0] == "[" else ">", "≤" if shape[1] == "]" else "<")
+    ends = zip(signs, members.parts, strict=True)
+    return tree.Every(tuple(tree.Link(value, sign, end) for sign, end in ends if end not in tree.INFINITIES))
+
+
+def _series(kind: str, term: calculus.Curve, lower: Real, upper: Real) -> Real:
+    if not isinstance(upper, Fraction) and mp.isinf(upper):
+        return calculus.series(term, whole(lower))
+    if whole(upper) < whole(lower) - (kind in ("sum", "product")):
+        raise NoValue
+    terms = [term(Fraction(index)) for index in range(whole(lower), whole(upper) + 1)]
+    return (
+        total(terms)
+        if kind == "sum"
+        else product(terms)
+        if kind == "product"
+        else {"min": min, "max": max}[kind](alike(*terms))
+    )

@@ -1,0 +1,74 @@
+"""Try a claim that has been proved at points that its givens allow."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mpmath import mp
+
+from mlesite.notation.premises import Premises
+from mlesite.notation.tree import Node
+from mlesite.numeric.evaluation import Allowance, Letter, Missing, Values
+from mlesite.numeric.evaluator import Evaluator
+from mlesite.numeric.numbers import Abstain, NoValue, Real, inexact
+from mlesite.numeric.points import Sampler
+
+POINTS = 12
+WORK = 12_000  # nodes, for all of a claim's points together
+_WORK_TO_CONFIRM = 200_000
+_DIGITS, _MORE_DIGITS = 25, 50
+
+
+@dataclass(frozen=True)
+class Opinion:
+    agreements: int
+    objection: dict[Letter, Real] | None = None  # a point at which the claim is false, or has no value
+
+
+def opinion_on(claim: Node, premises: Premises, points: int = POINTS, work: int = WORK) -> Opinion:
+    """No point is started once the work is spent, but the last may take as much again."""
+    allowance, agreements = Allowance(2 * work), 0
+    sampler = Sampler(premises, claim, allowance)
+    seen: list[Values] = []
+    with mp.workdps(_DIGITS):
+        for _ in range(points):
+            if allowance.left < work or (len(seen) > 2 and all(each == seen[0] for each in seen)):
+                break
+            values = sampler.start()
+            while values is not None and values not in seen:
+                try:
+                    gaps = _failure(claim, Evaluator(premises, values, allowance))
+                except Missing as missing:
+                    values = sampler.extended(values, missing.letter)
+                    continue
+                except Abstain:
+                    break
+                if gaps is not None and _is_confirmed(claim, premises, values, gaps):
+                    return Opinion(agreements, dict(values))
+                agreements += gaps is None
+                break
+            seen += [values] if values is not None else []
+    return Opinion(agreements)
+
+
+def _failure(claim: Node, evaluator: Evaluator) -> list[Real] | None:
+    """By how much it fails, which is by nothing if it has no value. None if it does not fail."""
+    try:
+        return evaluator.gaps if evaluator.truth(claim) is False else None
+    except NoValue:
+        return []
+
+
+def _is_confirmed(claim: Node, premises: Premises, values: Values, gaps: list[Real]) -> bool:
+    """A real gap stays the same with twice the digits, and numerical error does not."""
+    is_exact = all(isinstance(value, Fraction) for value in values.values())
+    if not is_exact and not any(abs(inexact(gap)) > 1e-9 for gap in gaps):  # the point itself may be slightly off
+        return False
+    with mp.workdps(_MORE_DIGITS):
+        try:
+            again = _failure(claim, Evaluator(premises, values, Allowance(_WORK_TO_CONFIRM)))
+        except (Abstain, Missing):
+            return False
+        if again is None or len(again) != len(gaps):
+            return False
+        pairs = [(inexact(first), inexact(second)) for first, second in zip(gaps, again, strict=True)]
+        return all(first == second or abs(first - second) <= 1e-6 * abs(second) for first, second in pairs)

@@ -1,0 +1,121 @@
+"""The explorer's model, derived from the lesson's own definitions."""
+
+import sympy
+from sympy import Expr, Symbol
+
+from mlesite.notation import tree
+from mlesite.notation.explorer import SIZE, Likelihood
+from mlesite.notation.premises import Given, Premises
+from mlesite.proof.assuming import scope_of, world_of
+from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.search.points import is_satisfiable
+from mlesite.proof.signs import facts
+from mlesite.proof.signs.algebra import multiply_out
+from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
+from mlesite.proof.translate.conditions import span_of
+from mlesite.proof.translate.maxima import summits_of
+from mlesite.proof.translate.scope import TOP
+from mlesite.proof.translate.translator import Translator
+from mlesite.proof.trees import tree_of
+from mlesite.values.likelihood import Case, Condition, Expression, Factor, Held, Model
+
+_OPERATORS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.log: "log", sympy.Abs: "abs", sympy.factorial: "!"}
+_SIZE = variable(SIZE, whole=True)
+
+
+def derive(likelihood: Likelihood) -> Model:
+    premises, estimate, (parameter,) = likelihood.premises, likelihood.estimate, likelihood.estimate.variables
+    if not is_satisfiable(premises):
+        raise Undecided(
+            Obstacle.NO_DATA, tree.Every(tuple(each.link for each in premises.givens if each.source is not None))
+        )
+    translator = Translator(world_of(premises))
+    summits = summits_of(translator, estimate, TOP)
+    domain, at = span_of(translator, estimate.domains[0], TOP), TOP.new_symbol(parameter)
+    inside = TOP.bind(parameter, at).knowing(at, domain.inside.holds(at))
+    value, objective = (translator.value(node, inside) for node in (likelihood.function, estimate.body))
+    region = translator.within(inside)
+    powers = [part.as_base_exp() for part in sympy.Mul.make_args(value)]
+    if not all(region.proves(facts.Fact(base, facts.POSITIVE)) for base, _ in powers):
+        raise Undecided(Obstacle.NOT_POSITIVE, likelihood.function)
+    if not any(region.proves(facts.Fact(objective - f, facts.ZERO)) for f in (value, sympy.log(value))):
+        raise Undecided(Obstacle.ANOTHER_OBJECTIVE, likelihood.function)
+    writer = _Writer(at)
+    constants = {name: translator.value(tree.Name(name)) for name in likelihood.constants}
+    return Model(
+        parameter=parameter,
+        held=[Held(name=name, value=writer.write(each)) for name, each in constants.items() if each.is_number],
+        domain=writer.conditions(domain.holds(at)),
+        support=[each for given in likelihood.support for each in writer.conditions(_support(given, premises))],
+        likelihood=writer.factors(powers),
+        observation=writer.factors([(base, _of_one(power)) for base, power in powers] if _is_a_product(powers) else []),
+        slope=writer.write(sympy.Add(*((power * sympy.log(base)).diff(at) for base, power in powers))),
+        cases=[
+            Case(
+                when=writer.conditions(facts.all_of(*summit.when)),
+                estimate=None if summit.best is None else writer.write(summit.best),
+                lack=summit.lack,
+            )
+            for summit in summits
+        ],
+        statistics=[writer.write(term) for term in writer.statistics],
+    )
+
+
+def _support(given: Given, premises: Premises) -> facts.Condition:
+    """What a given demands of an observation. One of several values makes their product vanish."""
+    free = premises.without(*(other for other in premises.givens if other.index))
+    condition = Translator(world_of(free), assuming=True).condition(given.met, scope_of(given))
+    if isinstance(given.link.right, tree.Listed):
+        return facts.Fact(sympy.Mul(*(fact.value for fact in facts.facts_in(condition))), facts.ZERO)
+    if given.link.sign == "≈" or given.link.find(tree.PlusMinus):
+        raise Undecided(Obstacle.NOT_COMPUTABLE, given.link)
+    return condition
+
+
+def _is_a_product(powers: list[tuple[Expr, Expr]]) -> bool:
+    """Of one factor for each observation. A binomial coefficient in front is not."""
+
+    def is_additive(term: Expr) -> bool:
+        _, data = term.as_independent(_SIZE, *term.atoms(Total), as_Add=False)
+        return data == _SIZE or isinstance(data, Total)
+
+    return all(
+        not base.has(Total, _SIZE) and all(map(is_additive, sympy.Add.make_args(multiply_out(power))))
+        for base, power in powers
+        if power != 0 and base != 1
+    )
+
+
+def _of_one(value: Expr) -> Expr:
+    return value.replace(Total, lambda term, *_: term).xreplace({_SIZE: sympy.S.One})
+
+
+class _Writer:
+    """Writes expressions as plain data, and collects the sums that they need."""
+
+    def __init__(self, at: Symbol) -> None:
+        self.leaves = {at: "at", _SIZE: "n", sympy.E: "e", sympy.pi: "pi"}
+        self.at = at
+        self.statistics: list[Expr] = []
+
+    def write(self, value: Expr) -> Expression:
+        if value in self.leaves or value.is_Rational:
+            return self.leaves.get(value, str(value))
+        if isinstance(value, Element) and value.args[1] == INDEX:
+            return "x"
+        if isinstance(value, Total) and value.args[1:] == (1, _SIZE) and not value.args[0].has(self.at, _SIZE):
+            if value.args[0] not in self.statistics:
+                self.statistics.append(value.args[0])
+            return f"s{self.statistics.index(value.args[0])}"
+        if isinstance(value, sympy.exp):
+            return ["^", "e", self.write(value.args[0])]
+        if value.func in _OPERATORS:
+            return [_OPERATORS[value.func], *map(self.write, value.args)]
+        raise Undecided(Obstacle.NOT_COMPUTABLE, tree_of(value))
+
+    def factors(self, powers: list[tuple[Expr, Expr]]) -> list[Factor]:
+        return [Factor(base=self.write(base), power=self.write(power)) for base, power in powers if power != 0]
+
+    def conditions(self, condition: facts.Condition) -> list[Condition]:
+        return [Condition(value=self.write(f.value), signs=sorted(f.signs)) for f in facts.facts_in(condition)]

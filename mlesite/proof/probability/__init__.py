@@ -1,0 +1,1 @@
+"""E, Var, Cov and Pr, rewritten as sums, integrals and plain algebra."""

@@ -1,0 +1,161 @@
+"""The probability that letters with named distributions lie between bounds."""
+
+from dataclasses import replace
+
+import sympy
+from sympy import Add, Expr, Mul, S
+
+from mlesite.notation.tree import ZERO as NOUGHT
+from mlesite.notation.tree import Every, Link, Probability
+from mlesite.proof.calculus.spans import Span
+from mlesite.proof.failures import Fork, Obstacle, Undecided, Undefined
+from mlesite.proof.probability.laws import is_discrete, support_of, weighted
+from mlesite.proof.probability.means import Averager
+from mlesite.proof.probability.moments import inside_operator
+from mlesite.proof.probability.sources import are_independent, named_law, rows_are_independent
+from mlesite.proof.signs.algebra import multiply_out
+from mlesite.proof.signs.facts import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    AllOf,
+    Condition,
+    Fact,
+    Signs,
+    times,
+)
+from mlesite.proof.signs.symbols import Total
+from mlesite.proof.translate.scope import Scope
+from mlesite.proof.translate.translation import Translation
+
+Bounds = list[tuple[Expr, Signs]]  # each a number, and the signs that the variable less that number may have
+
+
+def probability(translation: Translation, node: Probability, scope: Scope) -> Expr:
+    averager = Averager(translation, inside_operator(translation, node, scope))
+    both = _chance_of(averager, (*node.event, *node.condition))
+    if not node.condition:
+        return both
+    given = _chance_of(averager, node.condition)
+    translation.require(Fact(given, POSITIVE), scope, Undefined(node, Link(Probability(node.condition), ">", NOUGHT)))
+    return both / given
+
+
+def _chance_of(averager: Averager, links: tuple[Link, ...]) -> Expr:
+    translation = averager.translation
+    try:
+        facts = _facts(translation.apart().condition(Every(links), averager.scope))
+    except Fork:
+        raise Undecided(Obstacle.NO_PROBABILITY) from None
+    bounds: dict[Expr, Bounds] = {}
+    for fact in facts:
+        variable, bound, signs = _as_bound(averager, fact)
+        bounds.setdefault(variable, []).append((bound, signs))
+    sources = frozenset().union(*map(averager.sources, bounds))
+    chance, region = translation.world.premises.chance, translation.within(averager.scope)
+    if len(bounds) > 1 and not (sources == set(bounds) and are_independent(sources, chance, region)):
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    return Mul(*(_between(averager, variable, own) for variable, own in bounds.items()))
+
+
+def _facts(condition: Condition) -> list[Fact]:
+    if isinstance(condition, Fact):
+        return [condition]
+    if not isinstance(condition, AllOf):
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    return [fact for part in condition.parts for fact in _facts(part)]
+
+
+def _as_bound(averager: Averager, fact: Fact) -> tuple[Expr, Expr, Signs]:
+    """a·V + b > 0 as a bound on V."""
+    terms = sorted(Add.make_args(multiply_out(fact.value)), key=sympy.default_sort_key)
+    random = [term for term in terms if averager.sources(term)]
+    if not random:
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    scale = Mul(*(factor for factor in Mul.make_args(random[0]) if not averager.sources(factor)))
+    variable = multiply_out(Add(*random) / scale)
+    if len(sources := averager.sources(variable)) == 1 and not variable.has(Total):  # aV + bV
+        source = next(iter(sources))
+        if not averager.sources(ratio := multiply_out(Add(*random) / source)):
+            variable, scale = source, ratio
+    direction = _order(averager, scale)
+    if direction not in (POSITIVE, NEGATIVE):
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    return variable, -(Add(*terms) - Add(*random)) / scale, times(fact.signs, direction)
+
+
+def _order(averager: Averager, gap: Expr) -> Signs:
+    """Enough of its sign to choose between two bounds."""
+    if gap.is_infinite:
+        return POSITIVE if gap == S.Infinity else NEGATIVE
+    signs = averager.translation.within(averager.scope).signs(gap)
+    if signs >= NONZERO or (averager.scope.moves(gap) and 0 in signs):
+        raise Fork(averager.scope.at_its_points(gap)) if len(signs) > 1 else Undecided(Obstacle.CASES)
+    return signs
+
+
+def _between(averager: Averager, variable: Expr, bounds: Bounds) -> Expr:
+    if any(signs == NONZERO for _, signs in bounds):
+        (excluded, _), *_ = (bound for bound in bounds if bound[1] == NONZERO)
+        others = [bound for bound in bounds if bound != (excluded, NONZERO)]
+        return _between(averager, variable, others) - _between(
+            averager, variable, [*others, (excluded, frozenset({0}))]
+        )
+    translation, scope = averager.translation, averager.scope
+    law = named_law(variable, translation.world.premises.chance) if variable in averager.sources(variable) else None
+    if not law or (law.distribution and law.distribution.name == "normal"):
+        return _normal(averager, variable, _narrowed(averager, Span(-S.Infinity, S.Infinity), bounds, False))
+    span = _narrowed(averager, support_of(translation, law, variable, scope), bounds, is_discrete(law))
+    return S.Zero if span is None else weighted(translation, S.One, variable, law, span, scope)
+
+
+def _narrowed(averager: Averager, span: Span, bounds: Bounds, whole: bool) -> Span | None:
+    """None if nothing is left."""
+    for bound, signs in bounds:
+        if whole and not (bound.is_integer or bound.is_Rational):
+            raise Undecided(Obstacle.NO_PROBABILITY)
+        lower = upper = bound
+        if whole:
+            lower = sympy.ceiling(bound) if 0 in signs else sympy.floor(bound) + 1
+            upper = sympy.floor(bound) if 0 in signs else sympy.ceiling(bound) - 1
+        if -1 not in signs and _order(averager, lower - span.lower) <= NONNEGATIVE:
+            span = replace(span, lower=lower)
+        if 1 not in signs and _order(averager, upper - span.upper) <= NONPOSITIVE:
+            span = replace(span, upper=upper)
+    length = span.upper - span.lower + int(whole)
+    return None if length == 0 or _order(averager, length) <= NONPOSITIVE else span
+
+
+def _normal(averager: Averager, variable: Expr, span: Span | None) -> Expr:
+    """A sum of multiples of independent normal variables is normal."""
+    translation, chance = averager.translation, averager.translation.world.premises.chance
+    sources = averager.sources(variable)
+    laws = [named_law(source, chance) for source in sources]
+    summands = variable.replace(Total, lambda term, *_: term)
+    stand_ins = {source: sympy.Dummy() for source in sources}
+    polynomial = summands.xreplace(stand_ins).as_poly(*stand_ins.values())
+    is_linear = polynomial is not None and polynomial.total_degree() == 1
+    region = translation.within(averager.scope)
+    is_joint = len(sources) == 1 and not variable.has(Total)
+    is_joint = is_joint or (
+        rows_are_independent(sources, chance) if variable.has(Total) else are_independent(sources, chance, region)
+    )
+    if (
+        not is_linear
+        or not is_joint
+        or not all(law and law.distribution and law.distribution.name == "normal" for law in laws)
+    ):
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    if span is None:
+        return S.Zero
+    mean = averager.mean(variable)
+    variance = multiply_out(averager.mean(variable**2) - mean**2)
+    if not translation.proves(Fact(variance, POSITIVE), averager.scope):
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    spread = sympy.sqrt(2 * variance)
+    lower, upper = (
+        sympy.sign(end) if end.is_infinite else sympy.erf((end - mean) / spread) for end in (span.lower, span.upper)
+    )
+    return (upper - lower) / 2

@@ -1,0 +1,1 @@
+"""Points that the givens allow, and counterexamples among them."""

@@ -1,0 +1,54 @@
+"""What a false side should have been."""
+
+from contextlib import suppress
+
+import sympy
+
+from mlesite.notation import tree
+from mlesite.notation.tasks import Goal, Question
+from mlesite.notation.tree import Node
+from mlesite.proof.assuming import world_of
+from mlesite.proof.failures import Undecided
+from mlesite.proof.outcomes import Correction
+from mlesite.proof.solving import solution_of
+from mlesite.proof.tidying import tidied
+from mlesite.proof.translate.translator import Translator
+from mlesite.proof.trees import is_short
+
+_LONGEST = 60  # operations
+_COMPUTED = (tree.Call, tree.Slope, tree.Derivative, tree.Binder, tree.Extremum, tree.Moment, tree.Probability)
+
+
+def correction(question: Question) -> Correction | None:
+    """Where that is more than the side itself says."""
+    link, premises = question.link, question.premises
+    if link.sign in "∈≈∝" or any(
+        isinstance(node, tree.Antiderivative | tree.PlusMinus | tree.CutShort) for node in link.walk()
+    ):
+        return None
+    for side, other in ((link.left, link.right), (link.right, link.left)):
+        is_computed = premises.uses(side) or any(isinstance(node, _COMPUTED) for node in side.walk())
+        is_worked_out = tree.literal(other) is not None and side.parts and tree.literal(side) is None
+        if side not in tree.INFINITIES and (is_computed or is_worked_out):
+            with suppress(Undecided):
+                return Correction(side, _value(side, question))
+    return None
+
+
+def _value(side: Node, question: Question) -> Node:
+    if isinstance(side, tree.Tuple):
+        return side.with_parts(lambda item: _value(item, question))
+    translator = Translator(world_of(question.premises))
+    value = translator.value(side)
+    if not is_short(value) or sympy.count_ops(value) > _LONGEST:
+        raise Undecided
+    return tidied(value, translator, avoiding=side.free)
+
+
+def solution(question: Question, goal: Goal, name: str) -> Correction | None:
+    """For a link that gives the wrong one."""
+    if tree.Name(name) in question.link.parts and question.link.sign == "=":
+        with suppress(Undecided):
+            if (root := solution_of(goal, question.premises)) is not None and sympy.count_ops(root) <= _LONGEST:
+                return Correction(tree.Name(name), tidied(root, Translator(world_of(question.premises))))
+    return None

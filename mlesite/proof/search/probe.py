@@ -1,0 +1,191 @@
+"""Evaluate the trees at one point, with exact numbers."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from typing import Literal, NamedTuple
+
+from sympy import Expr, Integer, S
+
+from mlesite.notation import tree
+from mlesite.notation.premises import Given, Premises, covers, letter_of
+from mlesite.notation.readings.randomness import outside_operators, random_in, reached
+from mlesite.notation.tree import Node
+from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.probability.laws import is_discrete, support_of
+from mlesite.proof.probability.moments import Untossed, over_tosses
+from mlesite.proof.probability.sources import named_law, sources_in
+from mlesite.proof.signs.facts import negate
+from mlesite.proof.signs.symbols import Element, variable
+from mlesite.proof.translate.scope import TOP, Scope
+from mlesite.proof.translate.translator import Translator
+from mlesite.proof.translate.world import World
+
+_VARIES = (tree.Derivative, tree.Slope, tree.Integral, tree.Limit, tree.Extremum, tree.Antiderivative, tree.Moment)
+
+Part = Literal["", "mean", "shared", "own", "level", "slope", "bend"]  # of a small distribution, or of a parabola
+
+
+class Coordinate(NamedTuple):
+    """One of the numbers that make a point."""
+
+    of: Node  # a name, or a list or an unknown function with nothing in its brackets
+    at: tuple[Expr, ...] = ()  # the indices or the arguments
+    part: Part = ""
+
+
+Point = Mapping[Coordinate, Expr]
+
+
+class Unassigned(Exception):
+    """The search learns which coordinates matter by running into them."""
+
+    def __init__(self, coordinate: Coordinate) -> None:
+        super().__init__()
+        self.coordinate = coordinate
+
+
+@dataclass(frozen=True)
+class PointWorld(World):
+    """It remembers which of its coordinates were needed."""
+
+    point: Point = field(default_factory=dict)
+    smooth: bool = False  # unknown functions are parabolas, and not mere tables of values
+    leaves_open: bool = False  # a coordinate without a value is a symbol
+    used: dict[Coordinate, Expr] = field(default_factory=dict)
+
+    def at(self, coordinate: Coordinate) -> Expr:
+        if coordinate in self.point:
+            return self.used.setdefault(coordinate, self.point[coordinate])
+        if self.leaves_open:
+            return variable(f"open#{coordinate}")
+        raise Unassigned(coordinate)
+
+    def variable(self, name: str) -> Expr:
+        return self.at(Coordinate(tree.Name(name)))
+
+    def element(self, family: str, indices: tuple[Expr, ...]) -> Expr:
+        if not all(index.is_Integer for index in indices):
+            raise Undecided(Obstacle.NOT_WHOLE)
+        return self.at(Coordinate(tree.Element(family, ()), indices))
+
+    def unknown(self, call: tree.Unknown, arguments: tuple[Expr, ...]) -> Expr:
+        function = replace(call, arguments=())
+        if self.smooth and arguments:
+            level, slope, bend = (self.at(Coordinate(function, (), part)) for part in ("level", "slope", "bend"))
+            return level + sum((slope * each + bend * each**2 for each in arguments), S.Zero)
+        if not all(each.is_number for each in arguments):
+            raise Undecided
+        value = self.at(Coordinate(function, arguments))
+        if (
+            call.letter == "P"
+            and value.is_number
+            and not 0 <= value <= 1
+            and any(map(str.isupper, "".join(call.frame)))
+        ):
+            raise Undecided
+        return value
+
+    def random(self, family: str, indices: tuple[Expr, ...], tosses: Mapping[Hashable, int]) -> Expr:
+        """A named distribution stays a symbol. Any other is a mean, plus or minus a spread for each coin."""
+        chance = self.premises.chance
+        name: tree.Name | tree.Element = tree.Name(family)
+        if indices:
+            name = tree.Element(family, tuple(tree.Number(str(index)) for index in indices))
+        if (law := chance.law_of(name)) and law.distribution:
+            return Element.of(family, indices, is_discrete(law)) if indices else variable(family, is_discrete(law))
+        if family in chance.steady:
+            return self.element(family, indices) if indices else self.variable(family)
+        groups = [group for group in chance.independence if any(covers(each, name) for each in group.members)]
+        is_alike = any(group.identical for group in groups) or any(given.index for given in self.premises.givens)
+        subject, at = (tree.Element(family, ()), () if is_alike else indices) if indices else (name, ())
+        value = self.at(Coordinate(subject, at, "mean"))
+        parts: list[Part] = [] if groups else ["shared"]
+        parts += ["own"] if groups or _gives_covariances(self.premises) else []
+        for part in parts:
+            coin = (family, indices) if part == "own" else part
+            spread = self.at(Coordinate(subject, at, part))
+            if coin not in tosses and spread != 0:
+                raise Untossed(coin)
+            value += spread * tosses.get(coin, 0)
+        return value
+
+
+def _gives_covariances(premises: Premises) -> bool:
+    """One coin alone makes every two letters perfectly correlated."""
+    moments = [moment for given in premises.givens for moment in given.link.find(tree.Moment)]
+    return any(len(random_in(moment, premises)) > 1 for moment in moments)
+
+
+def world_at(premises: Premises, point: Point, tested: tuple[Node, ...], leaves_open: bool = False) -> PointWorld:
+    return PointWorld(premises, point=point, smooth=_needs_smooth_functions(premises, tested), leaves_open=leaves_open)
+
+
+@lru_cache(maxsize=256)
+def _needs_smooth_functions(premises: Premises, tested: tuple[Node, ...]) -> bool:
+    nodes = premises.within(*tested, *(given.link for given in premises.givens))
+    return any(isinstance(node, _VARIES) and premises.unknowns_of(node) for node in nodes)
+
+
+class _AtAPoint(Translator):
+    """A letter with a named distribution is the one symbol left, and lies in its support."""
+
+    def value(self, node: Node, scope: Scope = TOP) -> Expr:
+        value = super().value(node, scope)
+        if scope.tosses is not None and isinstance(node, tree.Name | tree.Element):
+            chance = self.world.premises.chance
+            if value in sources_in(value, chance) and (law := named_law(value, chance)):
+                inside = support_of(self, law, value, scope).holds(value)
+                self.region &= inside
+        return value
+
+
+def translator_at(world: PointWorld, assuming: bool = False) -> Translator:
+    return _AtAPoint(world, assuming)
+
+
+def holds(claim: Node, world: PointWorld, scope: Scope = TOP) -> bool:
+    translator = translator_at(world)
+    condition = translator.condition(claim, scope)
+    may_hold, may_fail = (translator.region.may_allow(side) for side in (condition, negate(condition)))
+    if may_hold == may_fail:
+        raise Undecided(Obstacle.TOO_CLOSE)
+    return may_hold
+
+
+def instances(premises: Premises, point: Point) -> Iterator[tuple[Given, Scope]]:
+    """Each given, and one on x_i for each observation so far. Further observations could repeat the first."""
+    indices = {Integer(1)}.union(*(each.at for each in point if isinstance(each.of, tree.Element)))
+    for given in premises.givens:
+        for scope in (TOP.bind(given.index, index) for index in sorted(indices)) if given.index else (TOP,):
+            yield given, scope
+
+
+def allowed(world: PointWorld) -> bool:
+    """A given that is already false ends the branch, even if an earlier one still lacks a value."""
+    waiting = None
+    for given, scope in instances(world.premises, world.point):
+        try:
+            if not holds(given.met, world, scope):
+                return False
+            if _bounds_a_small_distribution(given, world.premises):
+                results = over_tosses(partial(holds, given.met, world), scope)
+                if not all(result for _, result in results):
+                    return False
+        except Undecided:
+            return False
+        except Unassigned as missing:
+            waiting = waiting or missing
+    if waiting:
+        raise waiting
+    return True
+
+
+@lru_cache(maxsize=1024)
+def _bounds_a_small_distribution(given: Given, premises: Premises) -> bool:
+    """X > 0 must hold however the coins fall."""
+    if not premises.chance.in_use or given.link.sign == "=" or given.origin == "law":
+        return False
+    random = reached(outside_operators(given.link, premises), premises) - premises.chance.steady
+    named = {letter_of(law.subject) for law in premises.chance.laws if law.distribution}
+    return bool(random) and not random & named

@@ -1,0 +1,76 @@
+"""A derived value in its shortest form, and in the lesson's own names. Each form is proved equal before it is used."""
+
+from contextlib import suppress
+
+import sympy
+from sympy import Expr
+
+from mlesite.notation.tree import Extremum, Name, Node
+from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
+from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.failures import Undecided
+from mlesite.proof.signs.algebra import coefficients, factors, multiply_out
+from mlesite.proof.signs.facts import NONPOSITIVE, ZERO, Fact
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import Total, variable
+from mlesite.proof.translate.translation import Translation
+from mlesite.proof.trees import tree_of
+
+
+def tidied(value: Expr, translation: Translation, avoiding: frozenset[str] = frozenset()) -> Node:
+    """`avoiding` are the names that must not be used, as it is their value that is wanted."""
+    region = translation.region
+    if value.is_number:
+        return tree_of(value)
+    normal = region.normal(value)
+    meanings: dict[Expr, Expr] = {}
+    named = _in_own_names(normal, translation, avoiding, meanings)
+    forms = [form for each in dict.fromkeys((named, normal)) for form in _forms(each, region)]
+    if any(not power.exp.is_Integer for power in named.atoms(sympy.Pow)):
+        forms.append(sympy.Pow(_oriented(named**2, region), sympy.S.Half, evaluate=False))
+    for form in sorted(forms, key=lambda each: len(plain(tree_of(each)))):
+        meant = form.xreplace(meanings).doit()
+        if all(map(region.proves, continuity(meant))) and region.proves(Fact(meant - value, ZERO)):
+            return tree_of(form)
+    return tree_of(value)
+
+
+def _in_own_names(value: Expr, translation: Translation, avoiding: frozenset[str], meanings: dict[Expr, Expr]) -> Expr:
+    """Each defined symbol that is linear in a sum can stand in for that sum."""
+    premises = translation.world.premises
+    for definition in reversed(premises.definitions):
+        name = definition.head.letter
+        if not premises.defines(name) or premises.names_of(Name(name)) & avoiding or not value.has(Total):
+            continue
+        if any(isinstance(node, Extremum) for node in premises.within(Name(name))):
+            continue
+        with suppress(Undecided, Unreadable):
+            meaning = multiply_out(translation.apart().value(Name(name)))
+            for total in sorted(meaning.atoms(Total) & value.atoms(Total), key=sympy.default_sort_key):
+                line = coefficients(meaning, total)
+                if line and max(line) == 1:
+                    meanings[variable(name)] = meaning
+                    value = value.xreplace({total: (variable(name) - line.get(0, 0)) / line[1]})
+                    value = value.replace(
+                        lambda part: part.is_Pow and part.base.is_Add, lambda part: multiply_out(part.base) ** part.exp
+                    )
+                    break
+    return value
+
+
+def _forms(value: Expr, region: Region) -> list[Expr]:
+    """One product, and one term for each denominator or logarithm, with brackets that are positive."""
+    groups: dict[Expr, Expr] = {}
+    for term in sympy.Add.make_args(value):
+        shared = sympy.denom(term) ** -1 * sympy.Mul(*(f for f in sympy.Mul.make_args(term) if f.func == sympy.log))
+        groups[shared] = groups.get(shared, 0) + term
+    return [sympy.Add(*(_oriented(group, region) for group in groups.values())), _oriented(value, region)]
+
+
+def _oriented(value: Expr, region: Region) -> Expr:
+    parts = []
+    for base, power in factors(value):
+        turned = base.is_Add and region.signs(base) <= NONPOSITIVE
+        parts += [(-1) ** (power % 2), (-base) ** power] if turned else [base**power]
+    return sympy.powsimp(sympy.Mul(*parts), combine="exp")

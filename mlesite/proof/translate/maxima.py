@@ -1,0 +1,133 @@
+"""The value of a printed argmax, once its objective is shown to be fit for `extrema`."""
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import permutations
+
+import sympy
+from sympy import Expr, Symbol
+
+from mlesite.notation.tree import Cases, Extremum, Limit, Link
+from mlesite.proof.calculus.extrema import Summit, common_value, maximise
+from mlesite.proof.calculus.spans import Span
+from mlesite.proof.failures import Fork, NoMaximiser, Obstacle, Undecided, Undefined
+from mlesite.proof.outcomes import Method
+from mlesite.proof.signs.facts import NONZERO, POSITIVE, ZERO, Condition, Fact, all_of, any_of
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import variable
+from mlesite.proof.translate.conditions import span_of
+from mlesite.proof.translate.scope import Scope
+from mlesite.proof.translate.translation import Translation
+from mlesite.proof.trees import ruling_out
+
+Unknowns = tuple[tuple[Symbol, Span], ...]
+
+
+def extremum(translation: Translation, node: Extremum, scope: Scope) -> Expr:
+    try:
+        best = [_maximiser(translation, node, scope)] if len(node.variables) == 1 else _joint(translation, node, scope)
+    except NoMaximiser:
+        if node.kind.startswith("arg"):
+            raise
+        raise Undecided(Obstacle.NO_SINGLE_MAXIMISER) from None  # a maximum can exist without one maximiser
+    translation.methods.append(Method.SLOPES)
+    if node.kind.startswith("arg"):
+        return best[node.component]
+    for name, value in zip(node.variables, best, strict=True):
+        scope = scope.bind(name, value)
+    return translation.value(node.body, scope)
+
+
+def _objective(translation: Translation, node: Extremum, outer: Scope) -> tuple[Expr, Unknowns]:
+    """To be maximised. It is smooth inside the domain."""
+    if translation.assuming:
+        raise Undecided(Obstacle.MAXIMUM_VARIES)
+    inside = scope = replace(outer, conditions=())
+    unknowns = []
+    for name, over in zip(node.variables, node.domains, strict=True):
+        domain, symbol = span_of(translation, over, outer), inside.new_symbol(name)
+        if not (domain.upper - domain.lower).is_infinite:
+            wide = Undefined(node, Link(over.upper, ">", over.lower))
+            translation.require(Fact(domain.upper - domain.lower, POSITIVE), scope, wide)
+        inside = inside.bind(name, symbol).knowing(symbol, domain.inside.holds(symbol), moving=True)
+        unknowns.append((symbol, domain))
+    try:
+        objective = translation.value(node.body, inside) * (-1 if node.kind.endswith("min") else 1)
+    except Fork as fork:
+        raise Undecided(Obstacle.CASES) if fork.value.has(*inside.own) else fork from None
+    ends = [end for _, domain in unknowns for end in (domain.lower, domain.upper)]
+    if any(part.has(*outer.own) for part in (objective, *ends)):
+        raise Undecided(Obstacle.MAXIMUM_VARIES)
+    return objective, tuple(unknowns)
+
+
+def summits_of(translation: Translation, node: Extremum, scope: Scope) -> tuple[Summit, ...]:
+    """The maximiser in each case that the givens allow."""
+    objective, ((symbol, domain),) = _objective(translation, node, scope)
+    summits = maximise(objective, symbol, domain, translation.region)
+    for summit in summits:
+        for end in domain.closed_ends:
+            _check_end(translation, node, end, summit, scope)
+    return summits
+
+
+def _check_end(translation: Translation, node: Extremum, end: Expr, summit: Summit, scope: Scope) -> None:
+    """A closed end is a candidate, so it must have a value. log 0 will do where the function falls towards it."""
+    there = replace(scope.bind(node.variables[0], end), conditions=summit.when, moving=())
+    allowed = (0,) if summit.best in (end, None) else (0, 1 if node.kind.endswith("min") else -1)
+    is_in_cases = any(isinstance(part, Cases | Limit) for part in translation.world.premises.within(node.body))
+    with suppress(Undefined):
+        if not is_in_cases and translation.divergence(node.body, there) in allowed:  # a case may jump at the end
+            return
+    raise Undecided(Obstacle.NO_VALUE_AT_AN_END, node.body)
+
+
+def _cases(summits: tuple[Summit, ...], region: Region) -> list[tuple[Condition, Expr]]:
+    for summit in summits:
+        if summit.best is None:
+            raise NoMaximiser("tie" if summit.lack == "tie" else "unreached", ruling_out(summit.when, region))
+    return [(all_of(*summit.when), summit.best) for summit in summits]
+
+
+def _maximiser(translation: Translation, node: Extremum, scope: Scope) -> Expr:
+    cases = _cases(summits_of(translation, node, scope), translation.region)
+    best = common_value(cases, translation.region)
+    if best is None:
+        best = variable(f"argmax#{cases}")  # named by its cases, so that it equals only itself
+        translation.region &= any_of(*(all_of(when, Fact(best - value, ZERO)) for when, value in cases))
+    return best
+
+
+def _joint(translation: Translation, node: Extremum, scope: Scope) -> list[Expr]:
+    """If one variable has a single best value wherever the others stand, only those are left to choose."""
+    objective, unknowns = _objective(translation, node, scope)
+    if any(domain.closed_ends for _, domain in unknowns):
+        raise Undecided(Obstacle.NO_VALUE_AT_AN_END, node.body)
+    failure = Undecided(Obstacle.NO_TREND)
+    for order in permutations(unknowns):
+        try:
+            best = _profiled(translation, objective, order)
+            return [best[symbol] for symbol, _ in unknowns]
+        except NoMaximiser:
+            raise
+        except Undecided as error:
+            failure = error
+    raise failure
+
+
+def _profiled(translation: Translation, objective: Expr, unknowns: Unknowns) -> dict[Symbol, Expr]:
+    (symbol, domain), *others = unknowns
+    region = translation.region & all_of(*(span.holds(other) for other, span in others))
+    summits = maximise(objective, symbol, domain, region)
+    if others and any(summit.best is None for summit in summits):  # that may be far from the best of the others
+        raise Undecided(Obstacle.NO_TREND)
+    value = common_value(_cases(summits, region), region)
+    # A root in it could make a corner, where the slope's sign would say nothing.
+    if value is None or not all(
+        region.proves(Fact(power.base, NONZERO)) for power in value.atoms(sympy.Pow) if not power.exp.is_Integer
+    ):
+        raise Undecided(Obstacle.NO_TREND)
+    if not others:
+        return {symbol: value}
+    best = _profiled(translation, objective.xreplace({symbol: value}), tuple(others))
+    return best | {symbol: value.xreplace(best)}

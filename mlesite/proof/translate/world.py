@@ -1,0 +1,57 @@
+"""What a formula is read against."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+import sympy
+from sympy import Expr, Symbol
+
+from mlesite.notation.premises import Premises
+from mlesite.notation.tree import Unknown
+from mlesite.proof.signs.algebra import multiply_out
+from mlesite.proof.signs.facts import Condition
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import INDEX, Element, Unspecified, variable
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """The least (sign 1) or the greatest (sign -1) of a term over INDEX."""
+
+    term: Expr
+    lower: Expr
+    upper: Expr
+    value: Expr
+    sign: int
+
+
+@dataclass(frozen=True)
+class World:
+    """Symbols, and what is given of them."""
+
+    premises: Premises
+    whole: frozenset[str] = frozenset()  # names
+    whole_lists: frozenset[str] = frozenset()
+    fixed: Mapping[Expr, Expr] = field(default_factory=dict)  # symbols, observations and means that givens settle
+    region: Region = Region()  # noqa: RUF009 - frozen
+    of_every_element: tuple[Condition, ...] = ()  # about Element(family, INDEX)
+    names_observations: bool = True  # particular ones, such as x_1, so that sums must be written out to reach them
+    totals: tuple[Expr, ...] = ()  # the sums that the givens hold
+    extremes: tuple[Extreme, ...] = ()
+
+    def variable(self, name: str) -> Expr:
+        symbol = variable(name, name in self.whole)
+        return self.fixed.get(symbol, symbol)
+
+    def element(self, family: str, indices: tuple[Expr, ...]) -> Expr:
+        free, every = (Element.of(family, at, family in self.whole_lists) for at in (indices, (INDEX,)))
+        return self.fixed.get(free, self.fixed.get(every, free) if len(indices) == 1 else free)
+
+    def unknown(self, call: Unknown, arguments: tuple[Expr, ...]) -> Expr:
+        name = Symbol(f"{call.letter}#{call.frame}#{call.about}")
+        value = Unspecified(name, sympy.Tuple(*(0 for _ in arguments)), *map(multiply_out, arguments))
+        return self.fixed.get(value, value)
+
+    def random(self, family: str, indices: tuple[Expr, ...], tosses: Mapping[Hashable, int]) -> Expr:
+        """A random letter inside an operator. It is the symbol that it is outside, so what is given of it holds."""
+        return self.element(family, indices) if indices else self.variable(family)

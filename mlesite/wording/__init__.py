@@ -1,0 +1,1 @@
+"""Outcomes as messages, hints and typeset formulas."""

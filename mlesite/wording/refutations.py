@@ -1,0 +1,111 @@
+"""A counterexample, and what the false side should have been."""
+
+from fractions import Fraction
+
+from mlesite.notation import tree
+from mlesite.notation.printed.atoms import HAT
+from mlesite.notation.printed.spelling import has_accent
+from mlesite.notation.writing import plain
+from mlesite.proof.outcomes import Refuted, Tossed, Witness
+from mlesite.wording.obstacles import LACKS, remedy
+from mlesite.wording.text import Text, equation, listed, quoted, valued
+
+_MOST_VALUES = 16
+_NOT_A_PREMISE = "Even before an arrow, this is checked and not assumed. To assume it, mark it {.given}."
+
+
+def refutation(outcome: Refuted) -> tuple[Text, str]:
+    link, goal = outcome.question.link, outcome.question.goal
+    printed = tree.Link(outcome.question.exact, link.sign, link.right)
+    found = (*_at(outcome.witness), *_sides(outcome))
+    detail: Text = (printed, " is false: ", *found)
+    if goal and outcome.equation_holds is not None:
+        clash = " holds there" if outcome.equation_holds else " does not hold there"
+        detail = (printed, " is no step: ", *found, ", but ", goal.link, clash)
+    hints = (_hint(outcome), _NOT_A_PREMISE if outcome.question.beside_an_arrow else "")
+    return detail, " ".join(filter(None, hints))
+
+
+def _at(witness: Witness) -> Text:
+    values = [equation(letter, value) for letter, value in witness.values]
+    at = ("at ", *listed(values[:_MOST_VALUES]), ", … " if len(values) > _MOST_VALUES else " ") if values else ()
+    if not witness.tossed:
+        return at
+    shares = sum(each.shared is not None for each in witness.tossed) > 1
+    return "with ", *listed((_tossed(each, shares) for each in witness.tossed), " and "), ", ", *at
+
+
+def _tossed(tossed: Tossed, shares: bool) -> Text:
+    coins = ((tossed.shared, "the shared coin" if shares else "a fair coin"), (tossed.own, "a coin of its own"))
+    spreads = [(" plus or minus ", spread, f" by {coin}") for spread, coin in coins if spread is not None]
+    return (
+        tossed.variable,
+        " always " if not spreads else " being ",
+        tossed.mean,
+        *(part for each in spreads for part in each),
+    )
+
+
+def _sides(outcome: Refuted) -> Text:
+    link = outcome.question.link
+    if outcome.no_maximiser:
+        return (f"there is no maximiser, as {LACKS[outcome.no_maximiser.lack]}",)
+    if len(outcome.sides) == 1:
+        return "the exact value is ", *valued(outcome.sides[0])
+    if outcome.sides:
+        left, right = map(valued, outcome.sides)
+        gap = (", and they differ by ", *valued(outcome.gap)) if outcome.gap else ()
+        return "the left side is ", *left, " and the right side is ", *right, *gap
+    if link.sign == "∝":
+        return ("the ratio of the sides is not one positive number",)
+    return ("the slopes of the two sides differ",) if link.find(tree.Antiderivative) else ("the two sides differ",)
+
+
+def _hint(outcome: Refuted) -> str:
+    question, correction = outcome.question, outcome.correction
+    link, premises = question.link, question.premises
+    if outcome.no_maximiser:
+        return remedy(outcome.no_maximiser)
+    if outcome.both_vanish:
+        return "Both sides are 0 at the solution, so they must be equal everywhere."
+    is_free = {name for name in link.free if has_accent(name, HAT) and not premises.defines(name)}
+    if estimates := is_free - premises.names_of(*(given.link for given in premises.givens if given.link.sign == "=")):
+        return f"{min(estimates)} is not defined, so it can be anything. Define it by an argmax marked {{.define}}."
+    if link.sign == "≈":
+        return _rounded(outcome)
+    is_decimal = any("." in number.digits for number in link.find(tree.Number))
+    rounds = link.sign == "=" and is_decimal and not link.find(tree.CutShort) and _are_close(outcome)
+    told = f"{plain(correction.side)} is {quoted(correction.value)}." if correction else ""
+    return (told + r" A rounded number needs \approx." * rounds).strip()
+
+
+def _are_close(outcome: Refuted) -> bool:
+    match [tree.literal(side.node) for side in outcome.sides]:
+        case [Fraction() as left, Fraction() as right]:
+            return abs(left - right) < abs(left) / 10
+    return False
+
+
+def _rounded(outcome: Refuted) -> str:
+    """From eight digits of the value, so only where they settle the last place."""
+    printed = outcome.question.link.right
+    numbers = printed.find(tree.Number)
+    if tree.literal(printed) is None or len(numbers) > 1 or printed.find(tree.Percent):
+        return "Each number must be the rounding of the part that it replaces. A number that is copied is exact."
+    side = outcome.sides[0] if outcome.sides else None
+    value, places = tree.literal(side.node) if side else None, len(numbers[0].digits.partition(".")[2])
+    if side is None or value is None or outcome.question.premises.names_of(outcome.question.exact) - _fixed(outcome):
+        return ""
+    scaled = abs(value) * 10**places
+    if not side.is_exact and (scaled > 10**6 or abs(scaled % 1 - Fraction(1, 2)) < Fraction(1, 100)):
+        return ""
+    digits = str(int(scaled + Fraction(1, 2))).zfill(places + 1)
+    number = f"{digits[:-places]}.{digits[-places:]}" if places else digits
+    return f"This rounds to {'−' * (value < 0)}{number}."
+
+
+def _fixed(outcome: Refuted) -> frozenset[str]:
+    question = outcome.question
+    equations = [given.link for given in question.premises.givens if given.link.sign == "="]
+    defined = {head.letter for head in question.premises.defined}
+    return question.premises.names_of(*equations, *([question.goal.link] if question.goal else [])) | defined

@@ -1,0 +1,60 @@
+from pathlib import Path
+
+import pytest
+from judging import outcome
+
+PREAMBLES = {
+    "@coin": r"""$0 \le k \le n${.given} $L(\theta) = \theta^k (1-\theta)^{n-k}${.define}
+        $\ell(\theta) = \log L(\theta)${.define} $\hat\theta = \arg\max_{\theta\in[0,1]} L(\theta)${.define}""",
+    "@data": r"$n \in \mathbb{N}${.given} $n \ge 1${.given} $\bar{x} = \frac1n \sum_{i=1}^n x_i${.define}",
+}
+PREAMBLES["@inner"] = PREAMBLES["@coin"] + r" $0 < k < n, 0 < \theta < 1${.given}"
+PREAMBLES["@normal"] = (
+    PREAMBLES["@data"]
+    + r""" $\sigma > 0${.given}
+    $\ell(\mu, \sigma) = -n\log\sigma - \frac{1}{2\sigma^2} \sum_{i=1}^n (x_i - \mu)^2${.define}
+    $\hat\mu = \arg\max_{\mu} \ell(\mu, \sigma)${.define}"""
+)
+LINES = Path(__file__).with_name("verdicts.txt").read_text(encoding="utf-8").splitlines()
+CASES = [line.split(maxsplit=1) for line in LINES if line and not line.startswith("#")]
+
+
+def expanded(markdown):
+    name = markdown.split()[0]
+    return markdown.replace(name, PREAMBLES[name] + "\n\n") if name in PREAMBLES else markdown
+
+
+@pytest.mark.parametrize(("expected", "markdown"), CASES)
+def test_verdict(expected, markdown):
+    verdict = outcome(expanded(markdown))
+    if expected == "refused":
+        assert verdict["fault"] == "own", verdict
+    else:
+        assert verdict["status"] == expected, verdict
+        assert (verdict["fault"] == "none") == (expected == "proved")
+    assert "gave up" not in verdict["detail"]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "detail", "hint"),
+    [
+        (
+            r"@coin $0<k<n, 0<\theta<1${.given} $\ell'(\theta) = \frac{k}{\theta} + \frac{n-k}{1-\theta}$",
+            "at k = 1, n = 2, θ = 1/2 the left side is 0 and the right side is 4",
+            r"ℓ′(θ) is $\frac{k}{\theta} - \frac{n - k}{1 - \theta}$",
+        ),
+        (r"@coin $k=4, n=5${.given} $\ell(0.8) \approx -2.520$", "about −2.502012", "This rounds to −2.502."),
+        (r"@coin $\hat\theta = k/n$", "at k = 0, n = 0 there is no maximiser", "$n > 0${.given}"),
+        (r"$k/\theta = k/\theta$", "k/θ needs θ ≠ 0", r"$\theta \ne 0${.given}"),
+        (r"$\sum_{i=1}^n 1 = n$", "needs n ∈ ℕ", r"$n \in \mathbb{N}${.given}"),
+        (r"$1 + 1 = 2 < 1$", "2 < 1 is false", ""),
+        (r"$\log(3/2) = 0.405465$", "is false", r"needs \approx"),
+        (r"$1/2n = n/2$", "under the slash", r"\frac{1}{2n}"),
+        (r"$k>3${.given} $k<2${.given}", "contradict each other: k > 3, k < 2", "section"),
+        (r"$x^2 = x${.solve for=x} $x = 1$", "at x = 0 the left side is 0 and the right side is 1", ""),
+    ],
+)
+def test_a_teacher_can_act_on_the_message(markdown, detail, hint):
+    verdict = outcome(expanded(markdown))
+    assert detail in verdict["detail"]
+    assert hint in verdict["hint"]
