@@ -11,6 +11,7 @@ from mlesite.values.likelihood import Kind
 _SPACED = re.compile(r"[-+]?[1-9]\d{0,2}( \d{3})+([.,]\d+)?")  # 1 200
 _WITH_POINT = re.compile(r"[-+]?([1-9]\d{0,2}(,\d{3})+(\.\d*)?|[^,]*)")  # 1,234.5
 _WITH_COMMA = re.compile(r"[-+]?([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?([eE][-+]?\d+|%)?")  # 1.234,5
+_GROUPED = re.compile(r"(?<![\d.])[1-9](\d?([\u00a0\u2009\u202f]\d{3})+|\d{0,2}(['’]\d{3})+)(?!\d)")  # 1'200
 _IN_PAIRS = re.compile(r"(\d \d{3})([.,]\d+)?(,? \d \d{3}([.,]\d+)?)+")  # 1 200 1 350
 HEADING = re.compile(r"(?i)(?![lio][\d.]*$)([^\W\d]|#)")  # but not a slip such as l72
 
@@ -18,7 +19,7 @@ HEADING = re.compile(r"(?i)(?![lio][\d.]*$)([^\W\d]|#)")  # but not a slip such 
 def tidied(text: str) -> str:
     """With plain signs, and without the brackets and quotes of a list."""
     text = re.sub("[−–]", "-", text)
-    text = re.sub(r"(?<=\d)[\u00a0\u2009\u202f'’](?=\d{3}(?!\d))", "_", text)
+    text = _GROUPED.sub(lambda number: re.sub(r"\D", "_", number[0]), text)
     text = re.sub(r"^\s*c?[(\[{]([^()\[\]{}]*)[)\]}]\s*$", r"\1", text)
     return re.sub(r'["“”\u200b\ufeff]|[^\S\n\r\t]|\.(?=\s*$)', " ", text)
 
@@ -66,7 +67,7 @@ def _words(cells: list[str]) -> list[str]:
 def _without_commas(words: list[str], is_column: bool, kind: Kind) -> list[str]:
     """Settle, for the whole list, whether a comma parts numbers, thousands or decimals."""
     doubtful = [word for word in words if re.search(r"\d,\d", word)]
-    if not doubtful or any(_is_list(word, len(words) == 1, kind) for word in doubtful):
+    if not doubtful or any(_is_list(word, len(words) == 1) for word in doubtful):
         return [entry for word in words for entry in word.split(",") if entry]
     fits_point, fits_comma = (all(map(style.fullmatch, words)) for style in (_WITH_POINT, _WITH_COMMA))
     has_point = any("." in word for word in doubtful)
@@ -78,12 +79,10 @@ def _without_commas(words: list[str], is_column: bool, kind: Kind) -> list[str]:
     raise _ambiguity(doubtful[0])
 
 
-def _is_list(word: str, alone: bool, kind: Kind) -> bool:
+def _is_list(word: str, alone: bool) -> bool:
     """Whether the commas in it can only part numbers."""
     if not alone:
         return word.count(",") > 1 and not _WITH_POINT.fullmatch(word)
-    if re.search(r",0\d\d\b", word):
+    if re.search(r",0\d", word):
         return False
-    if _WITH_POINT.fullmatch(word):
-        return bool(re.match(r"(\d{3}|\d\d,\d+),", word))
-    return kind == "count" or not re.fullmatch(r"0,\d+", word)
+    return not _WITH_POINT.fullmatch(word) or bool(re.match(r"(\d{3}|\d\d,\d+),", word))

@@ -48,6 +48,9 @@ def test_a_choice_made_in_reading_is_told(open_lesson):
     page = open_lesson("poisson")
     enter(page, "Calls\n1 200\n1 350")
     assert "Read 2 observations. “Calls” was taken as a heading. “1 200” was read as 1200." in message(page)
+    page = open_lesson("normal")
+    enter(page, "1,5")
+    assert "The comma was read as parting two numbers" in message(page)
 
 
 def test_what_the_field_shows_reads_back_the_same(open_lesson):

@@ -13,6 +13,7 @@ class DataFault extends Error {
 const SPACED = /^[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?$/; // 1 200
 const WITH_POINT = /^[-+]?(?:[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?|[^,]*)$/; // 1,234.5
 const WITH_COMMA = /^[-+]?(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d+)?(?:e[-+]?\d+|%)?$/i; // 1.234,5
+const GROUPED = /(?<![\d.])[1-9](?:\d?(?:[\u00a0\u2009\u202f]\d{3})+|\d{0,2}(?:['’]\d{3})+)(?!\d)/g; // 1'200
 const IN_PAIRS = /^\d \d{3}(?:[.,]\d+)?(?:,? \d \d{3}(?:[.,]\d+)?)+$/; // 1 200 1 350
 const HEADING = /^(?![lio][\d.]*$)[\p{L}#]/iu; // but not a slip such as l72
 
@@ -26,7 +27,7 @@ function piecesOf({ text, start }, pattern) {
 function tidied(text) {
   return text
     .replace(/[−–]/g, "-")
-    .replace(/(?<=\d)[\u00a0\u2009\u202f'’](?=\d{3}(?!\d))/g, "_")
+    .replace(GROUPED, (number) => number.replace(/\D/g, "_"))
     .replace(/^(\s*)c(?=\()/, "$1 ")
     .replace(/^\s*[([{][^()[\]{}]*[)\]}]\s*$/, (list) => list.replace(/[()[\]{}]/g, " "))
     .replace(/["“”\u200b]|[^\S\n\r\t]/g, " ")
@@ -79,12 +80,11 @@ function wordsOf(cells) {
   return cells.flatMap((cell) => piecesOf(cell, /[^ ,](?:[^ ]*[^ ,])?/g));
 }
 
-/** Can the commas in it only part numbers? @type {(word: string, alone: boolean, kind: Kind) => boolean} */
-function isList(word, alone, kind) {
+/** Can the commas in it only part numbers? @type {(word: string, alone: boolean) => boolean} */
+function isList(word, alone) {
   if (!alone) return /,.*,/.test(word) && !WITH_POINT.test(word);
-  if (/,0\d\d\b/.test(word)) return false;
-  if (WITH_POINT.test(word)) return /^(?:\d{3}|\d\d,\d+),/.test(word);
-  return kind === "count" || !/^0,\d+$/.test(word);
+  if (/,0\d/.test(word)) return false;
+  return !WITH_POINT.test(word) || /^(?:\d{3}|\d\d,\d+),/.test(word);
 }
 
 /** Settles, for the whole list, whether a comma parts numbers, thousands or decimals.
@@ -102,7 +102,7 @@ function withoutCommas(words, isColumn, kind) {
   const doubtful = words.filter(({ text }) => /\d,\d/.test(text));
   const fitsPoint = words.every(({ text }) => WITH_POINT.test(joined(text)));
   const fitsComma = words.every(({ text }) => WITH_COMMA.test(joined(text)));
-  if (!doubtful.length || doubtful.some(({ text }) => isList(text, words.length === 1, kind))) {
+  if (!doubtful.length || doubtful.some(({ text }) => isList(text, words.length === 1))) {
     const entries = words.flatMap((word) => piecesOf(word, /[^,]+/g));
     return read(entries, (text) => text);
   }
@@ -119,7 +119,9 @@ function withoutCommas(words, isColumn, kind) {
 function entriesOf(text, kind, remarks) {
   const cells = cellsOf(text, (first) => HEADING.test(first), remarks);
   const entries = withoutCommas(wordsOf(cells), cells.length > 1, kind);
-  const respelled = entries.find((entry) => entry.number !== entry.text && !entry.text.includes("_"));
-  if (respelled) remarks.push(`${quoted(respelled.text)} was read as ${respelled.number}.`);
+  const respelled = entries.find((entry) => entry.number !== entry.text);
+  if (respelled) remarks.push(`${quoted(respelled.text.replaceAll("_", " "))} was read as ${respelled.number}.`);
+  const couldBeDecimal = kind === "real" && entries.length === 2 && /^\s*[-+]?\d+,\d+\s*$/.test(text);
+  if (couldBeDecimal) remarks.push("The comma was read as parting two numbers. For one, write a decimal point.");
   return entries;
 }
