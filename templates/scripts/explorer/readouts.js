@@ -37,10 +37,10 @@ function readoutsOf(fit, at, log, flat) {
 function showReadouts(root, found) {
   for (const output of root.querySelectorAll("output")) {
     const { text, exact } = found[output.name] ?? { text: "none" };
-    output.value = text;
+    if (output.value !== text) output.value = text; // half of them stay as they are, and need no new layout
     const more = output.parentElement?.querySelector("details");
     if (!more) continue;
-    more.hidden = !exact || !isLong(exact);
+    more.toggleAttribute("hidden", !exact || !isLong(exact));
     // Thousands of digits are slow to write, so they wait until they are asked for.
     const writeDigits = () => {
       find(more, "p").textContent = more.open && exact ? `${exact.n}/${exact.d}` : "";

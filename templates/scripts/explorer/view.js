@@ -51,7 +51,7 @@ function viewOf({ root, field, slider, number, plots, presets }, settings) {
     const isFirst = !shown;
     if (shown?.sample !== sample) shown = showSample(sample);
     if (field.value !== (draft ?? sample.typed)) field.value = draft ?? sample.typed;
-    find(root, ".pending").hidden = draft === null;
+    find(root, ".pending").toggleAttribute("hidden", draft === null);
 
     const candidate = candidateText(at, sample);
     slider.value = plain(minus(stopNear(sample.stops, at), sliderOrigin(sample.stops)));
