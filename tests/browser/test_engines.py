@@ -14,6 +14,12 @@ from selenium.webdriver.support.wait import WebDriverWait
 SIZE = 60  # pixels to the em, for measuring ink
 ACCENTED = (r"\hat\theta", r"\bar{x}", r"\hat\sigma", r"\tilde{x}", r"\dot{x}", r"\hat{L}")
 OTHERS = (r"\boxed{\phantom{x}}", r"\overline{x+y} + a + b")
+# WebKit reports a page as loaded before it has painted it in its own font.
+PAINTED_BOX = """const [element, done] = arguments;
+document.fonts.load("1em 'Lesson Math'").then(() => {
+  element.scrollIntoView();
+  requestAnimationFrame(() => requestAnimationFrame(() => done(element.getBoundingClientRect().toJSON())));
+});"""
 
 
 @pytest.fixture(scope="module", params=["firefox", "webkit"])
@@ -44,8 +50,7 @@ def find(driver, selector):
 def ink_bands(driver, index):
     """The top and bottom of each run of rows that hold ink in a display, and of those down its middle."""
     display = driver.find_elements("css selector", ".scroll")[index]
-    edges = "arguments[0].scrollIntoView(); const r = arguments[0].getBoundingClientRect(); return r.toJSON()"
-    box = driver.execute_script(edges, display)
+    box = driver.execute_async_script(PAINTED_BOX, display)
     screen = Image.open(io.BytesIO(driver.get_screenshot_as_png())).convert("L")
     ink = np.array(screen.crop([round(box[edge]) for edge in ("left", "top", "right", "bottom")])) < 160
     columns = np.flatnonzero(ink.any(axis=0))
