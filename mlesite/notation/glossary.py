@@ -2,45 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from mlesite.notation.hashed import Hashed
 from mlesite.notation.statement import Definition
 from mlesite.notation.tree import Call, Derivative, Element, Head, Name, Node, Unknown
 
 
-@dataclass(frozen=True)
-class Glossary:
-    definitions: tuple[Definition, ...] = ()
+class _Dependencies(NamedTuple):
+    definitions: tuple[Definition, ...]
+    names: frozenset[str]
+    lists: frozenset[str]
+    unknowns: frozenset[str]
 
-    def defines(self, name: str) -> bool:
-        """As a symbol, and not as a function."""
-        return Head(name) in self.defined
+
+@dataclass(frozen=True)
+class Glossary(Hashed):
+    definitions: tuple[Definition, ...] = ()
 
     @cached_property
     def defined(self) -> dict[Head, Definition]:
         return {definition.head: definition for definition in self.definitions}
 
+    @cached_property
+    def _symbols(self) -> frozenset[str]:
+        return frozenset(head.letter for head in self.defined if not head.slots and not head.index)
+
+    def defines(self, name: str) -> bool:
+        """As a symbol, and not as a function."""
+        return name in self._symbols
+
+    def _of(self, nodes: tuple[Node, ...]) -> list[_Dependencies]:
+        return [_dependencies(node, self.definitions) for node in nodes]
+
     def uses(self, *nodes: Node) -> list[Definition]:
         """The definitions that some trees rest on, directly or not."""
-        found: list[Definition] = []
-        waiting = list(nodes)
-        while waiting:
-            for head in self._heads_in(waiting.pop()):
-                if head in self.defined and self.defined[head] not in found:
-                    found.append(self.defined[head])
-                    waiting.append(self.defined[head].body)
-        return found
-
-    def _heads_in(self, node: Node) -> Iterator[Head]:
-        for part in node.walk():
-            if isinstance(part, Call):
-                yield part.head
-            elif isinstance(part, Name):
-                yield Head(part.text)
-            elif isinstance(part, Derivative):
-                yield Head(part.variable)
-            elif isinstance(part, Element):  # any member may be one that is defined by name
-                yield from (head for head in self.defined if head.letter.startswith(f"{part.family}_"))
+        return list(dict.fromkeys(definition for each in self._of(nodes) for definition in each.definitions))
 
     def within(self, *nodes: Node) -> Iterator[Node]:
         """Every node of some trees, and of the definitions that they rest on."""
@@ -49,13 +47,39 @@ class Glossary:
 
     def names_of(self, *nodes: Node) -> frozenset[str]:
         """The free names that some trees depend on, through definitions too."""
-        inside = (definition.body.free - set(definition.head.parameters) for definition in self.uses(*nodes))
-        return frozenset().union(*(node.free for node in nodes), *inside)
+        return frozenset().union(*(each.names for each in self._of(nodes)))
 
     def unknowns_of(self, *nodes: Node) -> frozenset[str]:
-        return frozenset(node.letter for node in self.within(*nodes) if isinstance(node, Unknown))
+        return frozenset().union(*(each.unknowns for each in self._of(nodes)))
 
     def letters_of(self, *nodes: Node) -> frozenset[str]:
         """Their names, with each list of observations and each unknown function as one letter."""
-        lists = {node.family for node in self.within(*nodes) if isinstance(node, Element)}
-        return self.names_of(*nodes) | lists | self.unknowns_of(*nodes)
+        return frozenset().union(*(each.names | each.lists | each.unknowns for each in self._of(nodes)))
+
+
+@lru_cache(maxsize=8192)
+def _dependencies(node: Node, definitions: tuple[Definition, ...]) -> _Dependencies:
+    used: list[Definition] = []
+    nodes = list(node.walk())
+    for part in nodes:  # the list grows by the body of each definition that is met
+        for definition in definitions:
+            if _refers_to(part, definition.head) and definition not in used:
+                used.append(definition)
+                nodes += definition.body.walk()
+    return _Dependencies(
+        tuple(used),
+        node.free.union(*(definition.body.free - set(definition.head.parameters) for definition in used)),
+        frozenset(part.family for part in nodes if isinstance(part, Element)),
+        frozenset(part.letter for part in nodes if isinstance(part, Unknown)),
+    )
+
+
+def _refers_to(node: Node, head: Head) -> bool:
+    match node:
+        case Call():
+            return node.head == head
+        case Name(name) | Derivative(name):
+            return name == head.letter and not head.slots and not head.index
+        case Element(family):  # any member may be one that is defined by name
+            return head.letter.startswith(f"{family}_")
+    return False

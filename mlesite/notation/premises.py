@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from mlesite.notation.glossary import Glossary
+from mlesite.notation.hashed import Hashed
 from mlesite.notation.printed.spelling import looks_random
 from mlesite.notation.syntax.laws import Independence, Law
 from mlesite.notation.tree import Element, Link, Name, Node
@@ -13,7 +14,7 @@ Variable = Name | Element
 
 
 @dataclass(frozen=True)
-class Given:
+class Given(Hashed):
     link: Link  # as it is printed
     met: Node  # a point that meets this meets the link
     assumed: Node  # and this is all that a proof may take from it; the two differ for ≈

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from mlesite.notation.hashed import Hashed
 from mlesite.notation.tree import Head, Link, Node
 
 Chain = tuple[Link, ...]
@@ -20,7 +21,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Definition:
+class Definition(Hashed):
     head: Head
     body: Node
     source: int = field(default=0, compare=False)  # which of the context's definitions made it

@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, Self, TypeVar
 
+from mlesite.notation.hashed import Hashed
 from mlesite.notation.unreadable import Unreadable
 
 Kind = TypeVar("Kind", bound="Node")
 
 
 @dataclass(frozen=True)
-class Node:
+class Node(Hashed):
     def _fields(self) -> Iterator[tuple[str, tuple["Node", ...]]]:
         for name in self.__dataclass_fields__:
             value = getattr(self, name)
@@ -39,10 +40,12 @@ class Node:
                 found |= part.free.difference(self.bound) if name == "body" else part.free
         return frozenset(found)
 
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for part in self.parts:
-            yield from part.walk()
+    @cached_property
+    def _below(self) -> tuple["Node", ...]:
+        return tuple(node for part in self.parts for node in part.walk())
+
+    def walk(self) -> tuple["Node", ...]:
+        return (self, *self._below)
 
     def find(self, kind: type[Kind]) -> list[Kind]:
         return [node for node in self.walk() if isinstance(node, kind)]
@@ -171,7 +174,7 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Head:
+class Head(Hashed):
     """The left of a definition. With no slots it is a symbol, or if `index` is set a family such as r_i."""
 
     letter: str

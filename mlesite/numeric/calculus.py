@@ -1,5 +1,6 @@
 """Slopes, areas, series and peaks of plain functions, at mpmath's working precision."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -115,7 +116,7 @@ def peak(curve: Curve, lower: Real, upper: Real, closed: tuple[bool, bool]) -> R
 
 
 def _grid(lower: Real, upper: Real) -> list[Real]:
-    growths = [mp.exp(mp.sinh(mp.mpf(8) * k / _GRID - 4) * 0.8) for k in range(_GRID + 1)]
+    growths = [mp.mpf(math.exp(0.8 * math.sinh(8 * k / _GRID - 4))) for k in range(_GRID + 1)]
     if mp.isinf(lower) and mp.isinf(upper):
         return [growth - 1 / growth for growth in growths]
     if mp.isinf(lower) or mp.isinf(upper):
@@ -144,7 +145,7 @@ def root_near(curve: Curve, start: Fraction) -> Real | None:
     """By secants, which find the root of a line exactly."""
     points: list[Real] = [start, start + Fraction(1, 8)]
     heights = [curve(x) for x in points]
-    for step in range(24):
+    for step in range(12):
         if heights[-1] == 0:
             return points[-1]
         if step:

@@ -38,6 +38,7 @@ class Evaluator(Evaluation):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.gaps: list[Real] = []  # between the sides of each comparison that failed
+        self._symbols: dict[tuple[str, int, bool], Real] = {}
 
     def value(self, node: Node, bindings: Bindings = NONE) -> Real:
         self.allowance.spend()
@@ -118,10 +119,19 @@ class Evaluator(Evaluation):
         if name in bindings.moved:
             return bindings.moved[name]
         if self.premises.defines(name):
-            return self.value(self.premises.defined[tree.Head(name)].body, bindings.calling({}))
+            return self.symbol(name, bindings)
         if bindings.drawn is not None and self.premises.chance.is_random(name):
             return chance.drawn(self, Letter(node), bindings)
         return self.at(Letter(node))
+
+    def symbol(self, name: str, bindings: Bindings) -> Real:
+        """A mean stands in each term of a sum, and is worked out once."""
+        body, key = self.premises.defined[tree.Head(name)].body, (name, mp.prec, self.allows_infinity)
+        if bindings.moved or bindings.drawn is not None:
+            return self.value(body, bindings.calling({}))
+        if key not in self._symbols:
+            self._symbols[key] = self.value(body)
+        return self._symbols[key]
 
     def element(self, family: str, indices: tuple[Real, ...], bindings: Bindings) -> Real:
         if any(not isinstance(index, Fraction) or index.denominator != 1 for index in indices):

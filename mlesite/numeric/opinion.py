@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from mpmath import mp
 
@@ -12,8 +13,9 @@ from mlesite.numeric.evaluator import Evaluator
 from mlesite.numeric.numbers import Abstain, NoValue, Real, inexact
 from mlesite.numeric.points import Sampler
 
-POINTS = 12
-WORK = 12_000  # nodes, for all of a claim's points together
+POINTS = 10
+WORK = 2500  # nodes, for all of a claim's points together
+_WORK_FOR_A_POINT = 25_000
 _WORK_TO_CONFIRM = 200_000
 _DIGITS, _MORE_DIGITS = 25, 50
 
@@ -24,14 +26,15 @@ class Opinion:
     objection: dict[Letter, Real] | None = None  # a point at which the claim is false, or has no value
 
 
+@lru_cache(maxsize=256)
 def opinion_on(claim: Node, premises: Premises, points: int = POINTS, work: int = WORK) -> Opinion:
-    """No point is started once the work is spent, but the last may take as much again."""
-    allowance, agreements = Allowance(2 * work), 0
+    """No point is started once the work is spent."""
+    allowance, agreements = Allowance(work + _WORK_FOR_A_POINT), 0
     sampler = Sampler(premises, claim, allowance)
     seen: list[Values] = []
     with mp.workdps(_DIGITS):
         for _ in range(points):
-            if allowance.left < work or (len(seen) > 2 and all(each == seen[0] for each in seen)):
+            if allowance.left < _WORK_FOR_A_POINT or (seen and not sampler.has_chosen):
                 break
             values = sampler.start()
             while values is not None and values not in seen:

@@ -17,8 +17,11 @@ from mlesite.numeric.numbers import Abstain, NoValue, Real, total
 
 _USUAL = [Fraction(text) for text in "0 1 1 2 2 3 4 -1 1/2 2/7 9/10 7/4 -5/3 -1/5 6".split()]  # noqa: SIM905
 _NUDGES = (0, 0, 0, 1, -1, Fraction(1, 9), Fraction(-1, 9))
-_CHOICES = 12  # of a value for one letter, before the point is given up
+_CHOICES = 10  # of a value for one letter, before the point is given up
 _MOST_LETTERS = 60
+_DEAR = (tree.Derivative, tree.Slope, tree.Moment, tree.Probability, tree.Extremum, tree.Integral, tree.Limit)
+
+Instance = tuple[Given, int | None]  # a given, at one index if it holds for all
 
 
 class Sampler:
@@ -28,39 +31,49 @@ class Sampler:
         self.premises, self.allowance = premises, allowance
         self.random = random.Random(0)
         self.parts = _worth_a_zero(claim, premises)
+        self.has_chosen = False  # else the givens leave only one point
+        self._met: set[Instance] = set()  # by the point in hand, whose values never change once they are set
 
     def start(self) -> Values | None:
-        return self._met({})
+        self._met = set()
+        stated: dict[Letter, Real] = {}
+        for link in (given.link for given in self.premises.givens if given.link.sign == "="):
+            letter, value = _as_letter(link.left), tree.literal(link.right)
+            if letter and value is not None and not self.premises.uses(link):
+                stated[letter] = value
+        return self._completed(stated)
 
     def extended(self, values: Values, letter: Letter) -> Values | None:
         """With a value for the letter, and for whatever the givens then need."""
+        refused = []
         for value in self._candidates(values, letter) if len(values) < _MOST_LETTERS else ():
-            trial = {**values, letter: value}
-            if self._status(trial) is not False:
-                return self._met(trial)
+            if value not in refused and self._status({**values, letter: value}) is not False:
+                return self._completed({**values, letter: value})
+            refused.append(value)
         return None
 
-    def _met(self, values: Values) -> Values | None:
+    def _completed(self, values: Values) -> Values | None:
         status = self._status(values)
         return self.extended(values, status) if isinstance(status, Letter) else values if status else None
 
-    def _instances(self, values: Values) -> Iterator[tuple[Given, Bindings]]:
-        indices = sorted({index for letter in values for index in letter.indices} or {1})
-        for given in self.premises.givens:
-            for index in indices if given.index else (None,):
-                yield given, NONE.binding(given.index, Fraction(index)) if given.index and index is not None else NONE
+    def _unmet(self, letters: list[Letter]) -> list[Instance]:
+        indices = sorted({index for letter in letters for index in letter.indices} or {1})
+        instances = ((given, index) for given in self.premises.givens for index in (indices if given.index else [None]))
+        return [instance for instance in instances if instance not in self._met]
 
     def _status(self, values: Values) -> Letter | bool:
         """Whether all of the givens are met, or else a letter that they need."""
-        needed = None
-        for given, bindings in self._instances(values):
+        needed, met = None, []
+        for given, index in self._unmet(list(values)):
             try:
-                if not self._holds(given, Evaluator(self.premises, values, self.allowance), bindings):
+                if not self._holds(given, Evaluator(self.premises, values, self.allowance), _at(given, index)):
                     return False
+                met.append((given, index))
             except (NoValue, Abstain):
                 return False
             except Missing as missing:
                 needed = needed or missing.letter
+        self._met.update(met)
         return needed or True
 
     def _holds(self, given: Given, evaluator: Evaluator, bindings: Bindings) -> bool:
@@ -74,38 +87,50 @@ class Sampler:
 
     def _candidates(self, values: Values, letter: Letter) -> Iterator[Real]:
         """An equation leaves no choice. Otherwise an edge, a zero, a value beside one, or a usual value."""
+        name = self.premises.letters_of(letter.of)
         comparisons = [
-            (link, bindings)
-            for given, bindings in self._instances({**values, letter: 0})
-            if _mentions(given.link, letter, self.premises)
+            (link, given, index)
+            for given, index in self._unmet([*values, letter])
+            if index in (None, *letter.indices) or not letter.indices
+            if name & self.premises.letters_of(given.link)
             for link in given.met.find(tree.Link)
         ]
-        equations = [(tree.minus(link.left, link.right), at) for link, at in comparisons if link.sign == "="]
-        edges = [(gap, at) for link, at in comparisons if link.sign != "=" for gap in _gaps(link)]
-        edges += [(part, NONE) for part in self.parts]
-        for gap, bindings in equations:
-            yield from self._zero(gap, bindings, values, letter, None if not letter.part else Fraction(0))
+        edges = [(gap, _at(given, index)) for link, given, index in comparisons for gap in _gaps(link)]
+        edges += [(part, NONE) for part in self.parts if name & self.premises.letters_of(part)]
+        for link, given, index in comparisons:
+            if link.sign == "=":  # a mean does not depend on a spread, so it need not wait for one
+                fallback = Fraction(0) if letter.part else None
+                yield from self._zero(tree.minus(link.left, link.right), _at(given, index), values, letter, fallback)
+        self.has_chosen = True
         for _ in range(_CHOICES):
             if edges and self.random.random() < 0.4:
-                gap, bindings = self.random.choice(edges)
-                for zero in self._zero(gap, bindings, values, letter, Fraction(1)):
+                for zero in self._zero(*self.random.choice(edges), values, letter, Fraction(1)):
                     yield total([zero, Fraction(self.random.choice(_NUDGES))])
             yield self.random.choice(_USUAL)
 
-    def _zero(
-        self, gap: Node, bindings: Bindings, values: Values, letter: Letter, fallback: Real | None
-    ) -> Iterator[Real]:
+    def _zero(self, gap: Node, at: Bindings, values: Values, letter: Letter, fallback: Real | None) -> Iterator[Real]:
         def curve(x: Real) -> Real:
-            return Evaluator(self.premises, {**values, letter: x}, self.allowance, fallback).value(gap, bindings)
+            return Evaluator(self.premises, {**values, letter: x}, self.allowance, fallback).value(gap, at)
 
+        start = self.random.choice((Fraction(1, 2), Fraction(2)))
+        zero = None
         with suppress(NoValue, Abstain, Missing):
-            zero = calculus.root_near(curve, self.random.choice((Fraction(1, 2), Fraction(2))))
-            if zero is not None and abs(zero) < 1e9:
-                yield zero
+            zero = calculus.root_near(curve, start)
+        if zero is not None and abs(zero) < 1e9:
+            self.has_chosen |= not isinstance(zero, Fraction)
+            yield zero
 
 
-def _mentions(node: Node, letter: Letter, premises: Premises) -> bool:
-    return not premises.letters_of(letter.of).isdisjoint(premises.letters_of(node)) or bool(letter.part)
+def _at(given: Given, index: int | None) -> Bindings:
+    return NONE.binding(given.index, Fraction(index)) if given.index and index is not None else NONE
+
+
+def _as_letter(node: Node) -> Letter | None:
+    if not isinstance(node, tree.Element):
+        return Letter(node) if isinstance(node, tree.Name) else None
+    indices = [tree.literal(index) for index in node.indices]
+    whole = tuple(int(index) for index in indices if index is not None and index.denominator == 1)
+    return Letter(tree.Element(node.family, ()), whole) if len(whole) == len(indices) else None
 
 
 def _gaps(link: tree.Link) -> list[Node]:
@@ -114,14 +139,7 @@ def _gaps(link: tree.Link) -> list[Node]:
 
 
 def _worth_a_zero(claim: Node, premises: Premises) -> list[Node]:
-    """A claim that fails at one point alone does so where some bracket in it vanishes."""
-    is_simple = {
-        node: not any(part.bound or isinstance(part, _DEAR) for part in premises.within(node))
-        for node in premises.within(claim)
-        if isinstance(node, tree.Add | tree.Link)
-    }
-    parts = [node for node, simple in is_simple.items() if simple and node.free]
-    return [gap for part in parts for gap in (_gaps(part) if isinstance(part, tree.Link) else [part])]
-
-
-_DEAR = (tree.Derivative, tree.Slope, tree.Moment, tree.Probability)
+    """A claim that fails at one point alone does so where some bracket in it vanishes, or where its sides meet."""
+    parts = [node for node in dict.fromkeys(premises.within(claim)) if isinstance(node, tree.Add)]
+    parts += [gap for link in claim.find(tree.Link)[:4] if link.sign != "=" for gap in _gaps(link)]
+    return [part for part in parts if not any(isinstance(node, _DEAR) for node in premises.within(part))]

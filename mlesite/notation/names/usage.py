@@ -46,10 +46,8 @@ class Usage:
 
 
 def usage_of(lines: Iterable[Row]) -> Usage:
-    found = Usage()
-    for line in lines:
-        found |= _usage(line)
-    return found
+    usages = [vars(_usage(line)).values() for line in lines]
+    return Usage(*(frozenset().union(*column) for column in zip(*usages, strict=True)))
 
 
 @lru_cache(maxsize=2048)

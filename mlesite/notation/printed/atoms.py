@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 from xml.etree.ElementTree import Element
 
+from mlesite.notation.hashed import Hashed
 from mlesite.notation.printed.signs import SYNONYMS, is_relation
 from mlesite.notation.unreadable import Unreadable
 from mlesite.typeset.limits import MAX_DEPTH
@@ -24,7 +25,7 @@ _AS_WORDS = {"∀": "for all", "∴": "therefore"}
 
 
 @dataclass(frozen=True)
-class Atom:
+class Atom(Hashed):
     kind: Kind
     text: str = ""  # of an illegible one, the reason
     parts: tuple[Row, ...] = ()
