@@ -82,6 +82,16 @@ def product(term):
     return over_data(r"\prod", mp.fprod, term)
 
 
+def known(tex, value):
+    """Something whose value is a formula in the letters, or None where it has none."""
+
+    def checked(at):
+        found = value(**{name: at[name] for name in ("a", "p") if name in at})
+        return _checked(found is not None, lambda: _snapped(mpf(found)))
+
+    return Term(tex, checked)
+
+
 def slope(term):
     def value(at):
         term.value(at)

@@ -1,0 +1,18 @@
+"""Each kind of random claim, with its share of a long run."""
+
+from random_claims import algebra, calculus, moments, rounding, solving
+
+SHARES = {
+    algebra.plain: 22,
+    algebra.sums: 6,
+    algebra.definitions: 10,
+    rounding.rounding: 26,
+    solving.solving: 10,
+    solving.numerical_roots: 1,
+    calculus.integrals: 5,
+    calculus.maximisers: 5,
+    calculus.series: 5,
+    calculus.limits: 5,
+    moments.named_moments: 3,
+    moments.any_moments: 2,
+}
