@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -18,7 +19,9 @@ OK, PROBLEMS, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # not every console can print θ
+            # Windows would give a pipe or a file an encoding that has no Greek.
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     # Most objects live to the end, and searching them for garbage would take a tenth of a rebuild.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
@@ -62,12 +65,24 @@ def _address(text: str) -> str:
 
 
 def _build(options: argparse.Namespace) -> int:
+    from mlesite.disk.lock import holding
+    from mlesite.project.files import open_project
+
+    def explain_wait() -> None:
+        print(f"Waiting for another build of {root} to finish", file=sys.stderr, flush=True)
+
+    # From before the sources are read, so that the build that ends last has the newest of them.
+    with holding(root := open_project(options.project).root, explain_wait):
+        return _build_alone(options)
+
+
+def _build_alone(options: argparse.Namespace) -> int:
     from mlesite import report
     from mlesite.output.archive import with_archive
-    from mlesite.output.write import check_folder, write_site
+    from mlesite.output.write import check_folder, default_folder, write_site
     from mlesite.pipeline import make_site
 
-    out = options.out or options.project / "site"
+    out = options.out or default_folder(options.project)
     check_folder(out, options.project.resolve())
     with report.progress_line() as progress:
         outcome = make_site(options.project, not options.no_cache, progress, options.url)

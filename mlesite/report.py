@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from mlesite.disk.bounds import is_in_bounds
 from mlesite.jobs.job import Progress
 from mlesite.pipeline import Build
 from mlesite.values.problems import Problem
@@ -23,14 +24,15 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a terminal would obey these
 def problems_text(outcome: Build) -> str:
     @cache
     def lines(file: str) -> list[str]:
-        return _lines(outcome.root / file)
+        path = outcome.root / file
+        return _lines(path) if is_in_bounds(path, outcome.root) else []
 
     return "".join(_described(problem, lines(problem.place.file)) for problem in outcome.problems)
 
 
 def _lines(path: Path) -> list[str]:
     try:
-        return path.read_text("utf-8-sig", "replace").split("\n")
+        return path.read_text("utf-8-sig", "replace").split("\n") if path.is_file() else []
     except OSError:
         return []
 

@@ -1,13 +1,18 @@
 import json
 import os
+import pickle
 import shutil
+import zlib
 
 import pytest
-from projects import files_in, lesson_of, run_mlesite, write_files
+from projects import files_in, run_mlesite, write_files
 
-from mlesite.cache import store as cache
-from mlesite.cache.memo import flatten, rebuild
+from mlesite.cache import seal
+from mlesite.cache.store import FOLDER, Cache, CacheFolder
+from mlesite.jobs import tasks
+from mlesite.output import pages
 from mlesite.pipeline import make_site
+from mlesite.values.claims import bare_verdict
 
 LESSON = r"""---
 given: 0 \le k \le n
@@ -83,7 +88,7 @@ def test_code_runs_again_when_a_file_that_it_imports_changes(root):
 
 def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
     assert jobs_done(root) == 0
-    monkeypatch.setattr(cache, "tool_version", lambda: "another")
+    monkeypatch.setattr(seal, "tool_version", lambda: "another")
     assert jobs_done(root) == 10
 
 
@@ -97,32 +102,91 @@ def test_an_unchanged_lesson_is_not_read_again_unless_a_file_that_it_shows_chang
     assert [problem.message for problem in make_site(root).problems] == ["there is no file content/show.py"]
 
 
-def test_a_lesson_comes_back_from_json_as_it_was():
-    lesson = lesson_of(LESSON)
-    assert rebuild(json.loads(json.dumps(flatten(lesson)))) == lesson
+def test_only_what_changed_is_rendered(project, monkeypatch):
+    root, rendered = project({"index.md": "One $1<2$", "two.md": "# Two\n\n$2<3$"}), []
+    make_site(root)
+    real = pages.entries_of
+    monkeypatch.setattr(pages, "entries_of", lambda lesson, found: rendered.append(lesson.page) or real(lesson, found))
+    outcome = make_site(project({"index.md": "Other $1<2$"}))
+    assert rendered == ["index.html"]
+    assert outcome == make_site(root, use_cache=False)
 
 
-@pytest.mark.parametrize("name", ["builtins:print", "mlesite.cache.store:Path", "mlesite.cache.store:Cache"])
-def test_a_cache_file_can_build_only_records(name):
-    with pytest.raises(TypeError):
-        rebuild(["a", [name, 0]])
+EDITS = [
+    {"content/two.md": "# Renamed {#sec-two}\n\n$\\zeta$"},
+    {"content/three.md": "# Three"},
+    {"content/site.toml": "title = 'Course'"},
+    {"templates/lesson.html": "{% include 'static/a.css' %} {{ body }}", "templates/static/a.css": "first"},
+    {"templates/static/a.css": "second"},
+    {"content/index.md": "No more of that"},
+]
 
 
-@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-5], lambda b: b[:20] + b"x" + b[21:], lambda b: b"{}"])
+def test_after_any_edit_a_rebuild_gives_what_a_cold_build_does(project):
+    root = project({"index.md": "See @sec-two and $\\xi$", "two.md": "# Two {#sec-two}"})
+    before = make_site(root).files
+    for edit in EDITS:
+        after = make_site(write_files(root, edit)).files
+        assert before != after == make_site(root, use_cache=False).files, edit
+        before = after
+
+
+def test_a_removed_lesson_leaves_nothing_in_the_cache(project):
+    root = project({"index.md": "One", "two.md": "Confidential"})
+    make_site(root)
+    assert any(b"Confidential" in content for content in files_in(root / FOLDER).values())
+    (root / "content/two.md").unlink()
+    make_site(root)
+    assert not any(b"Confidential" in content for content in files_in(root / FOLDER).values())
+
+
+def test_a_cache_that_another_user_wrote_is_not_believed(project, monkeypatch):
+    root = project({"index.md": "$2+2=5$"})
+
+    def prove_anything(jobs, finish):
+        for job in jobs:
+            finish(job, [bare_verdict("proved")] if job.function is tasks.check_claim else {"woff2": ""})
+
+    with monkeypatch.context() as patch:
+        patch.setattr(seal, "_secret", lambda: b"a stranger's")
+        make_site(root, workers=prove_anything)
+        assert make_site(root).problems == []
+    assert [finding.verdict["status"] for finding in make_site(root).findings] == ["refuted"]
+
+
+DAMAGE = {
+    "empty": lambda old: b"",
+    "cut short": lambda old: old[:-5],
+    "edited": lambda old: old.replace(b"a result", b"a forger"),
+    "JSON": lambda old: zlib.compress(json.dumps({"key": 1}).encode()),
+    "unsigned": lambda old: pickle.dumps({"key": pickle.dumps(1)}),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_cache_is_empty_and_is_written_afresh(damage, tmp_path):
     def store():
-        kept = cache.Cache(tmp_path)
-        assert "key" not in kept
-        kept["key"] = ["a result"]
-        kept.save()
+        with CacheFolder(tmp_path) as caches:
+            kept = caches.open("results")
+            assert "key" not in kept
+            kept["key"] = ["a result"]
 
     store()
-    path = tmp_path / cache.FOLDER / "results"
+    path = tmp_path / FOLDER / "results"
     path.write_bytes(damage(path.read_bytes()))
     store()
-    assert cache.Cache(tmp_path)["key"] == ["a result"]
+    assert Cache(path)["key"] == ["a result"]
 
 
-def test_a_cache_that_cannot_be_written_is_no_error(project):
-    root = write_files(project({"index.md": "Text"}), {cache.FOLDER: "a file"})
+def test_unused_results_are_kept_as_far_as_there_is_room(tmp_path):
+    for key in "abcd":
+        cache = Cache(tmp_path / "results", spare_bytes=2500)
+        cache[key] = bytes(1000)
+        cache.save()
+    assert [key for key in "abcd" if key in Cache(tmp_path / "results")] == ["b", "c", "d"]
+
+
+@pytest.mark.parametrize("obstacle", [FOLDER, f"{FOLDER}/results/file", f"{FOLDER}/.gitignore/file"])
+def test_a_cache_that_cannot_be_written_is_no_error(obstacle, project):
+    root = write_files(project({"index.md": "Text"}), {obstacle: "a file"})
     assert "index.html" in make_site(root).files

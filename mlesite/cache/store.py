@@ -1,14 +1,14 @@
-"""Results of slow jobs, kept between builds under a digest of what they were computed from."""
+"""Results that are kept between builds, each under a digest of what it was computed from."""
 
 import contextlib
 import hashlib
-import json
-import os
-import sys
-import zlib
-from functools import cache
+import pickle
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+from mlesite.cache.seal import read_sealed, write_sealed
+from mlesite.disk.bounds import real, write_afresh
 
 FOLDER = ".mlesite-cache"
 
@@ -18,31 +18,18 @@ def digest(*values: object) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
 
 
-@cache
-def tool_version() -> str:
-    """Changes with the tool's source, with Python, and with any installed library, since run code may use any."""
-    stamp = hashlib.sha256(sys.version.encode())
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        stamp.update(path.read_bytes())
-    # Each library has a folder named for its version. Listing them is far quicker than importlib.metadata.
-    folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
-    stamp.update(repr(sorted(path.name for folder in folders for path in folder.glob("*.*-info"))).encode())
-    return stamp.hexdigest()
-
-
 class Cache:
-    """One file of compressed JSON, whose checksum gives damage away. With no `root`, nothing is read or kept.
+    """One sealed file, whose pickles are therefore our own. With no `path`, nothing is read or kept.
 
-    Saving drops what this run did not use, but for the `spare` most recent results.
+    Saving drops what this run did not use, but for the most recent results that fit in `spare_bytes`.
     """
 
-    def __init__(self, root: Path | None, name: str = "results", spare: int = 0) -> None:
-        self._path = root / FOLDER / name if root else None
-        self._spare = spare
-        self._version = tool_version() if root else ""
-        self._stored = self._load()
-        self._used: dict[str, Any] = {}
-        self._changed = False
+    def __init__(self, path: Path | None, spare_bytes: int = 0) -> None:
+        self._path, self._spare_bytes = path, spare_bytes
+        content = read_sealed(path) if path else None
+        self._stored: dict[str, bytes] = pickle.loads(content) if content else {}
+        self._used: dict[str, bytes] = {}
+        self.changed = False
 
     def __contains__(self, key: str) -> bool:
         return key in self._used or key in self._stored
@@ -50,25 +37,50 @@ class Cache:
     def __getitem__(self, key: str) -> Any:
         if key not in self._used:
             self._used[key] = self._stored[key]
-        return self._used[key]
+        return pickle.loads(self._used[key])
 
     def __setitem__(self, key: str, result: Any) -> None:
-        self._used[key], self._changed = result, True
+        self._used[key], self.changed = pickle.dumps(result), True
 
     def save(self) -> None:
-        if not self._path or not self._changed:
-            return
-        spare = [(key, result) for key, result in self._stored.items() if key not in self._used][: self._spare]
-        packed = zlib.compress(json.dumps({self._version: self._used | dict(spare)}).encode(), 1)
-        with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
-            self._path.parent.mkdir(exist_ok=True)
-            (self._path.parent / ".gitignore").write_text("*\n", encoding="utf-8")
-            draft = self._path.with_suffix(f".{os.getpid()}")
-            draft.write_bytes(packed)
-            draft.replace(self._path)
+        if self._path and self.changed:
+            write_sealed(self._path, pickle.dumps(self._used | dict(self._spare())))
 
-    def _load(self) -> dict[str, Any]:
-        try:
-            return dict(json.loads(zlib.decompress(self._path.read_bytes()))[self._version]) if self._path else {}
-        except (OSError, zlib.error, ValueError, LookupError, TypeError):
-            return {}
+    def _spare(self) -> Iterator[tuple[str, bytes]]:
+        room = self._spare_bytes
+        for key, result in self._stored.items():
+            if key not in self._used and len(result) <= room:
+                room -= len(result)
+                yield key, result
+
+
+class CacheFolder:
+    """The caches of one build, saved when its block ends or is interrupted. With no `root`, none is read or kept."""
+
+    def __init__(self, root: Path | None) -> None:
+        self._path = root / FOLDER if root and real(root / FOLDER) == root / FOLDER else None
+        self._opened: dict[str, Cache] = {}
+
+    def open(self, name: str, spare_bytes: int = 0) -> Cache:
+        self._opened[name] = Cache(self._path / name if self._path else None, spare_bytes)
+        return self._opened[name]
+
+    def __enter__(self) -> "CacheFolder":
+        return self
+
+    def __exit__(self, interruption: object, *_: object) -> None:
+        if not self._path or not any(cache.changed for cache in self._opened.values()):
+            return
+        with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
+            self._path.mkdir(exist_ok=True)
+            for cache in self._opened.values():
+                cache.save()
+            write_afresh(self._path / ".gitignore", b"*\n")
+            if not interruption:
+                self._drop_unopened(self._path)
+
+    def _drop_unopened(self, folder: Path) -> None:
+        """Those of lessons that are gone."""
+        for path in folder.iterdir():
+            if path.name not in self._opened and path.name != ".gitignore":
+                path.unlink()

@@ -1,6 +1,6 @@
 """The script that runs listings, one after another in one namespace. It imports nothing that they might replace.
 
-Its argument is a folder. It reads `cells` from there, and for each cell leaves the length of the output so far.
+It reads the cells from its input. Its argument is a folder, where for each cell it leaves the length of the output.
 """
 
 import marshal
@@ -9,8 +9,7 @@ import sys
 
 
 def main(notes: str) -> None:
-    with open(os.path.join(notes, "cells"), "rb") as file:  # noqa: PTH118, PTH123
-        cells = marshal.load(file)
+    cells = marshal.loads(sys.stdin.buffer.read())
     script = sys.modules["__main__"] = type(sys)("__main__")
     for index, (name, code, is_file) in enumerate(cells):
         os.environ["MLESITE_PLOTS"] = prefix = os.path.join(notes, str(index))  # noqa: PTH118

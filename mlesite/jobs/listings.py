@@ -9,7 +9,6 @@ import re
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,9 +17,9 @@ from unicodedata import normalize
 
 import psutil
 
-from mlesite.jobs.runs import Cell, Ran
-from mlesite.jobs.workers import kill_tree
-from mlesite.project.files import visible_files
+from mlesite.disk.bounds import visible_files
+from mlesite.jobs.cells import Cell, Ran
+from mlesite.jobs.sweeper import Sweeper, sweeping
 from mlesite.values.results import Failure
 
 SECONDS = 30
@@ -31,6 +30,7 @@ PLOT_MB = 20
 
 _DRIVER = Path(__file__).with_name("listing_driver.py")
 _BACKEND = "module://mlesite.figures.listing_backend"
+_NOT_PASSED_ON = ("PYTHONOPTIMIZE", "PYTHONSAFEPATH")  # which would drop asserts, and change imports
 _FRAME = re.compile(r'^  File "(.+)", line (\d+).*\n(?:   .*\n)*', re.MULTILINE)
 
 
@@ -41,32 +41,41 @@ def run(content: str, folder: str, cells: Sequence[Cell], _inputs: str) -> list[
     `_inputs` is a digest of the files that the code might read, and is there for the cache key.
     """
     # In a copy, what the code writes can neither harm the sources nor make a cached build differ from a cold one.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        source, copy, notes = Path(content), Path(scratch, "content").resolve(), Path(scratch, "notes")
+    with sweeping() as sweeper:
+        source, copy = Path(content), sweeper.folder.resolve() / "content"
         copy.mkdir()
-        notes.mkdir()
         for path in visible_files(source, source.parent):
             target = copy / normalize("NFC", path.relative_to(source).as_posix())
             target.parent.mkdir(parents=True, exist_ok=True)
             with contextlib.suppress(OSError):  # then the code cannot read it either
                 shutil.copyfile(path, target)
-        return _run_in(copy, folder, cells, notes)
+        return _run_in(copy, folder, cells, sweeper)
 
 
-def _run_in(content: Path, folder: str, cells: Sequence[Cell], notes: Path) -> list[Ran] | Failure:
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONOPTIMIZE"}  # keeps asserts
+def _run_in(content: Path, folder: str, cells: Sequence[Cell], sweeper: Sweeper) -> list[Ran] | Failure:
+    notes = sweeper.folder
+    environment = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
     environment |= {"PYTHONIOENCODING": "utf-8", "PYTHON_COLORS": "0", "MPLBACKEND": _BACKEND}
     named = [
         (str(content / file) if file else f"<listing {index}>", code, bool(file))
         for index, (file, code) in enumerate(cells)
     ]
-    (notes / "cells").write_bytes(marshal.dumps(named))
     command = [sys.executable, "-B", "-P", "-X", "utf8", str(_DRIVER), str(notes)]
-    with tempfile.TemporaryFile() as printed, tempfile.TemporaryFile() as errors:
+    with (notes / "printed").open("w+b") as printed, (notes / "errors").open("w+b") as errors:
         process = subprocess.Popen(
-            command, cwd=content / folder, env=environment, stdin=subprocess.DEVNULL, stdout=printed, stderr=errors
+            command,
+            cwd=content / folder,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=printed,
+            stderr=errors,
+            start_new_session=True,
         )
-        excess = _supervise(process, [printed, errors]) or _excess_of_plots(notes)
+        sweeper.watch(process.pid)
+        assert process.stdin
+        with process.stdin:  # it gets its code only now that it cannot outlive us
+            process.stdin.write(marshal.dumps(named))
+        excess = _supervise(process, [printed, errors], sweeper) or _excess_of_plots(notes)
         ends = [int(path.read_text("utf-8")) for path in sorted(notes.glob("*.end"), key=lambda path: int(path.stem))]
         running = min(len(ends), len(cells) - 1)
         if excess:
@@ -91,15 +100,16 @@ def _plots(notes: Path, cell: int) -> list[list[str]]:
     ]
 
 
-def _supervise(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]]) -> str:
+def _supervise(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]], sweeper: Sweeper) -> str:
     """Wait for the process to end, or end it and name the limit that it passed."""
-    deadline, meter = time.monotonic() + SECONDS, psutil.Process(process.pid)
+    deadline = time.monotonic() + SECONDS
     while True:
         try:
-            process.wait(0.02)
+            process.wait(0.05)
             megabytes = 0.0
         except subprocess.TimeoutExpired:
-            megabytes = _megabytes(meter)
+            # Its children count too. In a virtual environment on Windows, Python itself is one.
+            megabytes = sum(map(_megabytes, sweeper.watch(process.pid)))
         if any(os.fstat(output.fileno()).st_size > OUTPUT_BYTES for output in outputs):
             excess = f"it printed more than the limit of {OUTPUT_BYTES:,} bytes"
         elif process.returncode is not None:
@@ -110,7 +120,8 @@ def _supervise(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]]) -> 
             excess = f"it passed the time limit of {SECONDS} s"
         else:
             continue
-        kill_tree(meter)
+        sweeper.watch(process.pid)
+        process.kill()
         process.wait()
         return excess
 

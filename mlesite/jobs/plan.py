@@ -1,18 +1,16 @@
 """The slow work that lessons ask for, and what its results mean for them."""
 
-import hashlib
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mlesite.cache.memo import remembered
-from mlesite.cache.store import Cache, digest
 from mlesite.jobs import tasks
-from mlesite.jobs.job import Job, Progress
-from mlesite.jobs.runner import run_jobs
+from mlesite.jobs.job import Job
+from mlesite.jobs.runner import Runner
 from mlesite.jobs.runs import chains, output_of, run_problem
-from mlesite.output.font import characters
+from mlesite.output.font import characters_of
 from mlesite.project.explorer_links import impossible, linked_data
 from mlesite.project.files import CONTENT, Project
 from mlesite.values.claims import Claim, Verdict, bare_verdict
@@ -26,49 +24,49 @@ class _Plan(NamedTuple):
     models: Mapping[str, Job]  # by the lesson's file
     claims: Mapping[Claim, Job | None]  # None if unchecked
     runs: Mapping[tuple[Listing, ...], Job]
-    font: Job
 
 
 def do_work(
-    project: Project, lessons: Sequence[Lesson], cache: Cache, progress: Progress
+    project: Project, lessons: Sequence[Lesson], inputs: str, other_characters: str, done: Runner
 ) -> tuple[Results, list[Problem]]:
-    """The problems are those of code runs and explorers. Those of claims are in their verdicts."""
-    plan = _plan(project, lessons)
+    """`inputs` is a digest of what code may read. The font also gets the `other_characters`, which other lessons need.
+
+    A claim's problems are in its verdicts, unless mlesite itself failed on it. It then has none.
+    """
+    plan = _plan(project, lessons, inputs)
     # Models go first, since drawings wait for them.
-    done = run_jobs(
-        [*plan.models.values(), plan.font, *plan.runs.values(), *filter(None, plan.claims.values())], cache, progress
-    )
-    verdicts = {
-        claim: _verdicts(done[job.key]) if job else [bare_verdict("unchecked")] for claim, job in plan.claims.items()
-    }
-    problems: list[Problem] = []
+    likely_font = _font(characters_of(lessons, []) + other_characters)
+    done.run([*plan.models.values(), likely_font, *plan.runs.values(), *filter(None, plan.claims.values())])
+    outcomes = {claim: done[job] if job else [bare_verdict("unchecked")] for claim, job in plan.claims.items()}
+    verdicts = {claim: _verdicts(outcome) for claim, outcome in outcomes.items()}
+    problems = list(_accidents(lessons, outcomes))
     outputs: dict[Listing, Output] = {}
     models, drawings = {}, {}
     for chain, job in plan.runs.items():
-        if isinstance(ran := done[job.key], Failure):
+        if isinstance(ran := done[job], Failure):
             problems.append(run_problem(chain, ran))
         else:
             outputs.update(zip(chain, map(output_of, ran), strict=True))
     for lesson in lessons:
         if explorer := lesson.explorer:
-            model = done[plan.models[lesson.file].key]
-            drawn = [done[job.key] for job in _drawings(explorer, model)]
+            model = done[plan.models[lesson.file]]
+            drawn = [done[job] for job in _drawings(explorer, model)]
             places = [explorer.place, *(preset.place for preset in explorer.presets)]
             for place, result in zip(places, [model, *drawn], strict=False):
                 if isinstance(result, str | Failure):
                     reason = result if isinstance(result, str) else f"the explorer cannot be made: {result.reason}"
                     problems.append(Problem(place, reason))
-            models[lesson.file], drawings[lesson.file] = model, drawn
-    problems += _link_problems(lessons, models)
-    font_job = _font(lessons, (verdict["html"] for found in verdicts.values() for verdict in found))
-    if font_job.key not in done:  # the proofs page has a character that no lesson has
-        done |= run_jobs([font_job], cache, progress)
-    if isinstance(font := done[font_job.key], Failure):
-        problems.append(Problem(Place(lessons[0].file), f"the maths font cannot be made: {font.reason}"))
+            if not isinstance(model, str | Failure):
+                models[lesson.file], drawings[lesson.file] = model, drawn
+    font_job = _font(characters_of(lessons, verdicts.values()) + other_characters)
+    done.run([font_job])  # which is new only if a proofs page has a character that no lesson has
+    if isinstance(font := done[font_job], Failure):
+        place = Place(f"{CONTENT}/{project.lessons[0]}")
+        problems.append(Problem(place, f"the maths font cannot be made: {font.reason}"))
     return Results(verdicts, outputs, models, drawings, font), problems
 
 
-def _plan(project: Project, lessons: Sequence[Lesson]) -> _Plan:
+def _plan(project: Project, lessons: Sequence[Lesson], inputs: str) -> _Plan:
     claims = {
         claim: None if claim.mark == "unchecked" else Job(tasks.check_claim, (claim,), tasks.SYMPY, lesson.file)
         for lesson in lessons
@@ -76,7 +74,7 @@ def _plan(project: Project, lessons: Sequence[Lesson]) -> _Plan:
         if (claim := formula.claim)
     }
     to_run = [(lesson, chain) for lesson in lessons for chain in chains(lesson)]
-    content, inputs = str(project.root / CONTENT), _inputs(project) if to_run else ""
+    content = str(project.root / CONTENT)
     runs = {
         chain: Job(
             tasks.run_listings,
@@ -91,12 +89,11 @@ def _plan(project: Project, lessons: Sequence[Lesson]) -> _Plan:
         for lesson, chain in to_run
     }
     models = {lesson.file: _model(lesson.explorer) for lesson in lessons if lesson.explorer}
-    return _Plan(models, claims, runs, _font(lessons))
+    return _Plan(models, claims, runs)
 
 
-def _font(lessons: Sequence[Lesson], details: Iterable[str] = ()) -> Job:
-    formulas = (formula.mathml for lesson in lessons for formula in lesson.formulas)
-    return Job(tasks.subset_font, (characters([*formulas, *details]),), tasks.FONT_TOOLS)
+def _font(characters: str) -> Job:
+    return Job(tasks.subset_font, ("".join(sorted(set(characters))),), tasks.FONT_TOOLS)
 
 
 def _model(explorer: Explorer) -> Job:
@@ -115,24 +112,21 @@ def _drawings(explorer: Explorer, model: Model | str | Failure) -> Iterator[Job]
         yield Job(tasks.draw_preset, (model, explorer.window, explorer.step, preset.data, at), tasks.MATPLOTLIB)
 
 
-def _inputs(project: Project) -> str:
-    """A digest of all that run code could import or read from content/, the lessons aside."""
-    contents = []
-    for name in sorted(project.files.keys() - set(project.lessons)):
-        try:
-            with project.files[name].open("rb") as file:
-                contents.append((name, hashlib.file_digest(file, "sha256").digest()))
-        except OSError:  # then the code cannot read it either
-            continue
-    return digest(contents)
-
-
-def _verdicts(result: Any) -> list[Verdict]:
-    if not isinstance(result, Failure):
-        return list(result)
+def _verdicts(outcome: list[Verdict] | Failure) -> list[Verdict]:
+    if not isinstance(outcome, Failure):
+        return outcome
+    if outcome.is_our_fault:
+        return []
     hint = "split it into smaller steps, or mark it {.unchecked}"
-    detail = f"this was not decided: {result.reason}"
-    return [bare_verdict("undecided", detail, hint)]
+    return [bare_verdict("undecided", f"this was not decided: {outcome.reason}", hint)]
+
+
+def _accidents(lessons: Sequence[Lesson], outcomes: Mapping[Claim, list[Verdict] | Failure]) -> Iterator[Problem]:
+    hint = "the fault is mlesite's, so please report it; to go on, rewrite the formula or mark it {.unchecked}"
+    ours = {claim: it for claim, it in outcomes.items() if isinstance(it, Failure) and it.is_our_fault}
+    for formula in (formula for lesson in lessons for formula in lesson.formulas) if ours else ():
+        if formula.claim and (failure := ours.get(formula.claim)):
+            yield Problem(formula.place, f"this could not be checked: {failure.reason}", hint)
 
 
 @remembered
@@ -145,9 +139,9 @@ def _objection(model: Model, data: tuple[Fraction, ...], at: Fraction | None) ->
     return next((f"the model allows no observation of {float(x):g}" for x in outside), "")
 
 
-def _link_problems(lessons: Sequence[Lesson], models: Mapping[str, Model | str | Failure]) -> list[Problem]:
+def link_problems(lessons: Sequence[Lesson], models: Mapping[str, Model]) -> list[Problem]:
     problems: list[Problem] = []
     for place, file, data, at in linked_data(lessons, problems):
-        if not isinstance(model := models[file], str | Failure) and (reason := _objection(model, data, at)):
+        if file in models and (reason := _objection(models[file], data, at)):
             problems.append(impossible(place, reason))
     return problems

@@ -1,7 +1,7 @@
 """Which worker does which job."""
 
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from multiprocessing.connection import wait
@@ -10,7 +10,7 @@ from typing import Any
 from mlesite.jobs.job import Job, Toolkit
 from mlesite.jobs.workers import Worker
 
-MOST_WORKERS = 2  # each takes over 100 MB
+MOST_WORKERS = 4  # each takes over 100 MB
 POLL_SECONDS = 0.05
 
 _Batch = tuple[Toolkit, str]
@@ -25,79 +25,126 @@ class _Seat:
     batch: _Batch | None = None
     warming_up: bool = False
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.worker and self.worker.job)
 
-class _Pool:
+    def start(self, job: Job, warming_up: bool = False) -> None:
+        self.worker = self.worker or Worker()
+        self.warming_up = warming_up
+        self.toolkits.add(job.toolkit)
+        self.worker.start(job)
+
+    def vacate(self) -> None:
+        if self.worker:
+            self.worker.stop()
+        self.worker, self.toolkits, self.batch, self.warming_up = None, set(), None, False
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Pool:
+    """Workers start when they are needed, and stay for later jobs until the pool's block ends."""
+
     def __init__(self) -> None:
-        self.seats = [_Seat() for _ in range(min(MOST_WORKERS, os.cpu_count() or 1))]
-        self.queues: dict[_Batch, deque[Job]] = {}
-        self.warm_ups: list[Toolkit] = []
+        self._seats = [_Seat() for _ in range(min(MOST_WORKERS, usable_cores()))]
+        self._queues: dict[_Batch, deque[Job]] = {}
+        self._waiting: Counter[Toolkit] = Counter()
+        self._warm_ups: list[Toolkit] = []
 
-    def add(self, jobs: Iterable[Job]) -> None:
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for seat in self._seats:
+            seat.vacate()
+
+    def warm_up(self, toolkits: Iterable[Toolkit]) -> None:
+        """Have the workers load these, and wait for none of them."""
+        self._collect(lambda *_: ())
+        idle = sorted((seat for seat in self._seats if not seat.is_busy), key=lambda seat: len(seat.toolkits))
+        missing = [toolkit for toolkit in toolkits if not self._holders(toolkit)]
+        for index, seat in enumerate(idle[: len(missing)]):
+            share = missing[index :: len(idle)]
+            seat.toolkits.update(share)
+            seat.start(Job(_load, (share,), share[0]), warming_up=True)
+
+    def run(self, jobs: Iterable[Job], finish: Callable[[Job, Any], Iterable[Job]]) -> None:
+        """`finish` is given each outcome, and answers with any further jobs."""
+        self._add(jobs)
+        while True:
+            self._collect(finish)
+            # Those that have most in memory choose first, so that no worker starts while a warm one is idle.
+            for seat in sorted(self._seats, key=lambda seat: -len(seat.toolkits)):
+                if not seat.is_busy:
+                    self._employ(seat)
+            busy = [seat for seat in self._seats if seat.is_busy]
+            if not self._queues and all(seat.warming_up for seat in busy):
+                self._warm_ups.clear()
+                return
+            wait([seat.worker.connection for seat in busy if seat.worker], POLL_SECONDS)
+
+    def _add(self, jobs: Iterable[Job]) -> None:
         for job in jobs:
-            self.queues.setdefault((job.toolkit, job.batch), deque()).append(job)
-            if job.warm_up and job.warm_up not in self.warm_ups:
-                self.warm_ups.append(job.warm_up)
+            self._queues.setdefault((job.toolkit, job.batch), deque()).append(job)
+            self._waiting[job.toolkit] += 1
+            if job.warm_up and job.warm_up not in self._warm_ups:
+                self._warm_ups.append(job.warm_up)
 
-    def employ(self, seat: _Seat) -> None:
-        batch = self._choose(seat)
-        loaded = {toolkit for other in self.seats for toolkit in other.toolkits}
-        if batch:
-            queue = self.queues[batch]
-            shared = any(other.batch == batch for other in self.seats[: self.seats.index(seat)])
+    def _collect(self, finish: Callable[[Job, Any], Iterable[Job]]) -> None:
+        for seat in self._seats:
+            if not (worker := seat.worker):
+                continue
+            if (job := worker.job) and (outcome := worker.poll()):
+                worker.job = None
+                if not seat.warming_up:
+                    self._add(finish(job, *outcome))
+                elif job.toolkit in self._warm_ups:
+                    self._warm_ups.remove(job.toolkit)
+            if not worker.job and not worker.is_alive():
+                seat.vacate()
+
+    def _holders(self, toolkit: Toolkit) -> int:
+        return sum(toolkit in seat.toolkits for seat in self._seats)
+
+    def _employ(self, seat: _Seat) -> None:
+        unloaded = [toolkit for toolkit in self._warm_ups if not self._holders(toolkit)]
+        if batch := self._choose(seat, has_other_work=bool(unloaded)):
+            queue = self._queues[batch]
+            shared = any(other.batch == batch for other in self._seats[: self._seats.index(seat)])
             job = queue.pop() if shared else queue.popleft()  # neighbours share most, so two work from opposite ends
             if not queue:
-                del self.queues[batch]
-        elif needed := [toolkit for toolkit in self.warm_ups if toolkit not in loaded]:
-            job = Job(bool, (), needed[0])  # does nothing, once the toolkit is loaded
-        else:
-            return
-        seat.worker = seat.worker or Worker()
-        seat.batch, seat.warming_up = batch, not batch
-        seat.toolkits.add(job.toolkit)
-        seat.worker.start(job)
+                del self._queues[batch]
+            self._waiting[job.toolkit] -= 1
+            seat.batch = batch
+            seat.start(job)
+        elif unloaded:
+            seat.batch = None
+            seat.start(Job(_load, ([],), unloaded[0]), warming_up=True)
 
-    def _choose(self, seat: _Seat) -> _Batch | None:
-        if seat.batch in self.queues:
+    def _choose(self, seat: _Seat, has_other_work: bool) -> _Batch | None:
+        if seat.batch in self._queues:
             return seat.batch
-        others = [other for other in self.seats if other is not seat]
+        others = [other for other in self._seats if other is not seat]
         elsewhere = {toolkit for other in others for toolkit in other.toolkits}
         held = {other.batch for other in others}
-        awaited = any(toolkit not in elsewhere | seat.toolkits for toolkit in self.warm_ups)
-        choices = []
-        for batch in self.queues:
-            toolkit = batch[0]
-            if toolkit not in seat.toolkits and toolkit in elsewhere and toolkit.backlog:
-                waiting = sum(len(queue) for (needs, _), queue in self.queues.items() if needs == toolkit)
-                if waiting <= toolkit.backlog or awaited:
-                    continue
-            choices.append(batch)
+
+        def is_worth_loading(toolkit: Toolkit) -> bool:
+            if toolkit in seat.toolkits or toolkit not in elsewhere:
+                return True
+            if any(toolkit in other.toolkits and not other.is_busy for other in others):
+                return False
+            is_swamped = self._waiting[toolkit] > toolkit.backlog * self._holders(toolkit)
+            return is_swamped and not (toolkit.backlog and has_other_work)
+
+        usable = set(filter(is_worth_loading, self._waiting))
+        choices = (batch for batch in self._queues if batch[0] in usable)
         # Best is what no other worker is set up for, and next what this one is.
         return min(choices, key=lambda b: (b[0] in elsewhere, b[0] not in seat.toolkits, b in held), default=None)
 
 
-def run_in_workers(jobs: Iterable[Job], finish: Callable[[Job, Any], Iterable[Job]]) -> None:
-    """`finish` is given each outcome, and answers with any further jobs."""
-    pool = _Pool()
-    pool.add(jobs)
-    try:
-        while True:
-            for seat in pool.seats:
-                if not (seat.worker and seat.worker.job):
-                    pool.employ(seat)
-            busy = [(seat, seat.worker) for seat in pool.seats if seat.worker and seat.worker.job]
-            if not pool.queues and all(seat.warming_up for seat, _ in busy):
-                return
-            wait([worker.connection for _, worker in busy], POLL_SECONDS)
-            for seat, worker in busy:
-                if worker.job and (outcome := worker.poll()):
-                    if seat.warming_up:
-                        pool.warm_ups.remove(worker.job.toolkit)
-                    else:
-                        pool.add(finish(worker.job, *outcome))
-                    worker.job = None
-                    if worker.retired:
-                        seat.worker, seat.toolkits = None, set()
-    finally:
-        for seat in pool.seats:
-            if seat.worker:
-                seat.worker.stop()
+def _load(toolkits: list[Toolkit]) -> None:
+    for toolkit in toolkits:
+        toolkit.load()

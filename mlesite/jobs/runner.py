@@ -1,42 +1,57 @@
 """Does the jobs whose results the cache lacks."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from mlesite.cache.store import Cache
 from mlesite.jobs.job import Job, Progress
 from mlesite.values.results import Failure
 
+Finish = Callable[[Job, Any], Iterable[Job]]
+Workers = Callable[[Iterable[Job], Finish], None]  # as Pool.run
 
-def run_jobs(jobs: Iterable[Job], cache: Cache, progress: Progress) -> dict[str, Any]:
-    """The result or Failure of each job and of all that follow from it, by key."""
-    results: dict[str, Any] = {}
-    waiting: dict[str, list[Job]] = {}
 
-    def admit(candidates: Iterable[Job]) -> list[Job]:
+def fresh_workers(jobs: Iterable[Job], finish: Finish) -> None:
+    from mlesite.jobs.pool import Pool  # a warm build has no use for multiprocessing
+
+    with Pool() as pool:
+        pool.run(jobs, finish)
+
+
+class Runner:
+    """Keeps the result or Failure of each job that it has run, and of all that followed from it."""
+
+    def __init__(self, cache: Cache, progress: Progress, workers: Workers = fresh_workers) -> None:
+        self._cache, self._progress, self._workers = cache, progress, workers
+        self._results: dict[str, Any] = {}
+        self._waiting: dict[str, list[Job]] = {}
+
+    def __getitem__(self, job: Job) -> Any:
+        return self._results[job.key]
+
+    def run(self, jobs: Iterable[Job]) -> None:
+        if missing := self._admit(jobs):
+            self._workers(missing, self._finish)
+
+    def _admit(self, jobs: Iterable[Job]) -> list[Job]:
         """Settle what is known, and return what is new."""
         new = []
-        for job in candidates:
-            if job.key in cache:
-                results[job.key] = cache[job.key]
-                new += admit(job.then(results[job.key]))
-            elif job.key in waiting:
-                waiting[job.key].append(job)
-            else:
-                waiting[job.key] = [job]
+        for job in jobs:
+            if job.key not in self._results and job.key in self._cache:
+                self._results[job.key] = self._cache[job.key]
+            if job.key in self._waiting:
+                self._waiting[job.key].append(job)
+            elif job.key not in self._results:
+                self._waiting[job.key] = [job]
                 new.append(job)
+            elif not isinstance(self[job], Failure):
+                new += self._admit(job.then(self[job]))
         return new
 
-    def finish(job: Job, result: Any) -> list[Job]:
-        results[job.key] = result
-        progress(len(results), len(results.keys() | waiting.keys()))
-        if isinstance(result, Failure):
-            return []
-        cache[job.key] = result
-        return admit(waiting.pop(job.key))
-
-    if missing := admit(jobs):
-        from mlesite.jobs.pool import run_in_workers  # a warm build has no use for multiprocessing
-
-        run_in_workers(missing, finish)
-    return results
+    def _finish(self, job: Job, result: Any) -> list[Job]:
+        self._results[job.key] = result
+        askers = self._waiting.pop(job.key)
+        self._progress(len(self._results), len(self._results) + len(self._waiting))
+        if not isinstance(result, Failure):
+            self._cache[job.key] = result
+        return self._admit(askers)

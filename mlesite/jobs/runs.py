@@ -4,19 +4,13 @@ import base64
 import hashlib
 import struct
 from collections.abc import Sequence
-from typing import TypedDict
 
-from mlesite.project.files import CONTENT
+from mlesite.cache.store import digest
+from mlesite.jobs.cells import Ran
+from mlesite.project.files import CONTENT, Project
 from mlesite.values.lesson import Lesson, Listing
 from mlesite.values.problems import Place, Problem
 from mlesite.values.results import Failure, Output, Plot
-
-Cell = tuple[str | None, str]  # a listing's file, if it has one, and its code
-
-
-class Ran(TypedDict):
-    text: str
-    plots: list[list[str]]  # each a PNG in base 64, and its description
 
 
 def chains(lesson: Lesson) -> list[tuple[Listing, ...]]:
@@ -26,6 +20,18 @@ def chains(lesson: Lesson) -> list[tuple[Listing, ...]]:
         if listing.run:
             found.append((*found.pop(), listing) if listing.continues else (listing,))
     return found
+
+
+def inputs_of_code(project: Project, lessons: Sequence[Lesson]) -> str:
+    """A digest of all that run code could import or read from content/, the lessons aside."""
+    contents = []
+    for name in sorted(project.files.keys() - set(project.lessons)) if any(map(chains, lessons)) else ():
+        try:
+            with project.files[name].open("rb") as file:
+                contents.append((name, hashlib.file_digest(file, "sha256").digest()))
+        except OSError:  # then the code cannot read it either
+            continue
+    return digest(contents)
 
 
 def output_of(ran: Ran) -> Output:

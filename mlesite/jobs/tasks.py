@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from mlesite.jobs.cells import Cell, Ran
 from mlesite.jobs.job import Toolkit
-from mlesite.jobs.runs import Cell, Ran
 from mlesite.values.claims import Claim, Verdict
 from mlesite.values.likelihood import Model, ModelSource
 from mlesite.values.results import Failure
@@ -25,6 +25,8 @@ def _drawer() -> Callable[..., Any]:
 
 
 def _font_tools() -> Callable[[str], dict[str, str]]:
+    import fontTools.subset  # noqa: F401 - which the next module imports only once it is called
+
     from mlesite.output.font import subset
 
     return subset

@@ -22,8 +22,12 @@ WALL_SECONDS = 180  # for a job that hangs without computing
 MEMORY_MB = 400
 RETIRE_MB = 200  # a worker that has grown to this is replaced, so that each job has the rest to itself
 
-# Results must not depend on the order of sets, and numerical libraries must not start a thread for each core.
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",  # results must not depend on the order of sets
+    "PYTHONSAFEPATH": "1",  # nothing is imported from the working folder, which may be a stranger's project
+    "OPENBLAS_NUM_THREADS": "1",  # numerical libraries would start a thread for each core
+    "OMP_NUM_THREADS": "1",
+}
 
 
 class Worker:
@@ -36,7 +40,6 @@ class Worker:
         theirs.close()
         self._meter = psutil.Process(self._process.pid)
         self.job: Job | None = None
-        self.retired = False
         self._cpu_at_start: float | None = None
         self._deadline = 0.0
 
@@ -56,20 +59,22 @@ class Worker:
                 if self._megabytes() > RETIRE_MB:
                     self.stop()
                 return (message if isinstance(message, Failure) else json.loads(message),)
-            excess = self._excess()
+            if not (excess := self._excess()):
+                return None
+            failure = Failure(excess)
         except (EOFError, OSError, psutil.Error):
-            excess = "its process crashed"
-        if not excess:
-            return None
+            failure = Failure("a process inside mlesite crashed", is_our_fault=True)
         self.stop()
-        return (Failure(excess),)
+        return (failure,)
+
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
 
     def stop(self) -> None:
-        if not self.retired:
-            self.retired = True
-            kill_tree(self._meter)
-            self._process.join()
-            self.connection.close()
+        """If it was running a listing, its sweeper ends that."""
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
 
     def _megabytes(self) -> float:
         return self._meter.memory_info().rss / 2**20
@@ -80,13 +85,6 @@ class Worker:
         if self._cpu_at_start is not None and sum(self._meter.cpu_times()[:2]) - self._cpu_at_start > CPU_SECONDS:
             return f"it passed the time limit of {CPU_SECONDS} s"
         return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() > self._deadline else ""
-
-
-def kill_tree(process: psutil.Process) -> None:
-    with contextlib.suppress(psutil.Error):
-        for member in [process, *process.children(recursive=True)]:
-            with contextlib.suppress(psutil.Error):
-                member.kill()
 
 
 @contextlib.contextmanager
@@ -120,11 +118,13 @@ def _attempt(
         result = function(*arguments)
         # As JSON, so that a fresh result is exactly what a cached one will be.
         return result if isinstance(result, Failure) else json.dumps(result)
+    except MemoryError:
+        return Failure("it ran out of memory")
     except Exception as error:  # one job's accident must not end the others
-        return Failure(f"it failed inside mlesite with {type(error).__name__}: {str(error)[:200]}")
+        return Failure(f"it failed inside mlesite with {type(error).__name__}: {str(error)[:200]}", is_our_fault=True)
 
 
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        kill_tree(psutil.Process())
+        os._exit(1)

@@ -2,7 +2,6 @@
 
 import base64
 import html
-import importlib.util
 import io
 import re
 import string
@@ -12,11 +11,22 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from mlesite.values.claims import Verdict
+from mlesite.values.lesson import Lesson
+
+SOURCE = Path(__file__).with_name("fonts") / "STIXTwoMath-Regular.ttf"
+
 # The root sign is drawn without standing in the markup. The rest keep the font, and so the cache, the same
 # through most edits, and cover what the checker usually adds on the proofs page.
 ALWAYS = "√ \u00a0()[]+−=<>,./|′≠≈≤≥∞∈×⋅" + string.digits
 ACCENTS = "ˆ¯˜˙¨ˇ˘´`˚\u20d7"  # those that do not stretch
 ITALIC_EXCEPTIONS = {"h": "ℎ", "ı": "𝚤", "ȷ": "𝚥"}
+
+
+def characters_of(lessons: Iterable[Lesson], verdicts: Iterable[list[Verdict]]) -> str:
+    """Those of the lessons' formulas, and of what the proofs pages say about them."""
+    formulas = [formula.mathml for lesson in lessons for formula in lesson.formulas]
+    return characters(formulas + [verdict["html"] for found in verdicts for verdict in found])
 
 
 def characters(htmls: Iterable[str]) -> str:
@@ -33,7 +43,7 @@ def subset(characters: str) -> dict[str, str]:
 
     options = subsetting.Options(hinting=False, layout_features=["ssty", "dtls", "flac"], name_IDs=[0, 1, 2, 13, 14])
     options.drop_tables += ["GPOS"]
-    font = TTFont(_source(), recalcTimestamp=False, recalcBBoxes=False, lazy=True)
+    font = TTFont(SOURCE, recalcTimestamp=False, recalcBBoxes=False, lazy=True)
     _mend_primes(font)
     _mend_overline(font)
     _lower_accents(font)
@@ -73,13 +83,6 @@ def _lower_accents(font: Any) -> None:
         else:
             glyph.coordinates.translate((0, -glyph.yMin))
         glyph.recalcBounds(glyphs)
-
-
-def _source() -> Path:
-    package = importlib.util.find_spec("ziamath")  # importing it would load the whole font
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("the maths font comes in the package ziamath, which is not installed")
-    return Path(package.origin).parent / "fonts" / "STIXTwoMath-Regular.ttf"
 
 
 @cache

@@ -1,6 +1,6 @@
 """Every generated file of the site, from the lessons and the results of their jobs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -31,14 +31,15 @@ class PageLink:
 
 
 def render_site(
-    site: Site, lessons: Sequence[Lesson], results: Results, overrides: Path | None
+    site: Site, lessons: Sequence[Lesson], results: Results, overrides: Path | None, skip: Collection[str] = ()
 ) -> tuple[dict[str, bytes], list[Problem]]:
-    """The files by their path in the site, or none and the problems."""
+    """The files by their path in the site, or none and the problems. `skip` names lessons by their files."""
     overrides = overrides.absolute() if overrides and overrides.is_dir() else None
-    if problems := _name_clashes(lessons) + theme.encoding_problems(overrides):
+    if problems := _name_clashes(lessons) + theme.reading_problems(overrides):
         return {}, problems
     try:
-        pages = {path: text.encode() for path, text in _pages(site, lessons, results, theme.environment(overrides))}
+        templates = theme.environment(overrides)
+        pages = {path: text.encode() for path, text in _pages(site, lessons, results, templates, skip)}
     except Exception as error:  # an author's template can raise anything
         if problem := theme.override_problem(error, overrides):
             return {}, [problem]
@@ -47,14 +48,15 @@ def render_site(
 
 
 def _pages(
-    site: Site, lessons: Sequence[Lesson], results: Results, templates: Environment
+    site: Site, lessons: Sequence[Lesson], results: Results, templates: Environment, skip: Collection[str]
 ) -> Iterator[tuple[str, str]]:
     links = [PageLink(lesson.title, quote(lesson.page)) for lesson in lessons]
     base = site.url.rstrip("/") + "/" if site.url else ""
     templates.filters.update(spoken=spoken, cached=cache)
     templates.globals.update(site=site, base=base, lessons=links)
     for position, lesson in enumerate(lessons):
-        yield from _lesson_pages(lesson, position, results, templates)
+        if lesson.file not in skip:
+            yield from _lesson_pages(lesson, position, results, templates)
     if all(lesson.page != "index.html" for lesson in lessons):
         yield "index.html", templates.get_template("index.html").render(root="", path="index.html", title=site.title)
     yield "404.html", templates.get_template("404.html").render()
@@ -65,7 +67,7 @@ def _pages(
 def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: Environment) -> Iterator[tuple[str, str]]:
     root = "../" * lesson.page.count("/")
     entries = entries_of(lesson, results.verdicts)
-    proofs = quote(_proofs_page(lesson).rpartition("/")[2]) if entries else ""
+    proofs = quote(proofs_page(lesson).rpartition("/")[2]) if entries else ""
     body = Body(
         templates,
         root,
@@ -92,10 +94,10 @@ def _lesson_pages(lesson: Lesson, position: int, results: Results, templates: En
     )
     if entries:
         yield (
-            _proofs_page(lesson),
+            proofs_page(lesson),
             templates.get_template("proofs.html").render(
                 values,
-                path=quote(_proofs_page(lesson)),
+                path=quote(proofs_page(lesson)),
                 title=f"What was checked in “{lesson.title}”",
                 back=root + quote(lesson.page),
                 sections=sections_of(lesson, entries),
@@ -116,12 +118,12 @@ def _contents(lesson: Lesson) -> list[tuple[Heading, Markup]]:
     return []
 
 
-def _proofs_page(lesson: Lesson) -> str:
+def proofs_page(lesson: Lesson) -> str:
     return lesson.page.removesuffix(".html") + ".proofs.html"
 
 
 def _name_clashes(lessons: Sequence[Lesson]) -> list[Problem]:
-    taken = {_proofs_page(lesson): f"the list of proofs of {lesson.file}" for lesson in lessons}
+    taken = {proofs_page(lesson): f"the list of proofs of {lesson.file}" for lesson in lessons}
     taken["404.html"] = "the page for a missing address, which templates/404.html can replace"
     return [
         Problem(Place(lesson.file), f"{lesson.page} is already {taken[lesson.page]}", "Rename this lesson.")

@@ -1,15 +1,21 @@
 """Templates and static files: the project's own first, then the packaged ones."""
 
 import contextlib
+import hashlib
 import importlib.util
 import traceback
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
+from jinja2.loaders import split_template_path
 
+from mlesite.cache.store import digest
+from mlesite.disk.bounds import links_out_of_bounds, real, visible_files
 from mlesite.values.problems import Place, Problem
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -19,6 +25,7 @@ _SYNTAX: dict[str, Any] = {
     "trim_blocks": True,
     "lstrip_blocks": True,
     "keep_trailing_newline": True,
+    "auto_reload": False,
 }
 
 
@@ -48,35 +55,63 @@ class _Compiled(FileSystemBytecodeCache):
 
 
 def environment(overrides: Path | None) -> Environment:
-    loader = FileSystemLoader([overrides, PACKAGED] if overrides else [PACKAGED], encoding="utf-8-sig")
-    return Environment(
-        loader=loader, undefined=StrictUndefined, bytecode_cache=_Compiled(), auto_reload=False, **_SYNTAX
-    )
+    files = _files(overrides)
+
+    def source(name: str) -> tuple[str, str, Callable[[], bool]] | None:
+        path = files.get("/".join(split_template_path(name)))
+        return (path.read_text("utf-8-sig"), str(path), lambda: True) if path else None
+
+    return Environment(loader=FunctionLoader(source), undefined=StrictUndefined, bytecode_cache=_Compiled(), **_SYNTAX)
+
+
+def version(overrides: Path) -> str:
+    """A digest of every file that a page can be made from. A template may include any, even a style sheet."""
+    contents = []
+    for name, path in _files(overrides).items():
+        with contextlib.suppress(OSError):  # rendering reports it
+            contents.append((name, hashlib.sha256(path.read_bytes()).digest()))
+    return digest(contents)
 
 
 def static_files(overrides: Path | None) -> dict[str, bytes]:
-    """By their path in the site. Hidden files, and links that lead out of the project, are never published."""
-    files = {}
-    for folder in filter(None, (PACKAGED, overrides)):
-        for path in sorted((folder / "static").rglob("*")):
-            name = path.relative_to(folder).as_posix()
-            inside = folder is PACKAGED or path.resolve().is_relative_to(folder.parent.resolve())
-            if path.is_file() and inside and "/." not in name:
-                files[name] = path.read_bytes()
-    return files
+    """By their path in the site."""
+    return {name: path.read_bytes() for name, path in _files(overrides).items() if name.startswith("static/")}
 
 
-def encoding_problems(overrides: Path | None) -> list[Problem]:
-    problems = []
-    for path in sorted([*overrides.rglob("*.html"), *overrides.glob("*.xml")]) if overrides else ():
+def reading_problems(overrides: Path | None) -> list[Problem]:
+    if overrides is None:
+        return []
+    message = "this is a link to something hidden or outside the project, so it is not used"
+    problems = [
+        Problem(_place(path, 1, overrides), message, "Copy it in, or remove the link.")
+        for path in links_out_of_bounds(overrides, real(overrides.parent))
+        if not path.parent.is_relative_to(overrides / "static")  # like any other file, those are just not published
+    ]
+    for path in _own_files(overrides).values():
         try:
-            path.read_bytes().decode()
+            if path.suffix == ".html" or (path.suffix == ".xml" and path.parent == overrides):
+                path.read_bytes().decode()
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             problems.append(Problem(_place(path, line, overrides), "this template is not UTF-8", "Save it as UTF-8."))
         except OSError as error:
             problems.append(Problem(_place(path, 1, overrides), f"cannot read this template: {error.strerror}"))
     return problems
+
+
+def _files(overrides: Path | None) -> dict[str, Path]:
+    return _packaged_files() | (_own_files(overrides) if overrides else {})
+
+
+def _own_files(overrides: Path) -> dict[str, Path]:
+    return {path.relative_to(overrides).as_posix(): path for path in visible_files(overrides, real(overrides.parent))}
+
+
+@cache
+def _packaged_files() -> dict[str, Path]:
+    """An installer may have made each of these a link."""
+    named = {path.relative_to(PACKAGED).as_posix(): path for path in sorted(PACKAGED.rglob("[!.]*"))}
+    return {name: path for name, path in named.items() if path.is_file()}
 
 
 def override_problem(error: Exception, overrides: Path | None) -> Problem | None:

@@ -1,78 +1,86 @@
 """Brings the output folder up to date, touching only what mlesite itself put there."""
 
-import contextlib
+import os
 import shutil
-import signal
-import tempfile
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from pathlib import Path, PurePath, PurePosixPath
+from unicodedata import normalize
 
+from mlesite.disk.bounds import is_in_bounds, is_plain_file, real
+from mlesite.disk.lock import holding
+from mlesite.disk.transaction import STAGING, Transaction, transaction
 from mlesite.values.problems import UsageError
 
 MANIFEST = ".mlesite-files"
 
-_STAGING = ".mlesite-staging-"
 _HARMLESS = {"CNAME", ".nojekyll", ".git", ".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def default_folder(project: Path) -> Path:
+    """A link that came with the project must not choose where mlesite writes."""
+    out = project / "site"
+    if not is_in_bounds(out, real(project)):
+        raise UsageError(
+            f"{out} is a link to a hidden folder or out of the project; to write there, name it with --out"
+        )
+    return out
 
 
 def check_folder(out: Path, root: Path) -> None:
     """Refuse an output folder in which writing could do harm."""
     if out.is_symlink() and not out.exists():
         raise UsageError(f"{out} is a link that leads nowhere; remove it, or choose another with --out")
-    real = out.resolve()
-    if root.is_relative_to(real) or any(real.is_relative_to(root / name) for name in ("content", "templates")):
+    sources = (real(root / name) for name in ("content", "templates"))
+    if root.is_relative_to(real(out)) or any(map(real(out).is_relative_to, sources)):
         raise UsageError(f"the site cannot go in {out}, among the project's sources; choose another with --out")
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is a file; choose a folder with --out")
-    if out.is_dir() and not (out / MANIFEST).is_file():
-        others = sorted(path.name for path in out.iterdir() if path.name not in _HARMLESS)
-        if others := [name for name in others if not name.startswith(_STAGING)]:
-            raise UsageError(
-                f"{out} holds {others[0]} and was not made by mlesite; empty it, or choose another with --out"
-            )
+    names = sorted(path.name for path in out.iterdir()) if out.is_dir() else []
+    others = [name for name in names if name not in _HARMLESS and not name.startswith(STAGING)]
+    if others and not is_plain_file(out / MANIFEST):
+        raise UsageError(f"{out} holds {others[0]} and was not made by mlesite; empty it, or choose another with --out")
 
 
 def write_site(files: Mapping[str, bytes], out: Path) -> None:
-    """All that is slow or can fail for lack of space happens aside. Then each file is renamed into place."""
+    """If any file cannot be written, the old site stays."""
     out.mkdir(parents=True, exist_ok=True)
     out = out.resolve()
-    owned = _owned(out)
-    changed = [name for name in files if not _holds(out / name, files[name])]
-    obstacles = {other for name in changed for other in _obstacles(out, name, owned)}
-    for leftover in out.glob(f"{_STAGING}*"):  # of a build that was killed
-        shutil.rmtree(leftover, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=out) as folder:
-        staging = Path(folder)
-        # Pages go last, so that what they load is already there.
-        staged = [(staging / str(index), name) for index, name in enumerate(sorted(changed, key=_is_page))]
-        for draft, name in staged:
-            draft.write_bytes(files[name])
-        with _uninterrupted():
-            _record(owned | files.keys(), out, staging)  # first, so that even a power cut leaves no file unowned
-            for name in obstacles:
-                _remove(out, name, ())
-            for draft, name in staged:
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                draft.replace(out / name)
-            for name in owned - files.keys():
-                _remove(out, name, files)
-            _record(files, out, staging)
+    with holding(out):
+        for leftover in out.glob(f"{STAGING}*"):  # of a build that was killed
+            shutil.rmtree(leftover, ignore_errors=True)
+        _update(files, out)
 
 
-@contextlib.contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Put off Ctrl+C, and any request to end, until the block is done."""
-    caught: list[int] = []
-    handlers = {
-        kind: signal.signal(kind, lambda number, _: caught.append(number)) for kind in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield
-    finally:
-        for kind, handler in handlers.items():
-            signal.signal(kind, handler)
-    if caught:
-        raise KeyboardInterrupt
+def _update(files: Mapping[str, bytes], out: Path) -> None:
+    # On Windows and macOS, names that differ only in case lead to one file, which keeps the spelling that it has.
+    is_reachable = cache(lambda folder: real(out / folder) == out / folder)
+    spellings = cache(lambda folder: _names_in(out / folder))
+    owned = _owned(out, is_reachable)
+    owned_in_any_case = {name.lower(): name for name in owned}
+    stale = owned - files.keys()
+    doubted = {name.lower() for name in stale}
+
+    def is_spelled_so(name: str) -> bool:
+        folder, _, last = name.rpartition("/")
+        return is_reachable(folder) and last in spellings(folder) and name.lower() not in doubted
+
+    def is_ours(path: Path) -> bool:
+        name = path.relative_to(out).as_posix()
+        twin = owned_in_any_case.get(name.lower())
+        return name in owned or (twin is not None and _is_one_file(path, out / twin))
+
+    changed = [name for name in files if not (is_spelled_so(name) and _holds(out / name, files[name]))]
+    for name in changed:
+        _check_room(out, name, is_ours)
+    with transaction(out) as changes:
+        _record(owned | files.keys(), out, changes)  # first, so that even a power cut leaves no file unowned
+        for name in sorted(stale) + [name for name in changed if not is_spelled_so(name)]:
+            changes.remove(name)
+        for name in sorted(changed, key=_is_page):  # pages go last, so that what they load is already there
+            changes.write(name, files[name])
+        _respell_folders(files, out, changes)
+        _record(files, out, changes)
 
 
 def _is_page(name: str) -> bool:
@@ -80,47 +88,56 @@ def _is_page(name: str) -> bool:
 
 
 def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == content
+    return is_plain_file(path) and path.stat().st_size == len(content) and path.read_bytes() == content
 
 
-def _owned(out: Path) -> set[str]:
-    listed = (out / MANIFEST).read_text("utf-8", "replace").split("\n") if (out / MANIFEST).is_file() else []
+def _is_one_file(path: Path, other: Path) -> bool:
+    return is_plain_file(other) and os.path.samestat(path.lstat(), other.lstat())
+
+
+def _names_in(folder: Path) -> set[str]:
+    return {normalize("NFC", entry.name) for entry in os.scandir(folder)} if folder.is_dir() else set()
+
+
+def _owned(out: Path, is_reachable: Callable[[str], bool]) -> set[str]:
+    listed = (out / MANIFEST).read_text("utf-8", "replace").split("\n") if is_plain_file(out / MANIFEST) else []
     # The list is a file that anyone can edit, so it is believed only about visible paths inside the folder.
-    return {name for name in listed if name and "\0" not in name and "/." not in f"/{name}" and _is_inside(out, name)}
+    return {name for name in listed if _is_plain_path(name) and is_reachable(name.rpartition("/")[0])}
 
 
-def _is_inside(out: Path, name: str) -> bool:
-    return (out / name).parent.resolve().is_relative_to(out)
+def _is_plain_path(name: str) -> bool:
+    """It leads down through visible names, and this system reads no drive or other separator into it."""
+    parts = tuple(name.split("/"))
+    is_visible = not any(part.startswith(".") for part in parts)
+    return is_visible and "\0" not in name and not (path := PurePath(name)).anchor and path.parts == parts
 
 
-def _obstacles(out: Path, name: str, owned: set[str]) -> list[str]:
-    """Our own files that stand where `name` needs a folder, or fill a folder of that name. Others' are refused."""
+def _check_room(out: Path, name: str, is_ours: Callable[[Path], bool]) -> None:
+    """Only our own files may stand at `name`, inside a folder of that name, or where it needs a folder."""
     path = out / name
-    around = [*path.relative_to(out).parents, *(inner.relative_to(out) for inner in path.glob("**/*"))]
-    obstacles = [other.as_posix() for other in around if (out / other).is_file()]
-    is_ours = not path.is_file() or any(_is_same_file(out, name, other) for other in owned)
-    if not (is_ours and owned.issuperset(obstacles) and _is_inside(out, name)):
+    way = [out / folder for folder in reversed(PurePosixPath(name).parents[:-1])] + [path]
+    if first := next((step for step in way if not _is_plain_folder(step)), None):
+        obstacles = [first] if os.path.lexists(first) else []
+    else:
+        obstacles = [inner for inner in path.rglob("*") if not _is_plain_folder(inner)]
+    if not all(map(is_ours, obstacles)):
         raise UsageError(f"the site needs {path}, where there is something that mlesite did not write; move it away")
-    return obstacles
 
 
-def _is_same_file(out: Path, name: str, other: str) -> bool:
-    """On Windows and macOS, names that differ only in case lead to one file."""
-    return name.lower() == other.lower() and (out / other).exists() and (out / name).samefile(out / other)
+def _is_plain_folder(path: Path) -> bool:
+    return real(path) == path and path.is_dir()
 
 
-def _record(names: Iterable[str], out: Path, staging: Path) -> None:
+def _respell_folders(files: Iterable[str], out: Path, changes: Transaction) -> None:
+    """A folder that also holds a file of the author's was not removed, and so has its old spelling."""
+    folders = {name.rpartition("/")[0] for name in files}
+    for folder in sorted({above for name in folders for above in PurePosixPath(name, "_").parents[:-1]}):
+        if folder.name not in (names := _names_in(out / folder.parent)):
+            for old in (name for name in names if name.lower() == folder.name.lower()):
+                changes.rename(folder.with_name(old).as_posix(), folder.as_posix())
+
+
+def _record(names: Iterable[str], out: Path, changes: Transaction) -> None:
     listing = "".join(f"{name}\n" for name in sorted(names)).encode()
     if not _holds(out / MANIFEST, listing):
-        (staging / MANIFEST).write_bytes(listing)
-        (staging / MANIFEST).replace(out / MANIFEST)
-
-
-def _remove(out: Path, name: str, kept: Iterable[str]) -> None:
-    path = out / name
-    if not path.is_file() or any(_is_same_file(out, name, new) for new in kept):
-        return
-    path.unlink()
-    with contextlib.suppress(OSError):  # up to the first folder that is not empty
-        for parent in path.relative_to(out).parents[:-1]:
-            (out / parent).rmdir()
+        changes.write(MANIFEST, listing)

@@ -32,6 +32,8 @@ def read_config(project: Project) -> tuple[Config, list[Problem]]:
     if SETTINGS in project.files:
         with noting(problems):
             return _read(project, problems), problems
+    elif (project.root / CONTENT / SETTINGS).is_symlink():  # else the site would silently lose its settings
+        problems.append(project.absence(SETTINGS, Place(f"{CONTENT}/{SETTINGS}")))
     return Config(), problems
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from mlesite.disk.bounds import is_hidden, links_out_of_bounds, real, visible_files
 from mlesite.markdown.addresses import LESSON_SUFFIX
 from mlesite.values.problems import Place, Problem, UsageError
 from mlesite.values.source import ContentError, Source, advanced
@@ -49,11 +50,11 @@ class Project(NamedTuple):
         path = self.root / CONTENT / name
         if name.startswith("../") or name == "..":
             return Problem(place, f"{name} is outside {CONTENT}/, so it is not published", f"move it into {CONTENT}/")
-        real = path.resolve() if os.path.exists(path) else path  # noqa: PTH110 - Path.exists raises on odd names
-        if not real.is_relative_to(self.root):
+        target = real(path) if os.path.exists(path) else path  # noqa: PTH110 - Path.exists raises on odd names
+        if not target.is_relative_to(self.root):
             message = f"{CONTENT}/{name} is a link that leads out of the project, so it is not published"
             return Problem(place, message, "copy the file in")
-        if _is_hidden(path, self.root) or _is_hidden(real, self.root):
+        if is_hidden(path, self.root) or is_hidden(target, self.root):
             return Problem(place, f"{CONTENT}/{name} is hidden, and hidden files are never published", "rename it")
         by_lower_case = {known.lower(): known for known in self.files}
         near = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
@@ -79,30 +80,11 @@ def open_project(folder: Path) -> Project:
 
 def lessons_left_out(project: Project) -> Iterator[Problem]:
     """Links out of the project that are lessons, or folders with lessons near their top."""
-    for folder, folders, files in os.walk(project.root / CONTENT):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        for path in (Path(folder, name) for name in folders + files if not name.startswith(".")):
-            if not path.is_symlink() or Path(os.path.realpath(path)).is_relative_to(project.root):
-                continue
-            inside = chain(path.glob("*"), path.glob("*/*")) if path.is_dir() else [path]
-            if any(LESSON_SUFFIX.search(each.name) and each.stem != "README" for each in inside):
-                file = path.relative_to(project.root).as_posix()
-                message = f"{file} is a link that leads out of the project, so a lesson would be left out"
-                yield Problem(Place(file), message, "copy it in, or start the link's name with a dot to leave it out")
-
-
-def visible_files(folder: Path, root: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
-    """Leaves out what is hidden, and any link to something hidden, outside the project, or above itself."""
-    above = (*above, folder.resolve())
-    for path in folder.iterdir():
-        real = Path(os.path.realpath(path))  # unlike Path.resolve, it bears a link to itself
-        if not real.is_relative_to(root) or _is_hidden(path, root) or _is_hidden(real, root):
+    for path in links_out_of_bounds(project.root / CONTENT, project.root):
+        if real(path).is_relative_to(project.root):  # it leads to what the author has hidden
             continue
-        if path.is_file():
-            yield path
-        elif path.is_dir() and not any(outer.is_relative_to(real) for outer in above):
-            yield from visible_files(path, root, above)
-
-
-def _is_hidden(path: Path, root: Path) -> bool:
-    return any(part.startswith(".") or part == "__pycache__" for part in path.relative_to(root).parts)
+        inside = chain(path.glob("*"), path.glob("*/*")) if os.path.isdir(path) else [path]  # noqa: PTH112
+        if any(LESSON_SUFFIX.search(each.name) and each.stem != "README" for each in inside):
+            file = path.relative_to(project.root).as_posix()
+            message = f"{file} is a link that leads out of the project, so a lesson would be left out"
+            yield Problem(Place(file), message, "copy it in, or start the link's name with a dot to leave it out")

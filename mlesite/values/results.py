@@ -15,6 +15,7 @@ class Failure:
 
     reason: str
     details: tuple[Any, ...] = ()
+    is_our_fault: bool = False  # as opposed to a passed limit, or the author's code failing
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from mlesite.jobs import listings
 from mlesite.pipeline import make_site
 
 SHOW = "Text\n\n```python file=code/main.py run\n```\n"
+IN_A_CHILD = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', {code!r}])"
 
 
 def test_the_page_shows_what_the_code_printed_as_text(project):
@@ -45,6 +46,7 @@ def test_a_failure_is_reported_at_its_statement(files, place, words, project, mo
         ("while True: pass", {"SECONDS": 0.2}, "time limit"),
         ("while True: print('a' * 99)", {}, "printed more"),
         ("a = b'a' * 10**8\nwhile True: pass", {"MEMORY_MB": 50}, "memory limit"),
+        (IN_A_CHILD.format(code="a = b'a' * 10**8\nwhile True: pass"), {"MEMORY_MB": 80}, "memory limit"),
     ],
 )
 def test_runaway_code_is_stopped(code, limits, words, tmp_path, monkeypatch):

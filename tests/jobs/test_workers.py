@@ -1,19 +1,27 @@
+import json
+import multiprocessing
 import operator
 import os
 import time
 
+import psutil
 import pytest
+from processes import is_running, wait_until
 
+from mlesite import report
 from mlesite.cache.store import Cache
-from mlesite.jobs import workers
+from mlesite.jobs import tasks, workers
 from mlesite.jobs.job import Job
-from mlesite.jobs.runner import run_jobs
+from mlesite.jobs.pool import Pool
+from mlesite.jobs.runner import Runner
+from mlesite.pipeline import make_site
 from mlesite.values.results import Failure
 
 
-def outcomes(jobs, cache=None):
-    results = run_jobs(jobs, cache or Cache(None), lambda done, known: None)
-    return [results[job.key] for job in jobs]
+def outcomes(jobs, cache=None, **options):
+    runner = Runner(cache or Cache(None), lambda done, known: None, **options)
+    runner.run(jobs)
+    return [runner[job] for job in jobs]
 
 
 @pytest.mark.parametrize(
@@ -33,13 +41,48 @@ def test_a_runaway_job_fails_alone_and_is_not_cached(job, limits, words, monkeyp
     failure, *sums = outcomes([job, *others], cache)
     assert isinstance(failure, Failure)
     assert words in failure.reason
+    assert failure.is_our_fault == (not limits)
     assert sums == [1, 2, 3, 4, 5]
     assert job.key not in cache
 
 
 def test_jobs_that_wait_for_a_result_follow_each_job_that_asked_for_it():
     jobs = [Job(operator.add, (1, 2), then=lambda total, by=by: [Job(operator.mul, (total, by))]) for by in (2, 5)]
-    assert sorted(run_jobs(jobs, Cache(None), lambda done, known: None).values()) == [3, 6, 15]
+    cache = Cache(None)
+    outcomes(jobs, cache)
+    assert [cache[Job(operator.mul, (3, by)).key] for by in (2, 5)] == [6, 15]
+
+
+def test_a_pool_keeps_its_worker_and_replaces_one_that_died_while_idle():
+    job = Job(os.getpid, ())
+    with Pool() as pool:
+        [first] = outcomes([job], workers=pool.run)
+        assert outcomes([job], workers=pool.run) == [first]
+        psutil.Process(first).kill()
+        wait_until(lambda: not multiprocessing.active_children())
+        [second] = outcomes([job], workers=pool.run)
+    assert second != first
+    assert not is_running(second)
+
+
+@pytest.mark.parametrize("mark", ["", "{.wrong}", "{.given}"])
+def test_our_own_exception_is_a_problem_with_no_verdict_and_is_not_cached(mark, project, monkeypatch):
+    root = project({"index.md": f"Text\n\nSo $1=2${mark}"})
+    with monkeypatch.context() as patch:
+        patch.setattr(tasks, "check_claim", operator.neg)
+        printed = json.loads(report.as_json(make_site(root)))
+        attempts = []
+        make_site(root, progress=lambda done, known: attempts.append(done))
+    [problem] = printed["problems"]
+    assert (printed["claims"], problem["line"], problem["column"], len(attempts)) == ([], 3, 5, 1)
+    assert "inside mlesite with TypeError" in problem["message"]
+
+
+def test_a_claim_that_passes_a_limit_is_undecided(project, monkeypatch):
+    monkeypatch.setattr(workers, "MEMORY_MB", 1)
+    [finding] = make_site(project({"index.md": "$1<2$"})).findings
+    assert finding.verdict["status"] == "undecided"
+    assert "memory limit" in finding.verdict["detail"]
 
 
 def test_workers_hash_alike_on_every_run():

@@ -1,4 +1,6 @@
+import os
 import signal
+import sys
 from itertools import count
 from pathlib import Path
 
@@ -90,6 +92,41 @@ def test_the_authors_file_is_safe_from_a_change_of_case(out):
         with pytest.raises(UsageError, match="did not write"):
             write_site({"Index.html": b"new"}, out)
     assert (out / "Index.html").read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize("own", [{}, {"mine.txt": b""}])
+def test_a_change_of_case_reaches_files_and_folders(own, tmp_path):
+    write_site({"Notes.html": b"same", "Part/a.html": b"same"}, tmp_path)
+    write_files(tmp_path / "Part", own)
+    renamed = {"notes.html": b"same", "part/a.html": b"same"}
+    write_site(renamed, tmp_path)
+    assert {name: content for name, content in published(tmp_path).items() if "mine" not in name} == renamed
+    assert len(published(tmp_path)) == len(renamed) + len(own)
+
+
+@pytest.mark.parametrize("name", ["index.html", "part/gone.html", "new.html", MANIFEST])
+def test_a_file_that_cannot_be_replaced_is_named_and_the_old_site_stays(name, out, monkeypatch):
+    before, real = files_in(out), Path.replace
+
+    def refusing(source, target):
+        if out / name in (source, target):
+            raise PermissionError(13, "Access is denied", str(source))
+        return real(source, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    with pytest.raises(UsageError, match="nothing was changed") as raised:
+        write_site(NEW, out)
+    assert str(out / name) in str(raised.value)
+    assert files_in(out) == before
+    assert sorted(os.listdir(out)) == [MANIFEST, "index.html", "part", "static"]  # noqa: PTH208
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere an open file can be replaced")
+@pytest.mark.parametrize("name", ["index.html", "part/gone.html"])
+def test_a_page_that_is_held_open_leaves_the_old_site(name, out):
+    with (out / name).open(), pytest.raises(UsageError, match=Path(name).name):
+        write_site(NEW, out)
+    assert published(out) == OLD
 
 
 def test_a_link_that_leads_nowhere_is_refused(tmp_path):

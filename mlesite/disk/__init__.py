@@ -1,0 +1,1 @@
+"""How mlesite touches files, whatever they are for."""

@@ -1,0 +1,50 @@
+"""Verdicts, each at its place in a lesson."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from mlesite.notation.relations import offset_of
+from mlesite.values.claims import Verdict
+from mlesite.values.lesson import Formula, Lesson
+from mlesite.values.problems import Place, Problem
+from mlesite.values.results import Results
+from mlesite.values.source import advanced
+
+LessonVerdicts = list[list[Verdict]]  # for each of a lesson's formulas in turn
+
+
+class Finding(NamedTuple):
+    """A verdict on one link of a formula."""
+
+    formula: Formula
+    verdict: Verdict
+
+    @property
+    def place(self) -> Place:
+        tex = self.formula.tex
+        return advanced(self.formula.place, tex[: offset_of(tex, self.formula.mathml, self.verdict["relation"])])
+
+
+def verdicts_of(lesson: Lesson, results: Results) -> LessonVerdicts:
+    return [results.verdicts[formula.claim] if formula.claim else [] for formula in lesson.formulas]
+
+
+def findings_of(lessons: Sequence[Lesson], verdicts: Mapping[str, LessonVerdicts]) -> list[Finding]:
+    """`verdicts` are by the lesson's file. The premises of site.toml are in many lessons, and are listed once."""
+    findings, inherited = [], set()
+    for lesson in lessons:
+        for formula, found in zip(lesson.formulas, verdicts[lesson.file], strict=True):
+            if formula.place.file != lesson.file:
+                if formula in inherited:
+                    continue
+                inherited.add(formula)
+            findings += [Finding(formula, verdict) for verdict in found]
+    return findings
+
+
+def faults_among(findings: Sequence[Finding], fault: str) -> list[Problem]:
+    return [
+        Problem(finding.place, finding.verdict["detail"], finding.verdict["hint"])
+        for finding in findings
+        if finding.verdict["fault"] == fault
+    ]
