@@ -76,9 +76,9 @@ class Page(HTMLParser):
 
 
 @contextmanager
-def serving(root):
+def serving(root, port=0):
     """The address of `mlesite serve`, once it has made its first build."""
-    command = [sys.executable, "-m", "mlesite", "serve", str(root), "--port", "0"]
+    command = [sys.executable, "-m", "mlesite", "serve", str(root), "--port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             yield next(line.split()[2] for line in server.stdout if line.startswith("Serving at"))

@@ -1,0 +1,85 @@
+// The author's place: how far she has scrolled, what she has unfolded, and what she has answered. A reader's page
+// forgets these when their words change, but the author is the one who is changing them.
+
+/** @typedef {{texts: string[], index: number, top: number, scrolled: number}} Scroll */
+/** @typedef {{text: string, open: boolean}} Fold */
+/** @typedef {{text: string, answer: string, checked: boolean}} Attempt */
+
+const PLACE_KEY = `mlesite preview ${location.pathname}`;
+
+/** @type {(selector: string) => HTMLElement[]} */
+const allOf = (selector) => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(selector))];
+const pageBlocks = () => allOf("main > :not(script), footer");
+const pageFolds = () => /** @type {HTMLDetailsElement[]} */ (allOf("details"));
+const pageForms = () => /** @type {HTMLFormElement[]} */ (allOf(".exercise form"));
+
+/** Without the number that an exercise added above would change. @type {(element: Element | null) => string} */
+const lastingText = (element) => `${element?.textContent}`.replace(/exercise \d+/i, "");
+
+/** @type {(form: HTMLFormElement) => string} */
+const questionOf = (form) => lastingText(form.previousElementSibling);
+
+/** @returns {Scroll} */
+function noteScroll() {
+  const blocks = pageBlocks();
+  const index = blocks.findIndex((block) => block.getBoundingClientRect().bottom > 0);
+  return { texts: blocks.map(lastingText), index, top: blocks[index]?.getBoundingClientRect().top, scrolled: scrollY };
+}
+
+/** @param {Scroll} scroll */
+function restoreScroll({ texts, index, top, scrolled }) {
+  const blocks = pageBlocks();
+  const block = blocks[pairTexts(texts, blocks.map(lastingText))[index]];
+  const target = block && scrolled > 0 ? scrollY + block.getBoundingClientRect().top - top : scrolled;
+  if (Math.abs(target - scrollY) >= 1) scrollTo({ top: target, behavior: "instant" });
+}
+
+/** @param {Fold[]} noted */
+function restoreFolds(noted) {
+  const folds = pageFolds();
+  const texts = noted.map(({ text }) => text);
+  pairTexts(texts, folds.map(lastingText)).forEach((found, index) => {
+    if (found >= 0) folds[found].open = noted[index].open;
+  });
+}
+
+/** @param {Attempt[]} noted */
+function restoreAttempts(noted) {
+  const forms = pageForms();
+  const texts = noted.map(({ text }) => text);
+  pairTexts(texts, forms.map(questionOf)).forEach((found, index) => {
+    const { answer, checked } = noted[index];
+    if (found < 0 || !answer) return;
+    forms[found].answer.value = answer;
+    forms[found].dispatchEvent(new Event("input", { bubbles: true }));
+    if (checked) forms[found].requestSubmit();
+  });
+}
+
+/** @returns {Attempt[]} */
+function noteAttempts() {
+  return pageForms().map((form) => ({
+    text: questionOf(form),
+    answer: form.answer.value,
+    checked: !!form.querySelector(".feedback")?.hasChildNodes(),
+  }));
+}
+
+function notePlaceNow() {
+  const folds = pageFolds().map((fold) => ({ text: lastingText(fold), open: fold.open }));
+  return { scroll: noteScroll(), folds, attempts: noteAttempts() };
+}
+
+function keepPlaceOverReloads() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const kept = arrival.type === "reload" && sessionStorage.getItem(PLACE_KEY);
+  addEventListener("pagehide", () => sessionStorage.setItem(PLACE_KEY, JSON.stringify(notePlaceNow())));
+  if (!kept) return;
+  const { scroll, folds, attempts } = JSON.parse(kept);
+  addEventListener("DOMContentLoaded", () => {
+    restoreFolds(folds);
+    restoreAttempts(attempts);
+  });
+  // After the browser's own attempt.
+  addEventListener("load", () => requestAnimationFrame(() => restoreScroll(scroll)));
+}
