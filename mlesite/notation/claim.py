@@ -3,17 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mlesite.notation.context import Surroundings, definitions_in, knowing_of, read_context, with_given
+from mlesite.notation.context import (
+    Surroundings,
+    definitions_in,
+    knowing_of,
+    read_context,
+    with_given,
+    with_lines_given,
+)
 from mlesite.notation.mentions import isolated_in
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.premises import Premises, implied
 from mlesite.notation.printed.atoms import Row
+from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.layout import lines_of
 from mlesite.notation.readings.arrows import Asker
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.goals import read_goal
+from mlesite.notation.readings.hindsight import extended
 from mlesite.notation.readings.questions import prepared
 from mlesite.notation.statement import Definition
+from mlesite.notation.syntax.laws import states_a_law
 from mlesite.notation.syntax.statements import read_side, read_statement
 from mlesite.notation.tasks import Assumption, Goal, Naming, Refused, Task
 from mlesite.notation.tree import Name, Node
@@ -37,6 +47,7 @@ def read_claim(claim: Claim, defined_later: frozenset[str] = frozenset()) -> Rea
             raise Unreadable("this formula states nothing", "Remove its mark.")
         if claim.mark == "given":
             return Reading([_assumption(claim.mathml, around)], lacks_a_premise)
+        around, lines = _under_its_own_law(around, lines)
         vocabulary = around.vocabulary_for(lines)
         asker = Asker(
             vocabulary.usage, is_the_equation=claim.mark == "solve", defined_later=defined_later, bridges=claim.partly
@@ -55,6 +66,16 @@ def read_claim(claim: Claim, defined_later: frozenset[str] = frozenset()) -> Rea
         return Reading(list(_statements(lines, vocabulary, around.premises, asker)), lacks_a_premise)
     except Unreadable as error:
         return Reading([Refused(error)], lacks_a_premise)
+
+
+def _under_its_own_law(around: Surroundings, lines: tuple[Row, ...]) -> tuple[Surroundings, tuple[Row, ...]]:
+    """X ∼ Bern(p) ⟹ E[X] = p"""
+    pieces = split(lines[0], "⟹")
+    if len(lines) != 1 or len(pieces) != 2 or not states_a_law(pieces[0]) or not pieces[1]:
+        return around, lines
+    law, conclusion = pieces
+    vocabulary = around.vocabulary_for([law])
+    return with_lines_given(replace(around, vocabulary=vocabulary), (law,), None), (conclusion,)
 
 
 def read_term(mathml: str, around: Surroundings) -> Node:
@@ -111,7 +132,7 @@ def _definition(mathml: str, around: Surroundings, asker: Asker) -> Iterator[Tas
             made.relation = link.sign.relation if link else line[0].relation
             yield Refused(made)
         elif link:
-            before, premises = premises, replace(premises, definitions=(*premises.definitions, *made))
+            before, premises = premises, replace(premises, definitions=extended(premises.definitions, made))
             known = replace(known, definitions=premises.definitions)
             for definition in made:
                 yield _naming(definition, link.sign.relation, premises, before, asker)

@@ -16,6 +16,7 @@ from mlesite.notation.printed.layout import lines_of
 from mlesite.notation.printed.signs import COMPARISONS, parse_mathml
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
 from mlesite.notation.readings.givens import givens_of, givens_of_law, with_indices
+from mlesite.notation.readings.hindsight import extended
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.definitions import Defining, defining, is_new, parts_of, read_definitions
 from mlesite.notation.syntax.expressions import Parser
@@ -139,10 +140,10 @@ def definitions_in(
             link = None
         try:
             made = read_definitions(link, inside, source) if link else []
+            vocabulary = replace(vocabulary, definitions=extended(vocabulary.definitions, made))
         except Unreadable as error:
             yield line, link, error
             continue
-        vocabulary = replace(vocabulary, definitions=(*vocabulary.definitions, *made))
         yield line, link, made
 
 
@@ -151,7 +152,7 @@ def _with_definitions(vocabulary: Vocabulary, mathml: str, source: int) -> Vocab
     try:
         for line, _, made in definitions_in(mathml, vocabulary, source):
             if not isinstance(made, Unreadable):
-                definitions += tuple(made)
+                definitions = extended(definitions, made)
             elif not vocabulary.heads(name := label(with_runs_joined(line, vocabulary.words)[0])):
                 spoiled |= {name}
     except Unreadable:
@@ -163,6 +164,10 @@ def with_given(around: Surroundings, mathml: str, source: int | None) -> Surroun
     lines = lines_of(mathml)
     if not lines:
         raise Unreadable("this formula states nothing", "Remove its mark.")
+    return with_lines_given(around, lines, source)
+
+
+def with_lines_given(around: Surroundings, lines: tuple[Row, ...], source: int | None) -> Surroundings:
     vocabulary = around.vocabulary_for(lines)
     givens: list[Given] = []
     laws: list[Law] = []

@@ -23,8 +23,9 @@ _PADDING = re.compile(r"(?:[\s&]|\\\\|\\[,;! ]|\\q?quad)*")
 
 @lru_cache(maxsize=1024)  # a page repeats its symbols
 def is_claim(mathml: str) -> bool:
-    """Whether a formula prints a relation, other than in limits such as i = 1 and mentions such as P(X = 1)."""
-    if not _has_relation(parse_mathml(mathml)):
+    """Whether a formula prints a relation, other than alone, in limits (i = 1) or in mentions such as P(X = 1)."""
+    math = parse_mathml(mathml)
+    if not _has_relation(math) or [element.tag for element in math.iter() if element.text] == ["mo"]:
         return False
     if not re.search(r">[(\[{.⋯…]</m[oi]>", mathml):
         return True

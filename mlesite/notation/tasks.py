@@ -21,6 +21,7 @@ class Doubt(Enum):
     UNDEFINED_ESTIMATOR = auto()
     RANDOM_OR_NOT = auto()
     DEFINED_LATER = auto()
+    MAY_BE_COMPLEX = auto()
 
 
 @dataclass(frozen=True)

@@ -69,6 +69,10 @@ class Evaluator(Evaluation):
                 return self.element(family, tuple(self.value(index, bindings) for index in indices), bindings)
             case tree.Apply(function, arguments):
                 return self.applied(function, [self.value(argument, bindings) for argument in arguments])
+            case tree.Call(head, arguments) if self.averages_over(node):
+                if arguments != tuple(map(tree.Name, head.parameters)) or bindings.local.keys() & node.free:
+                    raise Abstain
+                return self.value(self.premises.defined[head].body, bindings.calling({}))
             case tree.Call() | tree.Unknown():
                 return self.called(node, [self.value(argument, bindings) for argument in node.arguments], bindings)
             case tree.Cases(branches):
@@ -80,6 +84,14 @@ class Evaluator(Evaluation):
             case tree.Probability():
                 return chance.probability(self, node, bindings)
         return self.varied(node, bindings)
+
+    def averages_over(self, call: tree.Call) -> bool:
+        """MSE(θ̂) takes a random variable, and not one value of it."""
+        chance = self.premises.chance
+        if not chance.in_use or not any(map(chance.is_random, self.premises.letters_of(*call.arguments))):
+            return False
+        inside = self.premises.within(self.premises.defined[call.head].body)
+        return any(isinstance(node, tree.Moment | tree.Probability) for node in inside)
 
     def varied(self, node: Node, bindings: Bindings) -> Real:
         """Notation with a variable of its own."""
@@ -258,10 +270,6 @@ def _series(kind: str, term: calculus.Curve, lower: Real, upper: Real) -> Real:
     if whole(upper) < whole(lower) - (kind in ("sum", "product")):
         raise NoValue
     terms = [term(Fraction(index)) for index in range(whole(lower), whole(upper) + 1)]
-    return (
-        total(terms)
-        if kind == "sum"
-        else product(terms)
-        if kind == "product"
-        else {"min": min, "max": max}[kind](alike(*terms))
-    )
+    if kind in ("min", "max"):
+        return min(alike(*terms)) if kind == "min" else max(alike(*terms))
+    return total(terms) if kind == "sum" else product(terms)

@@ -140,6 +140,6 @@ def _gaps(link: tree.Link) -> list[Node]:
 
 def _worth_a_zero(claim: Node, premises: Premises) -> list[Node]:
     """A claim that fails at one point alone does so where some bracket in it vanishes, or where its sides meet."""
-    parts = [node for node in dict.fromkeys(premises.within(claim)) if isinstance(node, tree.Add)]
+    parts: list[Node] = [node for node in dict.fromkeys(premises.within(claim)) if isinstance(node, tree.Add)]
     parts += [gap for link in claim.find(tree.Link)[:4] if link.sign != "=" for gap in _gaps(link)]
     return [part for part in parts if not any(isinstance(node, _DEAR) for node in premises.within(part))]

@@ -55,12 +55,13 @@ _DOUBTS = {
     Doubt.UNDEFINED_ESTIMATOR: "Define the hatted or barred name, or give its mean and variance.",
     Doubt.RANDOM_OR_NOT: "A random letter stands outside the operators too. Is a small letter meant there?",
     Doubt.DEFINED_LATER: "It rests on a symbol that is defined further down. Move that definition up.",
+    Doubt.MAY_BE_COMPLEX: r"The checker reads no complex numbers. If i is real, give $i \in \mathbb{R}${.given}.",
 }
 
 
 def left_open(outcome: Open) -> tuple[Text, str]:
     failure = outcome.failure
-    hint = _DOUBTS[outcome.doubt] if outcome.doubt else GENERAL_HINT
+    hint = _DOUBTS[outcome.doubt] if outcome.doubt else _general_hint(outcome)
     if isinstance(failure, Undefined):
         return (*needs(failure), ", which the givens do not ensure"), _given_hint(failure.need, outcome) or hint
     detail: Text = (outcome.link, " could be neither proved nor refuted")
@@ -68,6 +69,14 @@ def left_open(outcome: Open) -> tuple[Text, str]:
         return (*detail, f": there may be no maximiser, as in one case {LACKS[failure.lack]}"), remedy(failure)
     reason = _reason(failure) if failure else ()
     return (*detail, ": ", *reason) if any(reason) else detail, hint
+
+
+def _general_hint(outcome: Open) -> str:
+    chance = outcome.premises.chance
+    are_several = len(chance.laws) > 1 or any(isinstance(law.subject, tree.Element) for law in chance.laws)
+    if are_several and not chance.independence:
+        return r"Independence is never assumed. Give it, as in $X \perp Y${.given}, or with iid over the \sim."
+    return GENERAL_HINT
 
 
 def needs(failure: Undefined) -> Text:

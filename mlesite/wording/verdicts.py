@@ -166,14 +166,17 @@ def _no_point(outcome: o.NoPoint) -> _Finding:
     hint = "A given lasts to the end of its table row, list item, quote, block or section. Put each case in its own."
     if any(tree.Constant("e") in given.link.parts for given in outcome.givens):
         hint = "e is always the constant. For a variable, choose another letter."
-    if outcome.definition:
+    if outcome.definition and outcome.is_contradiction:
         opening: Text = ("this definition of ", _defined(outcome.definition), " does not agree with the givens")
-    else:
+    elif outcome.is_contradiction:
+        opening = ("the givens contradict each other",)
+    elif outcome.definition:
         opening = (
-            "the givens contradict each other"
-            if outcome.is_contradiction
-            else "no values were found that meet all of the givens",
+            "no values were found that meet this definition of ",
+            _defined(outcome.definition),
+            " and the givens",
         )
-    return _Finding(
-        outcome.relation, "undecided", (*opening, ": ", *links), hint, may_be_let_off=not outcome.is_contradiction
-    )
+    else:
+        opening = ("no values were found that meet all of the givens",)
+    detail = (*opening, ": ", *links)
+    return _Finding(outcome.relation, "undecided", detail, hint, may_be_let_off=not outcome.is_contradiction)

@@ -196,6 +196,12 @@ def differential(at: Occurrence) -> None:
         raise Unreadable(f"{at.atom.text}{at.beside(1).text} may be one quantity", r"For a product, write \cdot.")
 
 
+def order_of_magnitude(at: Occurrence) -> None:
+    """O(n) − O(n) is not 0."""
+    if at.atom.text in ("O", "o", "𝒪") and at.bracket and not at.is_variable:
+        raise Unreadable(f"{at.name}(…) may be an order of magnitude, which is no one number")
+
+
 def unknown_function(at: Occurrence) -> Role | None:
     """g(t∣r), where g is neither defined nor a variable."""
     if not at.bracket or at.atom.kind != "letter" or at.name == "e":
@@ -286,6 +292,7 @@ RULES: tuple[Callable[[Occurrence], Role | None], ...] = (
     spelt_out_word,
     abbreviation,
     differential,
+    order_of_magnitude,
     unknown_function,
     number_before_a_bracket,
     parameter_or_defined_symbol,

@@ -74,6 +74,13 @@ class _Reader:
         self.depth -= 1
         return tuple(atoms)
 
+    def cell(self, cell: Element) -> Row:
+        """A phantom at its start only indents it."""
+        marks = list(cell)
+        while marks and _is_phantom(marks[0]):
+            self.relations += sum(map(is_relation, "".join(marks.pop(0).itertext())))
+        return self.row(*marks)
+
     def read(self, element: Element) -> Row:
         """A part that cannot be read spoils only its own side, unless it may hide a relation."""
         self.check_placement(element)
@@ -109,7 +116,7 @@ class _Reader:
             case "menclose", children if element.get("notation") == "box":
                 return (self.atom("box", "", self.row(*children)),)
             case "mtable", rows:
-                cells = [tuple(self.atom("cell", "", self.row(*cell)) for cell in row) for row in rows]
+                cells = [tuple(self.atom("cell", "", self.cell(cell)) for cell in row) for row in rows]
                 return (self.atom("table", "", *cells),)
             case "mover", [base, accent] if accent.text in _ACCENTS:
                 return self.accented(self.row(base), _ACCENTS[accent.text])
@@ -187,6 +194,11 @@ class _Reader:
         if last.sup or (last.sub and sub):
             raise self.refuse("two scripts in a row can be read in more than one way", "Add brackets: (x^2)^3.")
         return (*before, replace(last, sub=sub or last.sub, sup=sup))
+
+
+def _is_phantom(element: Element) -> bool:
+    is_wrapper = element.tag in ("mpadded", "mrow") and len(element) == 1
+    return element.tag == "mphantom" or (is_wrapper and _is_phantom(element[0]))
 
 
 def _ems(length: str | None) -> float:

@@ -12,7 +12,7 @@ from mlesite.notation.unreadable import Unreadable
 
 FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
 CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
-_CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so"})
+_CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so", "because", "since"})
 _PUNCTUATION = (",", ";", ".")
 
 

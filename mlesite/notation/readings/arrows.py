@@ -124,7 +124,7 @@ class Asker:
                 return Solvable(goal, prepared(premises, self.usage, link))
             _refuse_two_antiderivatives(link, chain)
             variable = self.variable or varies_in(chain, premises) if link.sign == "∝" else ""
-            if not goal or is_equation:
+            if not goal or (is_equation and not goals.has_a_zero(link)):  # f′(x) = 0 = … goes on solving
                 return question(link, exact, premises, self.usage, variable, assumed)
             return self.while_solving(link, exact, goal, premises, variable, assumed)
         except Unreadable as error:

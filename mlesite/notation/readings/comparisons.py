@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from mlesite.notation.readings.numerals import numeral_in
 from mlesite.notation.readings.rounding import Comparison as Comparison
@@ -94,7 +95,10 @@ def _both_signs(link: Link, exact: Node) -> Comparison:
         either = [compared(replace(link, right=value), exact) for value in pairs.right.items]
         return Comparison(Some(tuple(each.holds for each in either)), Some(tuple(each.stands for each in either)))
     if not isinstance(pairs.left, Tuple) or not isinstance(pairs.right, Tuple):
-        raise Unreadable("± stands for two numbers, and the other side for one", "", link.relation)
+        if link.sign != "=":
+            raise Unreadable("± stands for two numbers, and the other side for one", "", link.relation)
+        each = tuple(link.with_parts(partial(_with_sign, upper=upper)) for upper in (True, False))
+        return Comparison(Every(each), Some(each))  # for both signs; it may be meant for only one
     in_order = _item_by_item(pairs, as_pair(exact))
     crossed = _item_by_item(replace(pairs, right=Tuple(pairs.right.items[::-1])), as_pair(exact))
     return replace(in_order, stands=Some((in_order.stands, crossed.stands)))

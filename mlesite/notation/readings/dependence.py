@@ -6,7 +6,9 @@ With q = 1 − p given, a reader lets q move with p. Holding q still would prove
 from collections.abc import Iterator
 
 from mlesite.notation.premises import Given, Premises, implied
-from mlesite.notation.printed.spelling import is_capital, stem
+from mlesite.notation.printed.atoms import HAT
+from mlesite.notation.printed.spelling import ACCENTS, has_accent, is_capital, stem
+from mlesite.notation.readings.randomness import random_in
 from mlesite.notation.tree import (
     ZERO,
     Apply,
@@ -16,6 +18,8 @@ from mlesite.notation.tree import (
     Div,
     Element,
     Head,
+    Integral,
+    Limit,
     Link,
     Moment,
     Mul,
@@ -38,6 +42,8 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
     for node in premises.within(link):
         if isinstance(node, Derivative):
             _refuse_function_in_disguise(node, premises)
+        if isinstance(node, Integral | Limit):
+            _refuse_function_without_its_variable(node, premises)
         for variable, operand in _varied(node, premises):
             _refuse_named_quantity(variable, operand, premises)
             is_leibniz = isinstance(node, Derivative) and not isinstance(operand, Call)
@@ -63,10 +69,27 @@ def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> 
     if variable not in premises.names_of(body):
         core = _core(body)
         suspects |= {name for name in others if core == Name(name) or stem(name) in _USUAL_FUNCTIONS}
+        suspects |= {name for name in others if stem(name) == variable and not has_accent(name, HAT)}  # a gradient
+        suspects |= {plain(each) for each in body.find(Element) if each.family == variable}
+        suspects |= {name for operator in body.find(Moment) for name in random_in(operator, premises)}
+    suspects |= {name for name in others if name.partition("_")[2] == variable}
     if suspects:
         name = min(suspects)
         hint = f"Define it first: ${name}({variable}) = …${{.define}}."
         raise Unreadable(f"{name} may change with {variable}, and the checker would hold it still", hint)
+
+
+def _refuse_function_without_its_variable(node: Integral | Limit, premises: Premises) -> None:
+    """∫ f dx is no multiple of f, and θ̂ changes with n."""
+    variable, names = node.variable, premises.names_of(node.body)
+    others = {name for name in names - {variable} if not premises.defines(name)}
+    if isinstance(node, Limit):
+        suspects = {name for name in others if has_accent(name, ACCENTS) and variable in _COUNTS}
+    else:
+        suspects = set() if variable in names else others & (_USUAL_FUNCTIONS - set("hy"))
+    if suspects:
+        message = f"{min(suspects)} may change with {variable}, and the checker would hold it still"
+        raise Unreadable(message, f"Define it first, in terms of {variable}.")
 
 
 def _core(node: Node) -> Node:

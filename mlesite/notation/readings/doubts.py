@@ -6,7 +6,11 @@ from mlesite.notation.readings.randomness import operators_in, outside_operators
 from mlesite.notation.syntax.ranges import is_unprinted
 from mlesite.notation.tasks import Doubt
 from mlesite.notation.tree import (
+    TWO,
     Antiderivative,
+    Apply,
+    Call,
+    Constant,
     Element,
     Integral,
     Link,
@@ -14,6 +18,7 @@ from mlesite.notation.tree import (
     Name,
     Node,
     Number,
+    Power,
     Series,
     Unknown,
     rewritten,
@@ -23,6 +28,8 @@ from mlesite.notation.tree import (
 def doubt_about(link: Link, premises: Premises) -> Doubt | None:
     if link.hedged:
         return Doubt.NOTE_ON_THE_SIGN
+    if may_be_complex(link, premises):
+        return Doubt.MAY_BE_COMPLEX
     if all(_is_all_integrals(side) for side in (link.left, link.right)):
         return Doubt.MAY_BE_DEFINITE
     if not _unknowns_are_arbitrary(link, premises):
@@ -36,6 +43,23 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
     if inside and any(map(premises.chance.is_firm, outside_operators(link, premises))):
         return Doubt.RANDOM_OR_NOT
     return None
+
+
+def may_be_complex(link: Link, premises: Premises) -> bool:
+    """An i that is no index and has no given, where it is squared or stands in a power of e."""
+    nodes = list(premises.within(link))
+    is_index = any("i" in node.free for node in nodes if isinstance(node, Element | Call))
+    is_spoken_of = premises.defines("i") or any("i" in given.link.free for given in premises.givens)
+    if "i" not in premises.names_of(link) or is_index or is_spoken_of:
+        return False
+    return any(map(_is_where_i_is_imaginary, nodes))
+
+
+def _is_where_i_is_imaginary(node: Node) -> bool:
+    match node:
+        case Power(Constant("e"), exponent) | Apply("exp", (exponent,)):
+            return "i" in exponent.free
+    return node == Power(Name("i"), TWO)
 
 
 def _is_all_integrals(side: Node) -> bool:

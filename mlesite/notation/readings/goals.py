@@ -35,13 +35,20 @@ def read_goal(chain: Chain, named: Node | None, premises: Premises) -> Goal:
     if link.sign != "=" or link.find(PlusMinus):
         raise Unreadable("only an equation can be marked {.solve}", "Mark an assumption {.given}.", link.relation)
     letters = premises.names_of(link)
-    unknowns = {named} if named else differentiated_by(*chain) or {Name(n) for n in letters if not premises.defines(n)}
+    unknowns = {named} if named else differentiated_by(*chain) or _open_letters(letters, premises)
     unknown = unknowns.pop() if len(unknowns) == 1 else None
     if isinstance(unknown, Name) and unknown.text not in letters:
         unknown = Name(hatted(unknown.text))
     if not isinstance(unknown, Name) or unknown.text not in letters:
         raise Unreadable("it is unclear which letter this is solved for", "Name one that it holds: {.solve for=x}.")
     return Goal(link, unknown.text)
+
+
+def _open_letters(letters: frozenset[str], premises: Premises) -> set[Node]:
+    undefined: set[Node] = {Name(letter) for letter in letters if not premises.defines(letter)}
+    links = (given.link for given in premises.givens)
+    fixed = {link.left for link in links if link.sign == "=" and literal(link.right) is not None}
+    return undefined - fixed or undefined
 
 
 def differentiated_by(*nodes: Node) -> set[Node]:

@@ -39,6 +39,11 @@ class Numeral:
         half = max(self.unit / 2, min(self.unit * 10**self.zeros / 2, abs(self.value) * CLOSE))
         return self.between(part, self.value - half, self.value + half)
 
+    def may_round(self, part: Node) -> Node:
+        """As 1000 does 1067, to one figure."""
+        half = self.unit * 10**self.zeros / 2 if self.value else self.unit / 2
+        return self.between(part, self.value - half, self.value + half)
+
     def starts(self, part: Node) -> Node:
         """As 0.69… does."""
         lower, upper = (numeral(self.value + step) for step in (0, self.unit))

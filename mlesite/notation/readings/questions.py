@@ -4,7 +4,7 @@ from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.readings.comparisons import Comparison, compared
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
-from mlesite.notation.readings.doubts import doubt_about, with_one_index
+from mlesite.notation.readings.doubts import doubt_about, may_be_complex, with_one_index
 from mlesite.notation.readings.givens import unspoken
 from mlesite.notation.readings.randomness import narrowing, with_chance
 from mlesite.notation.readings.rewriting import differentiated, proportional
@@ -17,6 +17,7 @@ from mlesite.notation.tree import (
     ONE,
     ZERO,
     Antiderivative,
+    Apply,
     Call,
     Element,
     Every,
@@ -24,6 +25,7 @@ from mlesite.notation.tree import (
     Moment,
     Name,
     Node,
+    Root,
     Series,
     Wholes,
     literal,
@@ -46,6 +48,8 @@ def question(
     require_read(exact)
     premises = prepared(premises, usage, link, exact, *beside)
     _refuse_beyond_the_sample(link, premises)
+    if may_be_complex(link, premises) and (link.sign != "=" or link.has(Root) or _has_bars(link)):
+        raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
     if link.sign == "∝":
         tested, premises = proportional(link, varies_in, premises)
@@ -65,6 +69,10 @@ def question(
         other_readings=(question(other, other.left, premises, usage),) if other else (),
         presupposed=tuple(plain_question(given.link, premises.without(*narrowed)) for given in narrowed),
     )
+
+
+def _has_bars(link: Link) -> bool:
+    return any(each.function == "abs" for each in link.find(Apply))
 
 
 def plain_question(link: Link, premises: Premises) -> Question:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Chance, Given, Premises, letter_of
-from mlesite.notation.tree import Element, Link, Moment, Name, Node, Probability, Unknown
+from mlesite.notation.tree import Element, Link, Moment, Name, Node, Probability, Series, Unknown
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
@@ -85,6 +85,9 @@ def _check(operator: Operator, premises: Premises) -> None:
         spelt = "".join(unknown.frame)
         if any(map(str.isalpha, spelt)) and not any(sign in spelt for sign in "=<>≤≥"):
             raise Unreadable(f"the checker cannot tell whether {plain(unknown)} is random")
+    for series in (node for node in premises.within(operator) if isinstance(node, Series)):
+        if limits := sorted(filter(premises.chance.is_firm, premises.letters_of(series.lower, series.upper))):
+            raise Unreadable(f"{limits[0]} is random, so the checker cannot read it as the limit of a sum")
     standing_in = {(given.link.left, given.link.right) for given in premises.chance.stand_ins}
     everything = inside | premises.letters_of(operator)
     for given in premises.givens:

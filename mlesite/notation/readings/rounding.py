@@ -75,7 +75,7 @@ def _either(first: Comparison, second: Comparison) -> Comparison:
 
 
 def _alone(exact: Node, printed: Numeral) -> Comparison:
-    return Comparison(printed.rounds(exact), printed.rounds(exact), only_of_numbers=printed.is_whole)
+    return Comparison(printed.rounds(exact), printed.may_round(exact), only_of_numbers=printed.is_whole)
 
 
 def _forwards(exact: Node, after: Node) -> Comparison:

@@ -1,6 +1,7 @@
 """Sums and products with symbolic limits, reduced by linearity to sums that cannot be split."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
@@ -8,7 +9,8 @@ from sympy import Add, Expr, Mul, S, Symbol
 from mlesite.proof.calculus.series import standard_series
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.signs.algebra import coefficients, multiply_out
-from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of, any_of
+from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, Signs, all_of, any_of, times
+from mlesite.proof.signs.reading import plain_signs
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Total
 
@@ -80,12 +82,20 @@ def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Regi
 def bounds(total: Expr, term: Expr, count: Expr, limits: set[Expr], region: Region) -> Iterator[Condition]:
     """If every term is above a limit, their total is above that many limits. Likewise below."""
     for limit in sorted(limits, key=sympy.default_sort_key):
-        signs = region.signs(term - limit)
+        signs = _signs(term - limit, region)
         if signs and signs != ANY and signs != ANY - ZERO:
             filled = all_of(Fact(count, POSITIVE), Fact(total - count * limit, signs))
             yield any_of(filled, all_of(Fact(count, ZERO), Fact(total, ZERO)), Fact(count, NEGATIVE))
     if isinstance(total, Total):
         yield any_of(Fact(count, ANY - ZERO), all_of(Fact(count, ZERO), Fact(total, ZERO)))
+
+
+def _signs(term: Expr, region: Region) -> Signs:
+    """A factor that holds a mean of the data is slow to analyse, and has a sign only if that shows, as in a square."""
+    if not term.has(Total):
+        return region.signs(term)
+    each = (plain_signs(factor) if factor.has(Total) else region.signs(factor) for factor in Mul.make_args(term))
+    return reduce(times, each)
 
 
 def limits_on(element: Expr, facts: Iterator[Fact]) -> set[Expr]:

@@ -92,7 +92,7 @@ def _order(averager: Averager, gap: Expr) -> Signs:
         return POSITIVE if gap == S.Infinity else NEGATIVE
     signs = averager.translation.within(averager.scope).signs(gap)
     if signs >= NONZERO or (averager.scope.moves(gap) and 0 in signs):
-        raise Fork(averager.scope.at_its_points(gap)) if len(signs) > 1 else Undecided(Obstacle.CASES)
+        raise Fork(averager.scope.at_its_points(gap)) if len(signs) > 1 else Undecided(Obstacle.NO_PROBABILITY)
     return signs
 
 

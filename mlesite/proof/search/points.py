@@ -4,8 +4,7 @@ Simple numbers come first, to give a counterexample that a teacher can check by 
 """
 
 import heapq
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import count
 from typing import TypeVar
@@ -13,8 +12,8 @@ from typing import TypeVar
 from sympy import Rational
 
 from mlesite.notation.premises import Premises
-from mlesite.notation.tree import Node
-from mlesite.proof.failures import Undecided
+from mlesite.notation.tree import Link, Node, Series
+from mlesite.proof.failures import Undecided, Undefined
 from mlesite.proof.search.probe import Point, PointWorld, Unassigned, allowed, world_at
 from mlesite.proof.search.suggestions import critical_points, fixed_values, given_totals, samples
 
@@ -25,6 +24,7 @@ _SIMPLE = [
 ]
 MAX_TRIALS = 120  # allowed points at which a test is run
 _VISITS_PER_TRIAL = 20  # most points are partial, or not allowed
+_COST_OF_NO_ANSWER = 5  # trials
 _COST_OF_SOLVING, _COST_OF_A_SAMPLE = 3, 5
 
 
@@ -52,8 +52,9 @@ def search(
 
     push(0, fixed_values(premises))
     # Long data with a given sum are not met by chance, and nor are the values that an equation leaves.
-    is_long = any(total.args[2].is_Integer for total in given_totals(premises))
-    push(-1 if is_long else _COST_OF_A_SAMPLE, partial(samples, premises))
+    totals = given_totals(premises)
+    is_hard = any(total.args[2].is_Integer for total in totals) or len(list(_equations_in_sums(premises))) > 1
+    push(-1 if is_hard else _COST_OF_A_SAMPLE, partial(samples, premises))
     cost_of_solving = 1 if premises.chance.in_use else _COST_OF_SOLVING
     tried: list[Point] = []
     effort = trials * _VISITS_PER_TRIAL
@@ -69,9 +70,11 @@ def search(
         try:
             if allowed(world_at(premises, point, tested)):
                 world = world_at(premises, point, tested)
-                with suppress(Undecided):
+                try:
                     if (found := test(world)) is not None:
                         return found
+                except Undecided as failure:  # what stops the test at one point where it is defined tends to at all
+                    trials -= 0 if isinstance(failure, Undefined) else _COST_OF_NO_ANSWER
                 tried.append(world.used)
         except Unassigned as missing:
             push(cost + cost_of_solving, partial(critical_points, premises, point, missing.coordinate, tested))
@@ -79,3 +82,9 @@ def search(
                 for value in reversed(values):
                     push(cost + tier, {**point, missing.coordinate: value})
     return None
+
+
+def _equations_in_sums(premises: Premises) -> Iterator[Link]:
+    for link in (given.link for given in premises.givens if given.link.sign == "="):
+        if any(isinstance(node, Series) for node in premises.within(link)):
+            yield link

@@ -60,18 +60,46 @@ def given_totals(premises: Premises) -> list[Expr]:
 
 
 def _data(totals: list[Expr], numbers: Mapping[Expr, Expr]) -> Iterator[dict[Coordinate, Expr]]:
-    """Observations with the wanted sum: all alike, or whole, or with two moved apart for the wanted sum of squares."""
-    plain = next((total for total in totals if isinstance(total.args[0], Element)), None)
-    if plain is None or not (size := numbers[plain.args[2]]).is_Integer or not 0 < size <= MAX_TERMS:
+    """Observations with the wanted sums: moved apart for the wanted sums of products, or whole, or all alike."""
+    plain = [total for total in totals if isinstance(total.args[0], Element)]
+    if not plain or not (size := numbers[plain[0].args[2]]).is_Integer or not 0 < size <= MAX_TERMS:
         yield {}
         return
-    mean, squares = numbers[plain] / size, numbers.get(Total(plain.args[0] ** 2, *plain.args[1:]))
-    lists = [[sympy.floor(mean + Rational(step, size)) for step in range(size)], [mean] * size]
-    if squares is not None and size > 1 and (spread := sympy.sqrt((squares - size * mean**2) / 2)).is_real:
-        lists = [[mean - spread, mean + spread, *[mean] * (size - 2)], *lists]
-    family = tree.Element(plain.args[0].family, ())
-    for values in lists:
-        yield {Coordinate(family, (Integer(number),)): value for number, value in enumerate(values, 1)}
+    means = {total.args[0]: numbers[total] / size for total in plain}
+    products = {total.args[0]: numbers[total] for total in totals}
+    whole = [[sympy.floor(mean + Rational(step, size)) for step in range(size)] for mean in means.values()]
+    alike = [[mean] * size for mean in means.values()]
+    for lists in (*_moved_apart(means, products, int(size)), whole, alike):
+        yield {
+            Coordinate(tree.Element(element.family, ()), (Integer(number),)): value
+            for element, values in zip(means, lists, strict=True)
+            for number, value in enumerate(values, 1)
+        }
+
+
+def _moved_apart(means: Mapping[Expr, Expr], products: Mapping[Expr, Expr], size: int) -> Iterator[list[list[Expr]]]:
+    """Each list is its mean plus multiples of (1, −1, 0, …), (1, 1, −2, …) and so on, as in Cholesky's method."""
+    multiples: dict[Expr, list[Expr]] = {}
+    for element, mean in means.items():
+        own: list[Expr] = []
+        for other in (*multiples, element):
+            place, theirs = len(own), multiples.get(other, own)
+            wanted = products.get(element * other)
+            so_far = sum(a * b * _length(step) for step, (a, b) in enumerate(zip(own, theirs, strict=False)))
+            left = S.Zero if wanted is None else (wanted - size * mean * means[other] - so_far) / _length(place)
+            own.append(sympy.sqrt(left) if other == element else left / theirs[place] if theirs[place] else S.Zero)
+        multiples[element] = own
+    used = [step for own in multiples.values() for step, multiple in enumerate(own) if multiple != 0]
+    if used and max(used) + 1 < size and all(multiple.is_real for own in multiples.values() for multiple in own):
+        yield [[mean + _offset(multiples[element], at) for at in range(size)] for element, mean in means.items()]
+
+
+def _length(step: int) -> int:
+    return (step + 1) * (step + 2)
+
+
+def _offset(multiples: list[Expr], at: int) -> Expr:
+    return sum(multiples[at:], S.Zero) - (at * multiples[at - 1] if 0 < at <= len(multiples) else 0)
 
 
 def critical_points(premises: Premises, point: Point, sought: Coordinate, tested: tuple[tree.Node, ...]) -> list[Point]:

@@ -53,7 +53,10 @@ def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
         return [(base, int(power)) for base, power in parts]
     if value.is_Rational:
         return [(value, 1)]
-    fraction = FracField(sorted(value.free_symbols, key=str), sympy.ZZ).from_expr(value)
+    try:
+        fraction = FracField(sorted(value.free_symbols, key=str), sympy.ZZ).from_expr(value)
+    except ZeroDivisionError:  # it is defined nowhere, which happens in a case that the givens rule out
+        return [(value, 1)]
     found = []
     for polynomial, side in ((fraction.numer, 1), (fraction.denom, -1)):
         constant, parts = polynomial.factor_list()
@@ -72,6 +75,8 @@ def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
         return _mask(base, masks) ** power
     # x^(2m) is the square of x^m only if that is real.
     multiple, rest = power.as_coeff_Mul(rational=True) if base.is_positive or power.is_Rational else (S.One, power)
+    if abs(multiple.p) > _HIGHEST_PLAIN_POWER:  # e^1.673 is no polynomial in e^0.001 worth factoring
+        multiple = S.One
     unit = value if multiple.p == 1 else base ** (rest / multiple.q)
     return masks.setdefault(unit, Symbol(f"mask {len(masks)}")) ** multiple.p
 

@@ -6,7 +6,7 @@ promise of `restrict` is that it loses no point. A cell may hold too many, which
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from math import lcm
+from math import gcd, lcm
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
@@ -157,7 +157,7 @@ def _same_sign(cell: Cell, factor: Expr) -> Expr | None:
     logarithms = [(count, rest.args[0]) for count, rest in terms if isinstance(rest, sympy.log)]
     others = Add(*(count * rest for count, rest in terms if not isinstance(rest, sympy.log)))
     if logarithms and others.is_number:
-        scale = lcm(*(count.q for count, _ in logarithms))
+        scale = sympy.Rational(lcm(*(count.q for count, _ in logarithms)), gcd(*(count.p for count, _ in logarithms)))
         return Mul(*(inside ** (count * scale) for count, inside in logarithms)) - sympy.exp(-others * scale)
     gains, losses = ([term for term in Add.make_args(factor) if cell.signs(term) == s] for s in (POSITIVE, NEGATIVE))
     if len(gains) + len(losses) < len(terms) or not gains or not losses:

@@ -1,6 +1,6 @@
 """The value of a printed sum, product or least term, and what its terms imply about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import sympy
@@ -89,12 +89,17 @@ def _written_out(translation: Translation, kind: str, terms: list[Expr], scope: 
 
 def _without_zeros(translation: Translation, term: Expr, index: Symbol, span: Span) -> Expr:
     """What is never negative and adds up to 0 is 0 throughout."""
-    for element in term.atoms(Element):
+    signed = {each.family for fact in _of_every_element(translation) for each in fact.value.atoms(Element)}
+    for element in (each for each in term.atoms(Element) if each.family in signed):
         total = Total(element.xreplace({index: INDEX}), span.lower, span.upper)
         is_zero = all_of(Fact(total, ZERO), Fact(element, NONNEGATIVE))
         if element.indices == (index,) and not term.has(Mean) and translation.region.proves(is_zero):
             term = term.xreplace({element: S.Zero})
     return term
+
+
+def _of_every_element(translation: Translation) -> Iterator[Fact]:
+    return facts_in(all_of(*translation.world.of_every_element))
 
 
 def _extreme(translation: Translation, term: Expr, sign: int, span: Span, scope: Scope) -> Expr:
@@ -153,7 +158,7 @@ def _learn_of_sum(translation: Translation, total: Expr, term: Expr, index: Symb
         return
     limits = {S.Zero}
     if isinstance(term, Element):
-        limits |= limits_on(term, facts_in(all_of(*translation.world.of_every_element)))
+        limits |= limits_on(term, _of_every_element(translation))
     limits = {limit for limit in limits if not limit.has(INDEX)}
     for condition in bounds(total, term, span.upper - span.lower + 1, limits, translation.region & span.holds(index)):
         translation.region = translation.region.knowing(condition)
