@@ -6,10 +6,9 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from projects import read
 
 from mlesite.checker.check import check
-from mlesite.markdown.read import read_lesson
-from mlesite.values.source import Source
 
 CONTENT = Path(__file__).parents[2] / "content"
 CHANGES = {"+": "-", "-": "+", "<": ">", ">": "<", "=": "<", r"\approx": "="}
@@ -20,15 +19,11 @@ STILL_TRUE = tomllib.loads(Path(__file__).with_name("true_mutants.toml").read_te
 checked = cache(check)
 
 
-def read(name, text):
-    return read_lesson(Source(f"content/{name}", text), lambda file, place: Source(file, ""))
-
-
 def mutants(name):
     """Each with its changed formula, and the lesson that holds it."""
     text = (CONTENT / name).read_text(encoding="utf-8")
     lines = text.splitlines(keepends=True)
-    for formula in read(name, text)[0].formulas:
+    for formula in read(text, name)[0].formulas:
         if formula.claim and formula.claim.mark in ("claim", "solve", "define"):
             start = len("".join(lines[: formula.place.line - 1])) + formula.place.column - 1
             assert text.startswith(formula.tex, start)
@@ -39,7 +34,7 @@ def mutants(name):
 
 
 def fails(name, text, place):
-    lesson, problems = read(name, text)
+    lesson, problems = read(text, name)
     claims = [f.claim for f in lesson.formulas if f.claim and f.claim.mark != "unchecked" and f.place >= place]
     return bool(problems) or any(verdict["fault"] != "none" for claim in claims for verdict in checked(claim))
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from random_claims import oracle as o
 from random_claims.algebra import comparing
-from random_claims.claim import RANGES, Claim
+from random_claims.claim import Claim
 
 A = o.letter("a")
 
