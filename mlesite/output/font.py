@@ -15,6 +15,7 @@ from mlesite.values.claims import Verdict
 from mlesite.values.lesson import Lesson
 
 SOURCE = Path(__file__).with_name("fonts") / "STIXTwoMath-Regular.ttf"
+LICENCE = SOURCE.with_name("OFL.txt")
 
 # The root sign is drawn without standing in the markup. The rest keep the font, and so the cache, the same
 # through most edits, and cover what the checker usually adds on the proofs page.
@@ -31,7 +32,8 @@ def characters_of(lessons: Iterable[Lesson], verdicts: Iterable[list[Verdict]]) 
 
 def characters(htmls: Iterable[str]) -> str:
     """Every character that a browser needs to draw the formulas in this HTML, in order."""
-    markup = "".join(re.findall(r"(?s)<math\b.*?</math>", "".join(set(htmls))))
+    formulas = (piece.partition("</math>")[0] for piece in "".join(set(htmls)).split("<math")[1:])
+    markup = "".join(f"<math{formula}" for formula in formulas)
     # A lone letter is drawn from Unicode's mathematical italics.
     italics = {_italics().get(letter, letter) for letter in set(re.findall(r"<mi(?: [^>]*)?>(.)</mi>", markup))}
     return "".join(sorted(set(html.unescape(re.sub(r"<[^>]*>", "", markup))) | italics | set(ALWAYS)))

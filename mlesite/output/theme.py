@@ -16,6 +16,7 @@ from jinja2.loaders import split_template_path
 
 from mlesite.cache.store import digest
 from mlesite.disk.bounds import links_out_of_bounds, real, visible_files
+from mlesite.output.font import LICENCE
 from mlesite.values.problems import Place, Problem
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -75,7 +76,8 @@ def version(overrides: Path) -> str:
 
 def static_files(overrides: Path | None) -> dict[str, bytes]:
     """By their path in the site."""
-    return {name: path.read_bytes() for name, path in _files(overrides).items() if name.startswith("static/")}
+    files = {"static/OFL.txt": LICENCE} | _files(overrides)
+    return {name: path.read_bytes() for name, path in files.items() if name.startswith("static/")}
 
 
 def reading_problems(overrides: Path | None) -> list[Problem]:
