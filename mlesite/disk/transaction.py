@@ -44,9 +44,12 @@ class Transaction:
             with _blaming(path):
                 self._move(path, next(self._spare_paths))
 
-    def rename(self, old: str, new: str) -> None:
+    def respell(self, old: str, new: str) -> None:
+        """By way of a third name, since a system may see nothing to do between two that differ only in case."""
+        between = self._folder / f"{new}-{os.urandom(4).hex()}"  # not in staging, which is swept after a forced kill
         with _blaming(self._folder / old):
-            self._move(self._folder / old, self._folder / new)
+            self._move(self._folder / old, between)
+            self._move(between, self._folder / new)
 
     def _move(self, source: Path, target: Path) -> None:
         self._move_for_good(source, target)

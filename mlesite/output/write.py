@@ -134,7 +134,7 @@ def _respell_folders(files: Iterable[str], out: Path, changes: Transaction) -> N
     for folder in sorted({above for name in folders for above in PurePosixPath(name, "_").parents[:-1]}):
         if folder.name not in (names := _names_in(out / folder.parent)):
             for old in (name for name in names if name.lower() == folder.name.lower()):
-                changes.rename(folder.with_name(old).as_posix(), folder.as_posix())
+                changes.respell(folder.with_name(old).as_posix(), folder.as_posix())
 
 
 def _record(names: Iterable[str], out: Path, changes: Transaction) -> None:
