@@ -12,6 +12,7 @@ from mlesite.cache.store import FOLDER, Cache, CacheFolder
 from mlesite.jobs import tasks
 from mlesite.output import pages
 from mlesite.pipeline import make_site
+from mlesite.project import loading
 from mlesite.values.claims import bare_verdict
 
 LESSON = r"""---
@@ -110,6 +111,14 @@ def test_only_what_changed_is_rendered(project, monkeypatch):
     outcome = make_site(project({"index.md": "Other $1<2$"}))
     assert rendered == ["index.html"]
     assert outcome == make_site(root, use_cache=False)
+
+
+def test_a_prose_edit_reads_a_lesson_once_though_it_refers_to_another(project, monkeypatch):
+    make_site(project({"index.md": "See @sec-two", "two.md": "# Two {#sec-two}"}))
+    real, read = loading.read_lesson, []
+    monkeypatch.setattr(loading, "read_lesson", lambda source, *rest: read.append(source.file) or real(source, *rest))
+    assert b"Two</a> again" in make_site(project({"index.md": "See @sec-two again"})).files["index.html"]
+    assert read == ["content/index.md"]
 
 
 EDITS = [

@@ -39,6 +39,9 @@ class Cache:
             self._used[key] = self._stored[key]
         return pickle.loads(self._used[key])
 
+    def get(self, key: str) -> Any:
+        return self[key] if key in self else None  # noqa: SIM401
+
     def __setitem__(self, key: str, result: Any) -> None:
         self._used[key], self.changed = pickle.dumps(result), True
 
@@ -73,9 +76,9 @@ class CacheFolder:
             return
         with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
             self._path.mkdir(exist_ok=True)
+            write_afresh(self._path / ".gitignore", b"*\n")
             for cache in self._opened.values():
                 cache.save()
-            write_afresh(self._path / ".gitignore", b"*\n")
             if not interruption:
                 self._drop_unopened(self._path)
 

@@ -32,3 +32,6 @@ class Job:
     @cached_property
     def key(self) -> str:
         return digest(self.function.__module__, self.function.__name__, self.arguments)
+
+
+Finish = Callable[[Job, Any], Iterable[Job]]  # takes a job's outcome, and answers with any further jobs

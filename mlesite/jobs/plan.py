@@ -35,8 +35,8 @@ def do_work(
     """
     plan = _plan(project, lessons, inputs)
     # Models go first, since drawings wait for them.
-    likely_font = _font(characters_of(lessons, []) + other_characters)
-    done.run([*plan.models.values(), likely_font, *plan.runs.values(), *filter(None, plan.claims.values())])
+    characters = characters_of(lessons, []) + other_characters
+    done.run([*plan.models.values(), _font(characters), *plan.runs.values(), *filter(None, plan.claims.values())])
     outcomes = {claim: done[job] if job else [bare_verdict("unchecked")] for claim, job in plan.claims.items()}
     verdicts = {claim: _verdicts(outcome) for claim, outcome in outcomes.items()}
     problems = list(_accidents(lessons, outcomes))
@@ -58,7 +58,7 @@ def do_work(
                     problems.append(Problem(place, reason))
             if not isinstance(model, str | Failure):
                 models[lesson.file], drawings[lesson.file] = model, drawn
-    font_job = _font(characters_of(lessons, verdicts.values()) + other_characters)
+    font_job = _font(characters + characters_of([], verdicts.values()))
     done.run([font_job])  # which is new only if a proofs page has a character that no lesson has
     if isinstance(font := done[font_job], Failure):
         place = Place(f"{CONTENT}/{project.lessons[0]}")

@@ -2,12 +2,11 @@
 
 import os
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from multiprocessing.connection import wait
-from typing import Any
 
-from mlesite.jobs.job import Job, Toolkit
+from mlesite.jobs.job import Finish, Job, Toolkit
 from mlesite.jobs.workers import Worker
 
 MOST_WORKERS = 4  # each takes over 100 MB
@@ -58,8 +57,7 @@ class Pool:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for seat in self._seats:
-            seat.vacate()
+        self._clear()
 
     def warm_up(self, toolkits: Iterable[Toolkit]) -> None:
         """Have the workers load these, and wait for none of them."""
@@ -71,9 +69,23 @@ class Pool:
             seat.toolkits.update(share)
             seat.start(Job(_load, (share,), share[0]), warming_up=True)
 
-    def run(self, jobs: Iterable[Job], finish: Callable[[Job, Any], Iterable[Job]]) -> None:
-        """`finish` is given each outcome, and answers with any further jobs."""
+    def run(self, jobs: Iterable[Job], finish: Finish) -> None:
         self._add(jobs)
+        try:
+            self._work_off(finish)
+        except BaseException:
+            self._clear()  # so that no job is left for the next run to finish
+            raise
+        finally:
+            self._warm_ups.clear()
+
+    def _clear(self) -> None:
+        self._queues.clear()
+        self._waiting.clear()
+        for seat in self._seats:
+            seat.vacate()
+
+    def _work_off(self, finish: Finish) -> None:
         while True:
             self._collect(finish)
             # Those that have most in memory choose first, so that no worker starts while a warm one is idle.
@@ -82,7 +94,6 @@ class Pool:
                     self._employ(seat)
             busy = [seat for seat in self._seats if seat.is_busy]
             if not self._queues and all(seat.warming_up for seat in busy):
-                self._warm_ups.clear()
                 return
             wait([seat.worker.connection for seat in busy if seat.worker], POLL_SECONDS)
 
@@ -93,7 +104,7 @@ class Pool:
             if job.warm_up and job.warm_up not in self._warm_ups:
                 self._warm_ups.append(job.warm_up)
 
-    def _collect(self, finish: Callable[[Job, Any], Iterable[Job]]) -> None:
+    def _collect(self, finish: Finish) -> None:
         for seat in self._seats:
             if not (worker := seat.worker):
                 continue

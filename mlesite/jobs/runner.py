@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from mlesite.cache.store import Cache
-from mlesite.jobs.job import Job, Progress
+from mlesite.jobs.job import Finish, Job, Progress
 from mlesite.values.results import Failure
 
-Finish = Callable[[Job, Any], Iterable[Job]]
 Workers = Callable[[Iterable[Job], Finish], None]  # as Pool.run
 
 

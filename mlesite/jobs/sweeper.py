@@ -18,7 +18,7 @@ from typing import IO
 
 import psutil
 
-PATIENCE_SECONDS = 5  # for killed processes to let go of their files
+PATIENCE_SECONDS = 5  # for processes to end, and so let go of their files
 
 
 class Sweeper:
@@ -28,7 +28,7 @@ class Sweeper:
 
     def watch(self, pid: int) -> list[psutil.Process]:
         """Note a process and all that it has started. Gives every process that has been noted so far."""
-        for member in _family(pid):
+        for member in family_of(pid):
             if member.pid not in self._watched:
                 self._watched[member.pid] = member
                 self._pipe.write(b"%d\n" % member.pid)
@@ -44,12 +44,19 @@ def sweeping() -> Iterator[Sweeper]:
         yield Sweeper(Path(json.loads(process.stdout.readline())), process.stdin)
 
 
-def _family(pid: int) -> list[psutil.Process]:
+def family_of(pid: int) -> list[psutil.Process]:
     try:
         process = psutil.Process(pid)
         return [process, *process.children(recursive=True)]
     except psutil.Error:  # it has ended
         return []
+
+
+def await_end(processes: list[psutil.Process]) -> None:
+    """Unlike psutil's own, this does not wait for an orphan to be reaped, which in a container it may never be."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while any(map(_is_running, processes)) and time.monotonic() < deadline:
+        time.sleep(0.01)
 
 
 def _is_running(process: psutil.Process) -> bool:
@@ -60,16 +67,14 @@ def _is_running(process: psutil.Process) -> bool:
 
 
 def _end(pids: list[int], watched: list[psutil.Process]) -> None:
-    doomed = [member for process in filter(_is_running, watched) for member in _family(process.pid)]
+    doomed = [member for process in filter(_is_running, watched) for member in family_of(process.pid)]
     if pids and sys.platform != "win32":  # the listing's group also holds what it left behind too quickly to be seen
         with contextlib.suppress(OSError):
             os.killpg(pids[0], signal.SIGKILL)
     for process in doomed:
         with contextlib.suppress(psutil.Error):
             process.kill()
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while any(map(_is_running, doomed)) and time.monotonic() < deadline:
-        time.sleep(0.01)
+    await_end(doomed)
 
 
 def _sweep() -> None:
@@ -81,7 +86,7 @@ def _sweep() -> None:
         pids, watched = [], []
         for line in sys.stdin:
             pids.append(int(line))
-            watched += _family(pids[-1])[:1]  # held as a Process, which knows if its id passes to another
+            watched += family_of(pids[-1])[:1]  # held as a Process, which knows if its id passes to another
         _end(pids, watched)
 
 

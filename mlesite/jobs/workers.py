@@ -15,6 +15,7 @@ from typing import Any
 import psutil
 
 from mlesite.jobs.job import Job, Toolkit
+from mlesite.jobs.sweeper import await_end, family_of
 from mlesite.values.results import Failure
 
 CPU_SECONDS = 10  # for one job, imports aside; processor time, so that a busy machine gives the same verdicts
@@ -71,9 +72,11 @@ class Worker:
         return self._process.is_alive()
 
     def stop(self) -> None:
-        """If it was running a listing, its sweeper ends that."""
+        """If it was running a listing, its sweeper then ends that."""
+        family = family_of(self._meter.pid) if self.job and self.is_alive() else []
         self._process.kill()
         self._process.join()
+        await_end(family)
         self.connection.close()
 
     def _megabytes(self) -> float:

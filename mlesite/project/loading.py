@@ -8,17 +8,28 @@ from mlesite.markdown.read import read_lesson
 from mlesite.markdown.references import Elsewhere
 from mlesite.project.files import Project, lessons_left_out
 from mlesite.project.index import index_labels, labels_for
-from mlesite.values.lesson import Lesson
+from mlesite.values.lesson import Label, Lesson
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import Config
 from mlesite.values.source import Source, noting
+
+_DEALINGS = "dealings"
 
 
 class Reading(NamedTuple):
     lesson: Lesson
     problems: list[Problem]
+    elsewhere: Elsewhere | None
     files: tuple[tuple[str, str], ...]  # the name and the text of each other file that was read for it
     version: str  # a digest of all that it was read from
+
+
+class _Dealings(NamedTuple):
+    """A lesson's dealings with the others in the last build."""
+
+    offered: tuple[Label, ...]
+    wanted: tuple[str, ...]
+    received: Elsewhere
 
 
 def read_lessons(project: Project, config: Config, caches: CacheFolder) -> tuple[list[Reading], list[Problem]]:
@@ -28,20 +39,33 @@ def read_lessons(project: Project, config: Config, caches: CacheFolder) -> tuple
     for name in project.lessons:
         with noting(unreadable):
             sources[project.read(name)] = caches.open(f"lesson-{digest(name)}")
-    alone = {source: _read(project, config, source, None, cache) for source, cache in sources.items()}
-    labels = index_labels(reading.lesson for reading in alone.values())
-    readings = [
-        _read(project, config, source, labels_for(reading.lesson, labels), sources[source])
-        if reading.lesson.wanted
-        else reading
-        for source, reading in alone.items()
-    ]
+    first = {source: _read_first(project, config, source, cache) for source, cache in sources.items()}
+    labels = index_labels(reading.lesson for reading in first.values())
+    readings = []
+    for source, reading in first.items():
+        lesson, cache = reading.lesson, sources[source]
+        if not lesson.wanted and cache.get(_DEALINGS):
+            cache[_DEALINGS] = None
+        elif lesson.wanted and (received := labels_for(lesson, labels)) != reading.elsewhere:
+            reading = _read(project, config, source, received, cache)
+            if (dealings := _Dealings(lesson.labels, lesson.wanted, received)) != cache.get(_DEALINGS):
+                cache[_DEALINGS] = dealings
+        readings.append(reading)
     return readings, unreadable + [problem for reading in readings for problem in reading.problems]
+
+
+def _read_first(project: Project, config: Config, source: Source, cache: Cache) -> Reading:
+    """Most edits leave a lesson's dealings as they were, and one reading is then enough."""
+    if last := cache.get(_DEALINGS):
+        reading = _read(project, config, source, last.received, cache)
+        if (reading.lesson.labels, reading.lesson.wanted) == (last.offered, last.wanted):
+            return reading
+    return _read(project, config, source, None, cache)
 
 
 def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere | None, cache: Cache) -> Reading:
     key = digest(source, config, elsewhere)
-    kept: Reading | None = cache[key] if key in cache else None  # noqa: SIM401
+    kept: Reading | None = cache.get(key)
     if kept and _has_current_files(kept, project):
         return kept
     files: dict[str, str] = {}
@@ -53,7 +77,7 @@ def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere
 
     with remembering(cache):
         lesson, problems = read_lesson(source, config, read_file, elsewhere)
-    reading = Reading(lesson, problems, tuple(files.items()), digest(key, files))
+    reading = Reading(lesson, problems, elsewhere, tuple(files.items()), digest(key, files))
     if not problems:
         cache[key] = reading
     return reading
