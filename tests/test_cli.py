@@ -70,6 +70,7 @@ def test_a_console_without_greek_still_gets_the_message(project):
     assert (done.returncode, done.stderr[:28]) == (1, "content/index.md:1:4: error:")
 
 
+@pytest.mark.system
 def test_piped_output_is_utf_8_whatever_the_locale(project):
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
     assert "θ" in run_mlesite("check", project({"index.md": "θ $\\oops$"}), env=os.environ | locale).stderr

@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+
 from mlesite.disk.lock import holding
+
+pytestmark = pytest.mark.system
 
 
 def test_a_second_build_waits_and_then_reads_the_newest_sources(project):

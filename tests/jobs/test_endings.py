@@ -11,6 +11,8 @@ from processes import is_running, wait_until
 
 from mlesite.jobs import listings
 
+pytestmark = pytest.mark.system
+
 ENDLESS = """```python run
 import os, pathlib, subprocess, sys
 child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(90)"])

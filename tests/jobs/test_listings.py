@@ -10,6 +10,7 @@ SHOW = "Text\n\n```python file=code/main.py run\n```\n"
 IN_A_CHILD = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', {code!r}])"
 
 
+@pytest.mark.system
 def test_the_page_shows_what_the_code_printed_as_text(project):
     files = {
         "index.md": SHOW,
@@ -49,6 +50,7 @@ def test_a_failure_is_reported_at_its_statement(files, place, words, project, mo
         (IN_A_CHILD.format(code="a = b'a' * 10**8\nwhile True: pass"), {"MEMORY_MB": 80}, "memory limit"),
     ],
 )
+@pytest.mark.system
 def test_runaway_code_is_stopped(code, limits, words, tmp_path, monkeypatch):
     for name, value in limits.items():
         monkeypatch.setattr(listings, name, value)

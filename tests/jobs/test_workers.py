@@ -53,6 +53,7 @@ def test_jobs_that_wait_for_a_result_follow_each_job_that_asked_for_it():
     assert [cache[Job(operator.mul, (3, by)).key] for by in (2, 5)] == [6, 15]
 
 
+@pytest.mark.system
 def test_a_pool_keeps_its_worker_and_replaces_one_that_died_while_idle():
     job = Job(os.getpid, ())
     with Pool() as pool:
@@ -78,6 +79,7 @@ def test_our_own_exception_is_a_problem_with_no_verdict_and_is_not_cached(mark, 
     assert "inside mlesite with TypeError" in problem["message"]
 
 
+@pytest.mark.system
 def test_a_claim_that_passes_a_limit_is_undecided(project, monkeypatch):
     monkeypatch.setattr(workers, "MEMORY_MB", 1)
     [finding] = make_site(project({"index.md": "$1<2$"})).findings

@@ -24,6 +24,7 @@ def published(out):
     return {name: content for name, content in files_in(out).items() if name != MANIFEST}
 
 
+@pytest.mark.system
 def test_stale_files_go_and_the_authors_stay(out):
     own = {"CNAME": b"example.org", "static/mine.txt": b""}
     write_site(NEW, write_files(out, own))
@@ -31,12 +32,14 @@ def test_stale_files_go_and_the_authors_stay(out):
     assert not (out / "part").exists()
 
 
+@pytest.mark.system
 def test_a_file_and_a_folder_of_ours_can_trade_names(out):
     traded = {"part": b"a file", "index.html/a": b"in a folder"}
     write_site(traded, out)
     assert published(out) == traded
 
 
+@pytest.mark.system
 def test_the_authors_file_is_not_overwritten(out):
     with pytest.raises(UsageError, match="did not write"):
         write_site(NEW, write_files(out, {"new.html": b"mine"}))
@@ -86,6 +89,7 @@ def test_a_folder_that_is_ready_for_pages_is_accepted(tmp_path):
     assert published(out).keys() == {*NEW, "CNAME", ".nojekyll"}
 
 
+@pytest.mark.system
 def test_the_authors_file_is_safe_from_a_change_of_case(out):
     write_files(out, {"Index.html": b"mine"})
     if (out / "index.html").read_bytes() == b"old":  # else this system takes the two names for one file
@@ -95,6 +99,7 @@ def test_the_authors_file_is_safe_from_a_change_of_case(out):
 
 
 @pytest.mark.parametrize("own", [{}, {"mine.txt": b""}])
+@pytest.mark.system
 def test_a_change_of_case_reaches_files_and_folders(own, tmp_path):
     write_site({"Notes.html": b"same", "Part/a.html": b"same"}, tmp_path)
     write_files(tmp_path / "Part", own)
@@ -105,6 +110,7 @@ def test_a_change_of_case_reaches_files_and_folders(own, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["index.html", "part/gone.html", "new.html", MANIFEST])
+@pytest.mark.system
 def test_a_file_that_cannot_be_replaced_is_named_and_the_old_site_stays(name, out, monkeypatch):
     before, real = files_in(out), Path.replace
 
@@ -123,6 +129,7 @@ def test_a_file_that_cannot_be_replaced_is_named_and_the_old_site_stays(name, ou
 
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere an open file can be replaced")
 @pytest.mark.parametrize("name", ["index.html", "part/gone.html"])
+@pytest.mark.system
 def test_a_page_that_is_held_open_leaves_the_old_site(name, out):
     with (out / name).open(), pytest.raises(UsageError, match=Path(name).name):
         write_site(NEW, out)
