@@ -1,4 +1,4 @@
-"""Tokens to finished HTML, with the formulas, listings, exercises and the explorer left as parts."""
+"""Tokens to finished HTML, with the formulas, listings, exercises, figures and the explorer left as parts."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence

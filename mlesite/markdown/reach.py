@@ -61,7 +61,10 @@ class Reach:
             random=self._random,
         )
 
-    def givens_at(self, position: Position) -> tuple[str, ...]:
+    def givens_at(self, position: Position, to_the_end: bool = False) -> tuple[str, ...]:
+        """With `to_the_end`, those that come later in its container count too."""
+        if to_the_end and (own := self._givens[position.within[-1]]):
+            position = position._replace(sentence=max(position.sentence, self._sentence(own[-1])))
         return self._reaching(position)[1]
 
     def _sentence(self, index: int) -> tuple[int, ...]:

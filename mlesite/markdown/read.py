@@ -18,7 +18,7 @@ from mlesite.markdown.references import Elsewhere
 from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.text import read_text
 from mlesite.markdown.words import spell_out, text_of
-from mlesite.values.lesson import Exercise, Explorer, Heading, Label, Lesson, Listing, Part
+from mlesite.values.lesson import Exercise, Explorer, Figure, Heading, Label, Lesson, Listing, Part
 from mlesite.values.problems import Problem
 from mlesite.values.site import Config
 from mlesite.values.source import Source
@@ -48,7 +48,8 @@ def read_lesson(
     explorer = next((part for part in parts if isinstance(part, Explorer)), None)
     first_heading = text_of(titles[0][2].children or []) if titles else ""
     title = spell_out(front.title or first_heading, printed) or PurePosixPath(page).stem
-    own = tuple(formulas.printed.values())
+    figures = tuple(part for part in parts if isinstance(part, Figure))
+    own = (*formulas.printed.values(), *(formula for figure in figures for formula in figure.formulas))
     uses_premises = front.checks and (explorer or any(formula.claim for formula in own))
     lesson = Lesson(
         file=source.file,
@@ -67,6 +68,7 @@ def read_lesson(
         language=front.language,
         labels=(Label(page, page, "", title), *(label._replace(page_title=title) for label in labels.offered)),
         wanted=tuple(sorted(labels.wanted | addresses.wanted)),
+        figures=figures,
     )
     return lesson, problems + composer.problems
 

@@ -1,8 +1,10 @@
 """The values in a lesson's YAML, each of which can report a problem at its own place."""
 
 import re
+from fractions import Fraction
 from typing import NamedTuple
 
+from mlesite.markdown.observations import read_number
 from mlesite.markdown.yaml_slips import QUOTE_HINT, slip
 from mlesite.markdown.yaml_tree import Fault, YamlNode, parse_yaml
 from mlesite.values.source import ContentError, Source
@@ -56,6 +58,16 @@ class YamlValue(NamedTuple):
             raise ContentError(self.source.problem(cut.start(1), message, "put the whole value in 'single quotes'"))
         return self.text()
 
+    def number(self) -> Fraction:
+        try:
+            return read_number(self.text())
+        except ValueError as error:
+            raise self.error(str(error), "write it with a decimal point, such as 0.25") from None
+
+    def names(self) -> list["YamlValue"]:
+        """The keys of a table."""
+        return [YamlValue(self.name, node, self.source, self.base) for node in self.node.children[::2]]
+
     def entries(self) -> list["YamlValue"]:
         """The items of a list. A lone value is a list of one."""
         if self.node.kind == "list":
@@ -68,8 +80,7 @@ class YamlValue(NamedTuple):
             self._blame_first_line()
             raise self.error(f"{self.name} must be lines of the form key: value", "a space follows each colon")
         table: dict[str, YamlValue] = {}
-        for key_node, node in zip(self.node.children[::2], self.node.children[1::2], strict=True):
-            key = YamlValue(self.name, key_node, self.source, self.base)
+        for key, node in zip(self.names(), self.node.children[1::2], strict=True):
             name = key.text()
             if name.partition(":")[0] in (only or allowed or ()) and ":" in name:
                 key._blame_first_line()

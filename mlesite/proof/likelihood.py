@@ -7,6 +7,7 @@ from mlesite.notation import tree
 from mlesite.notation.explorer import SIZE, Likelihood
 from mlesite.notation.premises import Given, Premises
 from mlesite.proof.assuming import scope_of, world_of
+from mlesite.proof.expressions import Writer
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.search.points import is_satisfiable
 from mlesite.proof.signs import facts
@@ -16,10 +17,8 @@ from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.maxima import summits_of
 from mlesite.proof.translate.scope import TOP
 from mlesite.proof.translate.translator import Translator
-from mlesite.proof.trees import tree_of
 from mlesite.values.likelihood import Case, Condition, Expression, Factor, Held, Model
 
-_OPERATORS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.log: "log", sympy.Abs: "abs", sympy.factorial: "!"}
 _SIZE = variable(SIZE, whole=True)
 
 
@@ -91,28 +90,22 @@ def _of_one(value: Expr) -> Expr:
     return value.replace(Total, lambda term, *_: term).xreplace({_SIZE: sympy.S.One})
 
 
-class _Writer:
-    """Writes expressions as plain data, and collects the sums that they need."""
+class _Writer(Writer):
+    """It also collects the sums that the expressions need."""
 
     def __init__(self, at: Symbol) -> None:
-        self.leaves = {at: "at", _SIZE: "n", sympy.E: "e", sympy.pi: "pi"}
+        super().__init__({at: "at", _SIZE: "n"})
         self.at = at
         self.statistics: list[Expr] = []
 
     def write(self, value: Expr) -> Expression:
-        if value in self.leaves or value.is_Rational:
-            return self.leaves.get(value, str(value))
         if isinstance(value, Element) and value.args[1] == INDEX:
             return "x"
         if isinstance(value, Total) and value.args[1:] == (1, _SIZE) and not value.args[0].has(self.at, _SIZE):
             if value.args[0] not in self.statistics:
                 self.statistics.append(value.args[0])
             return f"s{self.statistics.index(value.args[0])}"
-        if isinstance(value, sympy.exp):
-            return ["^", "e", self.write(value.args[0])]
-        if value.func in _OPERATORS:
-            return [_OPERATORS[value.func], *map(self.write, value.args)]
-        raise Undecided(Obstacle.NOT_COMPUTABLE, tree_of(value))
+        return super().write(value)
 
     def factors(self, powers: list[tuple[Expr, Expr]]) -> list[Factor]:
         return [Factor(base=self.write(base), power=self.write(power)) for base, power in powers if power != 0]

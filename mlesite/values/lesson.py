@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from urllib.parse import quote
 
 from mlesite.values.claims import Claim
+from mlesite.values.figure import FigureSource
 from mlesite.values.likelihood import ModelSource
 from mlesite.values.problems import Place
 
@@ -36,6 +37,33 @@ class Explorer:
     window: tuple[Fraction, Fraction]
     step: Fraction
     presets: tuple[Preset, ...]
+
+
+class Look(NamedTuple):
+    """How one mark of a figure is shown."""
+
+    label: "Fragment"
+    colour: str
+    line: str
+
+
+class PanelLook(NamedTuple):
+    title: "Fragment"
+    marks: tuple[Look, ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A plot block. Its words and colours stand apart from its source, so a change to them costs no work."""
+
+    place: Place
+    source: FigureSource
+    places: tuple[Place, ...]  # of the source's formulas, by number
+    description: str
+    panels: tuple[PanelLook, ...]
+    sliders: tuple["Fragment", ...]  # their labels
+    readouts: tuple["Fragment", ...]  # likewise
+    formulas: tuple[Formula, ...]  # those in its labels
 
 
 @dataclass(frozen=True)
@@ -69,7 +97,7 @@ class Exercise:
 
 
 # A string is finished HTML.
-Part: TypeAlias = str | Formula | Explorer | Listing | Exercise
+Part: TypeAlias = str | Formula | Explorer | Figure | Listing | Exercise
 Fragment: TypeAlias = tuple[Part, ...]
 
 
@@ -118,3 +146,4 @@ class Lesson:
     language: str = ""  # if the front matter sets one
     labels: tuple[Label, ...] = ()  # that other lessons can refer to
     wanted: tuple[str, ...] = ()  # the names that it looks for among the labels of the site
+    figures: tuple[Figure, ...] = ()

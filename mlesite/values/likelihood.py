@@ -15,6 +15,9 @@ MOST_PLACES = 40
 # A leaf is a rational ("3", "-1/2"), "e", "pi", "at" (the candidate), "n" (the number of observations),
 # "x" (one observation) or "s0", "s1", … (the statistics). A list is an operator and its operands:
 # "+" and "*" take any number, "^" takes two (0^0 is 1), and "log", "abs" and "!" take one.
+# A figure has leaves of its own (values/figure.py), decimals, "inf" and "nan", and more operators: "min", "max", "sign",
+# "sin", "cos", "atan", "erf", ["is", value, *signs] for 1 or 0, ["if", truth, value, otherwise], and
+# ["sum" or "integral", variable, from, to, body].
 Expression: TypeAlias = str | list["Expression"]
 
 
@@ -62,3 +65,7 @@ class Model(TypedDict):
     observation: list[Factor]  # the likelihood of the single observation "x"; none unless these multiply to the whole
     slope: Expression  # of the log-likelihood, inside the domain
     cases: list[Case]  # exactly one holds for any data, no data included
+
+
+def leaves_of(expression: Expression) -> set[str]:
+    return {expression} if isinstance(expression, str) else set().union(*map(leaves_of, expression[1:]))

@@ -1,10 +1,11 @@
 """What the slow work gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from mlesite.values.claims import Claim, Verdict
+from mlesite.values.figure import FigureModel, FigureSource
 from mlesite.values.lesson import Listing
 from mlesite.values.likelihood import Model
 
@@ -42,3 +43,4 @@ class Results:
     models: Mapping[str, Model]  # by the lesson's file
     drawings: Mapping[str, list[dict[str, Any]]]  # by the lesson's file, one for each preset
     font: Mapping[str, str]
+    figures: Mapping[FigureSource, tuple[FigureModel, dict[str, Any]]] = field(default_factory=dict)  # and its drawing

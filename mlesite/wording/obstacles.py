@@ -112,3 +112,8 @@ def no_model(failure: Undecided | Unreadable) -> str:
     else:
         reason = str(failure) if isinstance(failure, Unreadable) else as_plain(_reason(failure))
     return f"the explorer cannot use this model: {reason or 'the checker has no method for it'}"
+
+
+def no_value(failure: Undecided) -> str:
+    reason = as_plain(needs(failure) if isinstance(failure, Undefined) else _reason(failure))
+    return f"the figure cannot work this out: {reason or 'the checker has no method for it'}"

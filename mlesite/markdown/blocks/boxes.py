@@ -54,6 +54,8 @@ def read_figure(block: list[Token], page: Page) -> Iterator[str | list[Token]]:
     for end in (-1, 0):
         if not caption and len(elements) > 1 and _is_words(elements[end]):
             caption = [elements.pop(end)[1]]
+    for element in elements:
+        element[0].meta["in_figure"] = True  # so that a plot obeys the givens of its caption
     number = f"<b>{box.numbered_name}{'.' * bool(caption)}</b> " if box.number else ""
     captioned: list[str | list[Token]] = [f"<figcaption>{number}", caption, "</figcaption>\n"]
     captioned *= bool(number or caption)

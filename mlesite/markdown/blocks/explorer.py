@@ -9,7 +9,7 @@ from markdown_it.token import Token
 
 from mlesite.markdown.blocks.page import Page
 from mlesite.markdown.front import formula
-from mlesite.markdown.observations import read_number, read_observations
+from mlesite.markdown.observations import read_observations
 from mlesite.markdown.positions import Position
 from mlesite.markdown.reach import Reach
 from mlesite.markdown.typesetter import Typesetter
@@ -63,7 +63,7 @@ def _explorer(
     def listed(key: str) -> tuple[str, ...]:
         return tuple(map(mathml, keys[key].entries())) if key in keys else ()
 
-    kind, window, step = _kind(keys["observations"]), _window(keys["window"]), _number(keys["step"])
+    kind, window, step = _kind(keys["observations"]), _window(keys["window"]), keys["step"].number()
     steps = (window[1] - window[0]) / step if step > 0 else Fraction(0)
     if steps.denominator != 1 or not 1 <= steps <= MAX_STEPS:
         raise keys["step"].error(f"the step must cut the window into at most {MAX_STEPS:,} equal parts", "such as 0.01")
@@ -97,15 +97,8 @@ def _kind(value: YamlValue) -> Kind:
     raise value.error(f'"{value.text()}" is not a kind of observation', f"the kinds are {', '.join(kinds)}")
 
 
-def _number(value: YamlValue) -> Fraction:
-    try:
-        return read_number(value.text())
-    except ValueError as error:
-        raise value.error(str(error), "write it with a decimal point, such as 0.25") from None
-
-
 def _window(value: YamlValue) -> tuple[Fraction, Fraction]:
-    ends = [_number(end) for end in value.entries()] if not value.is_text else []
+    ends = [end.number() for end in value.entries()] if not value.is_text else []
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise value.error("the window is two numbers, the smaller first", "such as window: [0, 1]")
     return ends[0], ends[1]
@@ -126,7 +119,7 @@ def _preset(
         data = read_observations(" ".join(item.text() for item in keys["data"].entries()), kind)
     except ValueError as error:
         raise keys["data"].error(str(error), _DATA_HINTS[kind]) from None
-    at = _number(keys["at"]) if "at" in keys else None
+    at = keys["at"].number() if "at" in keys else None
     if at is not None and (not window[0] <= at <= window[1] or (at - window[0]) % step):
         hint = "choose a value in the window, a whole number of steps from its start"
         raise keys["at"].error(f"the slider cannot stand at {keys['at'].text()}", hint)

@@ -11,6 +11,7 @@ from mlesite.markdown.blocks.exercises import read_exercise
 from mlesite.markdown.blocks.explorer import read_explorer
 from mlesite.markdown.blocks.listings import read_listing
 from mlesite.markdown.blocks.page import Reader
+from mlesite.markdown.blocks.plots import read_plot
 
 
 class BlockKind(NamedTuple):
@@ -30,6 +31,7 @@ CODE = BlockKind(read_listing, fenced=True)
 
 BLOCKS = {
     "explorer": BlockKind(read_explorer, fenced=True),
+    "plot": BlockKind(read_plot, fenced=True),
     "exercise": BlockKind(read_exercise, "Exercise", "exr"),
     "figure": BlockKind(read_figure, "Figure", "fig"),
     "table": BlockKind(read_figure, "Table", "tbl"),

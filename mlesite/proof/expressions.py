@@ -1,0 +1,26 @@
+"""SymPy's values as the plain data that the explorer and the figures evaluate."""
+
+from collections.abc import Mapping
+
+import sympy
+from sympy import Expr
+
+from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.trees import tree_of
+from mlesite.values.likelihood import Expression
+
+_OPERATORS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.log: "log", sympy.Abs: "abs", sympy.factorial: "!"}
+
+
+class Writer:
+    def __init__(self, leaves: Mapping[Expr, str]) -> None:
+        self.leaves = {sympy.E: "e", sympy.pi: "pi", **leaves}
+
+    def write(self, value: Expr) -> Expression:
+        if value in self.leaves or value.is_Rational:
+            return self.leaves.get(value, str(value))
+        if isinstance(value, sympy.exp):
+            return ["^", "e", self.write(value.args[0])]
+        if value.func in _OPERATORS:
+            return [_OPERATORS[value.func], *map(self.write, value.args)]
+        raise Undecided(Obstacle.NOT_COMPUTABLE, tree_of(value))

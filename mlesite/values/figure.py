@@ -1,0 +1,119 @@
+"""A figure: what its block asks for, and that as a model which Python and the browser both evaluate."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, NamedTuple, TypedDict
+
+from mlesite.values.claims import Context
+from mlesite.values.likelihood import Expression
+
+MarkKind = Literal["curve", "area", "point", "segment", "vertical", "horizontal", "range", "contours", "pile"]
+
+MOST_DATA = 100  # in one list
+MOST_TERMS = 2000  # of a sum, and values that a draw can take
+FIRST_DRAWS = 20
+
+
+class Typed(NamedTuple):
+    """A formula of the block. Its number leads to its place, so that moving a figure costs no work."""
+
+    number: int
+    mathml: str
+
+
+class Fault(NamedTuple):
+    number: int  # of the formula at fault
+    message: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class SliderSource:
+    span: Typed  # such as k ∈ [0, n]
+    step: Fraction | None
+    start: Typed | None
+
+
+@dataclass(frozen=True)
+class MarkSource:
+    kind: MarkKind
+    formula: Typed
+    second: Typed | None  # a segment's `to`, an area's `where` or a range's `covers`
+    givens: tuple[Typed, ...]
+    drags: tuple[Typed, ...]
+    levels: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True)
+class PanelSource:
+    x: Typed
+    y: tuple[Typed, ...]  # nothing, a letter with its span, or the two ends
+    givens: tuple[Typed, ...]
+    marks: tuple[MarkSource, ...]
+
+
+@dataclass(frozen=True)
+class FigureSource:
+    context: Context
+    givens: tuple[Typed, ...]
+    definitions: tuple[Typed, ...]
+    data: tuple[tuple[Typed, tuple[Fraction, ...]], ...]
+    sliders: tuple[SliderSource, ...]
+    sample: tuple[Typed, ...]  # nothing, or the letter that is drawn with its span, and its chance
+    climb: Typed | None
+    readouts: tuple[Typed, ...]
+    panels: tuple[PanelSource, ...]
+    formulas: tuple[str, ...]  # all of the above
+
+
+# In a figure's expressions, "x" and "y" run along the axes, "p0", "p1", … are the sliders, "d" is one draw, and
+# "s0", "s1", … are the statistics. `number` is always that of the formula which a part comes from.
+
+
+class Span(TypedDict):
+    number: int
+    name: str  # as plain text, such as "θ"
+    low: Expression
+    high: Expression
+
+
+class Slider(Span):
+    step: float | None
+    start: Expression | None
+    whole: bool
+
+
+class Sample(Span):
+    chance: Expression
+
+
+class Mark(TypedDict):
+    number: int
+    kind: MarkKind
+    # One row, or one for each observation. A row is a height, the coordinates of its points, or the ends of a range.
+    rows: list[list[Expression]]
+    margin: Expression | None  # an area, or a range without ends, lies where this is not negative
+    covers: Expression | None
+    drawn: bool  # it depends on the draws
+    drags: list[int]  # which sliders
+    levels: list[float]
+
+
+class Panel(TypedDict):
+    x: Span
+    y: Span | None
+    marks: list[Mark]
+
+
+class Readout(TypedDict):
+    number: int
+    value: Expression
+
+
+class FigureModel(TypedDict):
+    sliders: list[Slider]
+    statistics: list[Expression]  # the sums and integrals that depend on sliders alone
+    sample: Sample | None
+    climb: Expression | None
+    readouts: list[Readout]
+    panels: list[Panel]
