@@ -7,13 +7,15 @@ from urllib.parse import parse_qs, urlsplit
 
 import mpmath
 
-OUTPUTS = "Object.fromEntries([...document.querySelectorAll('output')].map(o => [o.name, o.value]))"
+OUTPUTS = "Object.fromEntries([...document.querySelectorAll('.explorer output')].map(o => [o.name, o.value]))"
 
 # For each plot, how many pixels its two markers lie from its curve, and where across the frame the estimate is.
-MARKERS = """[...document.querySelector('.plots').children].map(plot => {
-  const path = plot.querySelector('.curve path'), frame = plot.querySelector('.frame').getBoundingClientRect();
+MARKERS = """[...document.querySelector('.explorer .plots').children].map(plot => {
+  const path = plot.querySelector('.curve'), frame = plot.querySelector('.frame').getBoundingClientRect();
   const numbers = path.getAttribute('d').match(/-?[\\d.]+/g).map(Number), corners = [];
-  while (numbers.length) corners.push(new DOMPoint(...numbers.splice(0, 2)).matrixTransform(path.getScreenCTM()));
+  for (let x = 0, y = 0; numbers.length; ) {
+    corners.push(new DOMPoint((x += numbers.shift()), (y += numbers.shift())).matrixTransform(path.getScreenCTM()));
+  }
   const distance = (x, y) => Math.min(...corners.slice(1).map((b, i) => {
     const a = corners[i], dx = b.x - a.x, dy = b.y - a.y;
     const t = Math.max(0, Math.min(1, ((x - a.x) * dx + (y - a.y) * dy) / (dx * dx + dy * dy) || 0));

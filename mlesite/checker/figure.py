@@ -1,5 +1,6 @@
 """From a figure's block to its model, or to the formula that is at fault."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -76,10 +77,12 @@ class _Figure:
         for each in source.sliders:
             slider, letters = self._slider(each, letters)
             sliders.append(slider)
+        self.writer.collects = True
         return FigureModel(
             sliders=sliders,
             sample=self._sample(letters) if source.sample else None,
             climb=self._term(source.climb, letters) if source.climb else None,
+            buttons=[self._button(settings, letters) for settings in source.buttons],
             readouts=[Readout(number=each.number, value=self._term(each, letters)) for each in source.readouts],
             panels=[self._panel(panel, self._given(letters, panel.givens)) for panel in source.panels],
             statistics=self.writer.statistics,
@@ -129,6 +132,19 @@ class _Figure:
         self.sliders.append(stretch.letter)
         return Slider(**span, step=float(source.step) if source.step else None, start=start, whole=whole), letters
 
+    def _button(self, settings: tuple[Typed, ...], letters: Letters) -> dict[str, Expression]:
+        values = {}
+        for setting in settings:
+            with _blaming(setting) as mathml:
+                for letter, value in self.read.values(mathml).items():
+                    values[self._leaf_of(letter)] = self._write(value, letters)
+        return values
+
+    def _leaf_of(self, letter: Variable) -> str:
+        if letter not in self.sliders:
+            raise Unreadable(f"{plain(letter)} has no slider", "Give it one under sliders:.")
+        return f"p{self.sliders.index(letter)}"
+
     def _sample(self, letters: Letters) -> Sample:
         self.drawn, span = self._span(self.source.sample[0], letters)
         return Sample(**span, chance=self._term(self.source.sample[1], letters.moving(self.drawn, "d", whole=True)))
@@ -155,8 +171,7 @@ class _Figure:
                 stretch = stretch_in(self.read.links(mathml, r"\theta > 1/2"))
                 if stretch and stretch.letter == across.letter:
                     rows = [[self._write(stretch.lower, letters), self._write(stretch.upper, letters)]]
-                else:
-                    margin = self._margin(source.formula, along, across)
+                margin = self._margin(source.formula, along, across)
                 covers = self._term(second, letters) if second else None
             elif kind == "contours":
                 if not up:
@@ -167,7 +182,8 @@ class _Figure:
                 margin = self._margin(second, along, across) if second else None
             else:
                 rows = [[self._term(source.formula, letters)]]
-            leaves = set().union(*(leaves_of(part) for row in (*rows, [margin]) for part in row if part))
+            leaves = {leaf for row in rows for part in row for leaf in leaves_of(part)} | leaves_of(margin or "0")
+            leaves = leaves.union(*map(leaves_of, self._statistics_in(leaves)))
             _check_leaves(source, leaves)
         return Mark(
             number=source.formula.number,
@@ -179,6 +195,9 @@ class _Figure:
             drags=[self._dragged(letter, rows, leaves) for letter in source.drags],
             levels=[float(level) for level in source.levels],
         )
+
+    def _statistics_in(self, leaves: set[str]) -> list[Expression]:
+        return [statistic for index, statistic in enumerate(self.writer.statistics) if f"s{index}" in leaves]
 
     def _points(self, formulas: list[Typed], letters: Letters) -> list[list[Expression]]:
         """One row, or one for each observation if a coordinate has the index i."""
@@ -209,15 +228,13 @@ class _Figure:
     def _dragged(self, formula: Typed, rows: list[list[Expression]], leaves: set[str]) -> int:
         with _blaming(formula) as mathml:
             letter = self.read.letter(mathml)
-            if letter not in self.sliders:
-                raise Unreadable(f"{plain(letter)} has no slider", "Give it one, so that a keyboard can move it too.")
-            if len(rows) > 1 or f"p{self.sliders.index(letter)}" not in leaves:
+            if self._leaf_of(letter) not in leaves or len(rows) > 1:
                 raise Unreadable(f"this is not one point that moves with {plain(letter)}", "Remove drag:.")
         return self.sliders.index(letter)
 
 
 def _check_leaves(source: MarkSource, leaves: set[str]) -> None:
-    if source.kind == "contours" and any(leaf[0] in "psd" and leaf[1:].isdigit() for leaf in leaves):
+    if source.kind == "contours" and any(re.fullmatch(r"p\d+", leaf) for leaf in leaves):
         raise Unreadable("contours are drawn once, so they cannot move with a slider", "Set that letter under given:.")
     needs_draws = source.kind == "pile" or (source.kind == "range" and source.second is not None)
     if needs_draws and "d" not in leaves:

@@ -10,7 +10,8 @@ from mlesite.figures.numerals import TEN, magnitude_of
 
 Point: TypeAlias = tuple[float, float]  # shares of the width and of the height
 
-BELOW_FRAME = -0.05
+BELOW_FRAME, ABOVE_FRAME = -0.05, 1.2
+GAP: Point = (math.nan, math.nan)  # between two strokes
 TOLERANCE = 0.001  # how far, as a share of the height, a chord may stray from the curve
 
 
@@ -25,7 +26,7 @@ def ruler(start: Fraction, span: Fraction) -> Ruler:
     first, last = start - origin, start - origin + span
     magnitude = magnitude_of(max(abs(first), abs(last)))
     exponent = 0 if -3 <= magnitude <= 4 else magnitude
-    step = _round_above(span / Fraction(32, 5))
+    step = round_above(span / Fraction(32, 5))
     places = max(0, exponent - magnitude_of(step))
     ticks = []
     for multiple in range(math.ceil(first / step), math.floor(last / step) + 1):
@@ -44,7 +45,7 @@ def ruler_across(start: Fraction, span: Fraction) -> Ruler:
     return Ruler(ticks[::2] if crowded else ticks, scale)
 
 
-def _round_above(size: Fraction) -> Fraction:
+def round_above(size: Fraction) -> Fraction:
     unit = TEN ** magnitude_of(size)
     return next(multiple * unit for multiple in (2, 5, 10) if multiple * unit > size)
 
@@ -57,15 +58,23 @@ def _origin_for(start: Fraction, span: Fraction) -> Fraction:
 
 
 def trace(height_at: Callable[[float], float], peak: float | None) -> list[Point]:
-    """Points of a curve, closer together where it bends. The peak is one of them, however narrow it is."""
+    """Points of a curve, closer together where it bends. The peak is one of them, however narrow it is.
+
+    A height of NaN is a gap.
+    """
 
     def point(x: float) -> Point:
-        return x, max(BELOW_FRAME, height_at(x))
+        y = height_at(x)
+        return x, y if math.isnan(y) else min(ABOVE_FRAME, max(BELOW_FRAME, y))
 
     def up_to(left: Point, right: Point) -> list[Point]:
         middle = point((left[0] + right[0]) / 2)
-        if right[0] - left[0] < 1e-4 or abs(middle[1] - (left[1] + right[1]) / 2) < TOLERANCE:
+        is_straight = abs(middle[1] - (left[1] + right[1]) / 2) < TOLERANCE
+        if is_straight or all(math.isnan(y) for _, y in (left, middle, right)):
             return [right]
+        if right[0] - left[0] < 1e-4:
+            crosses_a_pole = {left[1], right[1]} == {BELOW_FRAME, ABOVE_FRAME}
+            return [GAP, right] if crosses_a_pole else [right]
         return up_to(left, middle) + up_to(middle, right)
 
     points = [point(0)]

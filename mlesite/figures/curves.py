@@ -1,37 +1,66 @@
-"""Draw a curve with matplotlib, and trim its SVG to what a page needs."""
+"""Draw curves and contours with matplotlib, and trim its SVG to what a page needs."""
 
 import io
+import math
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import matplotlib
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D
 
-from mlesite.figures.axes import Point
+from mlesite.figures.axes import GAP, Point
 
 SIZE = 2000  # in points: fine enough for whole coordinates
 
 
-def curve_svg(points: list[Point]) -> str:
-    """An <svg> that stretches to its frame. The style sheet colours it, and the page adds labels that do not shrink."""
+def outline_of(points: Sequence[Point]) -> str:
+    """An SVG path that is stretched to its frame. The style sheet colours it, and the page adds the labels."""
     document = io.StringIO()
     # These settings shape the path, so an author's matplotlibrc must not reach them.
     with matplotlib.rc_context({"path.simplify": True, "path.simplify_threshold": 0.5, "path.effects": []}):
         canvas, line = _canvas()
         line.set_data([x for x, _ in points], [y for _, y in points])
         canvas.print_svg(document, metadata={"Date": None})  # type: ignore[no-untyped-call]
-    path = document.getvalue().partition('id="curve"')[2].partition(' d="')[2].partition('"')[0]
-    corners = (f"{round(float(x))} {round(float(y))}" for x, y in re.findall(r"[ML] (\S+) (\S+)", path))
-    outline = " ".join(dict.fromkeys(corners))
-    return f'<svg class="curve" viewBox="0 0 {SIZE} {SIZE}" preserveAspectRatio="none"><path d="M{outline}"/></svg>'
+    path = document.getvalue().partition('id="curve"')[2].partition("</g>")[0].partition(' d="')[2].partition('"')[0]
+    strokes = (re.findall(r"([-\d.]+) ([-\d.]+)", stroke) for stroke in path.split("M")[1:])
+    return "".join(_in_steps([(round(float(x)) - SIZE, round(float(y)) - SIZE) for x, y in each]) for each in strokes)
+
+
+def dots_at(points: Sequence[Point]) -> str:
+    """Strokes of no length, which the style sheet rounds."""
+    return "".join(_in_steps([(round(SIZE * x), round(SIZE * (1 - y)))]) for x, y in points)
+
+
+def _in_steps(corners: list[tuple[int, int]]) -> str:
+    """Steps take fewer digits than positions do."""
+    steps = [(x - x0, y - y0) for (x0, y0), (x, y) in pairwise(corners) if (x, y) != (x0, y0)]
+    written = " ".join(f"{dx} {dy}" for dx, dy in steps).replace(" -", "-") or ".01 0"
+    return f"M{corners[0][0]} {corners[0][1]}l{written}"
+
+
+def contours_of(heights: list[list[float]], levels: list[float]) -> list[str]:
+    """A closed outline round all that is above each level. The rows of `heights` go up the frame from edge to edge."""
+    finite = [height for row in heights for height in row if math.isfinite(height)]
+    floor, top = min(*finite, *levels) - (max(finite) - min(finite)), max(finite)
+    # A rim of low ground outside the frame closes the contours that would leave it.
+    shares = [-0.02, *(index / (len(heights) - 1) for index in range(len(heights))), 1.02]
+    rim = [floor] * len(shares)
+    rows = [[floor, *(min(top, height) if height > floor else floor for height in row), floor] for row in heights]
+    found = Figure().add_subplot().contour(shares, shares, [rim, *rows, rim], levels=levels)
+    return [outline_of([point for ring in rings for point in (*map(tuple, ring), GAP)]) for rings in found.allsegs]
 
 
 @cache
 def _canvas() -> tuple[FigureCanvasSVG, Line2D]:
-    figure = Figure(figsize=(SIZE / 72, SIZE / 72), frameon=False)
-    line = Line2D([], [], transform=figure.transFigure, gid="curve", snap=False, linestyle="-", marker="", linewidth=1)
+    """The frame is the middle ninth of it, or matplotlib would cut open a shape that runs over the edge."""
+    figure = Figure(figsize=(3 * SIZE / 72, 3 * SIZE / 72), frameon=False)
+    middle = Affine2D().translate(1, 1).scale(1 / 3) + figure.transFigure
+    line = Line2D([], [], transform=middle, gid="curve", snap=False, linestyle="-", marker="", linewidth=1)
     line.set_sketch_params(None)
     figure.add_artist(line)
     return FigureCanvasSVG(figure), line

@@ -66,6 +66,17 @@ def decimal(value: Fraction) -> str:
     return with_minus(fixed(value, max(2, 5 - magnitude)).rstrip("0").rstrip("."))
 
 
+def of_float(value: float) -> Fraction:
+    """Without the last few digits, where rounding errors lie."""
+    return Fraction(f"{value:.12g}")
+
+
+def reading(value: float) -> str:
+    if math.isfinite(value):
+        return decimal(of_float(value))
+    return "no value" if math.isnan(value) else "+∞" if value > 0 else "−∞"
+
+
 def quantity(value: Fraction, exact: bool = True) -> str:
     """A readable fraction with its decimal, or else the decimal alone."""
     text = decimal(value)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from mlesite.figures import axes, numerals
-from mlesite.figures.curves import curve_svg
+from mlesite.figures.curves import outline_of
 from mlesite.figures.evaluate import Rounded, as_fraction, evaluate, holds, is_finite, precise, summarise
 from mlesite.figures.factors import factor_label
 from mlesite.figures.readouts import Fit, fit_to, from_log, readouts, value_text
@@ -78,7 +78,7 @@ def _drawing(fit: Fit, window: tuple[Fraction, Fraction], at: Fraction) -> dict[
             return min(2, share_of_peak(float(highest - log))) / float(HEADROOM)
 
         return ruler._asdict() | {
-            "svg": curve_svg(axes.trace(lambda share: height(log_at(share)), peak)),
+            "outline": outline_of(axes.trace(lambda share: height(log_at(share)), peak)),
             "peak": None if peak is None else [round(peak, 4), round(height(highest), 4)],
             "candidate": [round(float((at - low) / width), 4), round(max(-1, height(fit.log(at))), 4)],
         }

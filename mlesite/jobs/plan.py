@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlesite.cache.memo import remembered
 from mlesite.jobs import tasks
+from mlesite.jobs.figures import drawn_figures, figure_job
 from mlesite.jobs.job import Job
 from mlesite.jobs.runner import Runner
 from mlesite.jobs.runs import chains, output_of, run_problem
@@ -36,7 +37,9 @@ def do_work(
     plan = _plan(project, lessons, inputs)
     # Models go first, since drawings wait for them.
     characters = characters_of(lessons, []) + other_characters
-    done.run([*plan.models.values(), _font(characters), *plan.runs.values(), *filter(None, plan.claims.values())])
+    figures = [figure for lesson in lessons for figure in lesson.figures]
+    first = [*plan.models.values(), *map(figure_job, figures)]
+    done.run([*first, _font(characters), *plan.runs.values(), *filter(None, plan.claims.values())])
     outcomes = {claim: done[job] if job else [bare_verdict("unchecked")] for claim, job in plan.claims.items()}
     verdicts = {claim: _verdicts(outcome) for claim, outcome in outcomes.items()}
     problems = list(_accidents(lessons, outcomes))
@@ -63,7 +66,7 @@ def do_work(
     if isinstance(font := done[font_job], Failure):
         place = Place(f"{CONTENT}/{project.lessons[0]}")
         problems.append(Problem(place, f"the maths font cannot be made: {font.reason}"))
-    return Results(verdicts, outputs, models, drawings, font), problems
+    return Results(verdicts, outputs, models, drawings, font, drawn_figures(figures, done, problems)), problems
 
 
 def _plan(project: Project, lessons: Sequence[Lesson], inputs: str) -> _Plan:

@@ -7,6 +7,7 @@ from typing import Any
 from mlesite.jobs.cells import Cell, Ran
 from mlesite.jobs.job import Toolkit
 from mlesite.values.claims import Claim, Verdict
+from mlesite.values.figure import Fault, FigureModel, FigureSource
 from mlesite.values.likelihood import Model, ModelSource
 from mlesite.values.results import Failure
 
@@ -58,6 +59,18 @@ def draw_preset(
     model: Model, window: tuple[Fraction, Fraction], step: Fraction, data: tuple[Fraction, ...], at: Fraction
 ) -> Any:
     return _drawer()(model, window, step, data, at)
+
+
+def derive_figure(source: FigureSource) -> FigureModel | Fault:
+    from mlesite.checker import figure
+
+    return figure.derive_figure(source)
+
+
+def draw_figure(model: FigureModel) -> dict[str, Any] | Fault:
+    from mlesite.figures import scene
+
+    return scene.draw_figure(model)
 
 
 def subset_font(characters: str) -> dict[str, str]:

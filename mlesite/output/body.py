@@ -11,10 +11,12 @@ from markupsafe import Markup
 
 from mlesite.output import scripts
 from mlesite.output.explorer import settings_of
+from mlesite.output.figure import script_model
 from mlesite.output.formulas import display_html, inline_html
 from mlesite.output.highlight import highlight
 from mlesite.output.proofs import Entry
-from mlesite.values.lesson import Exercise, Explorer, Formula, Fragment, Listing
+from mlesite.values.figure import FigureModel, FigureSource
+from mlesite.values.lesson import Exercise, Explorer, Figure, Formula, Fragment, Listing
 from mlesite.values.likelihood import Model
 from mlesite.values.results import Output
 
@@ -33,6 +35,7 @@ class Body:
     outputs: Mapping[Listing, Output]
     model: Model | None
     drawings: Sequence[Mapping[str, Any]]
+    figures: Mapping[FigureSource, tuple[FigureModel, dict[str, Any]]]
     exercise_numbers: "count[int]" = field(default_factory=lambda: count(1))
     loaded_scripts: set[str] = field(default_factory=set)
 
@@ -51,11 +54,13 @@ class Body:
                 pieces[index] = self._render("exercise", exercise=part, number=next(self.exercise_numbers))
             elif isinstance(part, Explorer) and self.model:
                 pieces[index] = self._explorer(part, self.model)
+            elif isinstance(part, Figure) and part.source in self.figures:
+                pieces[index] = self._figure(part, *self.figures[part.source])
         return Markup("".join(pieces))
 
-    def _render(self, part: str, **values: object) -> str:
+    def _render(self, part: str, moves: bool = True, **values: object) -> str:
         """A block brings the scripts that it needs, unless an earlier one has."""
-        names = [name for name in scripts.NEEDS.get(part, ()) if name not in self.loaded_scripts]
+        names = [name for name in scripts.NEEDS.get(part, ()) if moves and name not in self.loaded_scripts]
         self.loaded_scripts.update(names)
         tags = "".join(f'<script src="{self.root}{scripts.path_of(name)}"></script>\n' for name in names)
         return tags + self.templates.get_template(f"parts/{part}.html").render(html=self.html, root=self.root, **values)
@@ -68,6 +73,11 @@ class Body:
             download=self.root + quote(listing.file) if listing.file else "",
             output=self.outputs.get(listing, Output("")),
         )
+
+    def _figure(self, figure: Figure, model: FigureModel, drawing: Mapping[str, Any]) -> str:
+        moves = bool(model["sliders"] or model["sample"])
+        script = script_model(model, drawing) if moves else None
+        return self._render("plot", moves, figure=figure, model=model, drawing=drawing, script=script)
 
     def _explorer(self, explorer: Explorer, model: Model) -> str:
         settings = settings_of(explorer, model, self.drawings[0])

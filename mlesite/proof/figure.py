@@ -65,6 +65,7 @@ class FigureWriter(Writer):
         undefined = dict.fromkeys((NO_VALUE, sympy.nan, sympy.zoo, sympy.I), "nan")
         super().__init__(undefined | {sympy.oo: "inf", -sympy.oo: "-inf"})
         self.statistics: list[Expression] = []
+        self.collects = False  # until the sliders, which the statistics depend on, are written
 
     def write(self, value: Expr) -> Expression:
         if value.is_Dummy:
@@ -92,7 +93,8 @@ class FigureWriter(Writer):
         written = self.write(value.function)
         for limits in value.limits:
             written = [_GATHERERS[value.func], *map(self.write, limits), written]
-        if not all(symbol.name.startswith("p") or symbol == NO_VALUE for symbol in value.free_symbols):
+        free = value.free_symbols - {NO_VALUE}
+        if not (self.collects and all(symbol.name.startswith("p") for symbol in free)):
             return written
         if written not in self.statistics:
             self.statistics.append(written)

@@ -29,7 +29,7 @@ from mlesite.values.figure import MOST_TERMS
 _GATHERED = {"sum": sympy.Add, "product": sympy.Mul, "min": sympy.Min, "max": sympy.Max}
 
 
-class Where(sympy.Function):
+class Where(symbols.Opaque):
     """Where(condition, value, otherwise). Unlike Piecewise it never reasons, so it is quick and bears any value."""
 
     def _eval_derivative(self, by: sympy.Symbol) -> Expr:
@@ -37,11 +37,11 @@ class Where(sympy.Function):
         return Where(condition, value.diff(by), otherwise.diff(by))
 
 
-class HasSign(sympy.Function):
+class HasSign(symbols.Opaque):
     """HasSign(value, *signs) is 1 or 0."""
 
 
-class Least(sympy.Function):
+class Least(symbols.Opaque):
     """Min, likewise without its reasoning."""
 
 
@@ -98,7 +98,9 @@ class Plotter:
                 points = {sympy.Dummy(real=True): self.value(argument) for argument in arguments}
                 nears = list(points)
                 return _differentiated(self._called(head, nears), [nears[place] for place in by]).xreplace(points)
-            case tree.Series() | tree.Integral() if not (node.lower.has(tree.Infinity) or node.upper.has(tree.Infinity)):
+            case tree.Series() | tree.Integral() if not (
+                node.lower.has(tree.Infinity) or node.upper.has(tree.Infinity)
+            ):
                 return self._gathered(node)
         return self._by_proof(node)
 

@@ -61,6 +61,7 @@ class FigureSource:
     sliders: tuple[SliderSource, ...]
     sample: tuple[Typed, ...]  # nothing, or the letter that is drawn with its span, and its chance
     climb: Typed | None
+    buttons: tuple[tuple[Typed, ...], ...]  # what each sets
     readouts: tuple[Typed, ...]
     panels: tuple[PanelSource, ...]
     formulas: tuple[str, ...]  # all of the above
@@ -90,9 +91,10 @@ class Sample(Span):
 class Mark(TypedDict):
     number: int
     kind: MarkKind
-    # One row, or one for each observation. A row is a height, the coordinates of its points, or the ends of a range.
+    # One row, or one for each observation. A row is a height, the coordinates of its points, or the ends of a range
+    # that names them.
     rows: list[list[Expression]]
-    margin: Expression | None  # an area, or a range without ends, lies where this is not negative
+    margin: Expression | None  # an area or a range lies where this is not negative
     covers: Expression | None
     drawn: bool  # it depends on the draws
     drags: list[int]  # which sliders
@@ -115,5 +117,6 @@ class FigureModel(TypedDict):
     statistics: list[Expression]  # the sums and integrals that depend on sliders alone
     sample: Sample | None
     climb: Expression | None
+    buttons: list[dict[str, Expression]]  # the sliders that each sets, and to what
     readouts: list[Readout]
     panels: list[Panel]

@@ -63,6 +63,7 @@ class Figure:
     panels: tuple[PanelLook, ...]
     sliders: tuple["Fragment", ...]  # their labels
     readouts: tuple["Fragment", ...]  # likewise
+    buttons: tuple["Fragment", ...]
     formulas: tuple[Formula, ...]  # those in its labels
 
 

@@ -15,8 +15,8 @@ MOST_PLACES = 40
 # A leaf is a rational ("3", "-1/2"), "e", "pi", "at" (the candidate), "n" (the number of observations),
 # "x" (one observation) or "s0", "s1", … (the statistics). A list is an operator and its operands:
 # "+" and "*" take any number, "^" takes two (0^0 is 1), and "log", "abs" and "!" take one.
-# A figure has leaves of its own (values/figure.py), decimals, "inf" and "nan", and more operators: "min", "max", "sign",
-# "sin", "cos", "atan", "erf", ["is", value, *signs] for 1 or 0, ["if", truth, value, otherwise], and
+# A figure has leaves of its own (values/figure.py), decimals, "inf" and "nan", and more operators: "min", "max",
+# "sign", "sin", "cos", "atan", "erf", ["is", value, *signs] for 1 or 0, ["if", truth, value, otherwise], and
 # ["sum" or "integral", variable, from, to, body].
 Expression: TypeAlias = str | list["Expression"]
 

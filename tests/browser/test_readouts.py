@@ -95,7 +95,7 @@ def test_the_script_and_the_build_agree_on_every_preset(new_page, site, name):
                 [t.removesuffix("Exact") for t in view.locator(part).all_text_contents()] for view in (shown, drawn)
             ]
             assert texts[0] == texts[1]
-        curves = [[path.get_attribute("d") for path in view.locator(".curve path").all()] for view in (shown, drawn)]
+        curves = [[path.get_attribute("d") for path in view.locator(".curve").all()] for view in (shown, drawn)]
         assert curves[0] == curves[1]
         assert_markers_on_curves(live)
 

@@ -114,7 +114,7 @@ def test_every_formula_is_drawn_in_the_sites_own_font(front):
 def test_without_scripts_every_preset_shows_and_no_control_is_dead(new_page, site):
     page = new_page(java_script_enabled=False)
     page.goto((site / "index.html").as_uri())
-    assert page.locator(".curve path:visible").count() >= 2 * (page.locator(".presets button").count() - 1)
+    assert page.locator(".curve:visible").count() >= 2 * (page.locator(".presets button").count() - 1)
     assert page.locator(".inspector:visible").count() == page.locator(".presets button").count() >= 8
     assert page.locator("button:visible, textarea:visible, input:not([type=checkbox]):visible").count() == 0
 

@@ -19,8 +19,8 @@ def drawn(data, at, model=COIN, window=(0, 1), step="0.01"):
 
 def points(plot):
     """The curve's corners, as shares of the frame from its lower left."""
-    numbers = np.array(re.search(r' d="M([^"]*)"', plot["svg"])[1].split(), float) / 2000
-    return numbers[::2], 1 - numbers[1::2]
+    numbers = np.array(re.findall(r"-?[\d.]+", plot["outline"]), float)
+    return numbers[::2].cumsum() / 2000, 1 - numbers[1::2].cumsum() / 2000
 
 
 def axis_values(plot, heights):

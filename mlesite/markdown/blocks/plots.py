@@ -24,7 +24,7 @@ MOST_PANELS, MOST_MARKS, MOST_SLIDERS = 6, 20, 8
 Keys = dict[str, YamlValue]
 
 _PANEL_KEYS = ("title", "x", "y", "given", "draw")
-_KEYS = ("description", *_PANEL_KEYS, "panels", "define", "data", "sliders", "readouts", "sample", "climb")
+_KEYS = ("description", *_PANEL_KEYS, "panels", "define", "data", "sliders", "readouts", "buttons", "sample", "climb")
 # Each kind of mark, with the keys that only it has. The first of these, if it is a formula, is its `second`.
 _MARKS: dict[MarkKind, tuple[str, ...]] = {
     "curve": (),
@@ -74,8 +74,11 @@ class _Reader:
             raise keys["title"].error("each panel has its own title", "move this into a panel, or into the caption")
         alone = {"title": keys["title"]} if "title" in keys else {}
         panels = [self._panel(shared | each) for each in own or [alone]]
-        sliders = [_table(each, ("move",), "step", "start", "label") for each in _entries(keys, "sliders", MOST_SLIDERS)]
+        sliders = [
+            _table(each, ("move",), "step", "start", "label") for each in _entries(keys, "sliders", MOST_SLIDERS)
+        ]
         readouts = [_table(each, ("value",), "label") for each in _entries(keys, "readouts", MOST_MARKS)]
+        buttons = [_table(each, ("label", "set")) for each in _entries(keys, "buttons", MOST_MARKS)]
         sample = _table(keys["sample"], ("draw", "chance")) if "sample" in keys else {}
         if "climb" in keys and not sliders:
             raise keys["climb"].error("there is no slider to climb with", "add one under sliders:")
@@ -87,6 +90,7 @@ class _Reader:
             sliders=tuple(map(self._slider, sliders)),
             sample=(self._formula(sample["draw"]), self._formula(sample["chance"])) if sample else (),
             climb=self._formula(keys["climb"]) if "climb" in keys else None,
+            buttons=tuple(self._formulas(button, "set") for button in buttons),
             readouts=tuple(self._formula(readout["value"]) for readout in readouts),
             panels=tuple(panel for panel, _ in panels),
             formulas=tuple(typed.mathml for typed in self.typed.values()),
@@ -99,6 +103,7 @@ class _Reader:
             panels=tuple(look for _, look in panels),
             sliders=tuple(self._words(slider, "label") for slider in sliders),
             readouts=tuple(self._words(each, "label") or (self._printed(each["value"]),) for each in readouts),
+            buttons=tuple(self._words(button, "label") for button in buttons),
             formulas=tuple(self.printed),
         )
 
@@ -149,7 +154,9 @@ class _Reader:
         step = keys["step"].number() if "step" in keys else None
         if step is not None and step <= 0:
             raise keys["step"].error("the step must be above 0", "such as 0.01")
-        return SliderSource(self._formula(keys["move"]), step, self._formula(keys["start"]) if "start" in keys else None)
+        return SliderSource(
+            self._formula(keys["move"]), step, self._formula(keys["start"]) if "start" in keys else None
+        )
 
     def _panel(self, keys: Keys) -> tuple[PanelSource, PanelLook]:
         entries = _entries(keys, "draw", MOST_MARKS)

@@ -48,6 +48,6 @@ function connectCandidate({ root, slider, number, plots }, settings, store) {
     if (best) moveNear(best);
   };
   for (const plot of plots) {
-    followDrags(find(plot, ".frame"), find(plot, ".candidate"), ({ x }) => moveNear(valueAt(stops(), x)));
+    followDrags(find(plot, ".frame"), [find(plot, ".candidate")], ({ x }) => moveNear(valueAt(stops(), x)));
   }
 }

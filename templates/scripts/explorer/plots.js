@@ -54,7 +54,7 @@ function showCurves(plots, { fit, stops }, outlines) {
   plots.forEach((plot, index) => {
     const axis = axes[index];
     const outline = outlines[index] ?? outlineOf(trace((share) => axis.height(dropTo(logAt(share))), peak));
-    find(plot, ".curve path").setAttribute("d", outline);
+    find(plot, ".curve").setAttribute("d", outline);
     drawAxes(plot, rulerAcross(stops.low, stops.width), axis);
     drawLine(find(plot, ".estimate"), { x: peak ?? NaN, y: axis.height(0) }, { x: peak ?? NaN, y: 0 });
   });

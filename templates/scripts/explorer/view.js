@@ -21,7 +21,7 @@ const sliderOrigin = ({ low, step }) => (low.n && magnitudeOf(low) - magnitudeOf
 
 /** Returns the function that shows a state. @type {(parts: Parts, settings: Settings) => (state: State) => void} */
 function viewOf({ root, field, slider, number, plots, presets }, settings) {
-  const outlines = [...root.querySelectorAll(".curve path")].map((path) => `${path.getAttribute("d")}`);
+  const outlines = [...root.querySelectorAll(".curve")].map((path) => `${path.getAttribute("d")}`);
   /** @type {{sample: Sample, picture: Picture, showFactors: (at: Real) => void} | undefined} */
   let shown;
   let announcement = 0;

@@ -7,17 +7,26 @@ const find = (root, selector) => /** @type {any} */ (root.querySelector(selector
 /** @type {(share: number) => string} */
 const percent = (share) => `${(100 * share).toFixed(3)}%`;
 
-/** @type {(points: Point[]) => string} */
+/** A stroke starts with a tiny step, so that a lone point shows as a dot. @type {(points: Point[]) => string} */
 function outlineOf(points) {
-  return "M" + points.map(({ x, y }) => `${Math.round(CURVE_SIZE * x)} ${Math.round(CURVE_SIZE * (1 - y))}`).join(" ");
+  let outline = "";
+  let pen = GAP;
+  for (const { x, y } of points) {
+    const next = isNaN(x + y) ? GAP : { x: Math.round(CURVE_SIZE * x), y: Math.round(CURVE_SIZE * (1 - y)) };
+    if (next !== GAP) outline += pen === GAP ? `M${next.x} ${next.y}l.01 0` : ` ${next.x - pen.x} ${next.y - pen.y}`;
+    pen = next;
+  }
+  return outline;
 }
 
 /** @type {(plot: Element, across: Ruler, up: Ruler) => void} */
 function drawAxes(plot, across, up) {
   const labels = across.ticks.map(([x, label]) => `<text x="${percent(x)}">${label}</text>`);
-  const rules = up.ticks.map(([y, label]) => `<svg y="${percent(1 - y)}"><line x2="100%"/><text>${label}</text></svg>`);
+  const heights = up.ticks.map(([y, label]) => `<text y="${percent(1 - y)}">${label}</text>`);
+  const rules = up.ticks.flatMap(([y]) => [{ x: 0, y }, { x: 1, y }, GAP]);
+  find(plot, ".rules").setAttribute("d", outlineOf(rules));
   find(plot, ".x-ticks").innerHTML = labels.join("");
-  find(plot, ".y-axis").innerHTML = rules.join("");
+  find(plot, ".y-axis").innerHTML = heights.join("");
   find(plot, ".x-scale").textContent = across.scale;
   find(plot, ".scale").textContent = up.scale;
 }
@@ -33,11 +42,10 @@ function drawLine(line, from, to) {
 
 /** Beyond the frame, the dot waits at the edge as an arrow. @type {(dot: Element, point: Point) => void} */
 function drawDot(dot, { x, y }) {
-  /** @type {(share: number) => number} */
-  const inFrame = (share) => Math.min(1, Math.max(0, share || 0));
-  dot.setAttribute("x", percent(inFrame(x)));
-  dot.setAttribute("y", percent(1 - inFrame(y)));
+  dot.setAttribute("x", percent(within(0, 1, x || 0)));
+  dot.setAttribute("y", percent(1 - within(0, 1, y || 0)));
   dot.classList.toggle("before", x < 0);
   dot.classList.toggle("after", x > 1);
   dot.classList.toggle("below", y < 0);
+  dot.classList.toggle("above", y > 1);
 }

@@ -1,7 +1,12 @@
 // Ticks and curves, by the rules of mlesite/figures/axes.py. A position is a share of the frame, from its lower left.
 
 const BELOW_FRAME = -0.05;
+const ABOVE_FRAME = 1.2;
+const GAP = { x: NaN, y: NaN }; // between two strokes
 const TOLERANCE = 0.001; // how far, as a share of the height, a chord may stray from the curve
+
+/** @type {(low: number, high: number, value: number) => number} */
+const within = (low, high, value) => Math.min(high, Math.max(low, value));
 
 /** The first of 1, 2, 5, 10, 20, … that is above a size. @type {(size: Real) => Real} */
 function roundAbove(size) {
@@ -48,11 +53,11 @@ function rulerAcross(start, span) {
   return { ticks: crowded ? ticks.filter((_, index) => index % 2 === 0) : ticks, scale };
 }
 
-/** Points of a curve, closer together where it bends. The peak is one of them, however narrow it is.
+/** Points of a curve, closer together where it bends. The peak is one of them, however narrow it is. NaN is a gap.
  * @type {(heightAt: (x: number) => number, peak: number | null) => Point[]} */
 function trace(heightAt, peak) {
   /** @type {(x: number) => Point} */
-  const pointAt = (x) => ({ x, y: Math.max(BELOW_FRAME, heightAt(x) || 0) });
+  const pointAt = (x) => ({ x, y: within(BELOW_FRAME, ABOVE_FRAME, heightAt(x)) });
   const points = [pointAt(0)];
 
   /** @param {Point} right */
@@ -60,7 +65,11 @@ function trace(heightAt, peak) {
     const left = points[points.length - 1];
     const middle = pointAt((left.x + right.x) / 2);
     const straight = Math.abs(middle.y - (left.y + right.y) / 2) < TOLERANCE;
-    if (straight || right.x - left.x < 1e-4) {
+    if (straight || (isNaN(left.y) && isNaN(middle.y) && isNaN(right.y))) {
+      points.push(right);
+    } else if (right.x - left.x < 1e-4) {
+      const crossesPole = Math.abs(right.y - left.y) === ABOVE_FRAME - BELOW_FRAME;
+      if (crossesPole) points.push(GAP);
       points.push(right);
     } else {
       extendTo(middle);

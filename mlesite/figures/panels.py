@@ -1,0 +1,202 @@
+"""One panel of a figure. templates/scripts/figure/panels.js redraws it by the same rules, but for its contours."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from mlesite.figures import axes, numerals
+from mlesite.figures.axes import GAP, Point
+from mlesite.figures.curves import contours_of, dots_at, outline_of
+from mlesite.figures.floats import Scope, formula_of
+from mlesite.figures.sampling import Draws
+from mlesite.figures.stretches import stretches_of, summit_of
+from mlesite.values.figure import FIRST_DRAWS, Mark, Panel, Span
+from mlesite.values.likelihood import Expression
+
+GRID = 71  # points along each side, for contours
+RINGS = 6
+
+
+class Undrawable(Exception):
+    """Its arguments are those of a Fault."""
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
+    def value(self, share: float) -> float:
+        return self.low + (self.high - self.low) * share
+
+    def exact(self) -> tuple[Fraction, Fraction]:
+        """Its start and its length."""
+        return numerals.of_float(self.low), numerals.of_float(self.high - self.low)
+
+
+def axis_of(span: Span, scope: Scope, may_be_a_point: bool = False) -> Axis:
+    low, high = formula_of(span["low"])(scope), formula_of(span["high"])(scope)
+    if not (math.isfinite(high - low) and (low < high or (low == high and may_be_a_point))):
+        message = f"this range is empty: it runs from {numerals.reading(low)} to {numerals.reading(high)}"
+        raise Undrawable(span["number"], message, "put the smaller end first")
+    return Axis(low, high)
+
+
+def draw_panel(panel: Panel, scope: Scope, draws: Draws) -> dict[str, Any]:
+    across = axis_of(panel["x"], scope)
+    heights = [y for mark in panel["marks"] for y in _heights(mark, scope, across, draws) if math.isfinite(y)]
+    up = axis_of(panel["y"], scope) if panel["y"] else _fitted(heights)
+    frame = _Frame(scope, draws, across, up)
+    bars = [mark for mark in panel["marks"] if mark["kind"] == "range"]
+    return {
+        "across": axes.ruler_across(*across.exact())._asdict(),
+        "up": (axes.ruler(*up.exact()) if heights or panel["y"] else axes.Ruler([], ""))._asdict(),
+        "marks": [
+            frame.bars(mark, bars.index(mark), len(bars)) if mark in bars else frame.mark(mark)
+            for mark in panel["marks"]
+        ],
+    }
+
+
+def _along(expression: Expression, scope: Scope) -> Callable[[float], float]:
+    formula = formula_of(expression)
+    return lambda x: formula({**scope, "x": x})
+
+
+def _values(mark: Mark, scope: Scope) -> list[list[float]]:
+    return [[formula_of(expression)(scope) for expression in row] for row in mark["rows"]]
+
+
+def _pile(mark: Mark, scope: Scope, draws: Draws) -> Counter[float]:
+    formula = formula_of(mark["rows"][0][0])
+    return Counter(round(formula({**scope, "d": value}), 12) for value in draws.values)
+
+
+def _heights(mark: Mark, scope: Scope, across: Axis, draws: Draws) -> Iterator[float]:
+    """Those that the frame should hold. Near an end where a curve has no value it may plunge, so that is left out."""
+    if mark["kind"] in ("curve", "area"):
+        height = _along(mark["rows"][0][0], scope)
+        first, last = (0 if math.isfinite(height(end)) else 0.05 for end in across)
+        inner = Axis(across.value(first), across.value(1 - last))
+        yield from (height(inner.value(index / 40)) for index in range(41))
+        yield height(summit_of(height, *inner))
+        yield from [0] * (mark["kind"] == "area")
+    elif mark["kind"] == "pile":
+        yield from (0, 4, *_pile(mark, scope, draws).values())
+    elif mark["kind"] in ("point", "segment", "horizontal"):
+        yield from (y for row in _values(mark, scope) for y in row[::-2])
+
+
+def _fitted(heights: list[float]) -> Axis:
+    low, high = min(heights, default=0), max(heights, default=1)
+    if high - low <= 1e-12 * abs(high):  # level
+        low, high = min(0, low), max(0, high) if high else 1
+    low = 0 if 0 < low < high / 2 else low
+    room = (high - low) / 10
+    return Axis(low - room / 2 if low else 0, high + room)
+
+
+class _Frame(NamedTuple):
+    scope: Scope
+    draws: Draws
+    across: Axis
+    up: Axis
+
+    def mark(self, mark: Mark) -> dict[str, Any]:
+        kind = mark["kind"]
+        if kind == "contours":
+            return self._contours(mark)
+        if kind in ("curve", "area"):
+            points = self._curve(mark, self.across) if kind == "curve" else self._area(mark)
+            if kind == "curve" and not any(0 <= y <= 1 for _, y in points):
+                raise Undrawable(mark["number"], "no part of this curve is inside the plot", "check x and y")
+            return {"outline": outline_of(points)}
+        if kind == "pile":
+            rows = [[x, 0, x, count] for x, count in _pile(mark, self.scope, self.draws).items()]
+        else:
+            rows = _values(mark, self.scope)
+        if kind == "vertical":
+            rows = [[x, self.up.low, x, self.up.high] for (x,) in rows]
+        elif kind == "horizontal":
+            rows = [[self.across.low, y, self.across.high, y] for (y,) in rows]
+        if any(math.isnan(value) for row in rows for value in row):
+            raise Undrawable(mark["number"], "this has no value where the figure starts", "check the givens")
+        strokes = [[self._place(*pair) for pair in zip(row[::2], row[1::2], strict=True)] for row in rows]
+        if mark["drags"]:
+            return {"dot": [round(share, 4) for share in strokes[0][0]]}
+        if kind == "point":
+            return {"outline": dots_at([(x, y) for ((x, y),) in strokes if 0 <= x <= 1 and 0 <= y <= 1])}
+        return {"outline": outline_of([point for stroke in strokes for point in (*stroke, GAP)])}
+
+    def _place(self, x: float, y: float) -> Point:
+        return min(9, max(-9, round(self.across.share(x), 9))), min(9, max(-9, round(self.up.share(y), 9)))
+
+    def _curve(self, mark: Mark, over: Axis) -> list[Point]:
+        height = _along(mark["rows"][0][0], self.scope)
+        peak = over.share(summit_of(height, *over))
+        points = axes.trace(lambda share: self.up.share(height(over.value(share))), peak)
+        return [(self.across.share(over.value(share)), y) for share, y in points]
+
+    def _area(self, mark: Mark) -> list[Point]:
+        margin, ground = mark["margin"], min(1, max(0, self.up.share(0)))
+        points: list[Point] = []
+        for low, high in stretches_of(_along(margin, self.scope), *self.across) if margin else [self.across]:
+            if low < high:
+                top = [(x, y) for x, y in self._curve(mark, Axis(low, high)) if not math.isnan(y)]
+                points += [(top[0][0], ground), *top, (top[-1][0], ground), GAP] if top else []
+        return points
+
+    def _stretches(self, mark: Mark, scope: Scope) -> list[tuple[float, float]]:
+        if mark["margin"] and not mark["rows"]:
+            return stretches_of(_along(mark["margin"], scope), *self.across)
+        return [(low, high) for low, high in _values(mark, scope) if low <= high]
+
+    def _bar(self, stretches: list[tuple[float, float]], y: float) -> list[Point]:
+        ends = ([min(1, max(0, self.across.share(end))) for end in stretch] for stretch in stretches)
+        return [point for low, high in ends for point in ((low, y), (high, y), GAP)]
+
+    def bars(self, mark: Mark, place: int, count: int) -> dict[str, Any]:
+        """One bar near the bottom, or one for each of the latest draws, with the last on top."""
+        if not mark["drawn"]:
+            stretches = self._stretches(mark, self.scope)
+            if not stretches:
+                raise Undrawable(mark["number"], "this range is empty where the figure starts", "check the givens")
+            text = ", ".join(" to ".join(map(numerals.reading, stretch)) for stretch in stretches)
+            return {"outline": outline_of(self._bar(stretches, 0.07 * (count - place) - 0.02)), "text": text}
+        hits: list[Point] = []
+        misses: list[Point] = []
+        covers = self._covers(mark)
+        for row, value in enumerate(self.draws.values[-FIRST_DRAWS:]):
+            y = (row + (place + 1) / (count + 1)) / FIRST_DRAWS
+            (hits if covers(value) else misses).extend(self._bar(self._stretches(mark, {**self.scope, "d": value}), y))
+        hit, drawn = sum(map(covers, self.draws.values)), len(self.draws.values)
+        exact = sum(chance for value, chance in self.draws.chances.items() if covers(value))
+        text = f"{hit} of {drawn} cover it ({100 * hit / drawn:.1f}%), and {100 * exact:.1f}% in the long run"
+        return {"outline": outline_of(hits), "missed": outline_of(misses)} | ({"text": text} if mark["covers"] else {})
+
+    def _covers(self, mark: Mark) -> Callable[[float], bool]:
+        if not mark["covers"]:
+            return lambda _: True
+        formula, x = formula_of(mark["margin"]), formula_of(mark["covers"])(self.scope)
+        return lambda value: formula({**self.scope, "x": x, "d": value}) >= 0
+
+    def _contours(self, mark: Mark) -> dict[str, Any]:
+        formula, shares = formula_of(mark["rows"][0][0]), [index / (GRID - 1) for index in range(GRID)]
+        xs, ys = ([axis.value(share) for share in shares] for axis in (self.across, self.up))
+        heights = [[formula({**self.scope, "x": x, "y": y}) for x in xs] for y in ys]
+        ranked = sorted((height for row in heights for height in row if math.isfinite(height)), reverse=True)
+        if not ranked or ranked[0] == ranked[-1]:
+            raise Undrawable(mark["number"], "this has no contours here: it is level, or has no value", "check x and y")
+        # Rings that enclose these shares of the frame are about evenly spaced.
+        even = (ranked[0] - ranked[int(len(ranked) * 0.8 * (ring / RINGS) ** 2)] for ring in range(1, RINGS + 1))
+        drops = sorted(
+            set(mark["levels"] or (float(f"{drop:.1g}") for drop in even if drop)) or {ranked[0] - ranked[-1]}
+        )
+        return {
+            "rings": contours_of(heights, [ranked[0] - drop for drop in reversed(drops)]),
+            "text": ", ".join(map(numerals.reading, drops)) + " below the top",
+        }

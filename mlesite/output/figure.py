@@ -1,0 +1,26 @@
+"""What the page's script is told about a figure."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from mlesite.values.figure import FigureModel
+
+
+def script_model(model: FigureModel, drawing: Mapping[str, Any]) -> dict[str, Any]:
+    """`FigureModel` in tests/browser/types.d.ts: with where each slider starts, and nothing of the build's."""
+    sliders = [
+        {**slider, "start": None, "step": drawn["step"], "value": drawn["value"]}
+        for slider, drawn in zip(model["sliders"], drawing["sliders"], strict=True)
+    ]
+    panels = [
+        {**panel, "marks": [{**mark, "rows": []} if mark["kind"] == "contours" else mark for mark in panel["marks"]]}
+        for panel in model["panels"]
+    ]
+    return dict(_lean({**model, "sliders": sliders, "panels": panels}))
+
+
+def _lean(value: Any) -> Any:
+    if isinstance(value, dict):
+        kept = {key: part for key, part in value.items() if key not in ("number", "name", "levels")}
+        return {key: _lean(part) for key, part in kept.items() if part is not None and part is not False}
+    return [_lean(part) for part in value] if isinstance(value, list) else value

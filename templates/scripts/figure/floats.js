@@ -1,0 +1,119 @@
+// A figure's expressions as functions of floats. mlesite/figures/floats.py does the same for the build.
+
+const ROUNDING = 1e-14; // a sum that is this small a share of its terms is taken for 0
+const SAFE = 1e100; // a factor beyond this, or below its reciprocal, may have left the range of a float
+
+/** @type {Record<string, number>} */
+const NAMED = { e: Math.E, pi: Math.PI, inf: Infinity, "-inf": -Infinity, nan: NaN };
+
+/** @type {Record<string, (...values: number[]) => number>} */
+const OPERATORS = {
+  "+": addUp,
+  "^": Math.pow,
+  "!": (x) => Math.exp(logGamma(x + 1)),
+  abs: Math.abs,
+  sign: Math.sign,
+  min: Math.min,
+  max: Math.max,
+  sin: Math.sin,
+  cos: Math.cos,
+  atan: Math.atan,
+  erf,
+  is: (value, ...signs) => Number(signs.includes(Math.sign(value))),
+  if: (truth, value, otherwise) => (truth ? value : otherwise),
+};
+
+/** @type {(...terms: number[]) => number} */
+function addUp(...terms) {
+  let [total, size] = [0, 0];
+  for (const term of terms) {
+    total += term;
+    size += Math.abs(term);
+  }
+  return Math.abs(total) < ROUNDING * size ? 0 : total;
+}
+
+/** @type {Map<Expression, Formula>} */
+const formulas = new Map();
+
+/** @type {(expression: Expression, scope: Floats) => number} */
+function valueOf(expression, scope) {
+  if (!formulas.has(expression)) formulas.set(expression, formulaOf(expression));
+  return /** @type {Formula} */ (formulas.get(expression))(scope);
+}
+
+/** @type {(expression: Expression) => Formula} */
+function formulaOf(expression) {
+  if (typeof expression === "string") {
+    if (!(expression in NAMED) && /^[a-z]/.test(expression)) return (scope) => scope[expression];
+    const [top, bottom = 1] = expression.split("/").map(Number);
+    const constant = NAMED[expression] ?? top / bottom;
+    return () => constant;
+  }
+  const [operator, ...operands] = expression;
+  if (operator === "*") return productOf(expression);
+  if (operator === "log") {
+    const scaled = scaledOf(operands[0]);
+    return (scope) => {
+      const { sign, size } = scaled(scope);
+      return sign >= 0 ? size : NaN;
+    };
+  }
+  const parts = operands.map(formulaOf);
+  if (operator === "sum" || operator === "integral") {
+    const [, low, high, body] = parts;
+    const gather = operator === "sum" ? sumOver : integralOver;
+    return (scope) => gather(along(body, scope, `${operands[0]}`), low(scope), high(scope));
+  }
+  const operate = OPERATORS[`${operator}`];
+  return (scope) => operate(...parts.map((part) => part(scope)));
+}
+
+/** As a function of one letter. @type {(formula: Formula, scope: Floats, letter: string) => Curve} */
+function along(formula, scope, letter) {
+  const own = { ...scope };
+  return (value) => {
+    own[letter] = value;
+    return formula(own);
+  };
+}
+
+/** By logs, if a factor is too large or too small to hold. 0 log 0 is 0. @type {(product: Expression[]) => Formula} */
+function productOf(product) {
+  const factors = product.slice(1).map(formulaOf);
+  const scaled = scaledOf(product);
+  const hasLog = product.some((factor) => factor[0] === "log");
+  return (scope) => {
+    const values = factors.map((factor) => factor(scope));
+    const isSafe = values.every((value) => Math.abs(value) < SAFE && Math.abs(value) > 1 / SAFE);
+    if (isSafe) return values.reduce((a, b) => a * b);
+    if (hasLog && values.includes(0) && values.includes(-Infinity)) return 0;
+    const { sign, size } = scaled(scope);
+    return sign * Math.exp(size);
+  };
+}
+
+/** Its sign, and the log of its size. @type {(expression: Expression) => (scope: Floats) => Scaled} */
+function scaledOf(expression) {
+  const [operator, ...operands] = typeof expression === "string" ? [] : expression;
+  if (operator === "*") {
+    const factors = operands.map(scaledOf);
+    /** @type {(a: Scaled, b: Scaled) => Scaled} */
+    const multiply = (a, b) => ({ sign: a.sign * b.sign, size: a.size + b.size });
+    return (scope) => factors.map((factor) => factor(scope)).reduce(multiply);
+  }
+  if (operator === "^") {
+    const [base, exponent] = [scaledOf(operands[0]), formulaOf(operands[1])];
+    return (scope) => {
+      const { sign, size } = base(scope);
+      const power = exponent(scope);
+      return power === 0 ? { sign: 1, size: 0 } : { sign: sign < 0 ? sign ** power : 1, size: power * size };
+    };
+  }
+  const formula = formulaOf(operator === "!" ? operands[0] : expression);
+  return (scope) => {
+    const value = formula(scope);
+    if (operator === "!") return { sign: 1, size: logGamma(value + 1) };
+    return { sign: Math.sign(value), size: Math.log(Math.abs(value)) };
+  };
+}

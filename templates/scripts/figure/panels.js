@@ -1,0 +1,109 @@
+// What one panel shows, by the rules of mlesite/figures/panels.py. Contours never move, so they are not here.
+
+/** @type {(span: Span, scope: Floats) => Ends} */
+const endsOf = (span, scope) => [valueOf(span.low, scope), valueOf(span.high, scope)];
+/** @type {(ends: Ends, value: number) => number} */
+const shareAlong = ([low, high], value) => (value - low) / (high - low);
+/** @type {(ends: Ends, share: number) => number} */
+const valueAlong = ([low, high], share) => low + (high - low) * share;
+/** @type {(expression: Expression, scope: Floats, letter?: string) => Curve} */
+const curveOf = (expression, scope, letter = "x") => along((own) => valueOf(expression, own), scope, letter);
+/** @type {(mark: Mark, scope: Floats) => number[][]} */
+const rowsOf = (mark, scope) => mark.rows.map((row) => row.map((expression) => valueOf(expression, scope)));
+/** Without the last few digits, where rounding errors lie. @type {(value: number) => Real} */
+const ofFloat = (value) => numberOf(value.toPrecision(12));
+
+/** @type {(value: number) => string} */
+function reading(value) {
+  if (isNaN(value)) return "no value";
+  if (isFinite(value)) return decimal(ofFloat(value));
+  return value > 0 ? "+∞" : "−∞";
+}
+
+/** A stroke from the ground for each value. @type {(mark: Mark, scope: Floats, draws: Draws) => number[][]} */
+function pileOf(mark, scope, draws) {
+  const placeOf = curveOf(mark.rows[0][0], scope, "d");
+  /** @type {Map<number, number>} */
+  const counts = new Map();
+  for (const { value, count } of draws.outcomes.filter((outcome) => outcome.count)) {
+    const x = Number(placeOf(value).toFixed(12));
+    counts.set(x, (counts.get(x) ?? 0) + count);
+  }
+  return [...counts].map(([x, count]) => [x, 0, x, count]);
+}
+
+/** Those that the frame should hold. Near an end where a curve has no value it may plunge, so that is left out.
+ * @type {(mark: Mark, scope: Floats, across: Ends, draws: Draws) => number[]} */
+function heightsOf(mark, scope, across, draws) {
+  if (mark.kind === "curve" || mark.kind === "area") {
+    const height = curveOf(mark.rows[0][0], scope);
+    const [first, last] = across.map((end) => (isFinite(height(end)) ? 0 : 0.05));
+    /** @type {Ends} */
+    const inner = [valueAlong(across, first), valueAlong(across, 1 - last)];
+    const heights = [...stationsOf(inner, 40), summitOf(height, inner)].map(height);
+    return mark.kind === "area" ? [0, ...heights] : heights;
+  }
+  if (mark.kind === "pile") return [0, 4, ...pileOf(mark, scope, draws).map((stroke) => stroke[3])];
+  if (mark.kind === "horizontal") return rowsOf(mark, scope)[0];
+  if (mark.kind === "point" || mark.kind === "segment") return rowsOf(mark, scope).flatMap((row) => [row[1], row[3]]);
+  return [];
+}
+
+/** @type {(heights: number[]) => Ends} */
+function fitted(heights) {
+  let [low, high] = heights.length ? [Math.min(...heights), Math.max(...heights)] : [0, 1];
+  const isLevel = high - low <= 1e-12 * Math.abs(high);
+  if (isLevel) [low, high] = [Math.min(0, low), high ? Math.max(0, high) : 1];
+  if (low > 0 && low < high / 2) low = 0;
+  const room = (high - low) / 10;
+  return [low ? low - room / 2 : 0, high + room];
+}
+
+/** @type {(panel: Panel, scope: Floats, draws: Draws) => Frame} */
+function frameOf(panel, scope, draws) {
+  const across = endsOf(panel.x, scope);
+  if (panel.y) return { scope, draws, across, up: endsOf(panel.y, scope), ruled: true };
+  const heights = panel.marks.flatMap((mark) => heightsOf(mark, scope, across, draws)).filter(isFinite);
+  return { scope, draws, across, up: fitted(heights), ruled: heights.length > 0 };
+}
+
+/** @type {(frame: Frame, x: number, y: number) => Point} */
+function placeIn({ across, up }, x, y) {
+  /** @type {Curve} */
+  const tidy = (share) => within(-9, 9, Number(share.toFixed(9)));
+  return { x: tidy(shareAlong(across, x)), y: tidy(shareAlong(up, y)) };
+}
+
+/** @type {(mark: Mark, frame: Frame, over: Ends) => Point[]} */
+function curveIn(mark, { scope, across, up }, over) {
+  const height = curveOf(mark.rows[0][0], scope);
+  const peak = shareAlong(over, summitOf(height, over));
+  const points = trace((share) => shareAlong(up, height(valueAlong(over, share))), peak);
+  return points.map(({ x, y }) => ({ x: shareAlong(across, valueAlong(over, x)), y }));
+}
+
+/** @type {(mark: Mark, frame: Frame) => Point[]} */
+function areaIn(mark, frame) {
+  const y = within(0, 1, shareAlong(frame.up, 0));
+  const stretches = mark.margin ? stretchesOf(curveOf(mark.margin, frame.scope), frame.across) : [frame.across];
+  return stretches.flatMap((stretch) => {
+    const top = stretch[0] < stretch[1] ? curveIn(mark, frame, stretch).filter((point) => !isNaN(point.y)) : [];
+    return top.length ? [{ ...top[0], y }, ...top, { ...top[top.length - 1], y }, GAP] : [];
+  });
+}
+
+/** The points of any mark but a range. @type {(mark: Mark, frame: Frame) => Point[]} */
+function pointsOf(mark, frame) {
+  const { scope, draws, across, up } = frame;
+  if (mark.kind === "curve") return curveIn(mark, frame, across);
+  if (mark.kind === "area") return areaIn(mark, frame);
+  let rows = mark.kind === "pile" ? pileOf(mark, scope, draws) : rowsOf(mark, scope);
+  if (mark.kind === "vertical") rows = rows.map(([x]) => [x, up[0], x, up[1]]);
+  if (mark.kind === "horizontal") rows = rows.map(([y]) => [across[0], y, across[1], y]);
+  return rows.flatMap(([x, y, toX, toY]) => {
+    const from = placeIn(frame, x, y);
+    if (mark.kind !== "point") return [from, placeIn(frame, toX, toY), GAP];
+    const isInside = Math.min(from.x, from.y) >= 0 && Math.max(from.x, from.y) <= 1;
+    return isInside || mark.drags.length ? [from, GAP] : [];
+  });
+}

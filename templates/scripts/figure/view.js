@@ -1,0 +1,55 @@
+// Shows a figure's state in the page that the build wrote.
+
+/** @type {(output: HTMLOutputElement | null, text: string) => void} */
+function showText(output, text) {
+  if (output && output.value !== text) output.value = text;
+}
+
+/** @type {(plot: HTMLElement, frame: Frame) => void} */
+function showAxes(plot, { across, up, ruled }) {
+  const isSound = [across, up].every(([low, high]) => low < high && isFinite(high - low));
+  const ends = `${across} ${up}`;
+  if (!isSound || plot.dataset.ends === ends) return;
+  plot.dataset.ends = ends;
+  const [x, y] = [across, up].map(([low, high]) => [ofFloat(low), ofFloat(high - low)]);
+  drawAxes(plot, rulerAcross(x[0], x[1]), ruled ? ruler(y[0], y[1]) : { ticks: [], scale: "" });
+}
+
+/** `trail` holds the states that a climb has passed through.
+ * @type {(plot: HTMLElement, panel: Panel, frame: Frame, trail: Floats[]) => void} */
+function showPanel(plot, panel, frame, trail) {
+  const ranges = panel.marks.filter((mark) => mark.kind === "range");
+  showAxes(plot, frame);
+  panel.marks.forEach((mark, index) => {
+    if (mark.kind === "contours") return;
+    const shape = find(plot, `[data-mark="${index}"]`);
+    if (mark.kind === "range") {
+      const { points, missed, text } = barsOf(mark, frame, ranges.indexOf(mark), ranges.length);
+      shape.setAttribute("d", outlineOf(points));
+      if (missed) shape.nextElementSibling?.setAttribute("d", outlineOf(missed));
+      showText(plot.querySelector(`output[data-of="${index}"]`), text);
+    } else if (mark.drags.length) {
+      drawDot(shape, pointsOf(mark, frame)[0]);
+    } else {
+      shape.setAttribute("d", outlineOf(pointsOf(mark, frame)));
+    }
+  });
+  const climber = panel.marks.find((mark) => mark.drags.length > 1);
+  const steps = climber ? trail.map((scope) => pointsOf(climber, { ...frame, scope })[0]) : [];
+  plot.querySelector(".trail")?.setAttribute("d", outlineOf(steps));
+}
+
+/** @type {(root: Element, model: FigureModel, scope: Floats) => void} */
+function showValues(root, model, scope) {
+  root.querySelectorAll(".control").forEach((control, index) => {
+    const [range, field] = control.querySelectorAll("input");
+    const value = scope[`p${index}`];
+    [range.min, range.max] = endsOf(model.sliders[index], scope).map(String);
+    range.value = `${value}`;
+    range.ariaValueText = field.value = find(control, ".stands").textContent = reading(value);
+    field.ariaInvalid = "false";
+  });
+  root.querySelectorAll("dd > output:not([name])").forEach((output, index) => {
+    showText(/** @type {HTMLOutputElement} */ (output), reading(valueOf(model.readouts[index].value, scope)));
+  });
+}
