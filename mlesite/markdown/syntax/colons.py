@@ -40,10 +40,11 @@ def _opening(parts: dict[str, str]) -> Opening:
     names = [name.lower() for name in (parts.get("name"), *attributes.words, *attributes.classes) if name]
     while names[:1] == ["exercise"] and (kind := title.partition(" ")[0]) in ("typed", "mistake"):
         names, title = [*names, kind], title.removeprefix(kind).strip()
+    may_be_numbered = parts.get("attributes") or names[:1] == ["figure"]
     return Opening(
         names=tuple(names) or ("plain",),
         title=attributes.value("title", "name") or title,
         id=attributes.id,
         fold=_FOLDS.get(attributes.value("collapse").lower(), "usual"),
-        numbered=bool(attributes.id and parts.get("attributes")) and "unnumbered" not in names,
+        numbered=bool(attributes.id and may_be_numbered) and "unnumbered" not in names,
     )
