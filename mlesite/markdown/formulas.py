@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from mlesite.cache.memo import remembered
 from mlesite.markdown.document import Document
 from mlesite.markdown.front import Front
 from mlesite.markdown.pieces import Piece, Span
@@ -15,6 +16,8 @@ from mlesite.values.claims import Claim, Context
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
+
+_is_claim = remembered(is_claim)  # reading each formula again would be a tenth of a rebuild
 
 
 class Formulas(NamedTuple):
@@ -65,7 +68,7 @@ def read_formulas(front: Front, document: Document, typesetter: Typesetter, site
 def _statement(span: Span, mathml: str, position: Position, typesetter: Typesetter, verify: bool) -> Marked | None:
     marking = span.marking
     is_marked = marking.mark != "claim" or marking.partly or marking.variable
-    if marking.broken or not (is_marked or is_claim(mathml)):
+    if marking.broken or not (is_marked or _is_claim(mathml)):
         return None
     if verify and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
         return None
