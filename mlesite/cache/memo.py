@@ -25,7 +25,7 @@ def remembering(cache: Cache) -> Iterator[None]:
 
 
 def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
-    """For a pure function from frozen values to a frozen value."""
+    """For a pure function of frozen values."""
 
     @wraps(function)
     def recall(*arguments: *Arguments) -> Result:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 from unicodedata import normalize
 
+from mlesite.cache.memo import remembered
 from mlesite.markdown.conventions import convention_fault
 from mlesite.project.files import CONTENT, Project
 from mlesite.project.maths_settings import KEYS, offset_of_key, with_maths
@@ -73,6 +74,7 @@ def _fits(key: str, value: object) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(_SHAPES.get(key, r"[^\x00-\x09\x0b-\x1f]*"), value))
 
 
+@remembered
 def _parse(source: Source) -> dict[str, Any]:
     import tomllib
 
