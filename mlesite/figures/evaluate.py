@@ -23,6 +23,8 @@ LARGEST_EXACT_FACTORIAL = 100
 LARGEST_EXACT_POWER = 64
 LARGEST_EXACT_BITS = 200_000
 
+_EXTREMES = {"min": min, "max": max}
+
 
 def rounded(value: Value) -> Rounded:
     return precise.mpf(value.numerator) / value.denominator if isinstance(value, Fraction) else value
@@ -58,15 +60,19 @@ def summarise(model: Model, data: Sequence[Fraction]) -> Scope:
     tally = Counter(data).items()
     scope: dict[str, Value] = {"n": Fraction(len(data))}
     for index, term in enumerate(model["statistics"]):
-        terms = [count * evaluate(term, {"x": x}) for x, count in tally]
-        scope[f"s{index}"] = _apply("+", [Fraction(0), *terms])
+        if extreme := _EXTREMES.get(str(term[0])):
+            values = (evaluate(term[1], {"x": x}) for x, _ in tally)
+            scope[f"s{index}"] = extreme(values, key=rounded, default=Fraction(0))
+        else:
+            scope[f"s{index}"] = _apply("+", [Fraction(0), *(count * evaluate(term, {"x": x}) for x, count in tally)])
     return scope
 
 
 def log_product(factors: Iterable[Factor], scope: Scope) -> Rounded:
-    """A sum of logs, which cannot underflow as the product would. 0 log 0 is 0."""
+    """A sum of logs, which cannot underflow as the product would. 0 log 0 is 0, and a factor of 0 beats any other."""
     powers = ((factor["base"], evaluate(factor["power"], scope)) for factor in factors)
-    return sum((rounded(power) * _log_of(base, scope) for base, power in powers if power), precise.zero)
+    logs = [rounded(power) * _log_of(base, scope) for base, power in powers if power]
+    return precise.ninf if precise.ninf in logs else sum(logs, precise.zero)
 
 
 def exact_product(factors: Iterable[Factor], scope: Scope) -> Fraction | None:
@@ -91,6 +97,8 @@ def _constant(name: str) -> Value:
 
 def _apply(operator: str, values: list[Value]) -> Value:
     first = values[0]
+    if operator == "is":
+        return Fraction(_sign(first) in values[1:])
     if operator == "abs":
         return abs(first)
     if operator == "!":

@@ -28,8 +28,9 @@ def drawn_figures(
     for figure in figures:
         model = done[figure_job(figure)]
         result = next((done[job] for job in _drawing(model)), model)
-        if isinstance(result, Fault):
-            problems.append(Problem(figure.places[result.number], result.message, result.hint))
+        if isinstance(result, list):  # as JSON has it
+            fault = Fault(*result)
+            problems.append(Problem(figure.places[fault.number], fault.message, fault.hint))
         elif isinstance(result, Failure):
             problems.append(Problem(figure.place, f"the figure cannot be made: {result.reason}"))
         else:

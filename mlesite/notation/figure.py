@@ -36,7 +36,7 @@ class FigureReader:
                     raise made
 
     def term(self, mathml: str) -> Node:
-        if is_claim(mathml):
+        if any(atom.is_relation for line in lines_of(mathml) for atom in line):
             raise Unreadable("this must be a value, with no = or < in it", r"Write it as in L(\theta).")
         return read_term(mathml, self.around)
 

@@ -14,9 +14,10 @@ MOST_PLACES = 40
 
 # A leaf is a rational ("3", "-1/2"), "e", "pi", "at" (the candidate), "n" (the number of observations),
 # "x" (one observation) or "s0", "s1", … (the statistics). A list is an operator and its operands:
-# "+" and "*" take any number, "^" takes two (0^0 is 1), and "log", "abs" and "!" take one.
+# "+" and "*" take any number, "^" takes two (0^0 is 1), and "log", "abs" and "!" take one. ["is", value, *signs] is 1
+# if the value has one of those signs, and else 0.
 # A figure has leaves of its own (values/figure.py), decimals, "inf" and "nan", and more operators: "min", "max",
-# "sign", "sin", "cos", "atan", "erf", ["is", value, *signs] for 1 or 0, ["if", truth, value, otherwise], and
+# "sign", "sin", "cos", "atan", "erf", ["if", truth, value, otherwise], and
 # ["sum" or "integral", variable, from, to, body].
 Expression: TypeAlias = str | list["Expression"]
 
@@ -60,7 +61,7 @@ class Model(TypedDict):
     held: list[Held]  # the constants that a given fixes
     domain: list[Condition]  # on "at"
     support: list[Condition]  # on "x", beyond what the kind demands
-    statistics: list[Expression]  # statistic i is the sum of this expression in "x" over the observations
+    statistics: list[Expression]  # statistic i is the sum of this over the observations "x", or their "min" or "max"
     likelihood: list[Factor]  # multiplied together
     observation: list[Factor]  # the likelihood of the single observation "x"; none unless these multiply to the whole
     slope: Expression  # of the log-likelihood, inside the domain

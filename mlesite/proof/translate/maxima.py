@@ -18,6 +18,7 @@ from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
+from mlesite.proof.translate.walls import narrowed
 from mlesite.proof.trees import ruling_out
 
 Unknowns = tuple[tuple[Symbol, Span], ...]
@@ -63,6 +64,7 @@ def _objective(translation: Translation, node: Extremum, outer: Scope) -> tuple[
 
 def summits_of(translation: Translation, node: Extremum, scope: Scope) -> tuple[Summit, ...]:
     """The maximiser in each case that the givens allow."""
+    node = narrowed(translation, node, scope)
     objective, ((symbol, domain),) = _objective(translation, node, scope)
     summits = maximise(objective, symbol, domain, translation.region)
     for summit in summits:
@@ -75,7 +77,8 @@ def _check_end(translation: Translation, node: Extremum, end: Expr, summit: Summ
     """A closed end is a candidate, so it must have a value. log 0 will do where the function falls towards it."""
     there = replace(scope.bind(node.variables[0], end), conditions=summit.when, moving=())
     allowed = (0,) if summit.best in (end, None) else (0, 1 if node.kind.endswith("min") else -1)
-    is_in_cases = any(isinstance(part, Cases | Limit) for part in translation.world.premises.within(node.body))
+    parts = translation.world.premises.within(node.body)
+    is_in_cases = any(isinstance(part, Limit) or (isinstance(part, Cases) and part.branches[1:]) for part in parts)
     with suppress(Undefined):
         if not is_in_cases and translation.divergence(node.body, there) in allowed:  # a case may jump at the end
             return

@@ -21,6 +21,8 @@ function evaluate(expression, scope) {
   const values = operands.map((operand) => evaluate(operand, scope));
   if (operator === "+") return values.reduce(plus);
   if (operator === "*") return values.reduce(times);
+  if (operator === "is") return values.slice(1).map(toFloat).includes(signOf(values[0])) ? ONE : ZERO;
+  if (operator === "min" || operator === "max") return values[0]; // of one observation
   if (operator === "abs") return absolute(values[0]);
   if (operator === "!") return factorial(values[0]);
   return raise(values[0], values[1]);

@@ -11,15 +11,20 @@ function tallyOf(data) {
   return [...tallies.values()];
 }
 
+/** @type {(term: Expression, tally: Tally[]) => Real} */
+function statisticOf(term, tally) {
+  const values = tally.map(({ x }) => evaluate(term, { x }));
+  if (term[0] === "min") return values.sort(compare).shift() ?? ZERO;
+  if (term[0] === "max") return values.sort(compare).pop() ?? ZERO;
+  return values.map((value, index) => times(whole(tally[index].count), value)).reduce(plus, ZERO);
+}
+
 /** @type {(model: Model, data: Real[]) => Fit} */
 function fitTo(model, data) {
   const tally = tallyOf(data);
   /** @type {Scope} */
   const scope = { n: whole(data.length) };
-  model.statistics.forEach((term, index) => {
-    const terms = tally.map(({ x, count }) => times(whole(count), evaluate(term, { x })));
-    scope[`s${index}`] = terms.reduce(plus, ZERO);
-  });
+  model.statistics.forEach((term, index) => (scope[`s${index}`] = statisticOf(term, tally)));
   const found = model.cases.find(({ when }) => holds(when, scope));
   const estimate = found?.estimate ? evaluate(found.estimate, scope) : null;
   /** @type {Fit["log"]} */

@@ -7,7 +7,9 @@ function logProduct(factors, scope) {
   let sum = ZERO;
   for (const factor of factors) {
     const power = evaluate(factor.power, scope);
-    if (signOf(power) !== 0) sum = plus(sum, times(power, evaluateLog(factor.base, scope)));
+    const log = signOf(power) === 0 ? ZERO : times(power, evaluateLog(factor.base, scope));
+    if (toFloat(log) === -Infinity) return log; // a factor of 0 beats any other
+    sum = plus(sum, log);
   }
   return sum;
 }

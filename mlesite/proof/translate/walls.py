@@ -1,0 +1,34 @@
+"""The argmax of a function that is 0 beyond a wall, and positive before it, lies before it."""
+
+from dataclasses import replace
+
+from mlesite.notation.tree import INFINITIES, Extremum, Link
+from mlesite.notation.walls import without_walls
+from mlesite.proof.failures import Obstacle, Undecided, Undefined
+from mlesite.proof.signs.facts import POSITIVE, Fact
+from mlesite.proof.translate.conditions import span_of
+from mlesite.proof.translate.scope import Scope
+from mlesite.proof.translate.translation import Translation
+
+
+def narrowed(translation: Translation, node: Extremum, scope: Scope) -> Extremum:
+    """Over the part of its domain that lies between its walls, where it is smooth."""
+    (name,), (domain,) = node.variables, node.domains
+    body, walls = without_walls(node.body, name, translation.world.premises)
+    if not walls or node.kind.endswith("min"):
+        return node
+    for wall in walls:
+        end = domain.lower if wall.is_below else domain.upper
+        if end not in INFINITIES:
+            cuts = Link(wall.place, ">" if wall.is_below else "<", end)
+            if not translation.proves(translation.condition(cuts, scope), scope):
+                raise Undefined(node, cuts)
+        if wall.is_below:
+            domain = replace(domain, lower=wall.place, shape="(["[wall.is_closed] + domain.shape[1])
+        else:
+            domain = replace(domain, upper=wall.place, shape=domain.shape[0] + ")]"[wall.is_closed])
+    span, symbol = span_of(translation, domain, scope), scope.new_symbol(name)
+    inside = scope.bind(name, symbol).knowing(symbol, span.inside.holds(symbol))
+    if not translation.proves(Fact(translation.value(body, inside), POSITIVE), inside):
+        raise Undecided(Obstacle.NOT_POSITIVE, node.body)
+    return replace(node, body=body, domains=(domain,))
