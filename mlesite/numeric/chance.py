@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import count, pairwise
 
 from mpmath import mp
@@ -12,7 +13,7 @@ from mlesite.notation import tree
 from mlesite.notation.premises import covers
 from mlesite.notation.syntax.laws import DRAWN, Law
 from mlesite.numeric import calculus
-from mlesite.numeric.evaluation import Bindings, Evaluation, Letter
+from mlesite.numeric.evaluation import Bindings, Evaluation, Letter, gaps_of
 from mlesite.numeric.numbers import Abstain, NoValue, Real, inexact, product, quotient, total
 
 Weighted = list[tuple[Real, Real]]  # values with their probabilities
@@ -102,7 +103,7 @@ def probability(evaluation: Evaluation, node: tree.Probability, bindings: Bindin
 def _chance_of(evaluation: Evaluation, event: tree.Every, bindings: Bindings) -> Real:
     """A continuous letter's range is cut where the event begins and ends."""
     try:
-        happens = evaluation.truth(event, bindings)
+        happens = evaluation.truth(event, bindings, close=0)
     except Undrawn as needed:
         if needed.law is None:
             raise Abstain from None
@@ -111,12 +112,13 @@ def _chance_of(evaluation: Evaluation, event: tree.Every, bindings: Bindings) ->
         def given(x: Real) -> Bindings:
             return replace(bindings, drawn={**(bindings.drawn or {}), source: x})
 
+        def value_at(gap: tree.Node, x: Real) -> Real:
+            return evaluation.value(gap, given(x))
+
         cuts = []
-        for link in event.find(tree.Link):
-            ends = link.right.parts if link.sign == "∈" else (link.right,)
-            for gap in (tree.minus(link.left, end) for end in ends if end not in tree.INFINITIES):
-                with suppress(Undrawn):
-                    cuts.append(calculus.root_near(lambda x, gap=gap: evaluation.value(gap, given(x)), Fraction(1)))  # type: ignore[misc]
+        for gap in (gap for link in event.find(tree.Link) for gap in gaps_of(link)):
+            with suppress(Undrawn):  # |X| > c has an end on each side
+                cuts += [calculus.root_near(partial(value_at, gap), Fraction(start)) for start in (-99, 1, 99)]
         weighted = _values_of(evaluation, needed.law, needed.index, bindings, [cut for cut in cuts if cut is not None])
         return total([product([weight, _chance_of(evaluation, event, given(x))]) for x, weight in weighted])
     return Fraction(bool(happens))
@@ -128,14 +130,8 @@ def _values_of(
     """The weights must add up to 1, or part of the distribution has been missed."""
     assert law.formulas
     support, density = law.formulas.in_support.right, law.formulas.density
-    inside = replace(
-        bindings.calling(
-            dict.fromkeys(
-                law.subject.free - {DRAWN.text} if isinstance(law.subject, tree.Element) else (), Fraction(index)
-            )
-        ),
-        drawn=None,
-    )
+    indices = law.subject.free if isinstance(law.subject, tree.Element) else ()
+    inside = replace(bindings.calling(dict.fromkeys(indices, Fraction(index))), drawn=None)
     lower, upper = (
         mp.inf * tree.INFINITIES[end] if end in tree.INFINITIES else evaluation.value(end, inside)
         for end in support.parts
@@ -152,11 +148,8 @@ def _values_of(
                 break
             weighted.append((x, at(x)))
     else:
-        ends = [
-            lower,
-            *sorted(inexact(cut) for cut in cuts or () if inexact(lower) < inexact(cut) < inexact(upper)),
-            upper,
-        ]
+        within = sorted({inexact(cut) for cut in cuts or () if inexact(lower) < inexact(cut) < inexact(upper)})
+        ends = [lower, *within, upper]
         points = (node for low, high in pairwise(ends) for node in calculus.nodes(low, high, _LEVEL))
         weighted = [(x, weight * inexact(at(x))) for x, weight in points]
     mass = total([weight for _, weight in weighted])

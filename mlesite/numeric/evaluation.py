@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from mlesite.notation.premises import Premises
-from mlesite.notation.tree import Node
+from mlesite.notation.tree import INFINITIES, Link, Node, minus
 from mlesite.numeric.numbers import Abstain, Real
+
+CLOSE = 1e-7  # a maximiser is known to little more than this
 
 
 class Letter(NamedTuple):
@@ -77,5 +79,11 @@ class Evaluation(ABC):
     def value(self, node: Node, bindings: Bindings = NONE) -> Real: ...
 
     @abstractmethod
-    def truth(self, node: Node, bindings: Bindings = NONE) -> bool | None:
+    def truth(self, node: Node, bindings: Bindings = NONE, close: float = CLOSE) -> bool | None:
         """None where the two sides are too close to tell."""
+
+
+def gaps_of(link: Link) -> list[Node]:
+    """What is zero where the link begins or ends to hold."""
+    ends = link.right.parts if link.sign == "∈" else (link.right,)
+    return [minus(link.left, end) for end in ends if end not in INFINITIES]

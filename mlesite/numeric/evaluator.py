@@ -13,7 +13,7 @@ from mlesite.notation.functions import FUNCTIONS
 from mlesite.notation.printed.spelling import script
 from mlesite.notation.tree import Node
 from mlesite.numeric import calculus, chance
-from mlesite.numeric.evaluation import NONE, Bindings, Evaluation, Letter
+from mlesite.numeric.evaluation import CLOSE, NONE, Bindings, Evaluation, Letter
 from mlesite.numeric.numbers import (
     HUGE,
     Abstain,
@@ -31,7 +31,6 @@ from mlesite.numeric.numbers import (
 
 _SIGNS = {"<": (-1,), "≤": (-1, 0), "=": (0,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
 _KEEP_FRACTIONS = ("abs", "max", "min")
-_CLOSE = 1e-7  # a maximiser is known to little more than this
 
 
 class Evaluator(Evaluation):
@@ -217,7 +216,7 @@ class Evaluator(Evaluation):
             if len(best) == 1 or max(moves) < mp.mpf(10) ** (-mp.dps // 3):
                 return best[node.component] if node.kind.startswith("arg") else way * height(0, best[0])
 
-    def truth(self, node: Node, bindings: Bindings = NONE, close: float = _CLOSE) -> bool | None:
+    def truth(self, node: Node, bindings: Bindings = NONE, close: float = CLOSE) -> bool | None:
         match node:
             case tree.Every(parts) | tree.Some(parts):
                 answers = [self.truth(part, bindings, close) for part in parts]

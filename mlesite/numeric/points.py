@@ -11,7 +11,7 @@ from mlesite.notation.readings.randomness import outside_operators
 from mlesite.notation.tree import Node
 from mlesite.numeric import calculus
 from mlesite.numeric.chance import outcomes
-from mlesite.numeric.evaluation import NONE, Allowance, Bindings, Letter, Missing, Values
+from mlesite.numeric.evaluation import NONE, Allowance, Bindings, Letter, Missing, Values, gaps_of
 from mlesite.numeric.evaluator import Evaluator
 from mlesite.numeric.numbers import Abstain, NoValue, Real, total
 
@@ -95,7 +95,7 @@ class Sampler:
             if name & self.premises.letters_of(given.link)
             for link in given.met.find(tree.Link)
         ]
-        edges = [(gap, _at(given, index)) for link, given, index in comparisons for gap in _gaps(link)]
+        edges = [(gap, _at(given, index)) for link, given, index in comparisons for gap in gaps_of(link)]
         edges += [(part, NONE) for part in self.parts if name & self.premises.letters_of(part)]
         for link, given, index in comparisons:
             if link.sign == "=":  # a mean does not depend on a spread, so it need not wait for one
@@ -133,13 +133,8 @@ def _as_letter(node: Node) -> Letter | None:
     return Letter(tree.Element(node.family, ()), whole) if len(whole) == len(indices) else None
 
 
-def _gaps(link: tree.Link) -> list[Node]:
-    ends = link.right.parts if link.sign == "∈" else (link.right,)
-    return [tree.minus(link.left, end) for end in ends if end not in tree.INFINITIES]
-
-
 def _worth_a_zero(claim: Node, premises: Premises) -> list[Node]:
     """A claim that fails at one point alone does so where some bracket in it vanishes, or where its sides meet."""
     parts: list[Node] = [node for node in dict.fromkeys(premises.within(claim)) if isinstance(node, tree.Add)]
-    parts += [gap for link in claim.find(tree.Link)[:4] if link.sign != "=" for gap in _gaps(link)]
+    parts += [gap for link in claim.find(tree.Link)[:4] if link.sign != "=" for gap in gaps_of(link)]
     return [part for part in parts if not any(isinstance(node, _DEAR) for node in premises.within(part))]

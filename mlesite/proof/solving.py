@@ -128,7 +128,7 @@ def adds_no_solution(question: Question, goal: Goal) -> bool:
 
 
 def both_sides_vanish(link: Link, equation: Node, premises: Premises) -> bool:
-    if link.sign != "=" or tree.literal(link.left) == 0 or tree.literal(link.right) == 0:
+    if link.sign != "=" or not all(premises.letters_of(side) for side in link.parts):
         return False
     if link.has(tree.PlusMinus, tree.Tuple):
         return False

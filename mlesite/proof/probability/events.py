@@ -49,6 +49,14 @@ def _chance_of(averager: Averager, links: tuple[Link, ...]) -> Expr:
         facts = _facts(translation.apart().condition(Every(links), averager.scope))
     except Fork:
         raise Undecided(Obstacle.NO_PROBABILITY) from None
+    return _chance_of_all(averager, facts)
+
+
+def _chance_of_all(averager: Averager, facts: list[Fact]) -> Expr:
+    translation = averager.translation
+    bars = [each for fact in facts for each in fact.value.atoms(sympy.Abs) if averager.sources(each)]
+    if bars:
+        return _chance_of_each_side(averager, facts, min(bars, key=sympy.default_sort_key))
     bounds: dict[Expr, Bounds] = {}
     for fact in facts:
         variable, bound, signs = _as_bound(averager, fact)
@@ -58,6 +66,15 @@ def _chance_of(averager: Averager, links: tuple[Link, ...]) -> Expr:
     if len(bounds) > 1 and not (sources == set(bounds) and are_independent(sources, chance, region)):
         raise Undecided(Obstacle.NO_PROBABILITY)
     return Mul(*(_between(averager, variable, own) for variable, own in bounds.items()))
+
+
+def _chance_of_each_side(averager: Averager, facts: list[Fact], bars: Expr) -> Expr:
+    """|U| is U where that is not negative, and −U elsewhere."""
+    inside, total = bars.args[0], S.Zero
+    for sign, side in ((1, NONNEGATIVE), (-1, NEGATIVE)):
+        there = [replace(fact, value=fact.value.xreplace({bars: sign * inside})) for fact in facts]
+        total += _chance_of_all(averager, [*there, Fact(inside, side)])
+    return total
 
 
 def _facts(condition: Condition) -> list[Fact]:
@@ -100,9 +117,8 @@ def _between(averager: Averager, variable: Expr, bounds: Bounds) -> Expr:
     if any(signs == NONZERO for _, signs in bounds):
         (excluded, _), *_ = (bound for bound in bounds if bound[1] == NONZERO)
         others = [bound for bound in bounds if bound != (excluded, NONZERO)]
-        return _between(averager, variable, others) - _between(
-            averager, variable, [*others, (excluded, frozenset({0}))]
-        )
+        at_that_value = _between(averager, variable, [*others, (excluded, frozenset({0}))])
+        return _between(averager, variable, others) - at_that_value
     translation, scope = averager.translation, averager.scope
     law = named_law(variable, translation.world.premises.chance) if variable in averager.sources(variable) else None
     if not law or (law.distribution and law.distribution.name == "normal"):
@@ -142,11 +158,8 @@ def _normal(averager: Averager, variable: Expr, span: Span | None) -> Expr:
     is_joint = is_joint or (
         rows_are_independent(sources, chance) if variable.has(Total) else are_independent(sources, chance, region)
     )
-    if (
-        not is_linear
-        or not is_joint
-        or not all(law and law.distribution and law.distribution.name == "normal" for law in laws)
-    ):
+    are_normal = all(law and law.distribution and law.distribution.name == "normal" for law in laws)
+    if not (is_linear and is_joint and are_normal):
         raise Undecided(Obstacle.NO_PROBABILITY)
     if span is None:
         return S.Zero

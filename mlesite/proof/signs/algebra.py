@@ -8,6 +8,7 @@ from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol
 from sympy.polys.fields import FracField
 
 from mlesite.proof.signs.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
+from mlesite.proof.signs.symbols import InverseErf
 
 SignOf = Callable[[Expr], Signs]
 Factors = tuple[tuple[Expr, int], ...]
@@ -202,7 +203,7 @@ def _roots(factor: Expr, variable: Expr) -> list[Expr]:
     if isinstance(inner, sympy.log):
         equations = [inner.args[0] - sympy.exp(-offset / scale)]
     elif isinstance(inner, sympy.erf) and (offset / scale).is_number and abs(offset / scale) < 1:
-        equations = [inner.args[0] - sympy.erfinv(-offset / scale)]
+        equations = [inner.args[0] - InverseErf(-offset / scale)]
     elif isinstance(inner, sympy.Abs):
         equations = [inner.args[0] + side * offset / scale for side in (1, -1)]
     elif offset != 0 and exponent.has(variable) and not base.has(variable):

@@ -9,6 +9,8 @@ import sympy
 from mpmath import iv, mp
 from sympy import Expr
 
+from mlesite.proof.signs.symbols import InverseErf
+
 _UNTRUSTED_BITS = 12
 
 
@@ -38,7 +40,7 @@ _FUNCTIONS: dict[type, Callable[..., Any]] = {
     sympy.factorial: lambda x: _gamma(x + 1),
     sympy.atan: _rising(mp.atan),
     sympy.erf: _rising(mp.erf),
-    sympy.erfinv: _rising(mp.erfinv),
+    InverseErf: _rising(mp.erfinv),
 }
 
 

@@ -74,3 +74,16 @@ class Unspecified(Opaque):
         return sympy.Add(
             *(Unspecified(name, more, *arguments) * each.diff(by) for more, each in zip(raised, arguments, strict=True))
         )
+
+
+class InverseErf(sympy.erfinv):  # type: ignore[misc]
+    """Made only of a value between −1 and 1, so it is real and finite, which SymPy's own does not know."""
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, value: Expr) -> Expr | None:
+        return -cls(-value) if value.could_extract_minus_sign() else super().eval(value)
+
+    def _eval_evalf(self, precision: int) -> Expr | None:
+        return sympy.erfinv(*self.args)._eval_evalf(precision)

@@ -9,6 +9,7 @@ from sympy import Expr, S
 from mlesite.notation.tree import INFINITY, ONE, ZERO, Apply, Link, Name, Node, Number, Wholes, minus, substituted_in
 from mlesite.proof.failures import Fork, Obstacle, Undecided, Undefined
 from mlesite.proof.signs import facts
+from mlesite.proof.signs.symbols import InverseErf
 from mlesite.proof.translate.powers import check_size
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
@@ -80,7 +81,7 @@ MEANINGS = {
     "logit": Meaning(_a_share, lambda p: sympy.log(p / (1 - p))),
     "erf": Meaning(_everywhere, sympy.erf),
     "normal cdf": Meaning(_everywhere, lambda x: (1 + sympy.erf(x / sympy.sqrt(2))) / 2),
-    "normal quantile": Meaning(_a_share, lambda p: sympy.sqrt(2) * sympy.erfinv(2 * p - 1)),
+    "normal quantile": Meaning(_a_share, lambda p: sympy.sqrt(2) * InverseErf(2 * p - 1)),
     "gamma": Meaning(_positive, _gamma),
     "beta": Meaning(_positive, lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b)),
     "max": Meaning(_everywhere, lambda a, b: (a + b + abs(a - b)) / 2, corner=lambda a, b: a - b),
