@@ -15,4 +15,5 @@ SHARES = {
     calculus.limits: 5,
     moments.named_moments: 3,
     moments.any_moments: 2,
+    moments.probabilities: 1,
 }

@@ -4,6 +4,8 @@ import itertools
 import random
 from fractions import Fraction
 
+from scipy import stats
+
 from random_claims import oracle as o
 from random_claims.algebra import comparing
 from random_claims.claim import Claim
@@ -84,3 +86,31 @@ def any_moments(rng):
 
     truth = all(agrees() for _ in range(30))
     return Claim((r"$X \perp Y${.given} " * is_independent) + f"${left} = {right}$", lambda at: truth)
+
+
+LAWS = {
+    r"\mathrm{Bin}(6, 0.25)": stats.binom(6, 0.25),
+    r"\mathrm{Poisson}(1.5)": stats.poisson(1.5),
+    r"\mathrm{Uniform}(-1, 3)": stats.uniform(-1, 4),
+    r"\mathrm{Exp}(0.5)": stats.expon(scale=2),
+    r"\mathcal{N}(1, 4)": stats.norm(1, 2),
+}
+
+
+def probabilities(rng):
+    """The number that is printed is that of the event, or of its neighbour or its complement."""
+    text, law = rng.choice(list(LAWS.items()))
+    low = rng.randint(0, 2)
+    high, step = low + rng.randint(1, 3), int(hasattr(law, "pmf"))
+    chances = {
+        rf"X \le {high}": law.cdf(high),
+        f"X < {high}": law.cdf(high - step),
+        f"X > {low}": law.sf(low),
+        rf"{low} < X \le {high}": law.cdf(high) - law.cdf(low),
+        rf"|X - {low}| \le {high}": law.cdf(low + high) - law.cdf(low - high - step),
+        rf"X > {high} \mid X > {low}": law.sf(high) / law.sf(low),
+    }
+    event = rng.choice(list(chances))
+    printed = f"{chances[rng.choice([event, rng.choice(list(chances))])]:.4f}"
+    is_right = bool(abs(float(printed) - chances[event]) <= 0.5e-4 + 1e-12)
+    return Claim(rf"$X \sim {text}${{.given}} $\Pr({event}) \approx {printed}$", lambda at: is_right)

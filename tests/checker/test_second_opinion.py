@@ -1,0 +1,64 @@
+"""The evaluator in numbers agrees with true claims in every notation, and vetoes false ones."""
+
+import pytest
+from judging import outcome
+from projects import lesson_of
+
+from mlesite.notation.claim import read_claim
+from mlesite.notation.functions import FUNCTIONS
+from mlesite.numeric.opinion import opinion_on
+from mlesite.proof import deciding
+from mlesite.proof.outcomes import Method
+from mlesite.proof.translate.functions import MEANINGS
+
+N = r"$n \in \mathbb{N}, n \ge 1${.given}"
+# A lesson that stops short of its last side, then a true and a false ending.
+CLAIMS = [
+    (r"$\frac{d}{dx} x^3 =", "3x^2", "3x"),
+    (r"$g(x) = x e^x${.define} $g''(0) =", "2", "1"),
+    (r"$\frac{d}{dx} (x f(x)) =", "f(x) + x f'(x)", "x f'(x)"),
+    (r"$a > 0${.given} $\int_0^\infty e^{-ax}\,dx =", "1/a", "a"),
+    (r"$\int 2x\,dx =", "x^2 + C", "2x^2 + C"),
+    (r"$\left[x^2\right]_{x=1}^{b} =", "b^2 - 1", "b^2"),
+    (r"$\lim_{n \to \infty} (1 + a/n)^n =", "e^a", "1"),
+    (r"$0 < q < 1/2${.given} $\sum_{k=0}^\infty q^k =", r"\frac{1}{1-q}", r"\frac{q}{1-q}"),
+    (N + r" $\sum_{i=1}^n (x_i + 1) =", r"n + \sum_{i=1}^n x_i", r"1 + \sum_{i=1}^n x_i"),
+    (N + r" $\prod_{i=1}^n 2 =", "2^n", "2n"),
+    (N + r" $\min_{1 \le i \le n} x_i \le", "x_1", "x_1 - 1"),
+    (r"$\arg\max_x (ax - x^2) =", "a/2", "a"),
+    (r"$\arg\min_{x, y} ((x - a)^2 + (y - 2)^2) =", "(a, 2)", "(2, a)"),
+    (r"$\operatorname{Var}(aX + 1) =", r"a^2 \operatorname{Var}(X)", r"a \operatorname{Var}(X)"),
+    (r"$E[X(Y + 1)] =", "E[XY] + E[X]", "E[X] E[Y] + E[X]"),
+    (r"$X \sim \mathrm{Poisson}(\lambda)${.given} $E[X^2] =", r"\lambda^2 + \lambda", r"\lambda^2"),
+    (r"$X \sim \mathrm{Exp}(2)${.given} $\Pr(X > 1) =", "e^{-2}", "e^{-1/2}"),
+    (r"$\mathcal{N}(0; 0, 4) =", r"1/\sqrt{8\pi}", r"1/\sqrt{32\pi}"),
+    (r"$\begin{cases} x & x > 0 \\ -x & \text{otherwise} \end{cases} =", "|x|", "x"),
+    (r"$\theta > 0${.given} $3\theta^2 \propto", r"\theta^2", r"\theta"),
+    (r"$\Phi(1.96) \approx", "0.975", "0.95"),
+    (r"$0 \le p \le 1${.given} $p (1 - p) \ge", "0", "0.0001"),  # false only at the edges
+    (r"$x \ne 3${.given} $\frac{x - 3}{x - 3} =", "1", r"\frac{x - 1}{x - 1}"),  # and only at a zero
+]
+
+
+def opinion(lesson):
+    [question] = read_claim(lesson_of(lesson).formulas[-1].claim).tasks[-1].links
+    return opinion_on(question.comparison.holds, question.premises)
+
+
+@pytest.mark.parametrize(("start", "true", "false"), CLAIMS)
+def test_it_tells_true_from_false(start, true, false):
+    agreed = opinion(f"{start} {true}$")
+    assert agreed.agreements > 0 and agreed.objection is None
+    assert opinion(f"{start} {false}$").objection is not None
+
+
+@pytest.mark.parametrize("mark", ["", "{.partly}"])
+def test_a_prover_that_proves_anything_is_vetoed(monkeypatch, mark):
+    monkeypatch.setattr(deciding, "prove", lambda *_: (Method.ALGEBRA,))
+    verdict = outcome(f"$(a + b)^2 = a^2 + b^2${mark}")
+    assert (verdict["status"], verdict["fault"]) == ("undecided", "own")
+    assert "a second check in numbers" in verdict["detail"]
+
+
+def test_the_prover_and_the_evaluator_know_the_same_functions():
+    assert FUNCTIONS.keys() == MEANINGS.keys()
