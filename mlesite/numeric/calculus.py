@@ -75,11 +75,11 @@ def area(curve: Curve, lower: Real, upper: Real) -> Real:
 
 def series(term: Callable[[Fraction], Real], first: int) -> Real:
     terms: list[Real] = []
-    size = mp.zero
+    so_far = mp.zero
     for index in count(first):
         terms.append(inexact(term(Fraction(index))))
-        size += abs(terms[-1])
-        if len(terms) > 12 and size and all(abs(each) <= size * 1e-14 for each in terms[-6:]):
+        so_far += terms[-1]
+        if len(terms) > 12 and so_far and all(abs(each) <= abs(so_far) * 1e-14 for each in terms[-6:]):
             return total(terms)
         if len(terms) > _MOST_TERMS:
             break
