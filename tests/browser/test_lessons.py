@@ -1,0 +1,194 @@
+"""The figures of the lessons on uncertainty, priors and lines, against SciPy."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from projects import run_mlesite
+from scipy import optimize, stats
+
+LINE = Path(__file__).parents[2] / "content" / "line.md"
+SEEDLINGS = np.array([[1, 2, 3, 4, 5], [2, 4, 5, 4, 5]])
+Z, CUT = stats.norm.ppf(0.975), stats.chi2.ppf(0.95, 1) / 2
+
+# Each label with what it shows, from the readouts and then from the legends.
+SHOWN = """figure => [
+  ...[...figure.querySelectorAll('dt')].map(label => [label.textContent, label.nextElementSibling.textContent]),
+  ...[...figure.querySelectorAll('.key')].map(key => key.textContent.split(': ')).filter(parts => parts[1]),
+]"""
+ENTER = """(figure, values) => values.forEach((value, index) => {
+  const field = figure.querySelectorAll('.control input:not([type=range])')[index];
+  field.value = value;
+  field.dispatchEvent(new Event('change'));
+})"""
+
+
+def numbers_in(text):
+    text = text.replace("−", "-").replace(",", "").replace(" × 10", "e")
+    text = text.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789"))
+    return [float(number) for number in re.findall(r"-?\d[\d.]*(?:e-?\d+)?", text)]
+
+
+def shown(figure):
+    return {label: numbers_in(text) for label, text in figure.evaluate(SHOWN)}
+
+
+def enter(figure, *values):
+    """Into the number fields of the first sliders."""
+    figure.evaluate(ENTER, [str(value) for value in values])
+
+
+def press(figure, name, times=1):
+    button = figure.get_by_role("button", name=name, exact=True)
+    button.evaluate("(button, times) => { while (times--) button.click() }", times)
+
+
+def sliders(figure):
+    fields = figure.locator(".control input:not([type=range])")
+    return numbers_in(" ".join(fields.evaluate_all("fields => fields.map(field => field.value)")))
+
+
+def near(*values):
+    """To the six digits that a figure shows."""
+    return pytest.approx(list(values), rel=1e-5, abs=1e-6)
+
+
+def gap(k, n, theta):
+    return stats.binom.logpmf(k, n, k / n) - stats.binom.logpmf(k, n, theta)
+
+
+def standard_error(k, n):
+    return stats.binom.std(n, k / n) / n
+
+
+def likelihood_interval(k, n):
+    def end(towards):
+        return optimize.brentq(lambda theta: gap(k, n, theta) - CUT, k / n, towards)
+
+    return end(1e-12) if k > 0 else 0, end(1 - 1e-12) if k < n else 1
+
+
+def assert_intervals(figure, k, n):
+    found, error = shown(figure), standard_error(k, n)
+    assert found["Standard error"] == near(error), (k, n)
+    assert found["Wald interval"] == near(k / n - Z * error, k / n + Z * error), (k, n)
+    assert found["Likelihood interval"] == near(*likelihood_interval(k, n)), (k, n)
+
+
+def test_both_intervals_agree_with_scipy(open_lesson):
+    figure, chance = open_lesson("uncertainty").locator("#fig-intervals"), np.random.default_rng(1)
+    assert_intervals(figure, 3, 5)
+    for k, n in [(60, 100), (1200, 2000), (0, 6)]:
+        press(figure, f"{k:,} of {n:,}")
+        assert_intervals(figure, k, n)
+    seeded = [(chance.integers(n + 1), n) for n in np.geomspace(2, 2000, 15).astype(int)]
+    for k, n in [(3, 5), (1, 1), (7, 7), (0, 2000), (1, 2000), (1999, 2000), *seeded]:
+        enter(figure, n, k)
+        assert_intervals(figure, k, n)
+
+
+def hits(k, n, theta):
+    """Whether the Wald interval holds the true value, and whether the likelihood interval does."""
+    return np.array([abs(k / n - theta) <= Z * standard_error(k, n), gap(k, n, theta) <= CUT])
+
+
+def coverages(n, theta):
+    counts = np.arange(n + 1)
+    return hits(counts, n, theta) @ stats.binom.pmf(counts, n, theta)
+
+
+def within_four_errors(share, draws):
+    return pytest.approx(share, abs=4 * np.sqrt(share * (1 - share) / draws))
+
+
+@pytest.mark.parametrize(("n", "theta"), [(100, 0.6), (20, 0.1)])
+def test_a_simulation_agrees_with_the_coverage_that_the_text_proves(n, theta):
+    text = LINE.with_name("uncertainty.md").read_text(encoding="utf-8")
+    [example] = [block for block in text.split("::: example") if rf"$n={n}${{.given}}, $\theta={theta}$" in block]
+    stated = re.findall(r"\\Pr\((\d+) \\le K \\le (\d+)\) \\approx (0\.\d+)", example)
+    counts = np.random.default_rng(2).binomial(n, theta, 100_000)
+    for (low, high, coverage), hit in zip((stated[0], stated[-1]), hits(counts, n, theta), strict=True):
+        assert np.array_equal(hit, (int(low) <= counts) & (counts <= int(high)))
+        assert hit.mean() == within_four_errors(float(coverage), len(counts))
+
+
+def test_the_readers_draws_approach_the_exact_coverage(open_lesson):
+    figure = open_lesson("uncertainty").locator("#fig-repeat")
+    press(figure, "Draw 1,000", times=10)
+    for n, theta in [(100, 0.6), (20, 0.1), (7, 0.5), (200, 0.97)]:
+        enter(figure, theta, n)
+        tallies = map(numbers_in, figure.locator(".key output").all_text_contents())
+        for (hit, draws, _, long_run), exact in zip(tallies, coverages(n, theta), strict=True):
+            assert draws == 10_000
+            assert long_run == pytest.approx(100 * exact, abs=0.05)
+            assert hit / draws == within_four_errors(exact, draws)
+
+
+def assert_posterior(figure, a, b, n, k):
+    found, posterior = shown(figure), stats.beta(a + k, b + n - k)
+    search = {"bounds": (0, 1), "options": {"xatol": 1e-9}}
+    mode = optimize.minimize_scalar(lambda theta: -posterior.logpdf(theta), **search).x
+    assert found["Posterior mode"] == near(mode), (a, b, n, k)
+    assert found["Posterior mean"] == near(posterior.mean()), (a, b, n, k)
+    assert found["Shaded area"] == near(posterior.sf(0.5)), (a, b, n, k)
+
+
+def test_the_posterior_agrees_with_scipy(open_lesson):
+    figure, chance = open_lesson("prior").locator("#fig-posterior"), np.random.default_rng(3)
+    assert_posterior(figure, 2, 2, 3, 3)
+    press(figure, "3 of 5")
+    assert_posterior(figure, 2, 2, 5, 3)
+    seeded = [(*chance.integers(1, 40, 2), n, chance.integers(n + 1)) for n in chance.integers(1, 101, 12)]
+    for case in [(1, 1, 3, 3), (1, 1, 100, 0), (100, 100, 20, 18), (100, 1, 100, 100), (3, 7, 0, 0), *seeded]:
+        enter(figure, *case)
+        assert_posterior(figure, *case)
+
+
+def assert_scores(figure, x, y):
+    intercept, slope = sliders(figure)
+    found, residuals = shown(figure), y - intercept - slope * x
+    assert found["Sum of squares"] == near(residuals @ residuals)
+    assert found["Log-likelihood"] == near(stats.norm.logpdf(residuals).sum())
+
+
+def assert_finds_the_best_line(figure, x, y):
+    best = stats.linregress(x, y)
+    assert_scores(figure, x, y)
+    press(figure, "Climb one step", times=150)
+    assert sliders(figure) == pytest.approx([best.intercept, best.slope], abs=1e-3)
+    for intercept, slope in np.random.default_rng(4).uniform([-1, -0.5], [5, 1.5], (5, 2)).round(2):
+        enter(figure, intercept, slope)
+        assert sliders(figure) == near(intercept, slope)
+        assert_scores(figure, x, y)
+    press(figure, "Go to the peak")
+    assert sliders(figure) == near(best.intercept, best.slope)
+    assert_scores(figure, x, y)
+
+
+def test_the_fitted_line_agrees_with_scipy(open_lesson):
+    assert_finds_the_best_line(open_lesson("line").locator("#fig-line"), *SEEDLINGS)
+
+
+def test_the_same_figure_fits_seeded_data(page, project):
+    chance = np.random.default_rng(5)
+    x = chance.uniform(0, 6, 12).round(1)
+    y = chance.normal(1.5 + 0.7 * x, 0.8).round(2)
+    text = re.sub(r"\[([^]]*)\]\(\w+\.md[^)]*\)", r"\1", LINE.read_text(encoding="utf-8").partition("## Climbing")[0])
+    for name, values in (("x", x), ("y", y)):
+        text = re.sub(rf"(?m)^  {name}: [\d ]+$", f"  {name}: {' '.join(map(str, values))}", text)
+    folder = project({"index.md": text.replace("---\n", "---\nverify: false\n", 1)})
+    built = run_mlesite("build", folder)
+    assert built.returncode == 0, built.stderr
+    page.goto((folder / "site" / "index.html").as_uri())
+    assert_finds_the_best_line(page.locator("#fig-line"), x, y)
+
+
+def test_a_step_of_gradient_ascent_follows_the_gradient(open_lesson):
+    figure, (x, y) = open_lesson("line").locator("#fig-climb"), SEEDLINGS
+    line = np.zeros(2)
+    for size in (0.02, 0.02, 0.03, 0.01):
+        enter(figure, *line.round(9), size)
+        press(figure, "Take the step")
+        line += size * optimize.approx_fprime(line, lambda at: stats.norm.logpdf(y, at[0] + at[1] * x).sum())
+        assert sliders(figure) == near(*line, size)
