@@ -54,8 +54,8 @@ class Worker:
         try:
             while self.connection.poll():
                 message = self.connection.recv()
-                if isinstance(message, float):
-                    self._cpu_at_start = message
+                if message is None:  # its imports are done
+                    self._cpu_at_start = self._cpu_seconds()
                     continue
                 if self._megabytes() > RETIRE_MB:
                     self.stop()
@@ -79,13 +79,16 @@ class Worker:
         await_end(family)
         self.connection.close()
 
+    def _cpu_seconds(self) -> float:
+        return sum(self._meter.cpu_times()[:2])
+
     def _megabytes(self) -> float:
         return self._meter.memory_info().rss / 2**20
 
     def _excess(self) -> str:
         if self._megabytes() > MEMORY_MB:
             return f"it passed the memory limit of {MEMORY_MB} MB"
-        if self._cpu_at_start is not None and sum(self._meter.cpu_times()[:2]) - self._cpu_at_start > CPU_SECONDS:
+        if self._cpu_at_start is not None and self._cpu_seconds() - self._cpu_at_start > CPU_SECONDS:
             return f"it passed the time limit of {CPU_SECONDS} s"
         return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() > self._deadline else ""
 
@@ -117,7 +120,7 @@ def _attempt(
 ) -> str | Failure:
     try:
         toolkit.load()
-        connection.send(time.process_time())
+        connection.send(None)
         result = function(*arguments)
         # As JSON, so that a fresh result is exactly what a cached one will be.
         return result if isinstance(result, Failure) else json.dumps(result)
