@@ -11,13 +11,14 @@ from mlesite.markdown.positions import WHOLE_PAGE, Position, Printed, survey
 from mlesite.markdown.prose_relations import loose_relations
 from mlesite.markdown.reach import Marked, Reach
 from mlesite.markdown.typesetter import Typesetter, anchor_of
-from mlesite.notation.relations import is_claim
+from mlesite.notation.relations import is_claim, may_be_about_chance, random_letters
 from mlesite.values.claims import Claim, Context
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
 
-_is_claim = remembered(is_claim)  # reading each formula again would be a tenth of a rebuild
+# Reading each formula again would be a tenth of a rebuild.
+_is_claim, _random_letters = remembered(is_claim), remembered(random_letters)
 
 
 class Formulas(NamedTuple):
@@ -52,7 +53,7 @@ def read_formulas(front: Front, document: Document, typesetter: Typesetter, site
     for index, mathml in typeset.items():
         if statement := _statement(spans[index], mathml, positions[index], typesetter, front.checks):
             statements[index] = statement
-    reach = Reach(statements, front.conventions)
+    reach = Reach(statements, front.conventions, _random(typeset, statements))
 
     printed = {}
     for index, span in spans.items():
@@ -74,6 +75,14 @@ def _statement(span: Span, mathml: str, position: Position, typesetter: Typesett
         return None
     variable = typesetter.unprinted(marking.variable, span.start) if marking.variable else None
     return Marked(position, marking.mark, mathml, variable)
+
+
+def _random(typeset: Mapping[int, str], statements: Mapping[int, Marked]) -> set[str]:
+    """A mere mention of Var(u) shows a reader that u is random."""
+    givens = {index for index, statement in statements.items() if statement.mark == "given"}
+    formulas = {**typeset, **{index: statement.mathml for index, statement in statements.items()}}
+    about_chance = ((mathml, index in givens) for index, mathml in formulas.items() if may_be_about_chance(mathml))
+    return {letter for each in about_chance for letter in _random_letters(*each)}
 
 
 def _claim(index: int, span: Span, reach: Reach, verify: bool) -> Claim:

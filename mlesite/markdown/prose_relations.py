@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from mlesite.markdown.masking import PLACEHOLDER, RESERVED
 from mlesite.notation.printed.signs import is_relation
-from mlesite.notation.relations import is_claim
+from mlesite.notation.relations import is_claim, lone_sign
 
 _DIGITS = r"\d⁰¹²³⁴-⁹¼-¾⅐-⅞"
 _PIECE = re.compile(
@@ -25,7 +25,11 @@ _LINK = re.compile(rf"(?P<left>{_SIDE})(?:(?=[ob ]*(?P<sign>[ra])[raob ]*(?P<rig
 
 def loose_relations(words: str, printed: Mapping[int, str]) -> Iterator[tuple[int, str]]:
     """The placeholder beside each such relation in a passage, and the sign. `printed` is MathML by placeholder."""
-    if not RESERVED.search(words) or not any(map(is_relation, set(words))):
+    if not RESERVED.search(words):
+        return
+    # A sign in dollars of its own is as loose as one in none.
+    words = PLACEHOLDER.sub(lambda found: lone_sign(printed.get(int(found[1]), "")) or found[0], words)
+    if not any(map(is_relation, set(words))):
         return
     pieces = list(_PIECE.finditer(words))
     kinds = "".join(_kind(piece, printed) for piece in pieces)

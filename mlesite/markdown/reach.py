@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import chain
 from typing import NamedTuple
 
 from mlesite.markdown.positions import Position
-from mlesite.notation.relations import isolated_letters, random_letters
+from mlesite.notation.relations import isolated_letters
 from mlesite.values.claims import Context, Conventions, Equation, Mark
 
 _SEE_LATER_DEFINITIONS = ("claim", "wrong", "solve", "define")
@@ -25,11 +25,11 @@ class Marked(NamedTuple):
 class Reach:
     """A page's premises, filed by where they stand. The keys of `statements` are in the order of the page."""
 
-    def __init__(self, statements: Mapping[int, Marked], conventions: Conventions) -> None:
+    def __init__(self, statements: Mapping[int, Marked], conventions: Conventions, random: Set[str]) -> None:
         self.statements, self.conventions = statements, conventions
         self._defined_at = [index for index, statement in statements.items() if statement.mark == "define"]
         self.definitions = tuple(statements[index].mathml for index in self._defined_at)
-        self._random = tuple(sorted(set().union(*(random_letters(each.mathml) for each in statements.values()))))
+        self._random = tuple(sorted(random))
         # By the innermost section or container around them.
         self._givens: dict[int, list[int]] = defaultdict(list)
         self._equations: dict[int, list[int]] = defaultdict(list)

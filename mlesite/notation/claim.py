@@ -141,7 +141,15 @@ def _definition(mathml: str, around: Surroundings, asker: Asker) -> Iterator[Tas
             claimed = _after_the_first_link(line)
         if claimed:
             pi_varies = known.pi_varies or any(head.parameters.count("π") for head in premises.defined)
-            yield from _statements((claimed,), replace(known, pi_varies=pi_varies), premises, asker)
+            variable = asker.variable or ("" if isinstance(made, Unreadable) else _sole_argument(made))
+            own = replace(known, pi_varies=pi_varies)
+            yield from _statements((claimed,), own, premises, replace(asker, variable=variable))
+
+
+def _sole_argument(made: list[Definition]) -> str:
+    """The θ of L(θ∣x) = … ∝ …"""
+    arguments = [slot.parameter for each in made for slot in each.head.before_the_bar if slot.parameter]
+    return arguments[0] if len(arguments) == 1 else ""
 
 
 def _naming(definition: Definition, relation: int, premises: Premises, before: Premises, asker: Asker) -> Naming:

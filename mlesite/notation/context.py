@@ -1,5 +1,6 @@
 """The marked formulas that reach a claim, read into a vocabulary and premises."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -112,6 +113,9 @@ def _counts(lines: Iterable[Row]) -> frozenset[str]:
 
 def _bounds_pi(line: Row) -> bool:
     """0 < π < 1 does. 0 < θ < π bounds θ."""
+    if states_a_law(line) and line[-1].kind == "bracket":  # as does Bin(n, π), but not Uniform(0, π)
+        is_a_chance = re.search("Bin|Ber|Geo", spelt(line)) and spelt(split(line[-1].parts[0], ",")[-1]) == "π"
+        return bool(is_a_chance) or line[0] == Atom("letter", "π")
     sides = split(line, ",", *COMPARISONS)
     for place, side in enumerate(sides):
         if side == (Atom("letter", "π"),):

@@ -58,9 +58,9 @@ def _is_event(before: Atom, bracket: Atom) -> bool:
     return is_set or before.kind in ("letter", "word")
 
 
-def operator_arguments(mathml: str) -> frozenset[str]:
+def random_in(mathml: str, is_given: bool) -> frozenset[str]:
     usage = usage_of(lines_if_any(mathml))
-    return usage.random - usage.distributed
+    return usage.random - usage.distributed if is_given else usage.random
 
 
 @lru_cache(maxsize=1024)

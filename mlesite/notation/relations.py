@@ -24,14 +24,19 @@ _PADDING = re.compile(r"(?:[\s&]|\\\\|\\[,;! ]|\\q?quad)*")
 @lru_cache(maxsize=1024)  # a page repeats its symbols
 def is_claim(mathml: str) -> bool:
     """Whether a formula prints a relation, other than alone, in limits (i = 1) or in mentions such as P(X = 1)."""
-    math = parse_mathml(mathml)
-    if not _has_relation(math) or [element.tag for element in math.iter() if element.text] == ["mo"]:
+    if not _has_relation(parse_mathml(mathml)) or lone_sign(mathml):
         return False
     if not re.search(r">[(\[{.⋯…]</m[oi]>", mathml):
         return True
     from mlesite.notation.mentions import only_mentions
 
     return not only_mentions(mathml)
+
+
+def lone_sign(mathml: str) -> str:
+    """The relation, if that is all that it prints."""
+    printed = html.unescape(re.sub(r"<[^>]*>|\s", "", mathml))
+    return printed if len(printed) == 1 and is_relation(printed) else ""
 
 
 def _has_relation(element: Element) -> bool:
@@ -68,13 +73,15 @@ def stated_number(mathml: str) -> tuple[Fraction, int | None] | None:
     return final_number(mathml)
 
 
-def random_letters(mathml: str) -> frozenset[str]:
-    """Those that are an operator's whole argument, which makes them random all over the page."""
-    if not re.search(r">(?:[EV𝔼𝕍𝐄𝖤𝑬𝐕]|[Vv]ar|[Cc]o[vr]r?|SD|sd|𝐕𝐚𝐫|𝐂𝐨𝐯)\s*<", mathml):
-        return frozenset()
-    from mlesite.notation.mentions import operator_arguments
+def random_letters(mathml: str, is_given: bool) -> list[str]:
+    """Those that it makes random all over the page. A distribution that is given has a reach of its own."""
+    from mlesite.notation.mentions import random_in
 
-    return operator_arguments(mathml)
+    return sorted(random_in(mathml, is_given))
+
+
+def may_be_about_chance(mathml: str) -> bool:
+    return bool(re.search(r">(?:[CEPVcv𝔼𝕍ℙ𝐄𝐏𝖤𝖯𝑬𝐕∼]|Pr|Prob|[Vv]ar|[Cc]o[vr]r?|SD|sd|𝐕𝐚𝐫|𝐂𝐨𝐯)\s*<", mathml))
 
 
 def isolated_letters(mathml: str) -> frozenset[str]:

@@ -22,6 +22,8 @@ class Doubt(Enum):
     RANDOM_OR_NOT = auto()
     DEFINED_LATER = auto()
     MAY_BE_COMPLEX = auto()
+    TELLING_NAME = auto()
+    LAW_NOT_READ = auto()
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Question:
     premises: Premises
     goal: Goal | None = None  # the link may be a step in solving this
     doubt: Doubt | None = None
+    as_meant: "Question | None" = None  # with an undefined x̄ taken for the mean, which is how it can be refuted
     example: Example | None = None
     other_readings: tuple["Question", ...] = ()  # it is refuted only if these are too
     presupposed: tuple["Question", ...] = ()  # must be proved first

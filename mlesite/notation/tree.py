@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Literal, Self, TypeVar
 
 from mlesite.notation.hashed import Hashed
@@ -185,6 +186,10 @@ class Head(Hashed):
     def parameters(self) -> tuple[str, ...]:
         named = (self.index, *(slot.parameter for slot in self.slots))
         return tuple(dict.fromkeys(filter(None, named)))
+
+    @property
+    def before_the_bar(self) -> tuple[Slot, ...]:
+        return tuple(takewhile(lambda slot: slot.separator not in ("∣", ";"), self.slots))
 
 
 @dataclass(frozen=True)

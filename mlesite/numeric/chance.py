@@ -20,7 +20,7 @@ Weighted = list[tuple[Real, Real]]  # values with their probabilities
 
 # Lopsided, with mean 0 and variance 1.
 _DIE: Weighted = [(Fraction(-1, 2), Fraction(4, 5)), (Fraction(2), Fraction(1, 5))]
-_LEVEL = 4
+_RARE = 1e-35
 _TAIL = 1e-9
 
 
@@ -64,7 +64,7 @@ def outcomes(
         yield work(replace(bindings, drawn=draws)), Fraction(1)
     except Undrawn as needed:
         weighted = _values_of(evaluation, needed.law, needed.index, bindings) if needed.law else _DIE
-        if few and len(weighted) > _gauss_size():
+        if few and len(weighted) > _fineness() - 1:
             weighted = _gauss(weighted)
         for value, weight in weighted:
             for result, inner in outcomes(
@@ -85,10 +85,19 @@ def moment(evaluation: Evaluation, node: tree.Moment, bindings: Bindings) -> Rea
         table = list(outcomes(evaluation, values, replace(bindings, drawn={}), few))
     except NoValue:
         raise Abstain if named else NoValue from None
-    first, last = (total([product([each[at], weight]) for each, weight in table]) for at in (0, -1))
+    first, last = (_average([(each[at], weight) for each, weight in table]) for at in (0, -1))
     if node.kind == "E":
         return first
-    return total([product([total([each[0], -first]), total([each[-1], -last]), weight]) for each, weight in table])
+    return _average([(product([total([each[0], -first]), total([each[-1], -last])]), weight) for each, weight in table])
+
+
+def _average(weighted: Weighted) -> Real:
+    """The rarest values must add nothing, or those beyond them would too."""
+    terms = [(product([value, weight]), weight) for value, weight in weighted]
+    rare = [abs(inexact(term)) for term, weight in terms if not isinstance(weight, Fraction) and weight < _RARE]
+    if rare and max(rare) > _TAIL**1.5 * max(abs(inexact(term)) for term, _ in terms):
+        raise Abstain
+    return total([term for term, _ in terms])
 
 
 def probability(evaluation: Evaluation, node: tree.Probability, bindings: Bindings) -> Real:
@@ -150,7 +159,7 @@ def _values_of(
     else:
         within = sorted({inexact(cut) for cut in cuts or () if inexact(lower) < inexact(cut) < inexact(upper)})
         ends = [lower, *within, upper]
-        points = (node for low, high in pairwise(ends) for node in calculus.nodes(low, high, _LEVEL))
+        points = (node for low, high in pairwise(ends) for node in calculus.nodes(low, high, _fineness()))
         weighted = [(x, weight * inexact(at(x))) for x, weight in points]
     mass = total([weight for _, weight in weighted])
     if abs(inexact(mass) - 1) > 1e-11:
@@ -160,14 +169,15 @@ def _values_of(
     return weighted
 
 
-def _gauss_size() -> int:
-    return 3 if mp.dps < 40 else 4
+def _fineness() -> int:
+    """It grows with the digits, so that an error of the method does not come out the same twice."""
+    return 4 if mp.dps < 40 else 5
 
 
 def _gauss(weighted: Weighted) -> Weighted:
     """A few values with the same first moments, so that several letters can be drawn at once."""
     points = [(inexact(x), inexact(weight)) for x, weight in weighted if inexact(weight) > 1e-60]
-    size = min(_gauss_size(), len(points))
+    size = min(_fineness() - 1, len(points))
     matrix, before, now = mp.zeros(size), [mp.zero] * len(points), [mp.one] * len(points)
     norm = mp.zero
     for row in range(size):

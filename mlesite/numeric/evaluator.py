@@ -31,12 +31,14 @@ from mlesite.numeric.numbers import (
 
 _SIGNS = {"<": (-1,), "≤": (-1, 0), "=": (0,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
 _KEEP_FRACTIONS = ("abs", "max", "min")
+_NEGLIGIBLE = 1e-30
 
 
 class Evaluator(Evaluation):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.gaps: list[Real] = []  # between the sides of each comparison that failed
+        self.has_lost_a_term = False  # one was too small beside another to count, so what is left may mislead
         self._symbols: dict[tuple[str, int, bool], Real] = {}
 
     def value(self, node: Node, bindings: Bindings = NONE) -> Real:
@@ -47,7 +49,7 @@ class Evaluator(Evaluation):
             case tree.Number(digits):
                 return _number(digits)
             case tree.Add(terms):
-                return total([self.value(term, bindings) for term in terms])
+                return self.added([self.value(term, bindings) for term in terms])
             case tree.Mul(factors):
                 return product([self.value(factor, bindings) for factor in factors])
             case tree.Neg(operand):
@@ -78,11 +80,18 @@ class Evaluator(Evaluation):
                 return self.chosen(branches, bindings)
             case tree.Density(meaning=meaning):
                 return self.value(meaning, bindings)
-            case tree.Moment():
-                return chance.moment(self, node, bindings)
-            case tree.Probability():
-                return chance.probability(self, node, bindings)
-        return self.varied(node, bindings)
+            case tree.Derivative() | tree.Slope() | tree.At():
+                return self.varied(node, bindings)
+        before = self.has_lost_a_term
+        value = self.varied(node, bindings)
+        self.has_lost_a_term = before  # these visit far-off values, where a lost term does no harm
+        return value
+
+    def added(self, terms: list[Real]) -> Real:
+        if not all(isinstance(term, Fraction) for term in terms):
+            sizes = [abs(inexact(term)) for term in terms if term != 0]
+            self.has_lost_a_term |= bool(sizes) and min(sizes) < _NEGLIGIBLE * max(sizes) < mp.inf
+        return total(terms)
 
     def averages_over(self, call: tree.Call) -> bool:
         """MSE(θ̂) takes a random variable, and not one value of it."""
@@ -94,12 +103,15 @@ class Evaluator(Evaluation):
 
     def varied(self, node: Node, bindings: Bindings) -> Real:
         """Notation with a variable of its own."""
-        if isinstance(node, tree.Slope):
-            return self.slope(
-                node.call, node.by, [self.value(each, bindings) for each in node.call.arguments], bindings
-            )
-        if isinstance(node, tree.Extremum):
-            return self.extremum(node, bindings)
+        match node:
+            case tree.Slope(call, by):
+                return self.slope(call, by, [self.value(each, bindings) for each in call.arguments], bindings)
+            case tree.Extremum():
+                return self.extremum(node, bindings)
+            case tree.Moment():
+                return chance.moment(self, node, bindings)
+            case tree.Probability():
+                return chance.probability(self, node, bindings)
         assert isinstance(node, tree.Binder | tree.Derivative)
         name, body = node.variable, node.body
 

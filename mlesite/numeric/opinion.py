@@ -67,11 +67,12 @@ def _is_confirmed(claim: Node, premises: Premises, values: Values, gaps: list[Re
     if not is_exact and not any(abs(inexact(gap)) > 1e-9 for gap in gaps):  # the point itself may be slightly off
         return False
     with mp.workdps(_MORE_DIGITS):
+        evaluator = Evaluator(premises, values, Allowance(_WORK_TO_CONFIRM))
         try:
-            again = _failure(claim, Evaluator(premises, values, Allowance(_WORK_TO_CONFIRM)))
+            again = _failure(claim, evaluator)
         except (Abstain, Missing):
             return False
-        if again is None or len(again) != len(gaps):
+        if again is None or evaluator.has_lost_a_term or len(again) != len(gaps):
             return False
         pairs = [(inexact(first), inexact(second)) for first, second in zip(gaps, again, strict=True)]
         return all(first == second or abs(first - second) <= 1e-6 * abs(second) for first, second in pairs)

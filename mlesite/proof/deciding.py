@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from mlesite.notation import tree
-from mlesite.notation.tasks import AtSolution, Goal, Question, Solvable
+from mlesite.notation.tasks import AtSolution, Doubt, Goal, Question, Solvable
 from mlesite.proof import solving
 from mlesite.proof.assuming import world_of
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
@@ -131,6 +131,8 @@ def _at_solution(question: Question, solution: AtSolution) -> Outcome:
 
 
 def _refuted(question: Question, failure: Undecided | None) -> Refuted | Unsettled | None:
+    if question.as_meant and question.doubt is Doubt.TELLING_NAME:
+        return _refuted(replace(question.as_meant, goal=question.goal), failure)
     if question.doubt or (question.comparison.only_of_numbers and not _is_of_numbers(question)):
         return None
     if question.goal:

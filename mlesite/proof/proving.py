@@ -9,10 +9,11 @@ from mlesite.notation.premises import Premises
 from mlesite.notation.tree import Link, Name, Node
 from mlesite.notation.unreadable import Unreadable
 from mlesite.proof.assuming import world_of
+from mlesite.proof.calculus.sums import as_one_sum
 from mlesite.proof.failures import Fork, Obstacle, Undecided
 from mlesite.proof.outcomes import Method
 from mlesite.proof.probability.sources import sources_in
-from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, Condition, Fact, facts_in
+from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Condition, Fact, facts_in
 from mlesite.proof.signs.symbols import Opaque, is_own
 from mlesite.proof.translate.scope import TOP
 from mlesite.proof.translate.series import learn_of_extremes
@@ -58,6 +59,8 @@ def _proved(claim: Node, translator: Translator, is_refuted: Callable[[], object
     is_plain = translator.region.plainly_proves(condition)
     if not is_plain and is_refuted():
         return None
+    if not is_plain and isinstance(condition, Fact) and condition.signs == ZERO:
+        condition = replace(condition, value=as_one_sum(condition.value, translator.region))
     if is_plain or translator.region.proves(condition):
         return [*translator.methods, _last_method(claim, condition)]
     premises = translator.world.premises

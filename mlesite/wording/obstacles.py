@@ -48,13 +48,15 @@ _OBSTACLES = {
 }
 _DOUBTS = {
     Doubt.BEFORE_AN_ARROW: "Even before an arrow, this reads as a claim. To assume it, mark it {.given}.",
-    Doubt.NOTE_ON_THE_SIGN: "The note on the sign is not assumed. State it as a {.given}.",
+    Doubt.NOTE_ON_THE_SIGN: "The note on the sign or beside the row is not assumed. State it as a {.given}.",
     Doubt.UNKNOWN_FUNCTION: "Define the function in it, or mark the formula {.partly}.",
     Doubt.NO_LIMITS: r"It may rest on how many terms a sum has. Write its limits, as in \sum_{i=1}^n.",
     Doubt.MAY_BE_DEFINITE: "If these integrals have limits, write them.",
     Doubt.UNDEFINED_ESTIMATOR: "Define the hatted or barred name, or give its mean and variance.",
     Doubt.RANDOM_OR_NOT: "A random letter stands outside the operators too. Is a small letter meant there?",
     Doubt.DEFINED_LATER: "It rests on a symbol that is defined further down. Move that definition up.",
+    Doubt.TELLING_NAME: "A name in it seems to stand for a mean, a spread or a quantile. Define it, or give its value.",
+    Doubt.LAW_NOT_READ: "It rests on a distribution. Give a named one, or its moments, or mark the formula {.partly}.",
     Doubt.MAY_BE_COMPLEX: r"The checker reads no complex numbers. If i is real, give $i \in \mathbb{R}${.given}.",
 }
 

@@ -145,13 +145,20 @@ def operator(at: Occurrence) -> Role | None:
         return None
     if not at.bracket:
         following = at.beside(1)
-        takes_a_letter = at.name == "E" and following.kind == "letter" and looks_random(following.text)
-        if takes_a_letter or at.name in at.vocabulary.own.operators:
+        takes_an_argument = at.name == "E" and _may_be_averaged(following)
+        if takes_an_argument or at.name in at.vocabulary.own.operators:
             raise Unreadable(f"{at.name} is an operator here, so it needs brackets", f"Write {at.name}[X].")
         return None
     if at.atom.text in MOMENTS:
         return roles.MomentOperator(MOMENTS[at.atom.text])
     return roles.ProbabilityOperator() if at.atom.text in PROBABILITIES else None
+
+
+def _may_be_averaged(atom: Atom) -> bool:
+    """As in EX, E|X| and E e^{tX}."""
+    if atom.kind == "letter":
+        return looks_random(atom.text) or atom.text == "e"
+    return atom.kind != "end" and (atom.kind != "sign" or atom.text in "∑∏")
 
 
 def indicator(at: Occurrence) -> Role | None:
@@ -174,8 +181,10 @@ def set_or_operator_letter(at: Occurrence) -> None:
 def spelt_out_word(at: Occurrence) -> None:
     """log or Var typed without its backslash."""
     run = "".join(atom.text if atom.kind == "letter" else " " for atom in at.row[at.position : at.position + 4])
-    if found := _SPELT_OUT.match(run):
-        word = found[0].strip()
+    has_scripts = at.atom.sub or at.atom.sup or spelt(at.beside(1).sup) not in ("", "2")
+    is_standard_error = run.startswith("se") and not has_scripts
+    if (found := _SPELT_OUT.match(run)) or is_standard_error:
+        word = found[0].strip() if found else "se"
         hint = rf"Write \operatorname{{{word}}}, or \cdot for a product."
         raise Unreadable(f"{word} is typed as separate letters", hint)
 
@@ -251,6 +260,9 @@ def constant(at: Occurrence) -> Role | None:
     """e, and π unless a given bounds it. Nobody takes 3.14… from 1."""
     if at.name not in ("e", "π") or (at.name == "π" and at.vocabulary.pi_varies):
         return None
+    if at.name == "e" and _may_be_an_error_term(at):
+        hint = r"Write \varepsilon for the one, or e^1 for the other."
+        raise Unreadable("e may be an error term here, or 2.718…", hint)
     is_taken_from_one = at.beside(-1).is_sign("−") and at.beside(-2) == Atom("number", "1")
     stands_alone = not at.atom.sup and (at.beside(1) is END or at.beside(1).is_sign("+", "−"))
     has_kin = any(name != "π" and name[0] == "π" for name in at.vocabulary.own.variables)
@@ -258,6 +270,16 @@ def constant(at: Occurrence) -> Role | None:
         hint = r"For a probability, give $0 < \pi < 1${.given}. For the constant, write -\pi + 1."
         raise Unreadable("π may be a probability here, or 3.14…", hint)
     return roles.FixedNumber(at.name)
+
+
+def _may_be_an_error_term(at: Occurrence) -> bool:
+    """As in Var(e), and in y = a + bx + e."""
+    if at.atom.sup:
+        return False
+    others = [atom for atom in at.row[: at.position] if atom.kind == "letter"]
+    is_added_last = at.beside(-1).is_sign("+") and at.beside(1) is END and bool(others)
+    has_a_power = any(atom.text == "e" and atom.sup for atom in others)
+    return "e" in at.vocabulary.usage.random or (is_added_last and not has_a_power)
 
 
 def observation(at: Occurrence) -> Role | None:

@@ -58,6 +58,7 @@ def _usage(line: Row) -> Usage:
     ranges = [found for row in rows for found in _ranges(row)]
     operators = [(atom, after) for before, atom, after in places if _is_operator(before, atom, after)]
     arguments = [piece for _, bracket in operators for piece in split(bracket.parts[0], ",")]
+    arguments += [_letters_of_event(after) for _, atom, after in places if atom.text in PROBABILITIES and atom.is_name]
     before_tilde, after_tilde = (*split_at(line, "∼"), ())[:2] if any(a.text == "∼" for a in line) else ((), ())
     distributed = [atom for atom in before_tilde if atom.kind == "letter"]
     return Usage(
@@ -118,6 +119,12 @@ def _joins(atom: Atom) -> bool:
 
 def _is_operator(before: Atom, atom: Atom, after: Atom) -> bool:
     return atom.is_name and atom.text in MOMENTS and opens_arguments(after) and not _joins(before)
+
+
+def _letters_of_event(bracket: Atom) -> Row:
+    """In P(y > 0), nothing but y can be random."""
+    event = split(bracket.parts[0], "∣", ";")[0] if opens_arguments(bracket) else ()
+    return tuple(atom for atom in event if atom.kind != "number" and not atom.is_relation) if event[1:] else ()
 
 
 def _is_one_letter(row: Row) -> bool:

@@ -8,6 +8,7 @@ from mlesite.notation.printed.signs import is_relation
 from mlesite.notation.unreadable import Unreadable
 from mlesite.typeset.limits import MAX_DEPTH
 
+_TYPED_AS_LETTERS = ("Var", "var", "Cov", "cov", "Pr")
 _COMPOUNDS = {
     (":", "="): "≔",
     (".", "."): "…",
@@ -23,7 +24,7 @@ def group(row: Row, depth: int = 0) -> Row:
     if depth > MAX_DEPTH:
         raise Unreadable(f"this formula is nested more than {MAX_DEPTH} deep")
     atoms = []
-    for atom in _join(_unbox(row)):
+    for atom in _with_operators_joined(_join(_unbox(row))):
         sub, sup, *parts = (group(part, depth + 1) for part in (atom.sub, atom.sup, *atom.parts))
         asides = tuple(group(aside, depth + 1) for aside in atom.asides)
         atoms.append(replace(atom, sub=sub, sup=sup, parts=tuple(parts), asides=asides))
@@ -98,6 +99,17 @@ def _join(row: Row) -> Row:
             count, whole = joined
             atoms[-count:] = [replace(whole, asides=sum((part.asides for part in atoms[-count:]), ()))]
     return tuple(replace(atom, text=",") if atom.is_sign("{,}") else atom for atom in atoms if atom.kind != "space")
+
+
+def _with_operators_joined(row: Row) -> Row:
+    """Var( is often typed as three letters, and nobody reads it as a product."""
+    atoms: list[Atom] = []
+    for atom in row:
+        for word in _TYPED_AS_LETTERS if atom.is_sign("(", "[") else ():
+            if atoms[-len(word) :] == [Atom("letter", letter) for letter in word]:
+                atoms[-len(word) :] = [replace(atoms[-1], kind="word", text=word)]
+        atoms.append(atom)
+    return tuple(atoms)
 
 
 def _join_last(atoms: list[Atom]) -> tuple[int, Atom] | None:

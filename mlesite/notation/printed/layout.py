@@ -8,11 +8,13 @@ from functools import lru_cache
 from mlesite.notation.printed.atoms import Atom, Row, read_atoms
 from mlesite.notation.printed.grouping import group, paired, split
 from mlesite.notation.printed.signs import COMPARISONS, is_relation, parse_mathml
+from mlesite.notation.printed.spelling import atoms_in
 from mlesite.notation.unreadable import Unreadable
 
 FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
 CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
 _CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so", "because", "since"})
+_A_CONDITION_IN_WORDS = re.compile(r"(?i)indep|i\.?i\.?d|uncorr|positive|negative|assum|under|large|small|\((if|for) ")
 _PUNCTUATION = (",", ";", ".")
 
 
@@ -30,6 +32,8 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
     lines: list[Row] = []
     spans_rows = after_and = False
     for chunk in _chunks(group(read_atoms(parse_mathml(mathml)))):
+        if lines and _may_state_a_condition(chunk):
+            lines[-1] = _hedged(lines[-1])
         if not trimmed(chunk.atoms) or (lines and _is_remark(chunk)):
             continue
         if lines and words(chunk.atoms[0]) == "and":
@@ -132,13 +136,28 @@ def _is_remark(chunk: _Chunk) -> bool:
     )
 
 
+def _may_state_a_condition(chunk: _Chunk) -> bool:
+    """In words, which the checker does not read."""
+    atoms = list(atoms_in(chunk.atoms))
+    text = " ".join(atom.text for atom in atoms if atom.kind == "text")
+    return not any(atom.is_relation for atom in chunk.atoms) and bool(_A_CONDITION_IN_WORDS.search(text))
+
+
+def _hedged(line: Row) -> Row:
+    """With a note on its last sign, so that the link is not called false for want of that condition."""
+    last = max((index for index, atom in enumerate(line) if atom.is_sign(*COMPARISONS)), default=None)
+    if last is None:
+        return line
+    return (*line[:last], replace(line[last], sup=(Atom("text", "assumption"),)), *line[last + 1 :])
+
+
 def _continues(line: Row, chunk: _Chunk) -> bool:
     first, last = chunk.atoms[0], line[-1]
     if last.is_sign("+", "−", "⋅") and first.is_sign("+", "−", "⋅"):
         raise Unreadable("a sign both ends one row and begins the next", "Keep one of the two.", first.relation)
     if first.is_relation or last.is_relation or last.is_sign("+", "−", "⋅"):
         return True
-    if {words(first), words(last)} & CONDITIONS or words(first) == "and":
+    if {words(first), words(last)} & {*CONDITIONS, "or"} or words(first) == "and":
         return True
     if last.is_sign(*_PUNCTUATION):
         return False

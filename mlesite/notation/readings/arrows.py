@@ -15,7 +15,7 @@ from mlesite.notation.readings.questions import prepared, question
 from mlesite.notation.readings.rewriting import varies_in
 from mlesite.notation.statement import Chain, Clause, Statement
 from mlesite.notation.tasks import Bridge, Doubt, Goal, Question, Refused, Run, Solvable
-from mlesite.notation.tree import Antiderivative, Link, Name, Node
+from mlesite.notation.tree import Antiderivative, Link, Name, Node, substituted, substituted_in
 from mlesite.notation.unreadable import Unreadable
 
 
@@ -134,6 +134,10 @@ class Asker:
     def while_solving(
         self, link: Link, exact: Node, goal: Goal, premises: Premises, variable: str, assumed: tuple[Link, ...]
     ) -> Question:
+        tagged = goals.other_names_of_the_solution(link, goal, premises) - self.defined_later
+        if len(tagged) == 1:
+            as_a_hat = dict.fromkeys(tagged, Name(goals.hatted(goal.unknown)))
+            link, exact = substituted_in(link, as_a_hat), substituted(exact, as_a_hat)
         holds_the_hat = self.holds_the_hat(link, premises)
         if holds_the_hat and link.sign == "≈" and exact == link.left == Name(goals.hatted(goal.unknown)):
             link, exact, holds_the_hat = replace(link, left=Name(goal.unknown)), Name(goal.unknown), False

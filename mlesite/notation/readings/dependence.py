@@ -5,7 +5,7 @@ With q = 1 − p given, a reader lets q move with p. Holding q still would prove
 
 from collections.abc import Iterator
 
-from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.premises import Given, Premises, implied, letter_of
 from mlesite.notation.printed.atoms import HAT
 from mlesite.notation.printed.spelling import ACCENTS, has_accent, is_capital, stem
 from mlesite.notation.readings.randomness import random_in
@@ -33,6 +33,7 @@ from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
 _COUNTS = frozenset("kmnN")
+_USUAL_PARAMETERS = frozenset("θλp")
 _LIKELIHOODS = frozenset("Lℓℒ")
 _USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFy")
 
@@ -49,7 +50,7 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
             is_leibniz = isinstance(node, Derivative) and not isinstance(operand, Call)
             mixes_letters = is_leibniz and bool(operand.free - {variable})
             held = {name for name in premises.letters_of(operand) - {variable} if not premises.defines(name)}
-            for given in _ties(variable, premises, mixes_letters, asks_for_a_flat_slope):
+            for given in _ties(variable, premises, mixes_letters, asks_for_a_flat_slope and not node.bound):
                 if tied := held & premises.letters_of(given.link) - {given.index}:
                     message = (
                         f"the given {plain(given.link)} ties {min(tied)} to {variable}, so it cannot be held still"
@@ -71,12 +72,18 @@ def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> 
         suspects |= {name for name in others if core == Name(name) or stem(name) in _USUAL_FUNCTIONS}
         suspects |= {name for name in others if stem(name) == variable and not has_accent(name, HAT)}  # a gradient
         suspects |= {plain(each) for each in body.find(Element) if each.family == variable}
-        suspects |= {name for operator in body.find(Moment) for name in random_in(operator, premises)}
+    if variable not in premises.names_of(body) or variable in _USUAL_PARAMETERS:  # their distribution may hold it
+        random = (name for operator in body.find(Moment) for name in random_in(operator, premises))
+        suspects |= {name for name in random if not _has_a_named_law(name, premises)}
     suspects |= {name for name in others if name.partition("_")[2] == variable}
     if suspects:
         name = min(suspects)
         hint = f"Define it first: ${name}({variable}) = …${{.define}}."
         raise Unreadable(f"{name} may change with {variable}, and the checker would hold it still", hint)
+
+
+def _has_a_named_law(letter: str, premises: Premises) -> bool:
+    return any(law.distribution and letter_of(law.subject) == letter for law in premises.chance.laws)
 
 
 def _refuse_function_without_its_variable(node: Integral | Limit, premises: Premises) -> None:

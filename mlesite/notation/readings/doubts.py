@@ -1,12 +1,16 @@
 """When a counterexample would only show that the checker does not know what the letters stand for."""
 
-from mlesite.notation.premises import Premises
-from mlesite.notation.printed.spelling import ACCENTS, has_accent
+from mlesite.notation.names.heads import printed
+from mlesite.notation.names.usage import PROBABILITIES
+from mlesite.notation.premises import Premises, letter_of
+from mlesite.notation.printed.spelling import ACCENTS, has_accent, is_capital, stem
 from mlesite.notation.readings.randomness import operators_in, outside_operators, random_in, reached
+from mlesite.notation.readings.telling_names import has_a_telling_name
 from mlesite.notation.syntax.ranges import is_unprinted
 from mlesite.notation.tasks import Doubt
 from mlesite.notation.tree import (
     TWO,
+    ZERO,
     Antiderivative,
     Apply,
     Call,
@@ -14,6 +18,7 @@ from mlesite.notation.tree import (
     Element,
     Integral,
     Link,
+    Moment,
     Mul,
     Name,
     Node,
@@ -36,10 +41,14 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
         return Doubt.UNKNOWN_FUNCTION
     if not _range_is_arbitrary(link, premises):
         return Doubt.NO_LIMITS
+    if has_a_telling_name(link, premises):
+        return Doubt.TELLING_NAME
     inside = frozenset().union(*(random_in(operator, premises) for operator in operators_in(link, premises)))
     inside = reached(inside, premises)
     if any(has_accent(name, ACCENTS) and not _has_a_law(name, premises) for name in inside):
         return Doubt.UNDEFINED_ESTIMATOR
+    if inside and _states_a_moment(link, inside, premises):
+        return Doubt.LAW_NOT_READ
     if inside and any(map(premises.chance.is_firm, outside_operators(link, premises))):
         return Doubt.RANDOM_OR_NOT
     return None
@@ -60,6 +69,23 @@ def _is_where_i_is_imaginary(node: Node) -> bool:
         case Power(Constant("e"), exponent) | Apply("exp", (exponent,)):
             return "i" in exponent.free
     return node == Power(Name("i"), TWO)
+
+
+def has_given_chances(link: Link, premises: Premises) -> bool:
+    """P(X = 1) = 0.8 says much about E[X], and the checker takes it only as a number."""
+    calls = (call for given in premises.givens for call in given.link.find(Unknown) if call.letter == "P")
+    heads = (head for head in premises.defined if stem(head.letter) in PROBABILITIES)
+    events = "".join((*(part for call in calls for part in call.frame), *map(printed, heads)))
+    return any(name in events for operator in link.find(Moment) for name in operator.free if is_capital(name))
+
+
+def _states_a_moment(link: Link, inside: frozenset[str], premises: Premises) -> bool:
+    """E[X] = 3.5 is about the X that the prose describes. Nobody offers it as a rule for any X."""
+    given = (operator for each in premises.givens for operator in operators_in(each.link, premises))
+    spoken_of = {letter_of(law.subject) for law in premises.chance.laws if law.distribution}
+    spoken_of |= {name for operator in given for name in reached(random_in(operator, premises), premises)}
+    gives_a_value = link.sign in "=≈" and ZERO not in link.parts and len(operators_in(link, premises)) == 1
+    return gives_a_value and spoken_of.isdisjoint(inside)
 
 
 def _is_all_integrals(side: Node) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from mlesite.notation.premises import Given, Premises, implied
+from mlesite.notation.printed.spelling import stem
 from mlesite.notation.readings.comparisons import Comparison, compared, with_exact_values
 from mlesite.notation.statement import Clause
 from mlesite.notation.syntax.chains import require_read
@@ -13,6 +14,8 @@ from mlesite.notation.syntax.ranges import is_unprinted, plain_names, subscripts
 from mlesite.notation.tree import (
     INFINITY,
     ONE,
+    TWO,
+    ZERO,
     Antiderivative,
     At,
     Element,
@@ -22,6 +25,7 @@ from mlesite.notation.tree import (
     Moment,
     Name,
     Node,
+    Power,
     Probability,
     Series,
     Unknown,
@@ -49,8 +53,16 @@ def givens_of_law(law: Law) -> Iterator[Given]:
     if law.formulas:
         support = law.formulas.in_support.right
         inside = replace(support, shape="()") if isinstance(support, Interval) else support
-        for link in (*law.formulas.requires, Link(law.subject, "∈", inside)):
+        is_normal = law.distribution is not None and law.distribution.name == "normal"
+        spreads = [Link(spread, "≥", ZERO) for spread in _spreads_in(law.parameters[1])] if is_normal else []
+        for link in (*law.formulas.requires, *spreads, Link(law.subject, "∈", inside)):
             yield replace(implied(link), origin="law")
+
+
+def _spreads_in(variance: Node) -> list[Node]:
+    """A variance that is written σ² makes σ its root, which is not negative."""
+    squared = (power.base for power in variance.find(Power) if power.exponent == TWO)
+    return [base for base in squared if isinstance(base, Name) and stem(base.text) in "στs"]
 
 
 def with_indices(premises: Premises, givens: Iterable[Given]) -> Premises:
@@ -87,7 +99,11 @@ def unspoken(link: Node, premises: Premises) -> Premises:
     found += _in_the_sample(link, series, premises)
     found += _for_each_value(nodes, premises)
     if any(isinstance(node, Moment | Probability) for node in nodes):
-        found += [implied(definition.fact) for definition in premises.definitions if definition.fact]
+        facts = [definition.fact for definition in premises.definitions if definition.fact]
+        found += map(implied, facts)
+        for each in (*facts, *(given.link for given in premises.givens)):
+            if each.sign == "=" and any(isinstance(side, Moment) and side.kind == "Var" for side in each.parts):
+                found += [implied(Link(spread, "≥", ZERO)) for spread in _spreads_in(each)]
     return premises.assuming(*found)
 
 

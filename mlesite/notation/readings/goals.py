@@ -1,5 +1,6 @@
 """The equation being solved: its unknown, which links may be steps, and what a hat on the unknown names."""
 
+import re
 from dataclasses import replace
 
 from mlesite.notation.premises import Given, Premises, implied
@@ -62,6 +63,14 @@ def has_a_zero(link: Link) -> bool:
 
 def hatted(name: str) -> str:
     return name if has_accent(name, HAT) else name[0] + HAT + name[1:]
+
+
+def other_names_of_the_solution(link: Link, goal: Goal, premises: Premises) -> set[str]:
+    """p̂_MLE, p_ML and p^*, where nothing says what they are."""
+    tag = r"_\{(\\text\{)?(?i:MLE?)\}+"
+    pattern = re.compile(rf"{re.escape(goal.unknown)}({HAT}?{tag}|\^\*)")
+    spoken_of = premises.names_of(*(given.link for given in premises.givens)) | goal.link.free
+    return {name for name in link.free - spoken_of if pattern.fullmatch(name) and not premises.defines(name)}
 
 
 def is_in_unknown(link: Link, goal: Goal, premises: Premises) -> bool:

@@ -4,13 +4,14 @@ from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.readings.comparisons import Comparison, compared
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
-from mlesite.notation.readings.doubts import doubt_about, may_be_complex, with_one_index
+from mlesite.notation.readings.doubts import doubt_about, has_given_chances, may_be_complex, with_one_index
 from mlesite.notation.readings.givens import unspoken
 from mlesite.notation.readings.randomness import narrowing, with_chance
 from mlesite.notation.readings.rewriting import differentiated, proportional
+from mlesite.notation.readings.telling_names import with_means_defined
 from mlesite.notation.syntax.chains import require_read
 from mlesite.notation.syntax.ranges import is_unprinted
-from mlesite.notation.tasks import Example, Question
+from mlesite.notation.tasks import Doubt, Example, Question
 from mlesite.notation.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -22,6 +23,7 @@ from mlesite.notation.tree import (
     Element,
     Every,
     Link,
+    Listed,
     Moment,
     Name,
     Node,
@@ -46,6 +48,7 @@ def question(
     """`beside` is anything else that the premises must cover, such as the equation being solved."""
     require_read(link)
     require_read(exact)
+    has_a_table = has_given_chances(link, premises)
     premises = prepared(premises, usage, link, exact, *beside)
     _refuse_beyond_the_sample(link, premises)
     if may_be_complex(link, premises) and (link.sign != "=" or link.has(Root) or _has_bars(link)):
@@ -58,13 +61,15 @@ def question(
     comparison = compared(link, exact) if tested is link else Comparison(tested, tested)
     refuse_hidden_dependence(tested, premises)
     other = with_one_index(link)
+    meant = with_means_defined(link, premises)
     narrowed = tuple(narrowing(link, premises))
     return Question(
         link,
         exact,
         comparison,
         premises,
-        doubt=doubt_about(link, premises),
+        doubt=Doubt.LAW_NOT_READ if has_a_table else doubt_about(link, premises),
+        as_meant=question(link, exact, meant, usage, varies_in) if meant else None,
         example=_example(link, premises),
         other_readings=(question(other, other.left, premises, usage),) if other else (),
         presupposed=tuple(plain_question(given.link, premises.without(*narrowed)) for given in narrowed),
@@ -94,6 +99,10 @@ def _refuse_beyond_the_sample(link: Link, premises: Premises) -> None:
 
 def _example(link: Link, premises: Premises) -> Example | None:
     on_both_sides = _printed(link.left) & _printed(link.right)
+    for _ in premises.givens:  # with p = q = 0.5, the example that fixes q fixes p
+        for same in (given.link for given in premises.givens if given.link.sign == "="):
+            if all(isinstance(side, Name) for side in same.parts) and not on_both_sides.isdisjoint(same.parts):
+                on_both_sides |= set(same.parts)
     examples = [given for given in premises.givens if given.is_distant and _fixed_by(given) in on_both_sides]
     if not examples:
         return None
@@ -108,7 +117,8 @@ def _printed(side: Node) -> set[Node]:
 
 def _fixed_by(given: Given) -> Node | None:
     letters = _printed(given.link)
-    is_plain = given.link.sign in "=≈" and not given.link.find(Call) and not given.link.find(Moment)
+    is_one_value = given.link.sign in "=≈" or (isinstance(given.link.right, Listed) and not given.link.right.parts[1:])
+    is_plain = is_one_value and not given.link.find(Call) and not given.link.find(Moment)
     return letters.pop() if given.origin == "given" and is_plain and len(letters) == 1 else None
 
 

@@ -11,6 +11,8 @@ from mlesite.notation.writing import plain
 
 Operator = Moment | Probability
 
+_USUAL_CONSTANTS = frozenset("C")
+
 
 def operators_in(node: Node, premises: Premises) -> list[Operator]:
     return [part for part in premises.within(node) if isinstance(part, Operator)]
@@ -46,7 +48,8 @@ def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
             left = stand_in.link.left
             chance = replace(chance, firm=chance.firm | {plain(left)}, stand_ins=(*chance.stand_ins, stand_in))
             premises = replace(premises, chance=chance)
-    steady = frozenset(name for name in outside_operators(link, premises) if not chance.is_firm(name))
+    may_be_constant = outside_operators(link, premises) | _USUAL_CONSTANTS
+    steady = frozenset(name for name in may_be_constant if not chance.is_firm(name))
     premises = replace(premises, chance=replace(chance, steady=steady))
     for operator in operators_in(link, premises):
         _check(operator, premises)
@@ -107,6 +110,10 @@ def _check(operator: Operator, premises: Premises) -> None:
             raise Unreadable(message, "Use a small letter for the observed value, and a capital for the variable.")
     for law in premises.chance.laws:
         parameters = premises.letters_of(*law.parameters)
+        under = operator.under if isinstance(operator, Moment) else ""
+        if letter_of(law.subject) in inside and law.distribution and under not in {"", "θ", *parameters}:
+            message = f"{under} is no parameter of the distribution of {plain(law.subject)}"
+            raise Unreadable(message, "Leave out the subscript.")
         if letter_of(law.subject) in inside and any(map(premises.chance.is_firm, parameters)):
             raise Unreadable(f"the distribution of {plain(law.subject)} has a random parameter")
 

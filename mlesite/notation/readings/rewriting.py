@@ -34,10 +34,8 @@ def varies_in(chain: Chain, premises: Premises) -> str:
     head = chain[0].left
     letters = {name for name in premises.names_of(*chain) if not premises.defines(name)}
     if isinstance(head, Call):
-        slots = head.head.slots
-        bar = next((place for place, slot in enumerate(slots) if slot.separator in ("∣", ";")), len(slots))
         by_parameter = dict(zip(head.head.parameters, head.arguments, strict=True))
-        arguments = [by_parameter[slot.parameter] for slot in slots[:bar] if slot.parameter]
+        arguments = [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]
     elif isinstance(head, Unknown):
         bar = next((place for place, text in enumerate(head.frame) if "∣" in text or ";" in text), len(head.frame))
         arguments = list(head.arguments[:bar])

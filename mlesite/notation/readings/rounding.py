@@ -94,7 +94,7 @@ def _forwards(exact: Node, after: Node) -> Comparison:
         return _either(whole, Comparison(holds, rounded))
     shapes_mislead = Some(tuple(pair.numeral.is_far_from(pair.part) for pair in pairings[0]))
     stands = Some((rounded, Every((whole.stands, shapes_mislead)), Link(exact, "=", after)))
-    return Comparison(Some((holds, Link(exact, "=", after))), stands)
+    return Comparison(Some((holds, Every((Link(exact, "=", after), shapes_mislead)))), stands)
 
 
 def _pairings(before: Node, after: Node, is_magnified: bool) -> Iterator[list[_Pair]]:

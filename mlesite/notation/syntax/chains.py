@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import is_range, words
+from mlesite.notation.printed.layout import is_range, trimmed, words
 from mlesite.notation.printed.signs import COMPARISONS
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.statement import Chain, Clause
@@ -26,7 +26,7 @@ def read_clause(row: Row, read: Read) -> Clause:
     """Chains with commas between them. A side that cannot be read is `Unread`."""
     if is_range(row):
         row = (row[0], replace(row[1], text="∈"), Atom("bracket", "{}", (row[2:],)))
-    row = _each_observation(row)
+    row = _each_observation(_one_of(row))
     for before, after in pairwise(split(row, ",")):
         digits = [atom.text for atom in before[-1:] + after[:1] if atom.kind == "number"]
         has_letters = any(atom.is_name for atom in atoms_in(after))
@@ -81,6 +81,16 @@ def whole_sample(row: Row) -> tuple[Atom, Row, Row] | None:
     if starts != ["1", "2"][: len(starts)] or not last[0].sub:
         return None
     return replace(first[0], sub=(Atom("letter", "i"),)), first[0].sub, last[0].sub
+
+
+def _one_of(row: Row) -> Row:
+    """x = 2 or x = 3 is x ∈ {2, 3}."""
+    pieces = split(tuple(Atom("sign", "∨") if words(atom) == "or" else atom for atom in row), "∨")
+    are_alike = all(piece[:2] == row[:2] and sum(atom.is_relation for atom in piece) == 1 for piece in pieces)
+    if len(pieces) < 2 or not are_alike or len(row) < 2 or not row[1].is_sign("="):
+        return row
+    members = tuple(atom for piece in pieces for atom in (Atom("sign", ","), *trimmed(piece[2:])))[1:]
+    return row[0], replace(row[1], text="∈"), Atom("bracket", "{}", (members,))
 
 
 def _each_observation(row: Row) -> Row:

@@ -1,7 +1,10 @@
 """E, Var, Cov and Pr, indicators, and named densities."""
 
+from dataclasses import replace
+
 from mlesite.notation.distributions import Distribution
 from mlesite.notation.names.heads import pieces_of
+from mlesite.notation.names.usage import SEPARATORS
 from mlesite.notation.printed.atoms import Atom
 from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, stem
@@ -21,8 +24,11 @@ from mlesite.notation.tree import (
     Node,
     Probability,
     Root,
+    minus,
 )
 from mlesite.notation.unreadable import Unreadable
+
+_OPPOSITES = {">": "≤", "≥": "<"}
 
 
 def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
@@ -86,6 +92,11 @@ def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
             return probability, bracket
     if word.sub:
         raise Unreadable(f"the checker cannot follow the subscript of this {word.text}")
+    inside = bracket.parts[0]
+    signs = [atom.text for atom in inside if atom.is_relation or atom.is_sign(*SEPARATORS)]
+    if signs in ([">"], ["≥"]) and not bracket.sup:  # so that an event and its complement are known to add up to 1
+        opposite = tuple(replace(atom, text=_OPPOSITES[atom.text]) if atom.is_relation else atom for atom in inside)
+        return minus(ONE, unknown_call(cursor, "P", replace(bracket, parts=(opposite,)))), bracket
     return unknown_call(cursor, "P", bracket), bracket
 
 

@@ -12,12 +12,13 @@ from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.layout import CONDITIONS, is_bound, is_range, trimmed, words
 from mlesite.notation.printed.signs import ARROWS
-from mlesite.notation.printed.spelling import atoms_in, is_square, label
+from mlesite.notation.printed.spelling import ACCENTS, atoms_in, has_accent, is_square, label, stem
 from mlesite.notation.readings.vectors import check_binding
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.chains import read_conditions
 from mlesite.notation.syntax.statements import is_every_index, read_side
 from mlesite.notation.tree import (
+    Apply,
     Branch,
     Call,
     Cases,
@@ -109,15 +110,16 @@ def is_new(link: Defining, vocabulary: Vocabulary) -> bool:
         is_defined = any(clash(head, definition.head) for definition in vocabulary.definitions)
         is_in_use = any(label(left[0]) in definition.body.free for definition in vocabulary.definitions)
         is_in_body = not head.slots and any(label(atom) == label(left[0]) for atom in atoms_in(link.right))
-        if is_defined or is_in_use or is_in_body or (vocabulary.heads(head.letter) and _is_a_call(left, vocabulary)):
+        is_a_call = vocabulary.heads(head.letter) and isinstance(_read_if_known(left, vocabulary), Call)
+        if is_defined or is_in_use or is_in_body or is_a_call:
             return False
     return True
 
 
-def _is_a_call(left: Row, vocabulary: Vocabulary) -> bool:
+def _read_if_known(left: Row, vocabulary: Vocabulary) -> Node | None:
     with suppress(Unreadable):
-        return isinstance(read_side(left, vocabulary), Call)
-    return False
+        return read_side(left, vocabulary)
+    return None
 
 
 def read_definitions(link: Defining, vocabulary: Vocabulary, source: int) -> list[Definition]:
@@ -145,7 +147,9 @@ def with_parameters(link: Defining, vocabulary: Vocabulary) -> Vocabulary:
 
 def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> Definition:
     name = label(left[0])
-    head = keeping(head, vocabulary.names_of(body), name)
+    head = keeping(head, _varying_in(body, left, vocabulary), name)
+    if head.slots and not head.parameters and isinstance(_read_if_known(left, vocabulary), Apply):
+        raise Unreadable(f"{name} is a known function, so this is a claim", "Drop the mark.")
     if any(clash(head, definition.head) for definition in vocabulary.definitions):
         raise Unreadable(f"{printed(head)} is already defined on this page", "Choose another letter, or drop the mark.")
     if head.slots and any(name in d.body.free - set(d.head.parameters) for d in vocabulary.definitions):
@@ -159,7 +163,17 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         raise Unreadable(f"{name} is defined in terms of itself", "To state an equation, mark it {.given}.")
     check_binding(name, body)
     if is_operator and head.slots and not head.parameters:
-        with suppress(Unreadable):
-            if isinstance(quantity := read_side(left, vocabulary), Moment | Probability):
-                return Definition(head, body, fact=Link(quantity, "=", body))
+        quantity = _read_if_known(left, vocabulary)
+        if quantity and quantity.has(Moment, Probability):
+            return Definition(head, body, fact=Link(quantity, "=", body))
     return Definition(head, Root(body) if len(left) == 1 and is_square(left[0]) else body)
+
+
+def _varying_in(body: Node, left: Row, vocabulary: Vocabulary) -> frozenset[str]:
+    """Var(p̂) = p̂(1 − p̂)/n plugs an estimate in, and is no rule for Var(2p̂)."""
+    names, word = vocabulary.names_of(body), stem(label(left[0]))
+    if len(left) == 1 or word not in {*MOMENTS, "SE", "se"}:
+        return names
+    averaged = vocabulary.names_of(*(node for node in vocabulary.within(body) if isinstance(node, Moment)))
+    may_be_a_function = word in ("E", "V", "SE", "se", "SD", "sd")
+    return averaged | {name for name in names if may_be_a_function and not has_accent(name, ACCENTS)}

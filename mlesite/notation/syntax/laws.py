@@ -8,7 +8,7 @@ from mlesite.notation.names.usage import split_at
 from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.layout import CONDITIONS, words
-from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments
+from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments, spelt
 from mlesite.notation.syntax.chains import whole_sample
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import Formulas, read_parameters, with_parameters
@@ -19,6 +19,7 @@ from mlesite.notation.unreadable import Unreadable
 DRAWN = Name(r"\text{value}")  # stands for the random variable in a law's formulas
 
 _UNSPECIFIED = frozenset("FGPfgp𝒟")
+_BINOMIAL_PARAMETERS = re.compile(r"([nmN]|\d+),([pθπ]|0\.\d+)")  # B(a, b) is a beta distribution elsewhere
 _INDEPENDENT = re.compile(r"(iid|ind|indep|independent|independently)")
 
 
@@ -54,7 +55,7 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
     sign = line[len(left)]
     beside = [atom for atom in line if atom.is_name and _INDEPENDENT.fullmatch(_letters((atom,)))]
     note = _letters((*sign.sub, *sign.sup, *beside))
-    if len(right) != 1 or (note and not _INDEPENDENT.fullmatch(note)):
+    if len(right) != 1 or ((note or sign.sub or sign.sup) and not _INDEPENDENT.fullmatch(note)):
         raise Unreadable("the checker reads one ∼, with nothing on it but iid or ind")
     left, named = (tuple(atom for atom in row if atom not in beside) for row in (left, right[0]))
     sample = whole_sample(left)
@@ -98,8 +99,12 @@ def _law(cursor: Cursor, subject: Name | Element, row: Row) -> Law:
     # F(d₁, d₂) and P(λ) are named distributions, and f(x∣θ) is none.
     if is_unspecified and (not inside or spelling.islower()) and not name[0].sub:
         return Law(subject, None)
-    if any(not atom.is_name or atom.sub or atom.sup for atom in name) or not inside:
+    if any(not atom.is_name or atom.sub or atom.sup for atom in name) or not name or not inside:
         raise Unreadable("the checker cannot read this distribution", r"Write as in X \sim \mathrm{Bin}(n, p).")
+    if row[-1].text == "{}":
+        raise Unreadable("braces may make this a distribution on whole numbers", "Use round brackets if they do not.")
+    if spelling == "B" and _BINOMIAL_PARAMETERS.fullmatch(spelt(inside)):
+        spelling = "Bin"
     distribution = distribution_called(spelling, cursor.vocabulary.conventions)
     parameters = read_parameters(cursor, distribution, split(inside, ","))
     return Law(subject, distribution, parameters, with_parameters(cursor, distribution, parameters, DRAWN))

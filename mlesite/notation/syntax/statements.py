@@ -42,7 +42,8 @@ def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
     if condition and not is_every_index(condition):
         if any(atom.is_sign(*ARROWS) for atom in line):
             raise Unreadable("it is unclear which side of the arrow this condition is for", "", line[start].relation)
-        return _conditional(claimed, condition, words(line[start]) in FOR_ALL, vocabulary)
+        for_all = words(line[start]) in FOR_ALL or spelt(condition[1:]) == "∈ℝ"
+        return _conditional(claimed, condition, for_all, vocabulary)
     pieces = split(claimed, *ARROWS)
     clauses = (*(_clause(piece, vocabulary) for piece in pieces[:-1]), _clause(pieces[-1], vocabulary, True))
     for clause in clauses[1:-1]:

@@ -38,6 +38,8 @@ def _is_a_label(cursor: Cursor, piece: Row, may_be_event: bool) -> bool:
     vocabulary, names = cursor.vocabulary, [atom for atom in piece if atom.is_name]
     if len(piece) == len(names) == 1 and not piece[0].sub and vocabulary.is_list(family(piece[0])):
         return True
+    if spelt(piece) in ("+", "−"):  # the result of a test
+        return True
     if any(atom.kind == "text" or is_bold(atom.text) for atom in names):
         return True
     runs = any(mark.text in vocabulary.usage.summed for atom in names for mark in atom.sub)

@@ -8,11 +8,11 @@ from sympy import Add, Expr, Mul, S, Symbol
 
 from mlesite.proof.calculus.series import standard_series
 from mlesite.proof.failures import Obstacle, Undecided
-from mlesite.proof.signs.algebra import coefficients, multiply_out
+from mlesite.proof.signs.algebra import coefficients, factors, multiply_out
 from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, Signs, all_of, any_of, times
 from mlesite.proof.signs.reading import plain_signs
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import INDEX, Element, Total
+from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
 
 _MOST_SPLIT_OFF = 5
 
@@ -66,7 +66,8 @@ def difference(total: Expr, other: Expr) -> Expr | None:
     return None if terms.has(S.NaN, S.ComplexInfinity, sympy.I) else terms
 
 
-def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr:
+def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region, is_final: bool) -> Expr:
+    """`is_final` says that nothing will be varied in the result, so that it can be a symbol of its own."""
     parts = []
     for factor in Mul.make_args(term):
         base, power = factor.as_base_exp()
@@ -74,9 +75,27 @@ def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Regi
             parts.append(base ** sum_of(power, index, lower, upper, region))
         elif region.proves(Fact(factor, POSITIVE)):
             parts.append(sympy.exp(sum_of(sympy.log(factor), index, lower, upper, region)))
+        elif is_final and not factor.has(INDEX):
+            parts.append(variable(f"product#{sympy.srepr(factor.xreplace({index: INDEX}))} {lower} {upper}"))
         else:
             raise Undecided(Obstacle.UNSIGNED_FACTORS)
     return Mul(*parts)
+
+
+def as_one_sum(value: Expr, region: Region) -> Expr:
+    """The same value, with its sums gone if their terms add up to a constant, as p_i and 1 − p_i do."""
+    totals = sorted(value.atoms(Total), key=sympy.default_sort_key)
+    if len(totals) < 2 or len({total.args[1:] for total in totals}) > 1:
+        return value
+    rest, terms = multiply_out(value), S.Zero
+    for total in totals:
+        line = coefficients(rest, total)
+        if not line or max(line) != 1 or line[1].has(INDEX):
+            return value
+        rest, terms = line.get(0, S.Zero), terms + line[1] * total.args[0]
+    term = Mul(*(base**power for base, power in factors(region.normal(terms))))
+    _, lower, upper = totals[0].args
+    return value if term.has(INDEX) else rest + (upper - lower + 1) * term
 
 
 def bounds(total: Expr, term: Expr, count: Expr, limits: set[Expr], region: Region) -> Iterator[Condition]:

@@ -136,12 +136,19 @@ def _narrowed(averager: Averager, span: Span, bounds: Bounds, whole: bool) -> Sp
         if whole:
             lower = sympy.ceiling(bound) if 0 in signs else sympy.floor(bound) + 1
             upper = sympy.floor(bound) if 0 in signs else sympy.ceiling(bound) - 1
-        if -1 not in signs and _order(averager, lower - span.lower) <= NONNEGATIVE:
+        if -1 not in signs and _order(averager, _gap(lower, span.lower)) <= NONNEGATIVE:
             span = replace(span, lower=lower)
-        if 1 not in signs and _order(averager, upper - span.upper) <= NONPOSITIVE:
+        if 1 not in signs and _order(averager, _gap(upper, span.upper)) <= NONPOSITIVE:
             span = replace(span, upper=upper)
-    length = span.upper - span.lower + int(whole)
+    length = _gap(span.upper, span.lower) + int(whole)
+    if whole and length.is_finite and _order(averager, length) == NONNEGATIVE:
+        raise Fork(length)
     return None if length == 0 or _order(averager, length) <= NONPOSITIVE else span
+
+
+def _gap(first: Expr, second: Expr) -> Expr:
+    """SymPy leaves ∞ − x alone unless it knows x to be finite."""
+    return first if first.is_infinite else -second if second.is_infinite else first - second
 
 
 def _normal(averager: Averager, variable: Expr, span: Span | None) -> Expr:
@@ -171,4 +178,4 @@ def _normal(averager: Averager, variable: Expr, span: Span | None) -> Expr:
     lower, upper = (
         sympy.sign(end) if end.is_infinite else sympy.erf((end - mean) / spread) for end in (span.lower, span.upper)
     )
-    return (upper - lower) / 2
+    return region.normal((upper - lower) / 2)

@@ -20,7 +20,7 @@ from mlesite.proof.probability.sources import (
     sources_in,
 )
 from mlesite.proof.signs.algebra import multiply_out
-from mlesite.proof.signs.facts import substitute
+from mlesite.proof.signs.facts import NONNEGATIVE, Fact, substitute
 from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
@@ -76,7 +76,11 @@ class Averager:
         named = [source for source in sources if named_law(source, chance)]
         if named and (product.has(Total) or not product.is_polynomial(*named)):
             raise Undecided(Obstacle.NO_MOMENT)
-        return self.as_given(Mean(product))
+        mean = self.as_given(Mean(product))
+        if product.is_Pow and product.exp == 2 and not self.scope.own:  # no variance is negative
+            variance = Fact(mean - self.mean(product.base) ** 2, NONNEGATIVE)
+            self.translation.region = self.translation.region.knowing(variance)
+        return mean
 
     def as_given(self, mean: Expr) -> Expr:
         """What is given of the mean of X_i holds at every index."""
@@ -103,10 +107,7 @@ class Averager:
         if len(pieces) > 1 and has_one_range and len(pieces) <= _MOST_FACTORS and rows_are_independent(sources, chance):
             return self.by_cumulants(pieces, span)
         if len(sums) == 1:
-            return self.summed(
-                lambda inner, index: inner.mean(sums[0].args[0].xreplace({INDEX: index}) * rest),
-                span,
-            )
+            return self.summed(lambda inner, index: inner.mean(sums[0].args[0].xreplace({INDEX: index}) * rest), span)
         return self.unknown(Mul(*factors))
 
     def summed(self, term: Callable[["Averager", Expr], Expr], span: Span) -> Expr:

@@ -56,6 +56,7 @@ def search(
     is_hard = any(total.args[2].is_Integer for total in totals) or len(list(_equations_in_sums(premises))) > 1
     push(-1 if is_hard else _COST_OF_A_SAMPLE, partial(samples, premises))
     cost_of_solving = 1 if premises.chance.in_use else _COST_OF_SOLVING
+    has_laws = bool(premises.chance.laws)  # each point then takes an integral or a series
     tried: list[Point] = []
     effort = trials * _VISITS_PER_TRIAL
     while queue and effort > 0 and len(tried) < trials:
@@ -74,7 +75,7 @@ def search(
                     if (found := test(world)) is not None:
                         return found
                 except Undecided as failure:  # what stops the test at one point where it is defined tends to at all
-                    trials -= 0 if isinstance(failure, Undefined) else _COST_OF_NO_ANSWER
+                    trials -= 0 if isinstance(failure, Undefined) else _COST_OF_NO_ANSWER * (1 + 3 * has_laws)
                 tried.append(world.used)
         except Unassigned as missing:
             push(cost + cost_of_solving, partial(critical_points, premises, point, missing.coordinate, tested))

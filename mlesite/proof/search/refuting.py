@@ -6,6 +6,7 @@ import sympy
 from sympy import Expr
 
 from mlesite.notation import tree
+from mlesite.notation.readings.numerals import numeral_in
 from mlesite.notation.tasks import Goal, Question
 from mlesite.notation.tree import Node
 from mlesite.proof.failures import NoMaximiser
@@ -48,6 +49,7 @@ def _refuted(question: Question, world: PointWorld) -> Refuted:
         return Refuted(question, witness)
     if link.sign in "∈≈" or link.find(tree.CutShort):
         is_leftwards = tree.literal(question.exact) is not None or isinstance(question.exact, tree.CutShort)
+        is_leftwards = is_leftwards and not numeral_in(link.right)
         exact = (
             link.right if is_leftwards and link.sign != "∈" and not link.right.find(tree.CutShort) else question.exact
         )

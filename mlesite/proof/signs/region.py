@@ -55,7 +55,7 @@ class Region:
     def plainly_proves(self, condition: Condition) -> bool:
         """Without cutting the region up. Most identities are plainest before their symbols are replaced."""
         if not isinstance(condition, Fact):
-            return False
+            return (all if isinstance(condition, AllOf) else any)(map(self.plainly_proves, condition.parts))
         if plain_signs(condition.value) <= condition.signs:
             return True
         return condition.signs == ZERO and (is_zero(condition.value) or is_zero(self.normal(condition.value)))

@@ -69,7 +69,11 @@ def combined(translation: Translation, kind: str, name: str, body: Body, span: S
         if upper.is_infinite:
             raise Undecided(Obstacle.NO_CLOSED_FORM)
     term = _without_zeros(translation, term, index, span)
-    value = (sum_of if kind == "sum" else product_of)(term, index, lower, upper, translation.within(inside))
+    if kind == "sum":
+        value = sum_of(term, index, lower, upper, translation.within(inside))
+    else:
+        is_final = not scope.own and scope.tosses is None and not upper.has(INDEX) and not lower.has(INDEX)
+        value = product_of(term, index, lower, upper, translation.within(inside), is_final)
     translation.methods.append(Method.SUMS)
     if kind == "sum" and not isinstance(value, Total):
         _learn_of_sum(translation, value, term, index, span, scope)
