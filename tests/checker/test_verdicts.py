@@ -26,7 +26,7 @@ CASES = [line.split(maxsplit=1) for line in LINES if line and not line.startswit
 
 
 def expanded(markdown):
-    name = markdown.split()[0]
+    name, markdown = markdown.split()[0], markdown.replace("¶", "\n")
     return markdown.replace(name, PREAMBLES[name] + "\n\n") if name in PREAMBLES else markdown
 
 

@@ -3,6 +3,8 @@ from projects import UNVERIFIED, problem_of, read
 
 LOOSE = [
     r"$\hat\theta$ = 0.4",
+    "$1+1$ $=$ $3$",
+    r"$\sqrt2$ $\approx$ 1.5",
     "0.4 ≈ $x$",
     "$a$ < $b$",
     "$a$ &le; $b$",
