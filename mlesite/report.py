@@ -27,7 +27,7 @@ def problems_text(outcome: Build) -> str:
         path = outcome.root / file
         return _lines(path) if is_in_bounds(path, outcome.root) else []
 
-    return "".join(_described(problem, lines(problem.place.file)) for problem in outcome.problems)
+    return "".join(described(problem, lines(problem.place.file)) for problem in outcome.problems)
 
 
 def _lines(path: Path) -> list[str]:
@@ -37,7 +37,7 @@ def _lines(path: Path) -> list[str]:
         return []
 
 
-def _described(problem: Problem, lines: list[str]) -> str:
+def described(problem: Problem, lines: list[str]) -> str:
     place = problem.place
     shown = [f"{place.file}:{place.line}:{place.column}: error: {problem.message}"]
     if place.line <= len(lines):
@@ -56,16 +56,16 @@ def summary(outcome: Build) -> str:
         "wrong" if (verdict["status"], verdict["fault"]) == ("refuted", "none") else verdict["status"]
         for verdict in (finding.verdict for finding in outcome.findings)
     )
-    parts = [_counted(outcome.pages, "page"), f"{_counted(counts['proved'], 'claim')} proved"]
+    parts = [counted(outcome.pages, "page"), f"{counted(counts['proved'], 'claim')} proved"]
     if counts["wrong"]:
         parts.append(f"{counts['wrong']} wrong on purpose")
     parts.append(f"{counts['unchecked']} unchecked")
     if outcome.problems:
-        parts.append(_counted(len(outcome.problems), "problem"))
+        parts.append(counted(len(outcome.problems), "problem"))
     return ", ".join(parts)
 
 
-def _counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
@@ -87,14 +87,14 @@ def as_json(outcome: Build) -> str:
 
 
 @contextmanager
-def progress_line() -> Iterator[Progress]:
+def progress_line(doing: str = "Proving and drawing") -> Iterator[Progress]:
     """A line that counts jobs on a terminal, and is gone when they are done."""
     due, shown = time.monotonic() + QUIET_SECONDS, ""
 
     def show(done: int, known: int) -> None:
         nonlocal due, shown
         if sys.stderr.isatty() and time.monotonic() >= due:
-            due, shown = time.monotonic() + 0.1, f"Proving and drawing: {done} of {known}"
+            due, shown = time.monotonic() + 0.1, f"{doing}: {done} of {known}"
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:
