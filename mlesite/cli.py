@@ -43,8 +43,9 @@ def _parser() -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="check everything, then write the site")
     check = commands.add_parser("check", help="make the same checks, and write no site")
     serve = commands.add_parser("serve", help="preview on this computer, rebuilt and reloaded on each save")
+    audit = commands.add_parser("audit", help="look for errors in notes as they are, with no project and no marks")
     new = commands.add_parser("new", help="start a project")
-    for parsed, command in ((build, _build), (check, _check), (serve, _serve), (new, _new)):
+    for parsed, command in ((build, _build), (check, _check), (serve, _serve), (audit, _audit), (new, _new)):
         parsed.set_defaults(command=command)
     for parsed in (build, check, serve):
         parsed.add_argument("project", nargs="?", type=Path, default=Path(), help="the folder that holds content/")
@@ -52,7 +53,9 @@ def _parser() -> argparse.ArgumentParser:
         parsed.add_argument("--no-cache", action="store_true", help="neither use nor keep earlier results")
     build.add_argument("--out", type=Path, metavar="DIR", help="where to write (default: site/ in the project)")
     build.add_argument("--url", type=_address, default="", help="the site's address (default: url in site.toml)")
-    check.add_argument("--json", action="store_true", help="print every claim and problem as one JSON object")
+    audit.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a .md, .qmd or .Rmd file, or a folder")
+    for parsed in (check, audit):
+        parsed.add_argument("--json", action="store_true", help="print every claim and problem as one JSON object")
     serve.add_argument("--port", type=int, default=8000, metavar="N", help="(default: 8000; 0 takes any free port)")
     new.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
     return parser
@@ -106,6 +109,21 @@ def _check(options: argparse.Namespace) -> int:
     else:
         sys.stderr.write(report.problems_text(outcome))
         print(f"Checked {report.summary(outcome)}")
+    return PROBLEMS if outcome.problems else OK
+
+
+def _audit(options: argparse.Namespace) -> int:
+    from mlesite import report
+    from mlesite.audit.run import audit
+    from mlesite.audit.summary import summary, suspects_text
+
+    with report.progress_line("Auditing formulas") as progress:
+        outcome, sources = audit(options.paths, progress)
+    if options.json:
+        print(report.as_json(outcome))
+    else:
+        sys.stderr.write(suspects_text(outcome, sources))
+        print(f"Audited {summary(outcome)}")
     return PROBLEMS if outcome.problems else OK
 
 

@@ -27,8 +27,9 @@ MAY_IMPORT = {
     "pipeline": {"cache", "project", "jobs", "output"},
     "report": {"disk", "jobs", "pipeline"},
     "preview": {"disk", "markdown", "project", "jobs", "output", "pipeline", "report"},
+    "audit": {"notation", "markdown", "proof", "numeric", "wording", "checker", "jobs", "pipeline", "report"},
     "new": {"output"},
-    "cli": {"disk", "project", "output", "pipeline", "report", "preview", "new"},
+    "cli": {"disk", "project", "output", "pipeline", "report", "preview", "audit", "new"},
     "__main__": {"cli"},
 }
 HOMES = {"sympy": {"proof"}, "matplotlib": {"figures"}}

@@ -1,0 +1,1 @@
+"""Errors in notes that have no marks: a policy that says what to ask the checker, and which answers to report."""

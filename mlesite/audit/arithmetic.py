@@ -1,0 +1,98 @@
+"""The other ways in which a link between numbers may be meant."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+from mpmath import mp
+
+from mlesite.notation import tree
+from mlesite.notation.premises import Premises
+from mlesite.notation.readings.numerals import numeral_in
+from mlesite.notation.tasks import Question
+from mlesite.notation.tree import Link, Node
+from mlesite.numeric.evaluation import Allowance, Missing
+from mlesite.numeric.evaluator import Evaluator
+from mlesite.numeric.numbers import Abstain, NoValue, Real, inexact
+
+_WORK = 40_000
+# Shares of the larger side.
+_NOISE = 1e-9
+_CARRIED = 0.005  # from a calculator that kept more digits than the page shows
+_ROUGH = 0.1
+
+
+def is_surely_miscounted(question: Question) -> bool:
+    """Not where rounding, a log's base, degrees or a percent sign would make up the difference."""
+    link, premises = question.link, question.premises
+    if numeral_in(link.left) and numeral_in(link.right):  # 0 = 1 ends a proof by contradiction
+        return False
+    if link.has(tree.PlusMinus, tree.Tuple, tree.CutShort, tree.Antiderivative):
+        return False
+    try:
+        return all(_is_far_out(reading, premises) for reading in dict.fromkeys(_readings(link)))
+    except (NoValue, Abstain, Missing):
+        return False
+
+
+def has_decimals(question: Question) -> bool:
+    return any(_places(node) for node in question.premises.within(question.link))
+
+
+def _readings(link: Link) -> Iterator[Link]:
+    yield link
+    for change in (partial(_to_base, base=2), partial(_to_base, base=10), _in_degrees, _without_percent):
+        yield link.with_parts(partial(tree.rewritten, change=change))
+
+
+def _to_base(node: Node, base: int) -> Node:
+    is_a_log = isinstance(node, tree.Apply) and node.function == "log"
+    return tree.Div(node, tree.Apply("log", (tree.numeral(base),))) if is_a_log else node
+
+
+def _in_degrees(node: Node) -> Node:
+    if isinstance(node, tree.Apply) and node.function in ("sin", "cos", "tan"):
+        radians = tree.Div(tree.Mul((*node.arguments, tree.Constant("π"))), tree.numeral(180))
+        return tree.Apply(node.function, (radians,))
+    return node
+
+
+def _without_percent(node: Node) -> Node:
+    return node.operand if isinstance(node, tree.Percent) else node
+
+
+def _is_far_out(link: Link, premises: Premises) -> bool:
+    left, right = (_value(side, premises) for side in link.parts)
+    size = max(abs(left), abs(right))
+    if link.sign == "≈" and not any(map(_places, link.right.walk())):
+        share = _ROUGH
+    else:
+        share = _CARRIED if any(map(_places, premises.within(link))) else _NOISE
+    rounding = _rounding_in(link.left, right, premises) + _rounding_in(link.right, left, premises)
+    return bool(mp.isfinite(size) and abs(left - right) > max(share * size, rounding))
+
+
+def _rounding_in(side: Node, other: Real, premises: Premises) -> Real:
+    """How far a side may be from what it was rounded from."""
+    value, numeral = _value(side, premises), numeral_in(side)
+    if not numeral:  # 0.07 may have been 0.068, but 0.5 is a half
+        rounded = {node for node in side.find(tree.Number) if _places(node) > 1}
+        return sum(abs(_value(_nudged(side, number), premises) - value) for number in rounded)
+    unit = inexact(numeral.unit) * (_value(numeral.scale, premises) if numeral.scale else 1)
+    if other and abs(other / unit - mp.nint(other / unit)) <= _NOISE * abs(other / unit):
+        return 0  # it has digits enough for the exact value
+    cut_short = min(unit, abs(other) * _ROUGH)
+    return cut_short if numeral.is_whole else max(cut_short, unit / 2)
+
+
+def _nudged(side: Node, number: tree.Number) -> Node:
+    nudged = tree.numeral(Fraction(number.digits + "5"))
+    return tree.rewritten(side, lambda node: nudged if node == number else node)
+
+
+def _value(side: Node, premises: Premises) -> Real:
+    return inexact(Evaluator(premises, {}, Allowance(_WORK)).value(side))
+
+
+def _places(node: Node) -> int:
+    return len(node.digits.partition(".")[2]) if isinstance(node, tree.Number) else 0

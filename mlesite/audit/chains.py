@@ -1,0 +1,80 @@
+"""A formula as chains of sides with relations between them, before anything is known of its names."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from mlesite.audit.notes import Stated
+from mlesite.notation.mentions import lines_if_any
+from mlesite.notation.names.usage import MOMENTS, PROBABILITIES
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.layout import CONDITIONS, is_range, trimmed, words
+from mlesite.notation.printed.signs import ARROWS
+from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments
+
+_JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Link number k has `signs[k]` between `sides[k]` and `sides[k + 1]`."""
+
+    row: Row
+    sides: tuple[Row, ...]
+    signs: tuple[Atom, ...]
+    stated: Stated
+    has_company: bool  # a condition, an arrow or another chain on its line may be what makes it true
+
+    @property
+    def is_lone(self) -> bool:
+        return len(self.signs) == 1
+
+    @property
+    def defines(self) -> bool:
+        """It opens as x = … or f(x, y) = … do, and not as f(3) = …, f′(x) = … or E[X] = …"""
+        if not self.sides[0] or self.signs[0].text not in "=≔≡":
+            return False
+        name, *rest = self.sides[0]
+        if not name.is_name or (name.sup and (rest or not is_square(name))):
+            return False
+        if not rest:
+            return True
+        is_a_call = len(rest) == 1 and opens_arguments(rest[0]) and not rest[0].sup
+        if not is_a_call or name.text in {*MOMENTS, *PROBABILITIES, "log", "ln", "exp", "sin", "cos", "Γ"}:
+            return False
+        return all(atom.is_name or atom.is_sign(",", ";", "∣", "…") for atom in rest[0].parts[0])
+
+    def is_near(self, other: "Chain") -> bool:
+        """It stands in the other's section, or in one that holds it."""
+        within = self.stated.position.within
+        return other.stated.position.within[: len(within)] == within
+
+    def has_letters(self, side: int) -> bool:
+        return any(atom.kind == "letter" for atom in atoms_in(self.sides[side]))
+
+
+@lru_cache(maxsize=512)
+def chains_of(stated: Stated) -> tuple[Chain, ...]:
+    found = []
+    for line in lines_if_any(stated.mathml) if stated.mathml else ():
+        pieces = [piece for piece in _pieces(line) if any(atom.is_relation for atom in piece)]
+        for piece in pieces:
+            places = [place for place, atom in enumerate(piece) if atom.is_relation]
+            sides = tuple(piece[start + 1 : end] for start, end in pairwise((-1, *places, len(piece))))
+            has_company = len(piece) < len(line)
+            found.append(Chain(piece, sides, tuple(piece[place] for place in places), stated, has_company))
+    return tuple(found)
+
+
+def _pieces(line: Row) -> Iterator[Row]:
+    start = 0
+    for place, atom in enumerate(line):
+        if is_range(line[start:]):
+            return
+        # The comma of 1,000 or of 0,5 ends nothing, and the checker refuses the side that holds it.
+        is_in_a_number = [each.kind for each in line[max(place - 1, 0) : place + 2]] == ["number", "sign", "number"]
+        if (atom.is_sign(",", ";", ":") and not is_in_a_number) or atom.text in ARROWS or words(atom) in _JOINTS:
+            yield trimmed(line[start:place])
+            start = place + 1
+    yield line[start:]

@@ -1,0 +1,96 @@
+"""A chain as the checker itself reads it, with `name = …` for a definition and ∼ for a given."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from mlesite.audit.chains import Chain
+from mlesite.notation import tree
+from mlesite.notation.context import Surroundings, knowing_of, read_context
+from mlesite.notation.names.usage import Usage, usage_of
+from mlesite.notation.names.vocabulary import Vocabulary
+from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.spelling import atoms_in, family, label
+from mlesite.notation.readings.arrows import Asker
+from mlesite.notation.statement import Definition
+from mlesite.notation.syntax.definitions import defining, read_definitions
+from mlesite.notation.syntax.statements import read_statement
+from mlesite.notation.tasks import Question
+from mlesite.notation.unreadable import Unreadable
+from mlesite.values.claims import Context
+
+
+def questions_of(chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) -> dict[int, list[Question]]:
+    """By relation: each link with no definitions, then with those of functions, then with all that reach it."""
+    place, sentence = page.index(chain), chain.stated.position.sentence
+    # "…, where f(x) = x²" and "… for X ∼ N(0, 1)" reach back to the start of their sentence.
+    after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
+    before = [*page[:place], *(other for other in after if len(other.sides[0]) > 1 or not other.defines)]
+    before = [other for other in before if not other.stated.cues.is_denied]
+    laws = {family(other.row[0]): other for other in before if other.signs[0].text in ("∼", "⟂")}
+    givens = tuple(dict.fromkeys(law.stated.mathml for law in laws.values() if law.is_near(chain)))
+    around = read_context(Context(givens=givens), chain.stated.mathml)
+    usage = around.vocabulary.usage | Usage(matrices=matrices)
+    around = replace(around, vocabulary=replace(around.vocabulary, usage=usage))
+
+    latest = {label(other.row[0]): other for other in before if other.defines}
+    reaching = _needed_by(chain, [other for other in before if other in latest.values() and _reaches(other, chain)])
+    functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
+    found: dict[int, list[Question]] = {}
+    for definitions in dict.fromkeys(((), functions, reaching)):
+        for question in _asked(chain.row, _with_definitions(around, definitions, page)):
+            known = found.setdefault(question.link.relation, [])
+            known += [question] if question not in known else []
+    return found
+
+
+def _reaches(definition: Chain, chain: Chain) -> bool:
+    """A function lasts until it is defined again, a symbol for its section, and a number for its paragraph."""
+    if len(definition.sides[0]) > 1:
+        return True
+    if definition.has_letters(1):
+        return definition.is_near(chain)
+    return definition.stated.position.paragraph == chain.stated.position.paragraph
+
+
+def _needed_by(chain: Chain, definitions: list[Chain]) -> tuple[Chain, ...]:
+    needed: list[Chain] = []
+    names = {atom.text for atom in atoms_in(chain.row)}
+    for definition in reversed(definitions):
+        if definition.row[0].text in names:
+            needed.insert(0, definition)
+            names |= {atom.text for atom in atoms_in(definition.row)}
+    return tuple(needed)
+
+
+def _with_definitions(around: Surroundings, definitions: tuple[Chain, ...], page: Sequence[Chain]) -> Surroundings:
+    rows = [definition.row for definition in definitions]
+    vocabulary = replace(around.vocabulary, usage=around.vocabulary.usage | usage_of(rows))
+    vocabulary = knowing_of((), rows, vocabulary)
+    for definition in definitions:
+        made = _defined_by(definition, vocabulary, page.index(definition))
+        vocabulary = replace(vocabulary, definitions=(*vocabulary.definitions, *made))
+    return replace(around, vocabulary=vocabulary, premises=replace(around.premises, definitions=vocabulary.definitions))
+
+
+@lru_cache(maxsize=512)
+def _defined_by(chain: Chain, vocabulary: Vocabulary, source: int) -> Sequence[Definition]:
+    """By its first side that says what the name is: in L(θ) = p(x∣θ) = θ^k, by the last."""
+    for sign, side in zip(chain.signs, chain.sides[1:], strict=True):
+        if sign.text not in "=≔≡":
+            break
+        line = (*chain.sides[0], Atom("sign", "="), *side)
+        with suppress(Unreadable):
+            inside = replace(vocabulary, own=usage_of([line]))
+            made = read_definitions(defining(line, inside), inside, source)
+            if not any(definition.body.has(tree.Unknown, tree.Probability) for definition in made):
+                return made
+    return ()
+
+
+def _asked(row: Row, around: Surroundings) -> Iterator[Question]:
+    with suppress(Unreadable):
+        vocabulary = around.vocabulary_for([row])
+        for run in Asker(vocabulary.usage).statement(read_statement(row, vocabulary), around.premises):
+            yield from (link for link in run.links if isinstance(link, Question))

@@ -1,0 +1,69 @@
+"""The formulas round the one that is audited, read once."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from mlesite.audit.chains import Chain, chains_of
+from mlesite.audit.facts import Fact, letters_in
+from mlesite.audit.loose import Loosener
+from mlesite.audit.notes import Stated
+from mlesite.notation.names.usage import usage_of
+from mlesite.notation.premises import Chance, Premises
+from mlesite.notation.printed.atoms import Row
+from mlesite.notation.readings.comparisons import Comparison
+from mlesite.notation.tasks import Question
+from mlesite.notation.tree import Link, Moment, Name, Node
+from mlesite.notation.unreadable import Unreadable
+
+
+class Page:
+    def __init__(self, formulas: Sequence[Stated], speaks_of_matrices: bool) -> None:
+        self.chains = [chain for stated in formulas for chain in chains_of(stated)]
+        self.usage = usage_of(chain.row for chain in self.chains)
+        capitals = {name for name in self.usage.variables if name.isupper()} - self.usage.random
+        self.matrices = self.usage.matrices.union(capitals if speaks_of_matrices else ())
+        self._loosener = Loosener(self.usage)
+        self._sides: dict[Row, Node | None] = {}
+
+    def loose_sides(self, chain: Chain) -> list[Node | None]:
+        for row in chain.sides:
+            if row not in self._sides:
+                try:
+                    self._sides[row] = self._loosener.read(row)
+                except Unreadable:
+                    self._sides[row] = None
+        return [self._sides[row] for row in chain.sides]
+
+    def loose_question(self, link: Link) -> Question:
+        chance = Chance(in_use=link.has(Moment), firm=self.usage.random)
+        return Question(link, link.left, Comparison(link, link), Premises(chance=chance))
+
+    def others(self, chain: Chain) -> list[Chain]:
+        """The nearest first, and those above before those below."""
+        place = self.chains.index(chain)
+        ordered = (*reversed(self.chains[:place]), *self.chains[place + 1 :])
+        return [other for other in ordered if not other.stated.cues.is_denied]
+
+    def equal_sides(self, chain: Chain) -> list[Node]:
+        """Those of its opening run of equalities that can be read."""
+        length = next((place for place, sign in enumerate(chain.signs) if sign.text not in "=≔≡"), len(chain.signs))
+        return [side for side in self.loose_sides(chain)[: length + 1] if side]
+
+    def facts_for(self, chain: Chain, only_firm: bool = False) -> list[Fact]:
+        """A letter's value may be that of one example, and another section may use the letter for something else."""
+        others = [other for other in self.others(chain) if not only_firm or other.is_near(chain)]
+        facts = dict.fromkeys(fact for other in others for fact in self._facts_in(other))
+        return [fact for fact in facts if not only_firm or not isinstance(fact.part, Name) or letters_in(fact.value)]
+
+    def _facts_in(self, chain: Chain) -> Iterator[Fact]:
+        """A chain says what its first side comes to, and what the side before its last does."""
+        sides = self.equal_sides(chain)
+        if len(sides) > 1:
+            pairs = [(sides[0], sides[-1]), (sides[0], sides[1]), *pairwise(sides[-2:]), (sides[-1], sides[0])]
+            yield from (Fact(part, value) for part, value in pairs if letters_in(part) and part != value)
+
+
+@lru_cache(maxsize=2)
+def page_of(formulas: tuple[Stated, ...], speaks_of_matrices: bool) -> Page:
+    return Page(formulas, speaks_of_matrices)

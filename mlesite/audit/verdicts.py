@@ -1,0 +1,103 @@
+"""From a formula among its neighbours to a worded verdict on each of its links. A worker does this."""
+
+from dataclasses import replace
+from decimal import Context
+from fractions import Fraction
+
+from mlesite.audit.arithmetic import has_decimals
+from mlesite.audit.chains import Chain, chains_of
+from mlesite.audit.findings import Confirmed, Finding, PassedOver, Suspect
+from mlesite.audit.loose import open_operators
+from mlesite.audit.notes import Stated
+from mlesite.audit.page import page_of
+from mlesite.audit.policy import findings_on
+from mlesite.notation.readings.numerals import numeral_in
+from mlesite.notation.tree import Neg, Number, literal
+from mlesite.notation.writing import plain
+from mlesite.proof.outcomes import Refuted, Value
+from mlesite.values.claims import Verdict, bare_verdict
+from mlesite.wording.proofs import how
+from mlesite.wording.refutations import refutation
+from mlesite.wording.text import as_plain, listed, quoted
+
+_LONGEST_QUOTE = 60  # characters; the source is shown under the message anyway
+_DIGITS = 8
+_REASONS = {
+    "definition": "taken as a definition",
+    "given": "taken as a given",
+    "denied": "its mark or its sentence says that it is not claimed",
+    "unread": "the checker cannot read this",
+    "open": "neither proved nor surely wrong: it may be an equation, an assumption or a step that uses one",
+    "follows a suspect": "it starts from a suspect side",
+}
+
+
+def verdicts_on(formula: Stated, neighbours: tuple[Stated, ...], speaks_of_matrices: bool) -> list[Verdict]:
+    page = page_of(neighbours, speaks_of_matrices)
+    verdicts = [
+        _verdict(finding, chain, place)
+        for chain in chains_of(formula)
+        for place, finding in enumerate(findings_on(chain, page))
+    ]
+    return verdicts or [bare_verdict("unchecked", _REASONS["unread"])]
+
+
+def _verdict(finding: Finding, chain: Chain, place: int) -> Verdict:
+    relation = chain.signs[place].relation
+    match finding:
+        case Confirmed(proof, needs):
+            supposed = (", supposing ", *listed(needs, " and ")) if needs else ()
+            used = [definition.head.letter for definition in proof.question.premises.definitions]
+            defined = f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}" if used else ""
+            return bare_verdict("proved", as_plain((*how(proof), defined, *supposed)), relation=relation)
+        case PassedOver(reason):
+            return bare_verdict("unchecked", _REASONS[reason], relation=relation)
+        case Suspect(blames_the_left=blames_the_left):
+            finding = replace(finding, refutation=_in_decimals(finding.refutation))
+            blamed = chain.signs[max(place - blames_the_left, 0)].relation
+            return bare_verdict("refuted", _message(finding, chain, place), _hint(finding), blamed)
+
+
+def _message(suspect: Suspect, chain: Chain, place: int) -> str:
+    (_, *counterexample), _ = refutation(suspect.refutation)
+    subject = plain(suspect.refutation.question.link)
+    if suspect.is_loose or len(subject) > _LONGEST_QUOTE:
+        subject = "the step from this side" if suspect.blames_the_left and place else "this step"
+    notes = ["with the page's other equations put in"] if suspect.uses_facts else []
+    if suspect.is_loose:
+        if open_operators(chain.sides[place + 1]):
+            notes.append("comparing what stands under each integral, limit or open sum")
+        notes.append("reading any matrix or unknown name as a number")
+    return subject + as_plain(tuple(counterexample)) + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def _hint(suspect: Suspect) -> str:
+    mending, refuted = suspect.mending, suspect.refutation
+    if mending and mending.is_of_a_sign:
+        is_minus = isinstance(mending.printed, Neg)
+        term = plain(mending.meant if is_minus else mending.printed)
+        term = term if len(term) <= _LONGEST_QUOTE else f"{term[:_LONGEST_QUOTE]}…"
+        return f"It holds with {'+' if is_minus else '−'} in place of {'−' if is_minus else '+'} before {term}."
+    if mending:
+        return f"It holds with {quoted(mending.meant)} in place of {quoted(mending.printed)}."
+    link = refuted.question.link
+    value = link.left
+    if not refuted.witness.values and len(refuted.sides) == 2:
+        value = refuted.sides[1 if numeral_in(link.left) else 0].node
+    return refutation(refuted)[1] or f"It should come to {quoted(value)}."
+
+
+def _in_decimals(refuted: Refuted) -> Refuted:
+    """Whoever wrote 1 − 0.1 expects 0.9, and not 9/10."""
+    if refuted.witness.values or not has_decimals(refuted.question):
+        return refuted
+    return replace(refuted, sides=tuple(map(_as_a_decimal, refuted.sides)), correction=None)
+
+
+def _as_a_decimal(value: Value) -> Value:
+    exact = literal(value.node)
+    if exact is None or not value.is_exact:
+        return value
+    digits = Context(prec=_DIGITS).divide(abs(exact.numerator), exact.denominator)
+    number = Number(f"{digits:f}")
+    return Value(Neg(number) if exact < 0 else number, is_exact=Fraction(digits) == abs(exact))
