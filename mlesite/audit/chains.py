@@ -50,6 +50,9 @@ class Chain:
         within = self.stated.position.within
         return other.stated.position.within[: len(within)] == within
 
+    def is_beside(self, other: "Chain") -> bool:
+        return self.stated.position.paragraph == other.stated.position.paragraph
+
     def has_letters(self, side: int) -> bool:
         return any(atom.kind == "letter" for atom in atoms_in(self.sides[side]))
 

@@ -8,7 +8,7 @@ from mlesite.values.lesson import Formula
 
 _REACH = 160  # characters on each side
 _LINES = 4
-_SENTENCE_END = re.compile(r"[.?!][*_)]*\s|\n#|\n\s*(?:[-*]|\d+\.) ")
+_SENTENCE_END = re.compile(r"[.?!][*_)]*\s|\n\s*\n|\n#|\n---|\n\s*(?:[-*]|\d+\.) ")
 _SUPPOSES = re.compile(
     r"\b(?:solv\w+|solutions?|roots?|set(?:ting)?|equat(?:e|ing)|suppos\w+|assum\w+|if|iff|when(?:ever)?|unless|"
     r"whether|such that|satisf\w+|requir\w+|conditions?|constraints?|subject to|hypothes[ie]s|find|for which)\b",
@@ -33,7 +33,9 @@ def cues_around(formula: Formula, lines: Sequence[str]) -> Cues:
     before = "\n".join((*lines[max(line - _LINES, 0) : line], lines[line][:column]))[-_REACH:]
     rest = "\n".join(lines[line : line + formula.tex.count("\n") + _LINES])
     after = rest[column + len(formula.tex) :][:_REACH]
-    before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0].partition("\n\n")[0]
+    if formula.display:  # which blank lines do not part from the sentence that leads to it
+        before = before.rstrip("$\\[ \t\n") + " "
+    before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
     mark = formula.claim.mark if formula.claim else "claim"
     return Cues(
         is_supposed=mark in ("given", "solve") or bool(_SUPPOSES.search(f"{before} {after}")),

@@ -51,7 +51,7 @@ def _reaches(definition: Chain, chain: Chain) -> bool:
         return True
     if definition.has_letters(1):
         return definition.is_near(chain)
-    return definition.stated.position.paragraph == chain.stated.position.paragraph
+    return definition.is_beside(chain)
 
 
 def _needed_by(chain: Chain, definitions: list[Chain]) -> tuple[Chain, ...]:

@@ -17,6 +17,11 @@ class Fact(NamedTuple):
     part: Node
     value: Node
 
+    @property
+    def is_an_example(self) -> bool:
+        """n = 10"""
+        return isinstance(self.part, tree.Name) and not letters_in(self.value)
+
 
 def letters_in(node: Node) -> frozenset[str]:
     lists = (element.family for element in node.find(tree.Element))

@@ -41,7 +41,9 @@ def works_something_out(question: Question, chain: Chain) -> bool:
         return False
     # The prose may say what x̄ is, what f is, that the x_i are 0 or 1, or that X and Y are independent.
     random = _random_letters(link, question)
-    is_unspecified = len(random) > 1 or random - {letter_of(law.subject) for law in premises.chance.laws}
+    variables = [node for node in premises.within(link) if isinstance(node, tree.Name | tree.Element)]
+    lacks_a_law = any(letter_of(each) in random and not premises.chance.law_of(each) for each in variables)
+    is_unspecified = len(random) > 1 or lacks_a_law
     is_unsaid = any(has_accent(name, ACCENTS) for name in left) or premises.unknowns_of(link)
     return not is_unspecified and not is_unsaid
 

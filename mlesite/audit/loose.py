@@ -13,7 +13,7 @@ from mlesite.notation.names.heads import pieces_of
 from mlesite.notation.names.usage import MOMENTS, Usage, holds_arguments
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import END, Atom, Row
-from mlesite.notation.printed.spelling import atoms_in, label, opens_arguments, spelt
+from mlesite.notation.printed.spelling import atoms_in, label, looks_random, opens_arguments, spelt
 from mlesite.notation.syntax.expressions import parse_expression
 from mlesite.notation.tree import Node
 from mlesite.notation.unreadable import Unreadable
@@ -95,7 +95,7 @@ class Loosener:
     def opaque(self, atom: Atom) -> Node:
         """Named by its spelling, with a value for each value of the indices in it."""
         inner = (mark for row in (atom.sub, atom.sup, *atom.parts) for mark in atoms_in(row))
-        indices = dict.fromkeys(mark.text for mark in inner if mark.text in self.usage.summed)
+        indices = dict.fromkeys(mark.text for mark in inner if mark.is_name and mark.text in self.usage.summed)
         if not indices:
             return tree.Name(spelt((atom,)))
         family = replace(atom, sub=tuple(mark for mark in atom.sub if mark.text not in (*indices, ",")))
@@ -118,13 +118,20 @@ class Loosener:
         frame[-1] += ")"
         is_plain = frame in (["(", ")"], ["(", ",", ")"]) and not name.sup
         kind, function = MOMENTS.get(name.text), BY_SPELLING.get(name.text)
-        if is_plain and (kind, len(arguments)) in (("E", 1), ("Var", 1), ("Cov", 2)):
-            return tree.Moment("E" if kind == "E" else "Var" if kind == "Var" else "Cov", tuple(arguments))
+        if is_plain and (kind, len(arguments)) == ("E", 1):
+            return tree.Moment("E", tuple(arguments))
+        if is_plain and (kind, len(arguments)) in (("Var", 1), ("Cov", 2)) and self.is_random(bracket):
+            return tree.Moment("Var" if kind == "Var" else "Cov", tuple(arguments))
         if is_plain and function and not name.sub and FUNCTIONS[function].arity == len(arguments):
             return tree.Apply(function, tuple(arguments))
         if is_plain and name.text in _TRACES:
             return arguments[0]
         return tree.Unknown(spelt((name,)), tuple(frame), tuple(arguments))
+
+    def is_random(self, bracket: Atom) -> bool:
+        """Otherwise its variance would be read as 0."""
+        names = (label(atom) for atom in atoms_in(bracket.parts[0]) if atom.kind == "letter")
+        return any(looks_random(name) or name in self.usage.random for name in names)
 
     def series(self, row: Row) -> tuple[Node, int]:
         """Its body ends with the last factor that holds its index."""

@@ -1,6 +1,6 @@
 """The formulas round the one that is audited, read once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from mlesite.notation.premises import Chance, Premises
 from mlesite.notation.printed.atoms import Row
 from mlesite.notation.readings.comparisons import Comparison
 from mlesite.notation.tasks import Question
-from mlesite.notation.tree import Link, Moment, Name, Node
+from mlesite.notation.tree import Link, Moment, Node
 from mlesite.notation.unreadable import Unreadable
 
 
@@ -50,11 +50,8 @@ class Page:
         length = next((place for place, sign in enumerate(chain.signs) if sign.text not in "=≔≡"), len(chain.signs))
         return [side for side in self.loose_sides(chain)[: length + 1] if side]
 
-    def facts_for(self, chain: Chain, only_firm: bool = False) -> list[Fact]:
-        """A letter's value may be that of one example, and another section may use the letter for something else."""
-        others = [other for other in self.others(chain) if not only_firm or other.is_near(chain)]
-        facts = dict.fromkeys(fact for other in others for fact in self._facts_in(other))
-        return [fact for fact in facts if not only_firm or not isinstance(fact.part, Name) or letters_in(fact.value)]
+    def facts_of(self, chains: Iterable[Chain]) -> list[Fact]:
+        return list(dict.fromkeys(fact for chain in chains for fact in self._facts_in(chain)))
 
     def _facts_in(self, chain: Chain) -> Iterator[Fact]:
         """A chain says what its first side comes to, and what the side before its last does."""

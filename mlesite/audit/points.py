@@ -101,7 +101,8 @@ class Screen:
         right = None if left is None else self._value(link.right, point)
         if left is None or right is None:
             return None
-        return bool(abs(left - right) <= _CLOSE * max(abs(left), abs(right)) + _NOISE + point.error)
+        noise = point.error + (0 if left and right else _NOISE)  # two densities may both be tiny, and yet differ
+        return bool(abs(left - right) <= _CLOSE * max(abs(left), abs(right)) + noise)
 
     def _value(self, side: Node, point: _Point) -> Real | None:
         if (point.number, side) not in self._values:

@@ -33,6 +33,8 @@ def _confirmed(step: Step) -> Confirmed | None:
         screen = screens.get(question)
         if screen and screen.has_a_point():
             is_worth_asking = screen.holds_at_first()
+        elif screen and any(reading.screen.has_a_point() for reading in step.readings):
+            is_worth_asking = step.may_hold
         else:
             left, right = map(question.premises.letters_of, question.link.parts)
             is_worth_asking = bool(left & right) or is_arithmetic(question)
@@ -47,7 +49,7 @@ def _suspect(step: Step, following: Step | None, follows_a_suspect: bool) -> Sus
     if arithmetic := next(filter(is_arithmetic, step.questions), None):
         return miscounted(step, arithmetic)
     is_supposed = step.chain.is_lone and step.chain.stated.cues.is_supposed
-    if is_supposed or step.sign.text != "=" or step.may_hold:
+    if is_supposed or step.sign.text != "=" or step.has_labels or step.may_hold:
         return None
     right_is_sound = following is not None and following.may_hold
     if not step.is_a_definition:

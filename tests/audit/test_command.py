@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from projects import files_in, write_files
+
+from mlesite.audit.notes import files_among, read_notes, statements_in
+from mlesite.cli import main
+from mlesite.jobs import workers
+
+DERIVATION = "$$\n\\begin{aligned}\ny &= (x-1)^2 \\\\\n&= x^2+2x+1\n\\end{aligned}\n$$\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_notes_are_read_as_they_are_and_nothing_is_run_or_written(tmp_path, capsys):
+    files = {
+        "notes/a.qmd": "```{python}\nopen('ran', 'w')  # $1+1=3$\n```\n[gone](gone.md) [@cite] $1+1=2$ $\\oops=1$",
+        "notes/b.Rmd": "\ufeff" + f"---\ntitle:Tries\n- x: [\n---\n{DERIVATION}".replace("\n", "\r\n"),
+        "notes/deep/latin.md": "---\nverify: false\n---\nCafé $2+2=5$".encode("latin-1"),
+        "notes/wide.md": "$1+1=3$".encode("utf-16"),
+        "notes/.hidden/c.md": "$1+1=3$",
+        "notes/d.txt": "$1+1=3$",
+    }
+    before = files_in(write_files(tmp_path, files))
+    assert main(["audit", "notes", "--json"]) == 1
+    found = json.loads(capsys.readouterr().out)
+    assert [(claim["file"], claim["line"], claim["status"]) for claim in found["claims"]] == [
+        ("notes/a.qmd", 4, "proved"),
+        ("notes/a.qmd", 4, "unchecked"),
+        ("notes/b.Rmd", 7, "unchecked"),
+        ("notes/b.Rmd", 8, "refuted"),
+        ("notes/deep/latin.md", 4, "refuted"),
+    ]
+    slip, _, unread = found["problems"]
+    assert slip == {
+        "file": "notes/b.Rmd",
+        "line": 8,
+        "column": 4,
+        "message": "(x − 1)^2 = x^2 + 2x + 1 is false: at x = 1 the left side is 0 and the right side is 4",
+        "hint": "It holds with − in place of + before 2x.",
+    }
+    assert (unread["file"], unread["message"]) == ("notes/wide.md", "this file is not UTF-8 text")
+    assert files_in(tmp_path) == before
+
+
+def test_a_formula_past_the_time_limit_is_passed_over_and_the_rest_are_audited(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(workers, "CPU_SECONDS", 0.5)
+    long_chain = "=".join(rf"\int_0^1 {k} x^{{{k - 1}}} dx" for k in range(2, 100))
+    write_files(tmp_path, {"a.md": f"${long_chain}$\n\n$2+2=5$"})
+    assert main(["audit", "a.md", "--json"]) == 1
+    slow, quick = json.loads(capsys.readouterr().out)["claims"]
+    assert (slow["status"], quick["status"]) == ("unchecked", "refuted")
+    assert "time limit" in slow["detail"]
+
+
+def test_notes_with_no_formulas_pass(tmp_path, capsys):
+    write_files(tmp_path, {"a.md": "", "b.md": "It costs $5 or $6."})
+    assert main(["audit", "."]) == 0
+    assert capsys.readouterr() == ("Audited 2 files: 0 links confirmed, 0 suspect, 0 passed over\n", "")
+
+
+@pytest.mark.parametrize(
+    ("path", "message"), [("gone", "there is no file"), ("a.tex", "not a .md"), (".", "not a .md")]
+)
+def test_a_path_with_no_notes_is_a_wrong_call(tmp_path, capsys, path, message):
+    write_files(tmp_path, {"a.tex": "$1=2$"})
+    assert main(["audit", path]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_file_that_is_named_twice_is_read_once(tmp_path):
+    write_files(tmp_path, {"notes/a.md": "$x$ and $x=1$"})
+    [path] = files_among([tmp_path / "notes", tmp_path / "notes" / ".." / "notes" / "a.md"])
+    assert [formula.tex for formula, _ in statements_in(read_notes(path))] == ["x=1"]
