@@ -1,11 +1,15 @@
 import json
+from dataclasses import replace
 
 import pytest
 from projects import files_in, write_files
 
 from mlesite.audit.notes import files_among, read_notes, statements_in
+from mlesite.audit.run import findings_of, jobs_for
 from mlesite.cli import main
 from mlesite.jobs import workers
+from mlesite.jobs.pool import Pool
+from mlesite.values.source import Source
 
 DERIVATION = "$$\n\\begin{aligned}\ny &= (x-1)^2 \\\\\n&= x^2+2x+1\n\\end{aligned}\n$$\n"
 
@@ -46,14 +50,14 @@ def test_notes_are_read_as_they_are_and_nothing_is_run_or_written(tmp_path, caps
     assert files_in(tmp_path) == before
 
 
-def test_a_formula_past_the_time_limit_is_passed_over_and_the_rest_are_audited(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(workers, "CPU_SECONDS", 0.5)
-    long_chain = "=".join(rf"\int_0^1 {k} x^{{{k - 1}}} dx" for k in range(2, 100))
-    write_files(tmp_path, {"a.md": f"${long_chain}$\n\n$2+2=5$"})
-    assert main(["audit", "a.md", "--json"]) == 1
-    slow, quick = json.loads(capsys.readouterr().out)["claims"]
-    assert (slow["status"], quick["status"]) == ("unchecked", "refuted")
-    assert "time limit" in slow["detail"]
+def test_a_formula_that_hangs_is_passed_over_and_the_rest_are_audited(monkeypatch):
+    monkeypatch.setattr(workers, "CPU_SECONDS", 1)
+    (_, first), (job, second) = jobs_for(Source("a.md", "$1+1=2$ $2+2=5$"))
+    endless = replace(job, function=sum, arguments=(range(10**15),))
+    with Pool() as pool:
+        hung, next_one = findings_of({endless: first, job: second}, pool, lambda done, known: None)
+    assert (hung.verdict["status"], next_one.verdict["status"]) == ("unchecked", "refuted")
+    assert "time limit" in hung.verdict["detail"]
 
 
 def test_notes_with_no_formulas_pass(tmp_path, capsys):
