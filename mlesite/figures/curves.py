@@ -22,7 +22,7 @@ def outline_of(points: Sequence[Point]) -> str:
     """An SVG path that is stretched to its frame. The style sheet colours it, and the page adds the labels."""
     document = io.StringIO()
     # These settings shape the path, so an author's matplotlibrc must not reach them.
-    with matplotlib.rc_context({"path.simplify": True, "path.simplify_threshold": 0.5, "path.effects": []}):
+    with matplotlib.rc_context({"path.simplify": True, "path.simplify_threshold": 1.0, "path.effects": []}):
         canvas, line = _canvas()
         line.set_data([x for x, _ in points], [y for _, y in points])
         canvas.print_svg(document, metadata={"Date": None})  # type: ignore[no-untyped-call]
@@ -48,9 +48,10 @@ def contours_of(heights: list[list[float]], levels: list[float]) -> list[str]:
     finite = [height for row in heights for height in row if math.isfinite(height)]
     floor, top = min(*finite, *levels) - (max(finite) - min(finite)), max(finite)
     # A rim of low ground outside the frame closes the contours that would leave it.
-    shares = [-0.02, *(index / (len(heights) - 1) for index in range(len(heights))), 1.02]
+    shares = [-0.04, -0.02, *(index / (len(heights) - 1) for index in range(len(heights))), 1.02, 1.04]
     rim = [floor] * len(shares)
-    rows = [[floor, *(min(top, height) if height > floor else floor for height in row), floor] for row in heights]
+    widened = ([row[0], *row, row[-1]] for row in (heights[0], *heights, heights[-1]))
+    rows = [[floor, *(min(top, height) if height > floor else floor for height in row), floor] for row in widened]
     found = Figure().add_subplot().contour(shares, shares, [rim, *rows, rim], levels=levels)
     return [outline_of([point for ring in rings for point in (*map(tuple, ring), GAP)]) for rings in found.allsegs]
 

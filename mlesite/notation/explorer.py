@@ -1,12 +1,27 @@
 """The formulas that an explorer block names, and the givens that it obeys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlesite.notation.claim import read_term
 from mlesite.notation.context import read_context, with_given
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
-from mlesite.notation.tree import INFINITY, ONE, ZERO, Element, Extremum, Head, Link, Listed, Name, Node, Wholes
+from mlesite.notation.statement import Definition
+from mlesite.notation.syntax.ranges import is_unprinted
+from mlesite.notation.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Element,
+    Extremum,
+    Head,
+    Link,
+    Listed,
+    Name,
+    Node,
+    Wholes,
+    substituted,
+)
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 from mlesite.values.claims import Context
@@ -33,7 +48,7 @@ def read_explorer(source: ModelSource) -> Likelihood:
     for mathml in source.givens:
         with_given(around, mathml, None)  # the page's own are reported where they stand
     function, estimate = (read_term(mathml, around) for mathml in (source.likelihood, source.estimate))
-    premises = around.premises
+    premises = replace(around.premises, definitions=tuple(map(_over_all_data, around.premises.definitions)))
     while isinstance(estimate, Name) and premises.defines(estimate.text):
         estimate = premises.defined[Head(estimate.text)].body
     if not isinstance(estimate, Extremum) or estimate.kind != "argmax" or len(estimate.variables) > 1:
@@ -54,6 +69,12 @@ def read_explorer(source: ModelSource) -> Likelihood:
     premises = Premises(premises.definitions, (*data, *obeyed))
     refuse_hidden_dependence(estimate, premises)
     return Likelihood(function, estimate, premises, support, tuple(sorted(constants)))
+
+
+def _over_all_data(definition: Definition) -> Definition:
+    """Here a sum or a max with no limits runs over the n observations."""
+    sizes = dict.fromkeys(filter(is_unprinted, definition.body.free), Name(SIZE))
+    return replace(definition, body=substituted(definition.body, sizes))
 
 
 def _is_obeyed(given: Given, family: str, constants: frozenset[str], source: ModelSource, premises: Premises) -> bool:

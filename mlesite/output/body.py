@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from mlesite.output import scripts
 from mlesite.output.explorer import settings_of
-from mlesite.output.figure import script_model
+from mlesite.output.figure import script_model, scripts_of
 from mlesite.output.formulas import display_html, inline_html
 from mlesite.output.highlight import highlight
 from mlesite.output.proofs import Entry
@@ -58,9 +58,9 @@ class Body:
                 pieces[index] = self._figure(part, *self.figures[part.source])
         return Markup("".join(pieces))
 
-    def _render(self, part: str, moves: bool = True, **values: object) -> str:
+    def _render(self, part: str, needs: Sequence[str] = (), **values: object) -> str:
         """A block brings the scripts that it needs, unless an earlier one has."""
-        names = [name for name in scripts.NEEDS.get(part, ()) if moves and name not in self.loaded_scripts]
+        names = [name for name in scripts.NEEDS.get(part, needs) if name not in self.loaded_scripts]
         self.loaded_scripts.update(names)
         tags = "".join(f'<script src="{self.root}{scripts.path_of(name)}"></script>\n' for name in names)
         return tags + self.templates.get_template(f"parts/{part}.html").render(html=self.html, root=self.root, **values)
@@ -75,9 +75,9 @@ class Body:
         )
 
     def _figure(self, figure: Figure, model: FigureModel, drawing: Mapping[str, Any]) -> str:
-        moves = bool(model["sliders"] or model["sample"])
-        script = script_model(model, drawing) if moves else None
-        return self._render("plot", moves, figure=figure, model=model, drawing=drawing, script=script)
+        needs = scripts_of(model)
+        script = script_model(model, drawing) if needs else None
+        return self._render("plot", needs, figure=figure, model=model, drawing=drawing, script=script)
 
     def _explorer(self, explorer: Explorer, model: Model) -> str:
         settings = settings_of(explorer, model, self.drawings[0])

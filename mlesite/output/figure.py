@@ -1,9 +1,23 @@
 """What the page's script is told about a figure."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
 from mlesite.values.figure import FigureModel
+
+_NEED_CALCULUS = ("!", "erf", "sum", "integral", "climb")
+_NEED_RANGES = ("range", "area", "sample")
+
+
+def scripts_of(model: FigureModel) -> list[str]:
+    """None for a figure that stands still."""
+    if not (model["sliders"] or model["sample"]):
+        return []
+    written = json.dumps(_lean(model))
+    extras = {"calculus": _NEED_CALCULUS, "ranges": _NEED_RANGES}
+    needed = (name for name, words in extras.items() if any(f'"{word}"' in written for word in words))
+    return ["numbers", "plot", "figure", *needed]
 
 
 def script_model(model: FigureModel, drawing: Mapping[str, Any]) -> dict[str, Any]:

@@ -35,15 +35,18 @@ def characters(htmls: Iterable[str]) -> str:
     formulas = (piece.partition("</math>")[0] for piece in "".join(set(htmls)).split("<math")[1:])
     markup = "".join(f"<math{formula}" for formula in formulas)
     # A lone letter is drawn from Unicode's mathematical italics.
-    italics = {_italics().get(letter, letter) for letter in set(re.findall(r"<mi(?: [^>]*)?>(.)</mi>", markup))}
-    return "".join(sorted(set(html.unescape(re.sub(r"<[^>]*>", "", markup))) | italics | set(ALWAYS)))
+    markup = re.sub(
+        r"<mi(?![^>]*mathvariant)(?: [^>]*)?>(.)</mi>", lambda lone: _italics().get(lone[1], lone[1]), markup
+    )
+    return "".join(sorted(set(html.unescape(re.sub(r"<[^>]*>", "", markup))) | set(ALWAYS)))
 
 
 def subset(characters: str) -> dict[str, str]:
     from fontTools import subset as subsetting
     from fontTools.ttLib import TTFont
 
-    options = subsetting.Options(hinting=False, layout_features=["ssty", "dtls", "flac"], name_IDs=[0, 1, 2, 13, 14])
+    # The font's own shapes for superscripts, its "ssty", would double its weight, and Chromium does not use them.
+    options = subsetting.Options(hinting=False, layout_features=["dtls", "flac"], name_IDs=[0, 1, 2, 13, 14])
     options.drop_tables += ["GPOS"]
     font = TTFont(SOURCE, recalcTimestamp=False, recalcBBoxes=False, lazy=True)
     _mend_primes(font)

@@ -35,7 +35,7 @@ def display_html(formula: Formula, entry: Entry | None, marks: bool, proofs: str
             kind, margin = "display mistake", f'{margin}<a class="tag" {link} title="A deliberate mistake">wrong</a>'
         elif entry.marked:
             title = MARK_TITLES[entry.standing]
-            margin += f'<a class="proved" {link} title="{title}" aria-label="{title}"></a>'
+            margin += f'<a class="proved" {link} title="{title}"></a>'
     # Spans, since a display formula may stand inside a paragraph.
     return (
         f'<span class="{kind}"{_id(entry)}>{_anchors(formula)}<span class="scroll">{formula.mathml}</span>'

@@ -52,6 +52,7 @@ def _pages(
 ) -> Iterator[tuple[str, str]]:
     links = [PageLink(lesson.title, quote(lesson.page)) for lesson in lessons]
     base = site.url.rstrip("/") + "/" if site.url else ""
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
     templates.filters.update(spoken=spoken, cached=cache)
     templates.globals.update(site=site, base=base, lessons=links)
     for position, lesson in enumerate(lessons):

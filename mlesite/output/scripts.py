@@ -7,7 +7,6 @@ from mlesite.output.theme import PACKAGED
 # What each kind of block runs, in order.
 NEEDS = {
     "explorer": ("numbers", "model", "plot", "explorer"),
-    "plot": ("numbers", "plot", "figure"),
     "exercise": ("numbers", "exercises"),
 }
 

@@ -13,6 +13,7 @@ import jinja2
 from jinja2 import Environment, FunctionLoader, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.loaders import split_template_path
+from rcssmin import cssmin
 
 from mlesite.cache.store import digest
 from mlesite.disk.bounds import links_out_of_bounds, real, visible_files
@@ -77,7 +78,13 @@ def version(overrides: Path) -> str:
 def static_files(overrides: Path | None) -> dict[str, bytes]:
     """By their path in the site."""
     files = {"static/OFL.txt": LICENCE} | _files(overrides)
-    return {name: path.read_bytes() for name, path in files.items() if name.startswith("static/")}
+    return {name: _published(path) for name, path in files.items() if name.startswith("static/")}
+
+
+def _published(path: Path) -> bytes:
+    """Our own style sheets go without their comments and spaces. An author's files go as they are."""
+    is_our_sheet = path.suffix == ".css" and path.parent == PACKAGED / "static"
+    return bytes(cssmin(path.read_bytes())) if is_our_sheet else path.read_bytes()
 
 
 def reading_problems(overrides: Path | None) -> list[Problem]:

@@ -30,7 +30,7 @@ def test_each_step_builds_and_the_last_gives_a_slider(course, page):
     page.goto((course / "site" / "geometric.html").as_uri())
     assert outputs(page)["mle"].startswith("2/5")
     assert outputs(page)["likelihood"].startswith("1/1024")
-    page.get_by_role("slider").fill("0.4")
+    page.locator("#explorer-slider").fill("0.4")
     assert outputs(page)["gap"] == "0.000000"
 
     before = state(page)[1], outputs(page)
@@ -38,6 +38,10 @@ def test_each_step_builds_and_the_last_gives_a_slider(course, page):
     assert (state(page)[1], outputs(page)) == before
     page.get_by_text("All first time").first.click()
     assert outputs(page)["mle"] == "1"
+
+    page.locator(".chart").get_by_role("slider").fill("0.5")
+    assert float(page.locator(".readings output").inner_text()) == pytest.approx(0.5**10 / (0.4**4 * 0.6**6), rel=1e-5)
+    assert page.get_by_role("link", name="Figure 1").get_attribute("href") == "#fig-players"
 
 
 def test_the_suggested_slip_is_caught(course):

@@ -120,3 +120,37 @@ type Judgement = { verdict: "right" | "near" | "wrong" | "unequal" | "unread"; o
 // page/
 
 type Memory = { kept: Record<string, any>; keep(name: string, value: unknown): void };
+
+// figure/, calculus/ and ranges/, which follow mlesite/values/figure.py
+
+type Floats = Record<string, number>;
+type Formula = (scope: Floats) => number;
+type Curve = (value: number) => number;
+type Scaled = { sign: number; size: number };
+type Ends = [low: number, high: number];
+type Span = { low: Expression; high: Expression };
+type Sampling = Span & { chance: Expression };
+type Outcome = { value: number; chance: number; upTo: number; count: number };
+type Draws = { outcomes: Outcome[]; latest: number[]; count: number };
+type Frame = { scope: Floats; draws: Draws; across: Ends; up: Ends; ruled: boolean };
+type Panel = { x: Span; y?: Span; marks: Mark[] };
+
+interface Mark {
+  kind: string;
+  rows: Expression[][];
+  margin?: Expression;
+  covers?: Expression;
+  drawn?: boolean;
+  drags: number[];
+}
+
+/** What mlesite/output/figure.py writes into the page. */
+interface FigureModel {
+  sliders: (Span & { step: number; value: number; whole?: boolean })[];
+  statistics: Expression[];
+  sample?: Sampling;
+  climb?: Expression;
+  buttons: Record<string, Expression>[];
+  readouts: { value: Expression }[];
+  panels: Panel[];
+}

@@ -18,7 +18,7 @@ const OPERATORS = {
   sin: Math.sin,
   cos: Math.cos,
   atan: Math.atan,
-  erf,
+  erf: (x) => erf(x), // which only a page that needs it has loaded
   is: (value, ...signs) => Number(signs.includes(Math.sign(value))),
   if: (truth, value, otherwise) => (truth ? value : otherwise),
 };

@@ -1,4 +1,4 @@
-// How a figure's sliders take new values: as they are asked, by a drag, or by a step uphill.
+// How a figure's sliders take new values: as they are asked, or by a drag.
 
 /** Each value is kept within its slider's ends, which may depend on those before it.
  * @type {(model: FigureModel, wanted: Floats) => Floats} */
@@ -29,23 +29,4 @@ function dragged(model, mark, scope, target) {
     scope = settled(model, { ...scope, [`p${index}`]: Number(stop.toPrecision(12)) });
   });
   return scope;
-}
-
-/** Straight up the steepest slope, for as long as that rises. Each slider's whole range counts as one unit.
- * @type {(model: FigureModel, objective: Expression, scope: Floats) => Floats} */
-function climbed(model, objective, scope) {
-  const widths = model.sliders.map((slider) => endsOf(slider, scope)).map(([low, high]) => high - low);
-  /** @type {(direction: number[], length: number) => Floats} */
-  function stepped(direction, length) {
-    const moved = direction.map((part, index) => [`p${index}`, scope[`p${index}`] + length * part * widths[index]]);
-    return settled(model, Object.fromEntries(moved));
-  }
-
-  const slopes = widths.map((_, index) => {
-    const direction = widths.map((_, other) => Number(other === index));
-    return valueOf(objective, stepped(direction, 1e-6)) - valueOf(objective, stepped(direction, -1e-6));
-  });
-  const uphill = slopes.map((slope) => slope / Math.hypot(...slopes));
-  const next = stepped(uphill, summitOf((length) => valueOf(objective, stepped(uphill, length)), [0, 0.25]));
-  return valueOf(objective, next) > valueOf(objective, scope) ? next : scope;
 }

@@ -1,5 +1,8 @@
 // Joins a figure's controls to its state. Until one is used, the page shows what the build drew.
 
+const FIRST_DRAWS = 20;
+const MOST_DRAWS = 10_000;
+
 /** @type {(root: HTMLElement, model: FigureModel) => void} */
 function startFigure(root, model) {
   const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".plot"))];
@@ -8,12 +11,13 @@ function startFigure(root, model) {
   let drawCount = FIRST_DRAWS;
   /** @type {Floats[]} */
   let climb = [];
+  const drawn = () => (model.sample ? drawsOf(model.sample, scope, drawCount) : { outcomes: [], latest: [], count: 0 });
 
   /** @type {(next: Floats, trail?: Floats[]) => void} */
   function show(next, trail = []) {
     scope = settled(model, next);
     climb = trail;
-    const draws = drawsOf(model.sample, scope, drawCount);
+    const draws = drawn();
     model.panels.forEach((panel, index) => showPanel(plots[index], panel, frameOf(panel, scope, draws), trail));
     showValues(root, model, scope);
     showText(root.querySelector("output[name=drawn]"), withCommas(drawCount));
@@ -36,7 +40,7 @@ function startFigure(root, model) {
     const handles = panel.marks.filter((mark) => mark.drags.length);
     if (!handles.length) return;
     followDrags(find(plots[index], ".frame"), [...plots[index].querySelectorAll(".candidate")], ({ x, y }, dot) => {
-      const { across, up } = frameOf(panel, scope, drawsOf(model.sample, scope, drawCount));
+      const { across, up } = frameOf(panel, scope, drawn());
       const target = [valueAlong(across, within(0, 1, x)), valueAlong(up, within(0, 1, y))];
       show(dragged(model, handles[dot], scope, target));
     });

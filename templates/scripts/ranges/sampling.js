@@ -1,18 +1,16 @@
 // Seeded draws, the same as those of mlesite/figures/sampling.py. A slider changes what each draw gives, not its luck.
 
-const FIRST_DRAWS = 20;
-const MOST_DRAWS = 10_000;
+const MOST_OUTCOMES = 2000;
 const MODULUS = 2 ** 31 - 1;
 
-/** @type {(sample: FigureModel["sample"], scope: Floats, count: number) => Draws} */
+/** @type {(sample: Sampling, scope: Floats, count: number) => Draws} */
 function drawsOf(sample, scope, count) {
   /** @type {Draws} */
   const draws = { outcomes: [], latest: [], count };
-  if (!sample) return draws;
   const [low, high] = endsOf(sample, scope);
   const chanceOf = curveOf(sample.chance, scope, "d");
   let total = 0;
-  for (let value = Math.ceil(low); value <= Math.min(high, low + MOST_TERMS); value++) {
+  for (let value = Math.ceil(low); value <= Math.min(high, low + MOST_OUTCOMES); value++) {
     const chance = chanceOf(value);
     total += chance;
     if (chance > 0) draws.outcomes.push({ value, chance, upTo: total, count: 0 });

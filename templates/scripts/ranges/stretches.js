@@ -1,25 +1,5 @@
 // Where along an axis a condition holds. mlesite/figures/stretches.py finds the same.
 
-const STATIONS = 50;
-
-/** Evenly spaced, from end to end. @type {(ends: Ends, parts?: number) => number[]} */
-function stationsOf([low, high], parts = STATIONS) {
-  return Array.from({ length: parts + 1 }, (_, index) => low + ((high - low) * index) / parts);
-}
-
-/** Where a function is highest, found by zooming in on the best station. @type {(height: Curve, ends: Ends) => number} */
-function summitOf(height, [low, high]) {
-  let best = low;
-  for (let zoom = 0; zoom < 3; zoom++) {
-    const stations = stationsOf([low, high]);
-    const heights = stations.map(height).map((y) => (isNaN(y) ? -Infinity : y));
-    const apart = (high - low) / STATIONS;
-    best = stations[heights.indexOf(Math.max(...heights))];
-    [low, high] = [Math.max(low, best - apart), Math.min(high, best + apart)];
-  }
-  return best;
-}
-
 /** @type {(margin: Curve, inside: number, outside: number) => number} */
 function edgeOf(margin, inside, outside) {
   for (let halving = 0; halving < 28; halving++) {
