@@ -12,9 +12,9 @@ function climbed(model, objective, scope) {
 
   const slopes = widths.map((_, index) => {
     const direction = widths.map((_, other) => Number(other === index));
-    return valueOf(objective, stepped(direction, 1e-6)) - valueOf(objective, stepped(direction, -1e-6));
+    return floatOf(objective, stepped(direction, 1e-6)) - floatOf(objective, stepped(direction, -1e-6));
   });
   const uphill = slopes.map((slope) => slope / Math.hypot(...slopes));
-  const next = stepped(uphill, summitOf((length) => valueOf(objective, stepped(uphill, length)), [0, 0.25]));
-  return valueOf(objective, next) > valueOf(objective, scope) ? next : scope;
+  const next = stepped(uphill, summitOf((length) => floatOf(objective, stepped(uphill, length)), [0, 0.25]));
+  return floatOf(objective, next) > floatOf(objective, scope) ? next : scope;
 }

@@ -36,11 +36,15 @@ function addUp(...terms) {
 /** @type {Map<Expression, Formula>} */
 const formulas = new Map();
 
-/** @type {(expression: Expression, scope: Floats) => number} */
-function valueOf(expression, scope) {
-  if (!formulas.has(expression)) formulas.set(expression, formulaOf(expression));
-  return /** @type {Formula} */ (formulas.get(expression))(scope);
+/** @type {(expression: Expression) => Formula} */
+function remembered(expression) {
+  const formula = formulas.get(expression) ?? formulaOf(expression);
+  formulas.set(expression, formula);
+  return formula;
 }
+
+/** @type {(expression: Expression, scope: Floats) => number} */
+const floatOf = (expression, scope) => remembered(expression)(scope);
 
 /** @type {(expression: Expression) => Formula} */
 function formulaOf(expression) {
@@ -66,6 +70,8 @@ function formulaOf(expression) {
     return (scope) => gather(along(body, scope, `${operands[0]}`), low(scope), high(scope));
   }
   const operate = OPERATORS[`${operator}`];
+  const [first, second] = parts;
+  if (parts.length === 2) return (scope) => operate(first(scope), second(scope)); // the usual case, kept quick
   return (scope) => operate(...parts.map((part) => part(scope)));
 }
 
@@ -98,9 +104,15 @@ function scaledOf(expression) {
   const [operator, ...operands] = typeof expression === "string" ? [] : expression;
   if (operator === "*") {
     const factors = operands.map(scaledOf);
-    /** @type {(a: Scaled, b: Scaled) => Scaled} */
-    const multiply = (a, b) => ({ sign: a.sign * b.sign, size: a.size + b.size });
-    return (scope) => factors.map((factor) => factor(scope)).reduce(multiply);
+    return (scope) => {
+      const product = { sign: 1, size: 0 };
+      for (const factor of factors) {
+        const { sign, size } = factor(scope);
+        product.sign *= sign;
+        product.size += size;
+      }
+      return product;
+    };
   }
   if (operator === "^") {
     const [base, exponent] = [scaledOf(operands[0]), formulaOf(operands[1])];

@@ -9,7 +9,7 @@ function settled(model, wanted) {
     const value = wanted[`p${index}`];
     scope[`p${index}`] = within(...endsOf(slider, scope), slider.whole ? Math.round(value) : value);
   });
-  model.statistics.forEach((statistic, index) => (scope[`s${index}`] = valueOf(statistic, scope)));
+  model.statistics.forEach((statistic, index) => (scope[`s${index}`] = floatOf(statistic, scope)));
   return scope;
 }
 
@@ -21,7 +21,7 @@ function dragged(model, mark, scope, target) {
     const slider = model.sliders[index];
     const ends = endsOf(slider, scope);
     /** @type {(axis: number, value: number) => number} */
-    const placeAt = (axis, value) => valueOf(coordinates[axis], settled(model, { ...scope, [`p${index}`]: value }));
+    const placeAt = (axis, value) => floatOf(coordinates[axis], settled(model, { ...scope, [`p${index}`]: value }));
     const movesAcross = new Set(stationsOf(ends, 3).map((value) => placeAt(0, value))).size > 1;
     const axis = movesAcross && place === 0 ? 0 : 1;
     const best = summitOf((value) => -Math.abs(placeAt(axis, value) - target[axis]), ends);

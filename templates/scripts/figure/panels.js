@@ -1,15 +1,15 @@
 // What one panel shows, by the rules of mlesite/figures/panels.py. Contours never move, so they are not here.
 
 /** @type {(span: Span, scope: Floats) => Ends} */
-const endsOf = (span, scope) => [valueOf(span.low, scope), valueOf(span.high, scope)];
+const endsOf = (span, scope) => [floatOf(span.low, scope), floatOf(span.high, scope)];
 /** @type {(ends: Ends, value: number) => number} */
 const shareAlong = ([low, high], value) => (value - low) / (high - low);
 /** @type {(ends: Ends, share: number) => number} */
 const valueAlong = ([low, high], share) => low + (high - low) * share;
 /** @type {(expression: Expression, scope: Floats, letter?: string) => Curve} */
-const curveOf = (expression, scope, letter = "x") => along((own) => valueOf(expression, own), scope, letter);
+const curveOf = (expression, scope, letter = "x") => along(remembered(expression), scope, letter);
 /** @type {(mark: Mark, scope: Floats) => number[][]} */
-const rowsOf = (mark, scope) => mark.rows.map((row) => row.map((expression) => valueOf(expression, scope)));
+const rowsOf = (mark, scope) => mark.rows.map((row) => row.map((expression) => floatOf(expression, scope)));
 /** Without the last few digits, where rounding errors lie. @type {(value: number) => Real} */
 const ofFloat = (value) => numberOf(value.toPrecision(12));
 

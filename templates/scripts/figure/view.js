@@ -50,6 +50,6 @@ function showValues(root, model, scope) {
     field.ariaInvalid = "false";
   });
   root.querySelectorAll("dd > output:not([name])").forEach((output, index) => {
-    showText(/** @type {HTMLOutputElement} */ (output), reading(valueOf(model.readouts[index].value, scope)));
+    showText(/** @type {HTMLOutputElement} */ (output), reading(floatOf(model.readouts[index].value, scope)));
   });
 }

@@ -49,7 +49,7 @@ function startFigure(root, model) {
   /** @type {Record<string, (value: number) => void>} */
   const actions = {
     set(index) {
-      const values = Object.entries(model.buttons[index]).map(([leaf, value]) => [leaf, valueOf(value, scope)]);
+      const values = Object.entries(model.buttons[index]).map(([leaf, value]) => [leaf, floatOf(value, scope)]);
       show({ ...scope, ...Object.fromEntries(values.filter(([, value]) => isFinite(Number(value)))) });
     },
     draw(more) {

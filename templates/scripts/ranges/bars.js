@@ -20,12 +20,13 @@ function barsOf(mark, { scope, draws, across }, place, count) {
     return { points: barOf(stretches, across, 0.07 * (count - place) - 0.02), text };
   }
   const { margin, covers } = mark;
-  const marginOf = margin && covers ? curveOf(margin, { ...scope, x: valueOf(covers, scope) }, "d") : () => 0;
+  const marginOf = margin && covers ? curveOf(margin, { ...scope, x: floatOf(covers, scope) }, "d") : () => 0;
   /** @type {Point[][]} */
   const [points, missed] = [[], []];
+  const ranges = new Map([...new Set(draws.latest)].map((d) => [d, rangeOf(mark, { ...scope, d }, across)]));
   draws.latest.forEach((d, row) => {
     const y = (row + (place + 1) / (count + 1)) / FIRST_DRAWS;
-    (marginOf(d) >= 0 ? points : missed).push(...barOf(rangeOf(mark, { ...scope, d }, across), across, y));
+    (marginOf(d) >= 0 ? points : missed).push(...barOf(ranges.get(d) ?? [], across, y));
   });
   let [hits, exact] = [0, 0];
   for (const outcome of draws.outcomes.filter(({ value }) => marginOf(value) >= 0)) {
