@@ -1,4 +1,4 @@
-"""The front page's weight, and the time of a slider step at 2,000 observations.
+"""The front page's weight, and the time of a slider step at 2,000 observations and in each figure.
 
 python tests/benchmarks/page.py [SITE]
 """
@@ -31,6 +31,20 @@ STEPS = """async () => {
   return times;
 }"""
 
+FIGURE_STEPS = """async (figure) => {
+  const slider = figure.querySelector('[type=range]'), times = [];
+  slider.scrollIntoView({ block: 'center' });
+  for (let step = 0; step < 100; step++) {
+    await new Promise(requestAnimationFrame);
+    const start = performance.now();
+    slider.value = Number(slider.min) + ((slider.max - slider.min) * step) / 100;
+    slider.dispatchEvent(new Event('input'));
+    document.body.offsetHeight;
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+
 
 def main(site):
     loaded = set()
@@ -44,7 +58,14 @@ def main(site):
             times = page.evaluate(STEPS)
             median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
             print(f"{successes} of 2000: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
-    paths = {Path(url2pathname(urlsplit(url).path)) for url in loaded if url.startswith("file:")}
+        weighed = set(loaded)
+        for lesson in sorted(set(site.glob("*.html")) - set(site.glob("*.proofs.html")) - {site / "404.html"}):
+            page.goto(lesson.as_uri())
+            for figure in page.locator("figure:has([type=range])").all():
+                times = figure.evaluate(FIGURE_STEPS)
+                median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+                print(f"{lesson.name}#{figure.get_attribute('id')}: median {median:.1f} ms, 95th {slow:.1f} ms")
+    paths = {Path(url2pathname(urlsplit(url).path)) for url in weighed if url.startswith("file:")}
     groups = defaultdict(list)
     for path in sorted(paths | {site / "static" / "favicon.svg"}):
         groups["font" if path.name == "font.css" else path.suffix].append(path.read_bytes())

@@ -110,10 +110,8 @@ def test_a_readout(formula):
 
 @pytest.mark.parametrize(("k", "n"), [(3, 5), (0, 6), (6, 6), (1200, 2000), (1, 2000)])
 def test_a_range_ends_where_its_condition_does(k, n):
-    sliders = (
-        f"given: [k={k}, n={n}]\nsliders: [{{move: 'n \\in [1, 2000]', step: 1}}, {{move: 'k \\in [0, n]', step: 1}}]\n"
-    )
-    [bar] = marks(drawn(UNIT + sliders + "draw: [range: L(t)/L(\\hat t) \\ge 1/2]"))
+    sliders = "sliders: [{move: 'n \\in [1, 2000]', step: 1}, {move: 'k \\in [0, n]', step: 1}]\n"
+    [bar] = marks(drawn(UNIT + sliders + f"given: [k={k}, n={n}]\ndraw: [range: L(t)/L(\\hat t) \\ge 1/2]"))
     low, high = map(float, bar["text"].split(" to "))
     drops = stats.binom.logpmf(k, n, k / n) - stats.binom.logpmf(k, n, [low, high])
     assert drops == pytest.approx([np.log(2) * (k > 0), np.log(2) * (k < n)], abs=2e-4)
@@ -129,7 +127,7 @@ SLIDER = "sliders: [move: 'a \\in [0, 1]']\n"
         (UNIT + "draw:\n- curve: g(t, 1)", 2, "no function g"),
         (UNIT + "draw:\n- curve: y = t", 2, "must be a value"),
         (UNIT + "draw:\n- point: 3", 2, "two coordinates"),
-        (UNIT + "draw:\n- point: (u_i, 1)", 2, "u_1 has no value"),
+        (UNIT + "draw:\n- point: (u_i, 1)", 2, "observations have no values"),
         (UNIT + "draw:\n- point: (0, \\sqrt{-1})", 2, "has no value"),
         (UNIT + "y: [5, 6]\ndraw:\n- curve: t", 3, "no part of this curve"),
         (UNIT + "draw:\n- range: t > 2", 2, "range is empty"),
