@@ -64,7 +64,8 @@ def _without_percent(node: Node) -> Node:
 def _is_far_out(link: Link, premises: Premises) -> bool:
     left, right = (_value(side, premises) for side in link.parts)
     size = max(abs(left), abs(right))
-    if link.sign == "≈" and not any(map(_places, link.right.walk())):
+    may_be_a_normal_approximation = link.has(tree.Probability)
+    if link.sign == "≈" and (may_be_a_normal_approximation or not any(map(_places, link.right.walk()))):
         share = _ROUGH
     else:
         share = _CARRIED if any(map(_places, premises.within(link))) else _NOISE

@@ -20,6 +20,7 @@ _DENIES = re.compile(
     r"error|modulo|mod|boolean|in (?:binary|base)|(?:first|second|leading)[ -]order(?! cond))\b",
     re.IGNORECASE,
 )
+_THEN = re.compile(r"\bthen\b")  # what follows "if …, then" is claimed
 _PERCENT = re.compile(r"\$\s*(?:\\?%|per ?cent)")  # as in $12/30 = 40$%
 
 
@@ -38,6 +39,6 @@ def cues_around(formula: Formula, lines: Sequence[str]) -> Cues:
     before, after = _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after)[0]
     mark = formula.claim.mark if formula.claim else "claim"
     return Cues(
-        is_supposed=mark in ("given", "solve") or bool(_SUPPOSES.search(f"{before} {after}")),
+        is_supposed=mark in ("given", "solve") or bool(_SUPPOSES.search(f"{_THEN.split(before)[-1]} {after}")),
         is_denied=mark in ("wrong", "unchecked") or bool(_DENIES.search(f"{before} {after}") or _PERCENT.match(after)),
     )

@@ -39,12 +39,13 @@ def works_something_out(question: Question, chain: Chain) -> bool:
     may_be_a_crossing = chain.defines and len(chain.signs) == 2 and len(left) == 1  # y = x² + 1 = 3x − 1
     if (has_a_bare_letter or may_be_a_crossing) and not any(calculations):
         return False
-    # The prose may say what x̄ is, what f is, that the x_i are 0 or 1, or that X and Y are independent.
+    # The prose may say what x̄ is, what f is, that the weights add up to 1, or that X and Y are independent.
     random = _random_letters(link, question)
     variables = [node for node in premises.within(link) if isinstance(node, tree.Name | tree.Element)]
     lacks_a_law = any(letter_of(each) in random and not premises.chance.law_of(each) for each in variables)
     is_unspecified = len(random) > 1 or lacks_a_law
-    is_unsaid = any(has_accent(name, ACCENTS) for name in left) or premises.unknowns_of(link)
+    lists = {each.family for each in variables if isinstance(each, tree.Element)}
+    is_unsaid = any(has_accent(name, ACCENTS) for name in left) or premises.unknowns_of(link) or len(lists) > 1
     return not is_unspecified and not is_unsaid
 
 

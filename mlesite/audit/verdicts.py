@@ -80,11 +80,12 @@ def _hint(suspect: Suspect) -> str:
         return f"It holds with {'+' if is_minus else '−'} in place of {'−' if is_minus else '+'} before {term}."
     if mending:
         return f"It holds with {quoted(mending.meant)} in place of {quoted(mending.printed)}."
-    link = refuted.question.link
-    value = link.left
-    if not refuted.witness.values and len(refuted.sides) == 2:
-        value = refuted.sides[1 if numeral_in(link.left) else 0].node
-    return refutation(refuted)[1] or f"It should come to {quoted(value)}."
+    if hint := refutation(refuted)[1]:
+        return hint
+    if refuted.witness.values or not refuted.sides:
+        return "No single slip explains it, so work the step again."
+    value = refuted.sides[-1 if numeral_in(refuted.question.link.left) else 0]
+    return f"It should come to {'' if value.is_exact else 'about '}{quoted(value.node)}."
 
 
 def _in_decimals(refuted: Refuted) -> Refuted:
