@@ -27,7 +27,11 @@ def test_what_is_found_of_each_link(expected, text):
         ("$6 = 15/3$", "the left side is 6 and the right side is 5", "It should come to $5$."),
         (r"$\frac{d}{dx} x^3 = 5x$", "at x = 1 the left side is 3 and the right side is 5", "is $3x^2$."),
         ("$(a+b)^2 = a^2 + b^2$", "at a = 1, b = 1", r"$a^2 + 2a \cdot b + b^2$ in place of $a^2 + b^2$."),
-        (r"$u = \mathrm{tr}(A - B) \cdot 2 = 2\mathrm{tr}(A) + 2\mathrm{tr}(B)$", "as a number", "before 2B."),
+        (
+            r"$u = \mathrm{tr}(A - B) \cdot 2 = 2\mathrm{tr}(A) + 2\mathrm{tr}(B)$",
+            "as a number",
+            "$2A - 2B$ in place of $2A + 2B$.",
+        ),
     ],
 )
 def test_a_suspect_has_a_counterexample_and_a_correction(text, counterexample, hint):
