@@ -1,7 +1,6 @@
 """The soundness test at length: soundness.py CLAIMS [FIRST_SEED]. It prints each fault, then a table of verdicts."""
 
 import random
-import signal
 import sys
 import time
 import traceback
@@ -10,38 +9,27 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from cpu_limit import TooSlow, cpu_limit
 from random_claims.claim import judged
 from random_claims.kinds import SHARES
 
-SECONDS = 10  # as in a build
 COLUMNS = ("proved", "refuted", "undecided", "unreadable", "too slow", "FAULT")
-
-
-class TooSlow(BaseException):
-    pass
-
-
-def stop(*_):
-    raise TooSlow
 
 
 def status_of(kind, rng):
     claim = kind(rng)
-    signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
     try:
-        return judged(claim, rng)
+        with cpu_limit():
+            return judged(claim, rng)
     except TooSlow:
         print("too slow:", claim.lesson, flush=True)
         return "too slow"
     except Exception as error:
         print("FAULT:", claim.lesson, "".join(traceback.format_exception(error)[-2:]), sep="\n", flush=True)
         return "FAULT"
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
 
 def main(claims, first_seed=0):
-    signal.signal(signal.SIGVTALRM, stop)
     seen, seconds = defaultdict(Counter), defaultdict(list)
     for seed in range(first_seed, first_seed + claims):
         rng, start = random.Random(seed), time.process_time()

@@ -31,7 +31,8 @@ def correction(question: Question) -> Correction | None:
         is_worked_out = tree.literal(other) is not None and side.parts and tree.literal(side) is None
         if side not in tree.INFINITIES and (is_computed or is_worked_out):
             with suppress(Undecided):
-                return Correction(side, _value(side, question))
+                value = _value(side, question)
+                return Correction(side, value) if value != side else None
     return None
 
 
