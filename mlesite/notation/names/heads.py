@@ -20,6 +20,7 @@ from mlesite.notation.printed.spelling import (
 from mlesite.notation.tree import Head, Slot
 from mlesite.notation.unreadable import Unreadable
 
+_DENSITIES = frozenset("pPfgqπ") | {"Pr"}
 _EXAMPLES = r"Put a symbol or a function of letters on the left: \bar{x} = …, \text{SE} = …, L(\theta) = …"
 
 
@@ -105,7 +106,7 @@ def clash(first: Head, second: Head) -> bool:
     pairs = list(zip(first.slots, second.slots, strict=False))
     return (
         len(first.slots) == len(second.slots)
-        and all(_same_role(one.separator, other.separator) for one, other in pairs)
+        and all(_same_role(first, one.separator, other.separator) for one, other in pairs)
         and all(
             one.spelling == other.spelling or _may_stand_for(one, other) or _may_stand_for(other, one)
             for one, other in pairs
@@ -117,8 +118,10 @@ def _may_stand_for(slot: Slot, other: Slot) -> bool:
     return slot.takes != "itself" and not any(map(str.isalpha, other.spelling.replace(r"\frac", "")))
 
 
-def _same_role(separator: str, other: str) -> bool:
-    return separator == other or {separator, other} <= set(SEPARATORS)
+def _same_role(head: Head, separator: str, other: str) -> bool:
+    """L(θ; x) is L(θ, x), but the joint p(y, θ) is not p(y∣θ)."""
+    alike = set(SEPARATORS) - {","} if stem(head.letter) in _DENSITIES else set(SEPARATORS)
+    return separator == other or {separator, other} <= alike
 
 
 def head_called(heads: list[Head], inside: Row) -> Head | None:
@@ -139,7 +142,7 @@ def head_called(heads: list[Head], inside: Row) -> Head | None:
 
 def _fits(head: Head, pieces: list[tuple[str, Row]]) -> bool:
     return len(head.slots) == len(pieces) and all(
-        _same_role(slot.separator, separator) and (slot.takes != "itself" or slot.spelling == spelt(row))
+        _same_role(head, slot.separator, separator) and (slot.takes != "itself" or slot.spelling == spelt(row))
         for slot, (separator, row) in zip(head.slots, pieces, strict=True)
     )
 

@@ -63,7 +63,7 @@ def _as_condition(chunk: _Chunk, line: Row, after_and: bool) -> _Chunk:
         return chunk
     if len(atoms) == 1 and atoms[0] == Atom("bracket", "()", atoms[0].parts) and is_bound(atoms[0].parts[0]):
         atoms = atoms[0].parts[0]
-    elif not (is_range(atoms) or (after_and and is_conditional and is_bound(atoms))):
+    elif not (is_range(atoms) or (after_and and is_conditional and (is_bound(atoms) or _bounds_a_letter(atoms)))):
         return chunk
     return replace(chunk, atoms=(Atom("text", "and" if is_conditional else "for"), *atoms))
 
@@ -72,6 +72,12 @@ def is_bound(row: Row) -> bool:
     """Anything longer than 0 < x < 1 may be a rule that is being cited, which must not be assumed."""
     sides = split(row, ",", *COMPARISONS)
     return len(sides) > 1 and all(len(side) == 1 for side in sides)
+
+
+def _bounds_a_letter(row: Row) -> bool:
+    """β > 2 − α"""
+    signs = [atom for atom in row if atom.is_relation]
+    return len(signs) == 1 and row[0].kind == "letter" and row[1].is_sign(*"<≤>≥")
 
 
 def is_range(row: Row) -> bool:
