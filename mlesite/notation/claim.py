@@ -40,7 +40,7 @@ class Reading:
 def read_claim(claim: Claim, defined_later: frozenset[str] = frozenset()) -> Reading:
     equation = claim.context.equation if claim.mark != "given" else None
     around = read_context(claim.context, claim.mathml, *([equation.mathml] if equation else []))
-    lacks_a_premise = bool(around.unread)
+    lacks_a_premise = around.lacks_a_given
     try:
         lines = lines_of(claim.mathml)
         if not lines:

@@ -18,6 +18,7 @@ from mlesite.notation.printed.signs import COMPARISONS, parse_mathml
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
 from mlesite.notation.readings.givens import givens_of, givens_of_law, with_indices
 from mlesite.notation.readings.hindsight import extended
+from mlesite.notation.relevance import joined_to
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.definitions import Defining, defining, is_new, parts_of, read_definitions
 from mlesite.notation.syntax.expressions import Parser
@@ -33,7 +34,7 @@ Sourced = tuple[tuple[int, str], ...]  # formulas, each with its place among the
 class Surroundings:
     vocabulary: Vocabulary
     premises: Premises
-    unread: tuple[frozenset[str], ...] = ()  # the letters of each given that cannot be read
+    lacks_a_given: bool = False  # one that cannot be read
 
     def vocabulary_for(self, lines: Iterable[Row]) -> Vocabulary:
         """A formula also shows for itself how its letters are used."""
@@ -42,25 +43,11 @@ class Surroundings:
         return replace(known, usage=known.usage | own, own=own, counts=known.counts | _counts(lines))
 
 
-@lru_cache(maxsize=4096)
-def printed_letters(mathml: str) -> frozenset[str]:
-    lines = lines_if_any(mathml)
-    if not lines:
-        return frozenset(filter(str.isalpha, "".join(parse_mathml(mathml).itertext())))
-    names = [atom.text for line in lines for atom in atoms_in(line) if atom.is_name]
-    capitals = {letter for name in names if name.isupper() for letter in name}  # SE may be typed in two ways
-    return frozenset(name[0] if len(name) < 3 else name for name in names) | capitals
-
-
 def read_context(context: Context, *formulas: str) -> Surroundings:
     """What bears on some formulas. A premise that cannot be read is left out, and its own check reports it."""
-    letters, grown = frozenset[str](), frozenset().union(*map(printed_letters, formulas))
-    groups = [printed_letters(mathml) for mathml in (*context.givens, *context.definitions)]
-    while grown != letters:
-        letters = grown
-        grown = letters.union(*(group for group in groups if not group.isdisjoint(letters)))
+    relevant = joined_to(formulas, (*context.givens, *context.definitions))
     givens, definitions = (
-        tuple((at, mathml) for at, mathml in enumerate(marked) if not printed_letters(mathml).isdisjoint(letters))
+        tuple((at, mathml) for at, mathml in enumerate(marked) if mathml in relevant)
         for marked in (context.givens, context.definitions)
     )
     own = usage_of(line for mathml in formulas for line in lines_if_any(mathml))
@@ -87,7 +74,7 @@ def _read(givens: Sourced, definitions: Sourced, vocabulary: Vocabulary) -> Surr
         try:
             found = with_given(found, mathml, source)
         except Unreadable:
-            found = replace(found, unread=(*found.unread, printed_letters(mathml)))
+            found = replace(found, lacks_a_given=True)
     return found
 
 

@@ -1,7 +1,6 @@
 """What can be told from a formula's marks alone, with no givens or definitions."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
@@ -76,27 +75,3 @@ def isolated_in(line: Row) -> Iterator[str]:
         for one, other in (pair, pair[::-1]) if sign in "=≈∈" else ():
             if len(one) == 1 and not one[0].sup and label(one[0]) not in map(label, atoms_in(other)):
                 yield label(one[0]).replace(HAT, "")
-
-
-def final_number(mathml: str) -> tuple[Fraction, int | None] | None:
-    """None if a condition follows it, or it is not all that the formula states."""
-    from mlesite.notation.names.vocabulary import Vocabulary
-    from mlesite.notation.syntax.expressions import parse_expression
-    from mlesite.notation.tree import Number, literal
-
-    lines = lines_if_any(mathml)
-    if len(lines) != 1 or any(words(atom) in {*CONDITIONS, "and"} or atom.is_sign(",") for atom in lines[0]):
-        return None
-    line = lines[0]
-    start = max((index + 1 for index, atom in enumerate(line) if atom.is_relation), default=0)
-    relation = line[start - 1].text if start else "="
-    try:
-        side = parse_expression(line[start:], Vocabulary())
-    except Unreadable:
-        return None
-    value, numbers = literal(side), side.find(Number)
-    if value is not None and relation == "=":
-        return value, None
-    if value is not None and relation == "≈" and len(numbers) == 1:
-        return value, len(numbers[0].digits.partition(".")[2])
-    return None

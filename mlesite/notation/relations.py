@@ -68,7 +68,7 @@ def offset_of(tex: str, mathml: str, relation: int) -> int:
 
 def stated_number(mathml: str) -> tuple[Fraction, int | None] | None:
     """The number that a formula ends in, with its decimal places if it is rounded."""
-    from mlesite.notation.mentions import final_number
+    from mlesite.notation.answers import final_number
 
     return final_number(mathml)
 

@@ -54,7 +54,9 @@ class Sampler:
 
     def _completed(self, values: Values) -> Values | None:
         status = self._status(values)
-        return self.extended(values, status) if isinstance(status, Letter) else values if status else None
+        if isinstance(status, Letter):
+            return self.extended(values, status)
+        return values if status else None
 
     def _unmet(self, letters: list[Letter]) -> list[Instance]:
         indices = sorted({index for letter in letters for index in letter.indices} or {1})

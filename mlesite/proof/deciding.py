@@ -145,11 +145,9 @@ def _refuted(question: Question, failure: Undecided | None) -> Refuted | Unsettl
         if not isinstance(decided(other), Refuted):
             return Unsettled(question, "another reading", other.link if other.link != question.link else None)
     if found.no_maximiser:
-        return (
-            replace(found, no_maximiser=failure)
-            if isinstance(failure, NoMaximiser) and failure.lack == found.no_maximiser.lack
-            else found
-        )
+        if isinstance(failure, NoMaximiser) and failure.lack == found.no_maximiser.lack:
+            return replace(found, no_maximiser=failure)  # which knows a given that would mend it
+        return found
     if question.goal:
         return replace(found, correction=corrections.solution(question, question.goal, question.goal.unknown))
     return replace(found, correction=corrections.correction(question))

@@ -27,6 +27,8 @@ from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.scope import TOP
 from mlesite.proof.translate.translator import Translator
 
+_SLOW_TO_TRY = tree.Extremum | tree.Integral | tree.Limit  # a claim that uses one still has to show its value
+
 
 def judge(task: Task) -> list[Outcome]:
     try:
@@ -62,19 +64,12 @@ def _named(task: Naming) -> Outcome:
     for parameter in definition.head.parameters:
         scope = scope.bind(parameter, variable(f"{parameter}#"))
     try:
-        if not any(
-            isinstance(node, tree.Extremum | tree.Integral | tree.Limit)
-            for node in world.premises.within(definition.body)
-        ):
+        if not any(isinstance(node, _SLOW_TO_TRY) for node in world.premises.within(definition.body)):
             Translator(world, assuming=True).value(definition.body, scope)
     except Undefined as failure:
-        # Being whole is not something that a region can rule out.
-        if not isinstance(failure.need.right, tree.Wholes) or not failure.need.free:
-            return (
-                NoValue(definition, failure, task.relation)
-                if is_satisfiable(task.around_the_body)
-                else Defined(definition, task.relation)
-            )
+        must_be_whole = isinstance(failure.need.right, tree.Wholes) and failure.need.free  # no region rules that out
+        if not must_be_whole and is_satisfiable(task.around_the_body):
+            return NoValue(definition, failure, task.relation)
     except (Undecided, Unreadable):  # that shows nothing, and any claim that uses it will say what it needs
         pass
     return Defined(definition, task.relation)

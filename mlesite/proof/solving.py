@@ -105,13 +105,9 @@ def holds_over(claim: Node, unknown: str, root: Span, premises: Premises) -> boo
     translator, symbol = Translator(world_of(_apart_from(unknown, premises)[1])), TOP.new_symbol(unknown)
     inside = TOP.vary(unknown, symbol).knowing(symbol, root.holds(symbol))
     condition = translator.condition(claim, inside)
-    return (
-        True
-        if translator.proves(condition, inside)
-        else False
-        if translator.proves(negate(condition), inside)
-        else None
-    )
+    if translator.proves(condition, inside):
+        return True
+    return False if translator.proves(negate(condition), inside) else None
 
 
 def follows(question: Question, goal: Goal) -> bool:

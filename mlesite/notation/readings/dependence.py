@@ -136,12 +136,9 @@ def _varied(node: Node, premises: Premises) -> Iterator[tuple[str, Node]]:
 
 
 def _ties(variable: str, premises: Premises, strictly: bool, asks_for_a_flat_slope: bool) -> list[Given]:
-    equations = [
-        given
-        for given in premises.givens
-        if given.link.sign in "=≈" and given.origin != "implied"
-        and (strictly or not _is_a_point(given, variable, premises, asks_for_a_flat_slope))
-    ]  # fmt: skip
+    equations = [given for given in premises.givens if given.link.sign in "=≈" and given.origin != "implied"]
+    if not strictly:
+        equations = [given for given in equations if not _is_a_point(given, variable, premises, asks_for_a_flat_slope)]
     tied, found = premises.letters_of(Name(variable)), []
     for _ in equations:
         found = [given for given in equations if (premises.letters_of(given.link) - {given.index}) & tied]

@@ -117,8 +117,7 @@ def _chain(row: Row, read: Read) -> Chain:
 
 def _link(left: Node, sign: Atom, right: Node) -> Link:
     """A reason or a reference may stand on the sign. Anything else there may make it another relation."""
-    note = "".join(atom.text[:1] + "".join(a.text for a in atom.parts[0]) + atom.text[1:] if atom.parts else atom.text
-                   for atom in sign.sub + sign.sup)  # fmt: skip
+    note = "".join(map(_as_typed, sign.sub + sign.sup))
     is_words = len(note) > 2 and all(atom.is_name or atom.is_sign(".") for atom in sign.sub + sign.sup)
     is_reason = not note or ((is_words or _REFERENCE.fullmatch(note)) and not _ANOTHER_RELATION.search(note))
     if sign.text not in COMPARISONS - {"≔"}:
@@ -129,3 +128,8 @@ def _link(left: Node, sign: Atom, right: Node) -> Link:
     else:
         return Link(left, sign.text, right, sign.relation, hedged=bool(_AN_ASSUMPTION.search(note)))
     return Link(left, "?", Unread(error), sign.relation)
+
+
+def _as_typed(atom: Atom) -> str:
+    inside = "".join(part.text for part in atom.parts[0]) if atom.parts else ""
+    return atom.text[:1] + inside + atom.text[1:]

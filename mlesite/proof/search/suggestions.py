@@ -87,7 +87,10 @@ def _moved_apart(means: Mapping[Expr, Expr], products: Mapping[Expr, Expr], size
             wanted = products.get(element * other)
             so_far = sum(a * b * _length(step) for step, (a, b) in enumerate(zip(own, theirs, strict=False)))
             left = S.Zero if wanted is None else (wanted - size * mean * means[other] - so_far) / _length(place)
-            own.append(sympy.sqrt(left) if other == element else left / theirs[place] if theirs[place] else S.Zero)
+            if other == element:
+                own.append(sympy.sqrt(left))
+            else:
+                own.append(left / theirs[place] if theirs[place] else S.Zero)
         multiples[element] = own
     used = [step for own in multiples.values() for step, multiple in enumerate(own) if multiple != 0]
     if used and max(used) + 1 < size and all(multiple.is_real for own in multiples.values() for multiple in own):

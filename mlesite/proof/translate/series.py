@@ -32,13 +32,8 @@ def series(translation: Translation, node: tree.Series, scope: Scope) -> Expr:
     if span.upper != S.Infinity:
         translation.require_whole(node, node.upper, span.upper)
         may_be_empty = node.kind in ("sum", "product")
-        least = (
-            node.lower
-            if not may_be_empty
-            else tree.ZERO
-            if node.lower == tree.ONE
-            else tree.minus(node.lower, tree.ONE)
-        )
+        before_the_first = tree.ZERO if node.lower == tree.ONE else tree.minus(node.lower, tree.ONE)
+        least = before_the_first if may_be_empty else node.lower
         in_order = Fact(span.upper - span.lower + int(may_be_empty), NONNEGATIVE)
         translation.require(in_order, scope, Undefined(node, tree.Link(node.upper, "≥", least)))
     return combined(translation, node.kind, node.variable, lambda at: translation.value(node.body, at), span, scope)
