@@ -28,6 +28,7 @@ class Job:
     batch: str = ""  # jobs of one batch share work when one process does them
     then: Callable[[Any], Iterable["Job"]] = lambda _: ()  # the jobs that wait for the result
     warm_up: Toolkit | None = None  # what those jobs need
+    cpu_seconds: float | None = None  # in place of the usual limit
 
     @cached_property
     def key(self) -> str:

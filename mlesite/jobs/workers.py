@@ -88,8 +88,9 @@ class Worker:
     def _excess(self) -> str:
         if self._megabytes() > MEMORY_MB:
             return f"it passed the memory limit of {MEMORY_MB} MB"
-        if self._cpu_at_start is not None and self._cpu_seconds() - self._cpu_at_start > CPU_SECONDS:
-            return f"it passed the time limit of {CPU_SECONDS} s"
+        limit = (self.job and self.job.cpu_seconds) or CPU_SECONDS
+        if self._cpu_at_start is not None and self._cpu_seconds() - self._cpu_at_start > limit:
+            return f"it passed the time limit of {limit} s"
         return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() > self._deadline else ""
 
 
