@@ -25,7 +25,7 @@ class Suspect:
 
 @dataclass(frozen=True)
 class PassedOver:
-    reason: Literal["definition", "given", "denied", "unread", "open", "follows a suspect"]
+    reason: Literal["definition", "given", "denied", "unread", "open", "slow", "follows a suspect"]
 
 
 Finding = Confirmed | Suspect | PassedOver

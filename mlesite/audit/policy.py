@@ -10,7 +10,7 @@ from mlesite.audit.page import Page
 from mlesite.audit.steps import Step
 
 
-def findings_on(chain: Chain, page: Page) -> list[Finding]:
+def findings_on(chain: Chain, page: Page, confirms: bool) -> list[Finding]:
     """One wrong side makes two false links, and is reported once."""
     if chain.stated.cues.is_denied:
         return [PassedOver("denied") for _ in chain.signs]
@@ -19,7 +19,8 @@ def findings_on(chain: Chain, page: Page) -> list[Finding]:
     found: list[Finding] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         follows_a_suspect = bool(found) and isinstance(found[-1], Suspect) and not found[-1].blames_the_left
-        finding = _confirmed(step) or _suspect(step, following, follows_a_suspect) or _passed_over(step)
+        confirmed = _confirmed(step) if confirms else None
+        finding = confirmed or _suspect(step, following, follows_a_suspect) or _passed_over(step, confirms)
         if isinstance(finding, Suspect) and follows_a_suspect and (finding.blames_the_left or not finding.mending):
             finding = PassedOver("follows a suspect")
         found.append(finding)
@@ -59,9 +60,11 @@ def _suspect(step: Step, following: Step | None, follows_a_suspect: bool) -> Sus
     return None if right_is_sound else restated(step)
 
 
-def _passed_over(step: Step) -> PassedOver:
+def _passed_over(step: Step, was_tried: bool) -> PassedOver:
     if step.is_a_definition:
         return PassedOver("definition")
     if step.sign.text == "∼":
         return PassedOver("given")
-    return PassedOver("open" if step.questions else "unread")
+    if not step.questions:
+        return PassedOver("unread")
+    return PassedOver("open" if was_tried else "slow")

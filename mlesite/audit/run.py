@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlesite.audit.notes import Stated, files_among, read_notes, statements_in
+from mlesite.audit.notes import files_among, read_notes, statements_in
 from mlesite.jobs.findings import Finding
 from mlesite.jobs.job import Job, Progress, Toolkit
 from mlesite.jobs.pool import Pool
@@ -16,17 +17,22 @@ from mlesite.values.problems import Problem
 from mlesite.values.results import Failure
 from mlesite.values.source import Source, noting
 
+CPU_SECONDS = 3  # for each try at one formula
 NEIGHBOURS = 40  # at least this many formulas on each side are in sight, so that a long page costs no more for each
 
 
-def _auditor() -> Callable[[Stated, tuple[Stated, ...], bool], list[Verdict]]:
+def _auditor() -> Callable[..., list[Verdict]]:
     from mlesite.audit.verdicts import verdicts_on
 
     return verdicts_on
 
 
-def _audit_formula(formula: Stated, neighbours: tuple[Stated, ...], speaks_of_matrices: bool) -> list[Verdict]:
-    return _auditor()(formula, neighbours, speaks_of_matrices)
+def _audit_formula(*arguments: Any) -> list[Verdict]:
+    return _auditor()(*arguments)
+
+
+def _seek_suspects(*arguments: Any) -> list[Verdict]:
+    return _auditor()(*arguments, confirms=False)
 
 
 _SYMPY = Toolkit(_auditor, backlog=100)
@@ -54,17 +60,24 @@ def jobs_for(source: Source) -> Iterator[tuple[Job, Formula]]:
     for start in range(0, len(statements), NEIGHBOURS):
         neighbours = tuple(stated for _, stated in statements[max(start - NEIGHBOURS, 0) : start + 2 * NEIGHBOURS])
         for formula, stated in statements[start : start + NEIGHBOURS]:
-            yield Job(_audit_formula, (stated, neighbours, speaks_of_matrices), _SYMPY, batch=source.file), formula
+            arguments = (stated, neighbours, speaks_of_matrices)
+            yield Job(_audit_formula, arguments, _SYMPY, batch=source.file, cpu_seconds=CPU_SECONDS), formula
 
 
 def findings_of(jobs: dict[Job, Formula], pool: Pool, progress: Progress) -> list[Finding]:
+    """What hangs is nearly always a proof, so a formula that fails is searched once more for suspects alone."""
     verdicts: dict[Job, list[Verdict]] = {}
+    retried: dict[Job, Job] = {}
 
     def finish(job: Job, result: Any) -> Iterable[Job]:
-        is_lost = isinstance(result, Failure)
-        verdicts[job] = [bare_verdict("unchecked", f"the checker gave up: {result.reason}")] if is_lost else result
+        if isinstance(result, Failure):
+            if job not in retried and not result.is_our_fault:
+                retried[again := replace(job, function=_seek_suspects)] = job
+                return [again]
+            result = [bare_verdict("unchecked", f"the checker gave up: {result.reason}")]
+        verdicts[retried.get(job, job)] = result
         progress(len(verdicts), len(jobs))
-        return ()
+        return []
 
     pool.run(jobs, finish)
     return [Finding(formula, verdict) for job, formula in jobs.items() for verdict in verdicts[job]]

@@ -28,16 +28,19 @@ _REASONS = {
     "denied": "its mark or its sentence says that it is not claimed",
     "unread": "the checker cannot read this",
     "open": "neither proved nor surely wrong: it may be an equation, an assumption or a step that uses one",
+    "slow": "proving this formula took too long",
     "follows a suspect": "it starts from a suspect side",
 }
 
 
-def verdicts_on(formula: Stated, neighbours: tuple[Stated, ...], speaks_of_matrices: bool) -> list[Verdict]:
+def verdicts_on(
+    formula: Stated, neighbours: tuple[Stated, ...], speaks_of_matrices: bool, confirms: bool = True
+) -> list[Verdict]:
     page = page_of(neighbours, speaks_of_matrices)
     verdicts = [
         _verdict(finding, chain, place)
         for chain in chains_of(formula)
-        for place, finding in enumerate(findings_on(chain, page))
+        for place, finding in enumerate(findings_on(chain, page, confirms))
     ]
     return verdicts or [bare_verdict("unchecked", _REASONS["unread"])]
 

@@ -2,12 +2,12 @@ import json
 from dataclasses import replace
 
 import pytest
+from hanging import endless
 from projects import files_in, write_files
 
 from mlesite.audit.notes import files_among, read_notes, statements_in
 from mlesite.audit.run import findings_of, jobs_for
 from mlesite.cli import main
-from mlesite.jobs import workers
 from mlesite.jobs.pool import Pool
 from mlesite.values.source import Source
 
@@ -50,14 +50,13 @@ def test_notes_are_read_as_they_are_and_nothing_is_run_or_written(tmp_path, caps
     assert files_in(tmp_path) == before
 
 
-def test_a_formula_that_hangs_is_passed_over_and_the_rest_are_audited(monkeypatch):
-    monkeypatch.setattr(workers, "CPU_SECONDS", 1)
-    (_, first), (job, second) = jobs_for(Source("a.md", "$1+1=2$ $2+2=5$"))
-    endless = replace(job, function=sum, arguments=(range(10**15),))
+def test_a_formula_whose_proof_hangs_is_still_searched_for_suspects():
+    [(job, formula)] = jobs_for(Source("a.md", "$1+1=2=3-2$"))
+    hanging = replace(job, function=endless, cpu_seconds=1)
     with Pool() as pool:
-        hung, next_one = findings_of({endless: first, job: second}, pool, lambda done, known: None)
-    assert (hung.verdict["status"], next_one.verdict["status"]) == ("unchecked", "refuted")
-    assert "time limit" in hung.verdict["detail"]
+        unproved, suspect = findings_of({hanging: formula}, pool, lambda done, known: None)
+    assert (unproved.verdict["status"], suspect.verdict["status"]) == ("unchecked", "refuted")
+    assert "too long" in unproved.verdict["detail"]
 
 
 def test_notes_with_no_formulas_pass(tmp_path, capsys):
