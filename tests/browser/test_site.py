@@ -87,10 +87,11 @@ def test_nothing_moves_as_the_page_loads(new_page, site, viewport):
     assert page.evaluate(shift) < 0.001
 
 
-def test_the_front_page_is_light(page, site):
+@pytest.mark.parametrize("name", ["index", "normal", "uncertainty", "prior", "line"])
+def test_a_page_is_light(page, site, name):
     loaded = set()
     page.on("request", lambda request: loaded.add(request.url))
-    page.goto((site / "index.html").as_uri())
+    page.goto((site / f"{name}.html").as_uri())
     files = [Path(url2pathname(urlsplit(url).path)).read_bytes() for url in loaded if url.startswith("file:")]
     assert len(files) > 1
     assert sum(map(len, files)) <= 250_000
