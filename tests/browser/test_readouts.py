@@ -6,6 +6,7 @@ import re
 from fractions import Fraction
 
 import mpmath
+import numpy as np
 import pytest
 from handmade import EXPONENTIAL, POISSON, explorer_lesson, factors
 from reader import MARKERS, enter, notes, number, outputs, settings, slider_range, state, visit
@@ -95,9 +96,33 @@ def test_the_script_and_the_build_agree_on_every_preset(new_page, site, name):
                 [t.removesuffix("Exact") for t in view.locator(part).all_text_contents()] for view in (shown, drawn)
             ]
             assert texts[0] == texts[1]
-        curves = [[path.get_attribute("d") for path in view.locator(".curve").all()] for view in (shown, drawn)]
-        assert curves[0] == curves[1]
         assert_markers_on_curves(live)
+
+
+def heights(view, shares):
+    """Of each curve, as shares of its frame, cut off at the frame's foot."""
+    for path in view.locator(".curve").all():
+        steps = np.array(re.findall(r"-?[\d.]+", path.get_attribute("d")), float)
+        across, down = steps[::2].cumsum() / 2000, steps[1::2].cumsum() / 2000
+        yield np.interp(shares, across, 1 - down).clip(0)
+
+
+@pytest.mark.parametrize("name", ["index", "poisson", "exponential", "normal"])
+def test_the_script_traces_the_curves_that_matplotlib_drew(open_lesson, name):
+    """For a preset the script shows matplotlib's curves, so it gets the same data in another order."""
+    live, still = open_lesson(name), open_lesson(name, java_script_enabled=False)
+    shares, compared = np.linspace(0.01, 0.99, 99), 0
+    for button, drawn in zip(live.locator(".presets button").all(), still.locator(".preset").all(), strict=True):
+        button.click()
+        observations = live.locator(".observations b").all_inner_texts()
+        if observations == observations[::-1] or len(state(live)[0]) > 40:  # long data are not all shown
+            continue
+        enter(live, " ".join(reversed(observations)))
+        assert live.locator(".presets [aria-pressed=true]").count() == 0
+        for traced, plotted in zip(heights(live.locator(".preset").first, shares), heights(drawn, shares), strict=True):
+            assert traced == pytest.approx(plotted, abs=0.01)
+            compared += 1
+    assert compared >= 2
 
 
 @pytest.mark.parametrize("name", ["poisson", "exponential", "normal"])
