@@ -64,7 +64,8 @@ def _failure(claim: Node, evaluator: Evaluator) -> list[Real] | None:
 def _is_confirmed(claim: Node, premises: Premises, values: Values, gaps: list[Real]) -> bool:
     """A real gap stays the same with twice the digits, and numerical error does not."""
     is_exact = all(isinstance(value, Fraction) for value in values.values())
-    if not is_exact and not any(abs(inexact(gap)) > 1e-9 for gap in gaps):  # the point itself may be slightly off
+    least = min((abs(inexact(gap)) for gap in gaps), default=0)
+    if not is_exact and least <= 1e-9:  # the point itself may be slightly off
         return False
     with mp.workdps(_MORE_DIGITS):
         evaluator = Evaluator(premises, values, Allowance(_WORK_TO_CONFIRM))
