@@ -84,9 +84,16 @@ def _defined_by(chain: Chain, vocabulary: Vocabulary, source: int) -> Sequence[D
         with suppress(Unreadable):
             inside = replace(vocabulary, own=usage_of([line]))
             made = read_definitions(defining(line, inside), inside, source)
-            if not any(definition.body.has(tree.Unknown, tree.Probability) for definition in made):
+            if all(map(_is_explicit, made)):
                 return made
     return ()
+
+
+def _is_explicit(definition: Definition) -> bool:
+    """μ_1 = μ_k compares two members of a list, and defines neither."""
+    body, letter = definition.body, definition.head.letter
+    is_circular = any(letter.startswith(f"{element.family}_") for element in body.find(tree.Element))
+    return not is_circular and not body.has(tree.Unknown, tree.Probability)
 
 
 def _asked(row: Row, around: Surroundings) -> Iterator[Question]:

@@ -5,7 +5,7 @@
 The pages are shuffled by the seed, so runs with one seed and different --skip see different pages.
 A row of a derivation is a line of a display that continues a chain: it starts with &=, perhaps with a note on the sign.
 Up to --flips rows of each page are drawn, and in each one + or − is drawn and flipped, in a copy of its own.
-A flip is found if its display has a suspect within one link of it that the unaltered page does not have.
+A flip is found if its display has a suspect within one line of it that the unaltered page does not have.
 """
 
 import argparse
