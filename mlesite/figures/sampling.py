@@ -1,4 +1,4 @@
-"""Seeded draws, so that paper and every browser show the same. templates/scripts/figure/sampling.js draws alike."""
+"""Seeded draws, so that paper and every browser show the same. templates/scripts/ranges/sampling.js draws alike."""
 
 from bisect import bisect_left
 from itertools import accumulate

@@ -1,4 +1,4 @@
-"""Where along an axis a condition holds. templates/scripts/figure/stretches.js finds the same."""
+"""Where along an axis a condition holds. templates/scripts/ranges/stretches.js finds the same."""
 
 import math
 from collections.abc import Callable
@@ -22,15 +22,15 @@ def stretches_of(margin: Callable[[float], float], low: float, high: float) -> l
 
 def summit_of(height: Callable[[float], float], low: float, high: float) -> float:
     """Where a function is highest, found by zooming in on the best station."""
-    for _ in range(3):
-        heights = {x: y for x in _stations(low, high) if not math.isnan(y := height(x))}
-        best, apart = max(heights, key=heights.__getitem__, default=low), (high - low) / STATIONS
+    for parts in (STATIONS, 10, 10, 10, 10):
+        heights = {x: y for x in _stations(low, high, parts) if not math.isnan(y := height(x))}
+        best, apart = max(heights, key=heights.__getitem__, default=low), (high - low) / parts
         low, high = max(low, best - apart), min(high, best + apart)
     return best
 
 
-def _stations(low: float, high: float) -> list[float]:
-    return [low + (high - low) * index / STATIONS for index in range(STATIONS + 1)]
+def _stations(low: float, high: float, parts: int = STATIONS) -> list[float]:
+    return [low + (high - low) * index / parts for index in range(parts + 1)]
 
 
 def _edge(margin: Callable[[float], float], inside: float, outside: float) -> float:

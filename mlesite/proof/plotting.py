@@ -58,6 +58,8 @@ class Plotter:
         match node:
             case tree.Number(digits):
                 return sympy.Rational(Fraction(digits))
+            case tree.Infinity():
+                return S.Infinity
             case tree.Name():
                 return self._letter(node)
             case tree.Element(family, indices):

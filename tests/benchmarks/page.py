@@ -4,7 +4,6 @@ python tests/benchmarks/page.py [SITE]
 """
 
 import gzip
-import statistics
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -16,34 +15,28 @@ from playwright.sync_api import sync_playwright
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import chromium
 
-# One step a frame, each timed from its input event to the end of the layout that it causes.
-STEPS = """async () => {
-  const slider = document.querySelector('#explorer-slider'), times = [];
+STEPS = 100
+SLIDE = """async (slider, steps) => {
   slider.scrollIntoView({ block: 'center' });
-  for (let step = 0; step < 303; step++) {
-    await new Promise(requestAnimationFrame);
-    const start = performance.now();
-    slider.value = (step % 101) / 100;
-    slider.dispatchEvent(new Event('input'));
-    document.body.offsetHeight;
-    times.push(performance.now() - start);
+  for (let step = 0; step < steps; step++) {
+    slider.value = Number(slider.min) + ((slider.max - slider.min) * step) / steps;
+    await new Promise(done => requestAnimationFrame(() => done(slider.dispatchEvent(new Event('input')))));
   }
-  return times;
 }"""
 
-FIGURE_STEPS = """async (figure) => {
-  const slider = figure.querySelector('[type=range]'), times = [];
-  slider.scrollIntoView({ block: 'center' });
-  for (let step = 0; step < 100; step++) {
-    await new Promise(requestAnimationFrame);
-    const start = performance.now();
-    slider.value = Number(slider.min) + ((slider.max - slider.min) * step) / 100;
-    slider.dispatchEvent(new Event('input'));
-    document.body.offsetHeight;
-    times.push(performance.now() - start);
-  }
-  return times;
-}"""
+
+def step_time(slider):
+    """The mean milliseconds of script, style and layout, by the thread's own clock, which other work does not slow."""
+    session = slider.page.context.new_cdp_session(slider.page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def spent():
+        metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+        return sum(metrics[f"{work}Duration"] for work in ("Script", "RecalcStyle", "Layout"))
+
+    before = spent()
+    slider.evaluate(SLIDE, STEPS)
+    return 1000 * (spent() - before) / STEPS
 
 
 def main(site):
@@ -55,16 +48,13 @@ def main(site):
         print(f"Chromium {browser.version}")
         for successes in (1200, 1201):  # 1201/2000 does not cancel, so its fractions are the longest
             page.goto(f"{(site / 'index.html').as_uri()}?data={'1' * successes}{'0' * (2000 - successes)}")
-            times = page.evaluate(STEPS)
-            median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-            print(f"{successes} of 2000: median {median:.1f} ms, 95th percentile {slow:.1f} ms")
+            print(f"{successes} of 2000: {step_time(page.locator('#explorer-slider')):.1f} ms")
         weighed = set(loaded)
-        for lesson in sorted(set(site.glob("*.html")) - set(site.glob("*.proofs.html")) - {site / "404.html"}):
+        for lesson in sorted(path for path in site.glob("*.html") if "startFigure" in path.read_text("utf-8")):
             page.goto(lesson.as_uri())
             for figure in page.locator("figure:has([type=range])").all():
-                times = figure.evaluate(FIGURE_STEPS)
-                median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-                print(f"{lesson.name}#{figure.get_attribute('id')}: median {median:.1f} ms, 95th {slow:.1f} ms")
+                time = step_time(figure.locator("[type=range]").first)
+                print(f"{lesson.name}#{figure.get_attribute('id')}: {time:.1f} ms")
     paths = {Path(url2pathname(urlsplit(url).path)) for url in weighed if url.startswith("file:")}
     groups = defaultdict(list)
     for path in sorted(paths | {site / "static" / "favicon.svg"}):

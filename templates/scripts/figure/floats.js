@@ -10,7 +10,6 @@ const NAMED = { e: Math.E, pi: Math.PI, inf: Infinity, "-inf": -Infinity, nan: N
 const OPERATORS = {
   "+": addUp,
   "^": Math.pow,
-  "!": (x) => Math.exp(logGamma(x + 1)),
   abs: Math.abs,
   sign: Math.sign,
   min: Math.min,
@@ -25,7 +24,8 @@ const OPERATORS = {
 
 /** @type {(...terms: number[]) => number} */
 function addUp(...terms) {
-  let [total, size] = [0, 0];
+  let total = 0;
+  let size = 0;
   for (const term of terms) {
     total += term;
     size += Math.abs(term);
@@ -63,6 +63,10 @@ function formulaOf(expression) {
       return sign >= 0 ? size : NaN;
     };
   }
+  if (operator === "!") {
+    const scaled = scaledOf(expression);
+    return (scope) => Math.exp(scaled(scope).size);
+  }
   const parts = operands.map(formulaOf);
   if (operator === "sum" || operator === "integral") {
     const [, low, high, body] = parts;
@@ -90,10 +94,16 @@ function productOf(product) {
   const scaled = scaledOf(product);
   const hasLog = product.some((factor) => factor[0] === "log");
   return (scope) => {
-    const values = factors.map((factor) => factor(scope));
-    const isSafe = values.every((value) => Math.abs(value) < SAFE && Math.abs(value) > 1 / SAFE);
-    if (isSafe) return values.reduce((a, b) => a * b);
-    if (hasLog && values.includes(0) && values.includes(-Infinity)) return 0;
+    let plainly = 1;
+    let isSafe = true;
+    for (const factor of factors) {
+      const value = factor(scope);
+      plainly *= value;
+      isSafe &&= Math.abs(value) < SAFE && Math.abs(value) > 1 / SAFE;
+    }
+    if (isSafe) return plainly;
+    const values = hasLog ? factors.map((factor) => factor(scope)) : [];
+    if (values.includes(0) && values.includes(-Infinity)) return 0;
     const { sign, size } = scaled(scope);
     return sign * Math.exp(size);
   };
@@ -122,10 +132,18 @@ function scaledOf(expression) {
       return power === 0 ? { sign: 1, size: 0 } : { sign: sign < 0 ? sign ** power : 1, size: power * size };
     };
   }
-  const formula = formulaOf(operator === "!" ? operands[0] : expression);
+  if (operator === "!") {
+    const countOf = formulaOf(operands[0]);
+    let last = { count: NaN, sign: 1, size: NaN }; // along a curve, it is usually the same every time
+    return (scope) => {
+      const count = countOf(scope);
+      if (count !== last.count) last = { count, sign: 1, size: logGamma(count + 1) };
+      return last;
+    };
+  }
+  const formula = formulaOf(expression);
   return (scope) => {
     const value = formula(scope);
-    if (operator === "!") return { sign: 1, size: logGamma(value + 1) };
     return { sign: Math.sign(value), size: Math.log(Math.abs(value)) };
   };
 }

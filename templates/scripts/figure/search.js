@@ -10,10 +10,10 @@ function stationsOf([low, high], parts = STATIONS) {
 /** Where a function is highest, found by zooming in on the best station. @type {(height: Curve, ends: Ends) => number} */
 function summitOf(height, [low, high]) {
   let best = low;
-  for (let zoom = 0; zoom < 3; zoom++) {
-    const stations = stationsOf([low, high]);
+  for (const parts of [STATIONS, 10, 10, 10, 10]) {
+    const stations = stationsOf([low, high], parts);
     const heights = stations.map(height).map((y) => (isNaN(y) ? -Infinity : y));
-    const apart = (high - low) / STATIONS;
+    const apart = (high - low) / parts;
     best = stations[heights.indexOf(Math.max(...heights))];
     [low, high] = [Math.max(low, best - apart), Math.min(high, best + apart)];
   }
