@@ -82,9 +82,10 @@ class Evaluator(Evaluation):
                 return self.value(meaning, bindings)
             case tree.Derivative() | tree.Slope() | tree.At():
                 return self.varied(node, bindings)
-        before = self.has_lost_a_term
+        # These visit many values, far-off ones among them. What happens at one says nothing of the claim.
+        before = self.has_lost_a_term, list(self.gaps)
         value = self.varied(node, bindings)
-        self.has_lost_a_term = before  # these visit far-off values, where a lost term does no harm
+        self.has_lost_a_term, self.gaps = before
         return value
 
     def added(self, terms: list[Real]) -> Real:

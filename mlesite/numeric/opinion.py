@@ -56,7 +56,8 @@ def opinion_on(claim: Node, premises: Premises, points: int = POINTS, work: int 
 def _failure(claim: Node, evaluator: Evaluator) -> list[Real] | None:
     """By how much it fails, which is by nothing if it has no value. None if it does not fail."""
     try:
-        return evaluator.gaps if evaluator.truth(claim) is False else None
+        fails = evaluator.truth(claim) is False
+        return evaluator.gaps if fails else None
     except NoValue:
         return []
 

@@ -161,6 +161,9 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
     # Read before the name exists, a call of it is one of an unknown function.
     if name in vocabulary.names_of(body) or (not is_operator and name in vocabulary.unknowns_of(body)):
         raise Unreadable(f"{name} is defined in terms of itself", "To state an equation, mark it {.given}.")
+    elements = (node for node in vocabulary.within(body) if isinstance(node, Element) and node.free)
+    if name[-1].isdigit() and any(name.startswith(f"{element.family}_") for element in elements):
+        raise Unreadable(f"{name} may be one of the observations that define it", "Mark the equation {.given}.")
     check_binding(name, body)
     if is_operator and head.slots and not head.parameters:
         quantity = _read_if_known(left, vocabulary)

@@ -16,6 +16,7 @@ from mlesite.notation.syntax.ranges import without_limits
 from mlesite.notation.syntax.unknowns import unknown_call
 from mlesite.notation.tree import (
     ONE,
+    TWO,
     Apply,
     Call,
     Constant,
@@ -25,6 +26,7 @@ from mlesite.notation.tree import (
     Moment,
     Name,
     Node,
+    Power,
     Root,
     Series,
     Slope,
@@ -32,6 +34,8 @@ from mlesite.notation.tree import (
     substituted,
 )
 from mlesite.notation.unreadable import Unreadable
+
+_SQUARED_BY_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh")  # as in sin² x
 
 
 def read_named(cursor: Cursor) -> tuple[Node, Atom]:
@@ -138,6 +142,9 @@ def _argument(cursor: Cursor, slot: Slot, row: Row) -> Node:
 
 
 def _built_in(cursor: Cursor, function: str, word: Atom) -> tuple[Node, Atom]:
+    if function in _SQUARED_BY_NAME and word.sup == (Atom("number", "2"),):
+        node, _ = _built_in(cursor, function, replace(word, sup=()))
+        return Power(node, TWO), END
     if (word.sup and function != "normal quantile") or (word.sub and word.text != "log"):
         raise Unreadable(
             f"a script on {word.text} is ambiguous", "Put brackets round the call, and the script on them."

@@ -48,6 +48,9 @@ def _by_linearity(integrand: Expr, variable: Symbol, span: Span, outside: Region
 
 
 def _antiderivative(integrand: Expr, variable: Symbol, inside: Region) -> Expr:
+    powers = (each for each in integrand.atoms(sympy.Pow) if not each.exp.is_number and not each.exp.has(variable))
+    if len({each.base for each in powers if each.base.has(variable) and each.base.is_polynomial(variable)}) > 1:
+        raise Undecided(Obstacle.NO_ANTIDERIVATIVE)  # x^a (1 − x)^b has none, and SymPy searches for minutes
     parts = sorted(integrand.atoms(Opaque) | integrand.free_symbols - {variable}, key=sympy.default_sort_key)
     known = {POSITIVE: {"positive": True}, NEGATIVE: {"negative": True}}
     signed = {p: Symbol(f"p#{n}", real=True, **known.get(inside.signs(p), {})) for n, p in enumerate(parts)}
