@@ -1,9 +1,10 @@
 # `make` builds site/, `make test` runs the tests, and `make serve` previews. Each sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: site serve test lint benchmark
+.PHONY: site serve quick test lint benchmark
 .DELETE_ON_ERROR:
 
 site: .venv/has-mlesite
@@ -12,8 +13,13 @@ site: .venv/has-mlesite
 serve: .venv/has-mlesite
 	$(BIN)/mlesite serve
 
+quick: .venv/has-test
+	$(PYTEST) tests/test_layout.py tests/markdown tests/typeset tests/output tests/checker/test_verdicts.py
+
+# The tests start hundreds of processes. Where Python may not write bytecode, each would compile mlesite anew.
 test: .venv/has-test
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m compileall -q mlesite
+	$(PYTEST) --dist loadfile
 
 lint: .venv/has-test
 	$(BIN)/ruff check
