@@ -37,4 +37,4 @@ def _edge(margin: Callable[[float], float], inside: float, outside: float) -> fl
     for _ in range(28):
         middle = (inside + outside) / 2
         inside, outside = (middle, outside) if margin(middle) >= 0 else (inside, middle)
-    return inside
+    return 0 if inside * outside <= 0 else inside  # or an end at 0 would read 3 × 10⁻¹¹

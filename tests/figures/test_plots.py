@@ -117,6 +117,10 @@ def test_a_range_ends_where_its_condition_does(k, n):
     assert drops == pytest.approx([np.log(2) * (k > 0), np.log(2) * (k < n)], abs=2e-4)
 
 
+def test_a_range_that_ends_at_zero_says_so():
+    assert marks(drawn("x: t \\in [-0.1, 1.1]\ndraw: [range: 0 < t^3 < 1/8]"))[0]["text"] == "0 to 0.5"
+
+
 SLIDER = "sliders: [move: 'a \\in [0, 1]']\n"
 
 

@@ -7,7 +7,7 @@ function edgeOf(margin, inside, outside) {
     if (margin(middle) >= 0) inside = middle;
     else outside = middle;
   }
-  return inside;
+  return inside * outside <= 0 ? 0 : inside; // or an end at 0 would read 3 × 10⁻¹¹
 }
 
 /** The stretches on which the margin is not negative. @type {(margin: Curve, ends: Ends) => Ends[]} */
