@@ -1,31 +1,13 @@
-// Comforts for every page.
-
-for (const button of document.querySelectorAll(".copy")) {
-  button.addEventListener("click", async () => {
-    const code = /** @type {Element} */ (button.nextElementSibling);
-    try {
-      await navigator.clipboard.writeText(`${code.textContent}\n`);
-      button.textContent = "Copied";
-    } catch {
-      getSelection()?.selectAllChildren(code);
-      button.textContent = "Selected";
-    }
-    setTimeout(() => (button.textContent = "Copy"), 2000);
-  });
-}
-
-// What scrolls sideways must be within reach of the keyboard.
-const overflows = new ResizeObserver((changes) => {
-  for (const { target } of changes) {
-    if (target.scrollWidth > target.clientWidth) target.setAttribute("tabindex", "0");
-    else target.removeAttribute("tabindex");
-  }
-});
-for (const box of document.querySelectorAll("pre, .scroll, .long, .table-scroll")) overflows.observe(box);
-
-addEventListener("beforeprint", () => {
-  const closed = document.querySelectorAll("main details:not([open], .explorer *)");
-  const toggle = () => closed.forEach((details) => details.toggleAttribute("open"));
-  toggle();
-  addEventListener("afterprint", toggle, { once: true });
-});
+for(const button of document.querySelectorAll(".copy")){button.addEventListener("click",async()=>{const code=(button.nextElementSibling);try{await navigator.clipboard.writeText(`${code.textContent}\n`);button.textContent="Copied";}catch{getSelection()?.selectAllChildren(code);button.textContent="Selected";}
+setTimeout(()=>(button.textContent="Copy"),2000);});}
+const overflows=new ResizeObserver((changes)=>{for(const{target}of changes){if(target.scrollWidth>target.clientWidth)target.setAttribute("tabindex","0");else target.removeAttribute("tabindex");}});for(const box of document.querySelectorAll("pre, .scroll, span.long, .table-scroll, .detail"))overflows.observe(box);addEventListener("beforeprint",()=>{const closed=document.querySelectorAll("main details:not([open], .explorer *)");const toggle=()=>closed.forEach((details)=>details.toggleAttribute("open"));toggle();addEventListener("afterprint",toggle,{once:true});});function memoryIn(storage){const key=`mlesite ${location.pathname.replace(/index\.html$/, "")}`;function recall(){try{return JSON.parse(window[storage].getItem(key)??"{}");}catch{return{};}}
+function keep(name,value){try{window[storage].setItem(key,JSON.stringify({...recall(),[name]:value}));}catch(error){console.warn(error);}}
+return{kept:recall(),keep};}
+function namesOf(elements){const texts=elements.map((element)=>`${element.textContent}`.replace(/\s+/g," ").replace(/^ ?Exercise \d+/,""));return texts.map((text,index)=>`${texts.slice(0, index).filter((other) => other === text).length} ${text}`);}
+function rememberAnswers({kept,keep}){const exercises=[...document.querySelectorAll(".exercise:has(form)")];namesOf(exercises).forEach((name,index)=>{const form=(exercises[index].querySelector("form"));if(kept[name])form.answer.value=kept[name].answer;if(kept[name]?.checked)form.requestSubmit();form.addEventListener("input",()=>keep(name,{answer:form.answer.value,checked:false}));form.addEventListener("submit",()=>keep(name,{answer:form.answer.value,checked:true}));});}
+function rememberTicks({kept,keep}){const items=[...document.querySelectorAll(".checklist > li:has(input)")];namesOf(items).forEach((name,index)=>{const box=(items[index].querySelector("input"));box.checked=kept[name]??box.checked;box.addEventListener("change",()=>keep(name,box.checked));});}
+function rememberFolds({kept,keep}){const folds=[...document.querySelectorAll("details")].filter((fold)=>fold.matches("main :not(.explorer *)"));namesOf(folds).forEach((name,index)=>{const fold=folds[index];fold.open=kept[name]??fold.open;fold.addEventListener("toggle",()=>keep(name,fold.open));});}
+rememberFolds(memoryIn("sessionStorage"));rememberAnswers(memoryIn("localStorage"));rememberTicks(memoryIn("localStorage"));const landmarks=()=>[...document.querySelectorAll("main > *, footer")];function notePlace(){const index=landmarks().findIndex((landmark)=>landmark.getBoundingClientRect().bottom>0);const place={index,top:landmarks()[index]?.getBoundingClientRect().top};history.replaceState({...history.state,place},"");}
+function returnToPlace(){const{place,...rest}=history.state??{};const landmark=landmarks()[place?.index];if(!landmark)return;history.replaceState(rest,"");requestAnimationFrame(()=>setTimeout(()=>scrollBy(0,landmark.getBoundingClientRect().top-place.top)));}
+function unfoldTarget(){const target=document.getElementById(location.hash.slice(1));if(!target?.closest("details:not([open])"))return;for(let fold;(fold=target.closest("details:not([open])"));)fold.setAttribute("open","");target.scrollIntoView();}
+document.addEventListener("click",(event)=>{const link=(event.target).closest("a[href]:not([download])");const opensElsewhere=event.ctrlKey||event.metaKey||event.shiftKey;if(link&&!opensElsewhere)notePlace();});addEventListener("popstate",returnToPlace);addEventListener("pageshow",returnToPlace);addEventListener("hashchange",unfoldTarget);unfoldTarget();
