@@ -119,7 +119,7 @@ def test_the_window_follows_the_data(open_lesson, name, samples):
         assert max(gaps) > 4, text  # the peak stands out
         press(page.locator(".explorer"), "Go to the peak")
         assert number(outputs(page)["ratio"]) > 0.99, text
-    press(page, "Reset")
+    press(page.locator(".explorer"), "Reset")
     assert (slider_range(page), page.inner_text(".window")) == (lessons, "")
 
 
