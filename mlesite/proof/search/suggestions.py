@@ -116,7 +116,8 @@ def critical_points(premises: Premises, point: Point, sought: Coordinate, tested
         with suppress(Undecided, Unassigned):
             for fact in facts_in(translator.condition(claim, scope)):
                 roots.update(root for root in candidate_roots(fact.value, symbol) if root.is_number and root.is_real)
-    ordered = sorted(roots, key=lambda root: root.evalf())
+    real = (root for root in roots if root.evalf().is_real)  # the root of a hidden 0 can come out faintly imaginary
+    ordered = sorted(real, key=lambda root: root.evalf())
     between = [(low + high) / 2 for low, high in pairwise(ordered)]
     beyond = [sympy.floor(ordered[-1]) + 1, sympy.ceiling(ordered[0]) - 1] if ordered else []
     return [{**point, sought: value} for value in (*beyond, *ordered, *between)]
