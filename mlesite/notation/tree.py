@@ -393,6 +393,7 @@ INFINITIES: dict[Node, int] = {INFINITY: 1, MINUS_INFINITY: -1}
 ZERO, ONE, TWO = Number("0"), Number("1"), Number("2")
 TRUE, FALSE = Every(()), Some(())
 REALS = Interval(MINUS_INFINITY, INFINITY)
+MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}  # each inequality, with its sides swapped
 
 
 def literal(node: Node) -> Fraction | None:

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from mlesite.notation import tree
 from mlesite.notation.glossary import Glossary
-from mlesite.notation.tree import Branch, Cases, Link, Name, Node
-
-_MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
+from mlesite.notation.tree import MIRRORED, Branch, Cases, Link, Name, Node
 
 
 class Wall(NamedTuple):
@@ -75,10 +73,10 @@ class _Finder:
         return has_cases and self.variable.text not in self.glossary.names_of(body) - set(head.parameters)
 
     def _takes(self, link: Node) -> bool:
-        if isinstance(link, Link) and link.sign in _MIRRORED:
+        if isinstance(link, Link) and link.sign in MIRRORED:
             for side, sign, place in (
                 (link.left, link.sign, link.right),
-                (link.right, _MIRRORED[link.sign], link.left),
+                (link.right, MIRRORED[link.sign], link.left),
             ):
                 if side == self.variable and side.text not in self.glossary.names_of(place):
                     self.walls.append(Wall(sign, place))
@@ -101,7 +99,7 @@ def _links_of(condition: Node) -> list[Node]:
 
 def _opposite(condition: Node) -> Node | None:
     match _links_of(condition):
-        case [Link(left, sign, right)] if sign in _MIRRORED:
+        case [Link(left, sign, right)] if sign in MIRRORED:
             return Link(left, {"<": "≥", "≤": ">", ">": "≤", "≥": "<"}[sign], right)
     return None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mlesite.notation import tree
 from mlesite.notation.premises import Premises
-from mlesite.notation.tree import Link, Name, Node
+from mlesite.notation.tree import MIRRORED, Link, Name, Node
 from mlesite.notation.unreadable import Unreadable
 from mlesite.proof.assuming import world_of
 from mlesite.proof.calculus.sums import as_one_sum
@@ -20,7 +20,6 @@ from mlesite.proof.translate.series import learn_of_extremes
 from mlesite.proof.translate.translator import Translator
 from mlesite.proof.translate.world import World
 
-_MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}
 _MOST_FORKS = 5
 
 
@@ -64,7 +63,7 @@ def _proved(claim: Node, translator: Translator, is_refuted: Callable[[], object
     if is_plain or translator.region.proves(condition):
         return [*translator.methods, _last_method(claim, condition)]
     premises = translator.world.premises
-    if isinstance(claim, Link) and claim.sign in _MIRRORED and tree.INFINITIES.keys().isdisjoint(claim.parts):
+    if isinstance(claim, Link) and claim.sign in MIRRORED and tree.INFINITIES.keys().isdisjoint(claim.parts):
         for name in sorted(claim.free):
             with suppress(Undecided, Unreadable):
                 is_plain_letter = not premises.defines(name) and not premises.chance.in_use
@@ -107,7 +106,7 @@ def range_of(name: str, premises: Premises) -> tuple[Node, Node]:
     for link in (given.link for given in premises.givens):
         if link.sign == "∈" and link.left == Name(name) and isinstance(link.right, tree.Interval | tree.Wholes):
             lower, upper = link.right.lower, link.right.upper
-        elif link.sign in _MIRRORED and Name(name) in (link.left, link.right):
-            other, sign = (link.right, link.sign) if link.left == Name(name) else (link.left, _MIRRORED[link.sign])
+        elif link.sign in MIRRORED and Name(name) in (link.left, link.right):
+            other, sign = (link.right, link.sign) if link.left == Name(name) else (link.left, MIRRORED[link.sign])
             lower, upper = (other, upper) if sign in ">≥" else (lower, other)
     return lower, upper
