@@ -10,18 +10,7 @@ from mlesite.notation.unreadable import Unreadable
 from mlesite.proof.assuming import world_of
 from mlesite.proof.deciding import decided, solvable
 from mlesite.proof.failures import Undecided, Undefined
-from mlesite.proof.outcomes import (
-    Assumed,
-    Defined,
-    Misread,
-    NoPoint,
-    NoValue,
-    Outcome,
-    Proved,
-    Refuted,
-    Solved,
-    Step,
-)
+from mlesite.proof.outcomes import Assumed, Defined, Misread, NoPoint, NoValue, Outcome, Proved, Refuted, Solved, Step
 from mlesite.proof.search.points import is_satisfiable
 from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.scope import TOP

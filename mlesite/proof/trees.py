@@ -1,12 +1,16 @@
 """SymPy's values as trees again, so that whatever the checker derives is printed as a lesson's formulas are."""
 
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain, count
+from string import ascii_lowercase
 
 import sympy
 from sympy import Expr, S
 
 from mlesite.notation import tree
+from mlesite.notation.printed.spelling import script
 from mlesite.notation.tree import Node
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.outcomes import Value
@@ -25,10 +29,16 @@ _FUNCTIONS = {
 }
 
 
-def tree_of(value: Expr, index: str = "i") -> Node:
+def tree_of(value: Expr) -> Node:
     """Raises Undecided for what has no notation."""
-    letter = next(each for each in (index, "j", "k", "t") if all(s.name != each for s in value.free_symbols))
-    return _tree(value, letter)
+    return _tree(value, next(spare_letters("ijkt", {symbol.name for symbol in value.free_symbols})))
+
+
+def spare_letters(usual: str, taken: Container[str] = ()) -> Iterator[str]:
+    """For the variables of a message. The usual ones come first, and they never run out."""
+    others = (letter for letter in ascii_lowercase if letter not in usual + "de")
+    numbered = (usual[0] + script("_", str(number)) for number in count(1))
+    return (letter for letter in chain(usual, others, numbered) if letter not in taken)
 
 
 def _tree(value: Expr, index: str) -> Node:

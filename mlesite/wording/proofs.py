@@ -10,6 +10,7 @@ from mlesite.notation.syntax.ranges import is_unprinted
 from mlesite.notation.tasks import Question
 from mlesite.notation.tree import Node
 from mlesite.proof.outcomes import Method, Proved
+from mlesite.proof.trees import spare_letters
 from mlesite.wording.text import Text, listed
 
 _METHODS = {
@@ -50,7 +51,7 @@ def _sentences(link: Node, premises: Premises) -> Iterator[Text]:
     laws = [law for law in premises.chance.laws if law.formulas and letter_of(law.subject) in random]
     for law in laws:
         assert law.formulas
-        letter = next(each for each in "xyzuvw" if each not in premises.letters_of(law.formulas.density))
+        letter = next(spare_letters("xyzuvw", premises.letters_of(law.formulas.density)))
         density = tree.substituted(law.formulas.density, {DRAWN.text: tree.Name(letter)})
         yield law.subject, " has at ", tree.Name(letter), " the density or probability ", density
     standing_in = premises.letters_of(*(given.link.left for given in premises.chance.stand_ins))

@@ -1,6 +1,7 @@
 """Counterexamples."""
 
 from dataclasses import replace
+from itertools import islice
 
 import sympy
 from sympy import Expr
@@ -14,7 +15,7 @@ from mlesite.proof.outcomes import Refuted, Tossed, Value, Witness
 from mlesite.proof.search.points import MAX_TRIALS, search
 from mlesite.proof.search.probe import Coordinate, PointWorld, holds, translator_at
 from mlesite.proof.translate.scope import TOP
-from mlesite.proof.trees import rounded, shown, tree_of
+from mlesite.proof.trees import rounded, shown, spare_letters, tree_of
 
 
 def counterexample(question: Question, trials: int = MAX_TRIALS) -> Refuted | None:
@@ -90,7 +91,7 @@ def _printed(coordinate: Coordinate) -> Node:
 
 def _parabola(level: Coordinate, used: dict[Coordinate, Expr]) -> tuple[Node, Value]:
     assert isinstance(level.of, tree.Unknown)
-    letters = sympy.symbols("u v w s t")[: len(level.of.frame) - 1]
+    letters = [sympy.Symbol(name) for name in islice(spare_letters("uvwst"), len(level.of.frame) - 1)]
     slope, bend = used[level._replace(part="slope")], used[level._replace(part="bend")]
     value = used[level] + sum(slope * letter + bend * letter**2 for letter in letters)
     return replace(level.of, arguments=tuple(tree.Name(letter.name) for letter in letters)), Value(tree_of(value))
