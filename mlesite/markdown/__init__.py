@@ -1,1 +1,10 @@
-"""Markdown to a Lesson: its formulas with their places and premises, and its blocks."""
+"""Markdown to a Lesson: its formulas with their places and premises, and its blocks.
+
+`text.py` and then `read.py` take the stages in order:
+
+    front.py      the front matter, through yaml_values.py
+    document.py   spans.py finds the maths, masking.py sets it aside, and syntax/ parses the rest
+    formulas.py   typesetter.py typesets each, positions.py says where it stands, and reach.py which premises hold there
+    labels.py     ids and references; addresses.py has the links
+    fragments.py  the HTML, with blocks/ to read each kind of block
+"""

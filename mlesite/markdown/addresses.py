@@ -17,6 +17,8 @@ from mlesite.values.lesson import Hyperlink, Label
 
 LESSON_SUFFIX = re.compile(r"\.(md|markdown)$", re.IGNORECASE)
 
+Elsewhere = Mapping[str, Sequence[Label]]  # by name, the labels of the site that a lesson asks for
+
 _ADDRESS = re.compile(r"([^?#]*)([^#]*)#?(.*)", re.DOTALL)
 _EXTERNAL = re.compile(r"(?!file:|attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")  # no reader has those two
 _WITHOUT_SUFFIX = re.compile(r"((?:[^?#]*/)?[^?#/.]+/?)([?#].*|)")
@@ -65,7 +67,7 @@ def href(page: str, target: str) -> str:
 class Addresses:
     """Rewrites the addresses in a document's tokens, and gathers them and the ids of its raw HTML."""
 
-    def __init__(self, document: Document, page: str, elsewhere: Mapping[str, Sequence[Label]]) -> None:
+    def __init__(self, document: Document, page: str, elsewhere: Elsewhere) -> None:
         self.document, self.page, self.elsewhere = document, page, elsewhere
         self.wanted: set[str] = set()  # the labels that links may stand for
         self.links: list[Hyperlink] = []
@@ -86,8 +88,8 @@ class Addresses:
                 token.attrs[name] = self._rewritten(str(token.attrs[name]), "(<")
             elif token.type in ("html_inline", "html_block"):
                 token.content = _TAG.sub(self._tag, token.content)
-            elif token.type == "footnote_ref" and "label" not in token.meta:
-                self._visit(self.document.env["footnotes"]["list"][token.meta["id"]]["tokens"])
+            elif token.type == "footnote_ref":
+                self._visit(self.document.note_at(token))
 
     def _tag(self, tag: re.Match[str]) -> str:
         opening = tag[1] or tag[3]
@@ -105,19 +107,25 @@ class Addresses:
         return found[0]
 
     def _rewritten(self, target: str, openers: str) -> str:
-        source = self.document.source
-        # Inline tokens have no position, so the address is looked for: further on, or else in a link definition.
-        escaped = "".join(c if c.isalnum() else rf"(?:\\?{re.escape(c)}|&#?\w+;)" for c in target[:200])
-        spelt = re.escape(target) if target in source.text else escaped
-        typed = re.compile(rf"[{openers}]\s*({spelt})(?![\w#/.-])")
-        near = typed.search(source.text, self._searched, self._end)
-        found = near or re.search(rf"\]:\s*<?({spelt})", source.text)
-        target = self._spelled_out(target)
-        self.links.append(Hyperlink(source.place(found.start(1) if found else self._searched), target))
-        self._searched = near.end() if near else self._searched
+        place = self.document.source.place(self._find(target, openers))
+        target = self._in_full(target)
+        self.links.append(Hyperlink(place, target))
         return href(self.page, target)
 
-    def _spelled_out(self, target: str) -> str:
+    def _find(self, target: str, openers: str) -> int:
+        """Inline tokens have no position, so an address is looked for: further on, or else in a link definition."""
+        text = self.document.source.text
+        if target in text:
+            spelt = re.escape(target)
+        else:
+            spelt = "".join(c if c.isalnum() else rf"(?:\\?{re.escape(c)}|&#?\w+;)" for c in target[:200])
+        if near := re.compile(rf"[{openers}]\s*({spelt})(?![\w#/.-])").search(text, self._searched, self._end):
+            self._searched = near.end()
+            return near.start(1)
+        defined = re.search(rf"\]:\s*<?({spelt})", text)
+        return defined.start(1) if defined else self._searched
+
+    def _in_full(self, target: str) -> str:
         """Other tools link to a lesson without its .md, or to a label by its bare name."""
         parts = _WITHOUT_SUFFIX.fullmatch(target)
         if not parts or _EXTERNAL.match(target) or not parts[1].strip("./"):

@@ -1,7 +1,7 @@
 """The ids on a page, and the labels that references can name."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 from unicodedata import normalize
@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from mlesite.markdown.attributes import take_trailing
 from mlesite.markdown.document import Document
 from mlesite.markdown.words import text_of
+from mlesite.values.lesson import Exercise, Explorer, Part
 from mlesite.values.problems import Problem
 
 
@@ -27,7 +28,7 @@ def name_parts(
     document: Document, taken: set[str], spell: Callable[[str], str], problems: list[Problem]
 ) -> list[Named]:
     """Give each heading an id, as GitHub would unless the author chose one, and each block the id that it asks for."""
-    tokens, ids, reserved = document.tokens, set(taken), _reserved(document.tokens)
+    tokens, ids, reserved = document.tokens, set(taken), _reserved(document)
 
     def is_free(anchor: str) -> bool:
         return anchor not in ids and not reserved.fullmatch(anchor)
@@ -35,7 +36,7 @@ def name_parts(
     def choose(token: Token, anchor: str) -> None:
         if anchor and not is_free(anchor):
             message = f'the id "{anchor}" is already in use on this page'
-            problems.append(document.source.problem(document.offset(token), message, "choose another"))
+            problems.append(document.problem(token, message, "choose another"))
         elif anchor:
             token.attrs["id"], token.meta["chosen"] = anchor, True
             ids.add(anchor)
@@ -49,13 +50,16 @@ def name_parts(
         elif token.type == "myst_target":
             anchor, after = "-".join(token.content.split()), tokens[index + 1 : index + 3]
             if after and "opening" in after[0].meta and after[0].meta["opening"].id == anchor:
-                continue
+                continue  # the block has that id already
             is_its_slug = after and after[0].type == "heading_open" and _slug(after[1], spell) == anchor
             choose(after[0] if is_its_slug and "id" not in after[0].attrs else token, anchor)
     for heading, text in headings:
         if "id" not in heading.attrs:
-            slug = f"section-{slug}" if reserved.fullmatch(slug := _slug(text, spell)) else slug
-            heading.attrs["id"] = anchor = next(filter(is_free, (f"{slug}-{n}" if n else slug for n in count())))
+            slug = _slug(text, spell)
+            if reserved.fullmatch(slug):
+                slug = f"section-{slug}"
+            candidates = (f"{slug}-{n}" if n else slug for n in count())
+            heading.attrs["id"] = anchor = next(filter(is_free, candidates))
             ids.add(anchor)
     return list(_named(tokens, spell))
 
@@ -77,11 +81,21 @@ def _named(tokens: list[Token], spell: Callable[[str], str]) -> Iterator[Named]:
         yield Named(anchor, text or anchor, box.number if box else "", "chosen" in token.meta)
 
 
-def _reserved(tokens: list[Token]) -> re.Pattern[str]:
-    """The ids that the templates use on this page."""
+def _reserved(document: Document) -> re.Pattern[str]:
+    """The ids that the templates may use on this page."""
     patterns = ["main", "contents", r"fn(ref)?\d+"]
-    if any(token.type == "fence" and token.info.strip() == "explorer" for token in tokens):
+    if document.explorer_fence():
         patterns.append("explorer(-.*)?")
-    if any(token.meta.get("has_options") for token in tokens):
+    if any(token.meta.get("has_options") for token in document.tokens):
         patterns.append(r"exercise-\d.*")
     return re.compile("|".join(patterns))
+
+
+def template_ids(document: Document, parts: Sequence[Part]) -> Iterator[str]:
+    """The ids that a link may lead to, though the lesson does not set them."""
+    yield from ("", "top", "main")
+    if document.explorer_fence():
+        yield "explorer"
+    for explorer in (part for part in parts if isinstance(part, Explorer)):
+        yield from (f"explorer-{n + 1}" for n in range(1, len(explorer.presets)))
+    yield from (f"exercise-{n + 1}" for n in range(sum(isinstance(part, Exercise) for part in parts)))

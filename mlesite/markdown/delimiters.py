@@ -89,8 +89,10 @@ def looks_like_maths(text: str, opener: str, start: int, limit: int) -> bool:
         run, stop = _run(_UP_TO_PROSE, text, start, limit)
     if _COMMAND.search(run):
         return True
-    if not _RELATION.search(run) or not is_price:
-        return bool(_RELATION.search(run))
+    if not _RELATION.search(run):
+        return False
+    if not is_price:
+        return True
     # "$5 = 4 euros" and "$5 + $3 = $8" are prose, but "$2+2=5 $" and "$2+2=5" are slips.
     if stop.startswith("$"):
         return stop == "$" and not after_number

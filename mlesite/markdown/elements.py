@@ -15,5 +15,10 @@ def siblings(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             start = index + 1
 
 
+def first_line(block: Token) -> int:
+    """In the masked text."""
+    return block.map[0] if block.map else 0
+
+
 def raw(html: str) -> Token:
     return Token("html_inline", "", 0, content=html)

@@ -12,6 +12,7 @@ from mlesite.markdown.prose_relations import loose_relations
 from mlesite.markdown.reach import Marked, Reach
 from mlesite.markdown.typesetter import Typesetter, anchor_of
 from mlesite.notation.relations import is_claim, may_be_about_chance, random_letters
+from mlesite.typeset.numbering import Numbered
 from mlesite.values.claims import Claim, Context
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
@@ -32,24 +33,23 @@ class Formulas(NamedTuple):
 
 def read_formulas(front: Front, document: Document, typesetter: Typesetter, site: Sequence[Formula]) -> Formulas:
     """`site` are the premises of site.toml."""
-    source, pieces = document.source, [*front.pieces, *document.pieces]
+    source, pieces, problems = document.source, [*front.pieces, *document.pieces], typesetter.problems
     spans = {index: piece for index, piece in enumerate(pieces) if isinstance(piece, Span)}
+    # All are numbered before any is typeset, since one may refer to a later one.
     numbering = {index: typesetter.number(span) for index, span in spans.items()}
     typeset = {index: mathml for index, span in spans.items() if (mathml := typesetter.mathml(span, numbering[index]))}
+
     surveyed = survey(document, {index: Printed(mathml, spans[index].display) for index, mathml in typeset.items()})
     positions = dict.fromkeys(range(len(front.pieces)), WHOLE_PAGE) | surveyed.formulas
     for index in spans.keys() - positions.keys():
         if document.tokens:  # else the whole page was refused
-            typesetter.problems.append(_dropped(source, spans[index]))
+            problems.append(_dropped(source, spans[index]))
         positions[index] = WHOLE_PAGE._replace(within=(0, -1 - index))  # it is still listed, and reaches nothing
-    for words in (front.title, front.description, *surveyed.passages) if front.checks else ():
-        typesetter.problems += [_loose(source, spans[at], sign) for at, sign in loose_relations(words, typeset)]
+    if front.checks:
+        for words in (front.title, front.description, *surveyed.passages):
+            problems += [_loose(source, spans[at], sign) for at, sign in loose_relations(words, typeset)]
 
-    statements = {
-        index: Marked(WHOLE_PAGE, premise.claim.mark, premise.mathml)
-        for index, premise in enumerate(site, -len(site))
-        if premise.claim
-    }
+    statements = _site_statements(site)
     for index, mathml in typeset.items():
         if statement := _statement(spans[index], mathml, positions[index], typesetter, front.checks):
             statements[index] = statement
@@ -59,19 +59,31 @@ def read_formulas(front: Front, document: Document, typesetter: Typesetter, site
     for index, span in spans.items():
         if (numbered := numbering[index]) and index in typeset:
             claim = _claim(index, span, reach, front.checks) if index in statements else None
-            place = source.place(span.offset + len(span.tex) - len(span.tex.lstrip()))
-            anchors = tuple(anchor_of(name.text) for name, _ in numbered.labels)
-            tex, mathml = span.tex.strip(), typeset[index]
-            printed[index] = Formula(place, tex, mathml, span.display, claim, numbered.number, anchors)
+            printed[index] = _formula(source, span, typeset[index], numbered, claim)
     return Formulas(pieces, printed, positions, typesetter.numbers, reach, surveyed.fences)
 
 
-def _statement(span: Span, mathml: str, position: Position, typesetter: Typesetter, verify: bool) -> Marked | None:
+def _formula(source: Source, span: Span, mathml: str, numbered: Numbered, claim: Claim | None) -> Formula:
+    place = source.place(span.offset + len(span.tex) - len(span.tex.lstrip()))
+    anchors = tuple(anchor_of(name.text) for name, _ in numbered.labels)
+    return Formula(place, span.tex.strip(), mathml, span.display, claim, numbered.number, anchors)
+
+
+def _site_statements(site: Sequence[Formula]) -> dict[int, Marked]:
+    """Their keys are below 0, so that they come before the page's own."""
+    return {
+        index: Marked(WHOLE_PAGE, premise.claim.mark, premise.mathml)
+        for index, premise in enumerate(site, -len(site))
+        if premise.claim
+    }
+
+
+def _statement(span: Span, mathml: str, position: Position, typesetter: Typesetter, checks: bool) -> Marked | None:
     marking = span.marking
     is_marked = marking.mark != "claim" or marking.partly or marking.variable
     if marking.broken or not (is_marked or _is_claim(mathml)):
         return None
-    if verify and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
+    if checks and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
         return None
     variable = typesetter.unprinted(marking.variable, span.start) if marking.variable else None
     return Marked(position, marking.mark, mathml, variable)
@@ -85,9 +97,9 @@ def _random(typeset: Mapping[int, str], statements: Mapping[int, Marked]) -> set
     return {letter for each in about_chance for letter in _random_letters(*each)}
 
 
-def _claim(index: int, span: Span, reach: Reach, verify: bool) -> Claim:
+def _claim(index: int, span: Span, reach: Reach, checks: bool) -> Claim:
     _, mark, mathml, variable = reach.statements[index]
-    if not verify or mark == "unchecked":
+    if not checks or mark == "unchecked":
         return Claim(mathml, "unchecked", Context())
     return Claim(mathml, mark, reach.context(index), span.marking.partly, None if mark == "solve" else variable)
 

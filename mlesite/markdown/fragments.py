@@ -1,19 +1,20 @@
 """Tokens to finished HTML, with the formulas, listings, exercises, figures and the explorer left as parts."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from markdown_it.token import Token
 
-from mlesite.markdown.blocks.boxes import id_of
+from mlesite.markdown.blocks.boxes import anchor_for
 from mlesite.markdown.blocks.exercises import has_boxes, take_box
-from mlesite.markdown.blocks.page import Page, Reader
+from mlesite.markdown.blocks.page import Page, Reader, ReadFile
 from mlesite.markdown.blocks.table import fenced_kind, framed_kind
 from mlesite.markdown.elements import raw, siblings
 from mlesite.markdown.masking import PLACEHOLDER, placeholder
 from mlesite.markdown.references import Reference
 from mlesite.markdown.syntax.parser import PARSER
+from mlesite.markdown.text import Text
 from mlesite.markdown.words import spell_out
 from mlesite.values.lesson import Formula, Fragment, Part
 from mlesite.values.problems import Problem
@@ -24,18 +25,19 @@ _UNPRINTED = ("definition", "unprinted", "myst_block_break")
 
 
 class Composer:
-    def __init__(self, page_of: Callable[..., Page], printed: Mapping[int, Formula | Reference]) -> None:
-        """`page_of` lacks only the last two fields of a Page, which are the composer's."""
+    def __init__(self, page: str, text: Text, read_file: ReadFile, printed: Mapping[int, Formula | Reference]) -> None:
         self.printed = printed
         self.parts: dict[int, Part] = {}  # by placeholder, counting on from the formulas'
         self.problems: list[Problem] = []
-        self.page = page_of(self.parts, self.fragment)
+        self.page = Page(
+            page, text.document, text.formulas, text.typesetter, text.front.checks, read_file, self.parts, self.fragment
+        )
 
     def fragment(self, tokens: Sequence[Token]) -> Fragment:
         html = PARSER.renderer.render(list(self._plain(tokens)), PARSER.options, self.page.document.env)
         html = _TAG_WITH_MATHS.sub(lambda tag: PLACEHOLDER.sub(self._as_attribute, tag[0]), html)
-        pieces = PLACEHOLDER.split(html)
-        parts = (self._part(int(piece)) if index % 2 else piece for index, piece in enumerate(pieces))
+        in_turn = PLACEHOLDER.split(html)  # HTML, a placeholder's number, HTML, …
+        parts = (self._part(int(each)) if index % 2 else each for index, each in enumerate(in_turn))
         return tuple(part for part in parts if part)
 
     def _as_attribute(self, found: re.Match[str]) -> str:
@@ -60,7 +62,7 @@ class Composer:
         elif "box" in first.meta:
             yield from self._block(framed_kind(first.meta["box"].names[0]).read, element)
         elif first.type == "myst_target":
-            yield raw(f'<span class="anchor"{id_of(first)}></span>' * ("id" in first.attrs))
+            yield raw(anchor_for(first))
         elif first.type == "table_open":
             yield raw('<div class="table-scroll" tabindex="0" role="group" aria-label="Table">\n')
             yield from [*element, raw("</div>\n")]
@@ -74,14 +76,14 @@ class Composer:
             yield first
 
     def _block(self, read: Reader, block: list[Token]) -> Iterator[Token]:
-        for piece in read(block, self.page):
-            if isinstance(piece, list):
-                yield from self._plain(piece)
-            elif isinstance(piece, str):
-                yield raw(piece)
+        for item in read(block, self.page):
+            if isinstance(item, list):
+                yield from self._plain(item)
+            elif isinstance(item, str):
+                yield raw(item)
             else:
                 index = self.page.document.placeholders + len(self.parts)
-                self.parts[index] = piece
+                self.parts[index] = item
                 yield raw(placeholder(index))
 
     def _prints_nothing(self, element: list[Token]) -> bool:
@@ -98,6 +100,6 @@ class Composer:
 def _with_checkbox(item: list[Token]) -> list[Token]:
     if (ticked := take_box(item)) is None:
         return item
-    box = f'<label><input type="checkbox"{" checked" * ticked}> <span>'
+    box = f'<label><input type="checkbox"{" checked" if ticked else ""}> <span>'
     item[2].children = [raw(box), *(item[2].children or []), raw("</span></label>")]
     return item

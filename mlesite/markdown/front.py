@@ -1,9 +1,9 @@
 """The front matter."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mlesite.markdown.conventions import convention_fault
 from mlesite.markdown.marks import Marking
@@ -16,6 +16,8 @@ from mlesite.values.claims import Conventions, Mark
 from mlesite.values.problems import Problem
 from mlesite.values.site import LANGUAGE_TAG
 from mlesite.values.source import Source, noting
+
+PREMISE_MARKS: tuple[Mark, ...] = ("define", "given")  # in this order, so that a given can speak of what is defined
 
 # Two rules with prose between them are no front matter.
 _FRONT = re.compile(
@@ -31,6 +33,8 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 _NULLS = ("null", "~")
 _NEAR_MISSES = {"givens": "given", "defines": "define", "definitions": "define", "macro": "macros"}
 _KEYS = ("title", "description", "macros", "given", "define", "verify", "lang", "distributions", *_NEAR_MISSES)
+
+_Setting = TypeVar("_Setting")
 
 
 class Front(NamedTuple):
@@ -50,37 +54,30 @@ class Front(NamedTuple):
 
 
 def read_front(source: Source, problems: list[Problem]) -> Front:
-    before, keys = len(problems), {}
+    before = len(problems)
     found = _between_rules(source, problems)
     if not found:
         return Front(broken=len(problems) > before)
-    with noting(problems):
-        root = load("the front matter", source, *found.span("yaml"))
-        keys = root.table(only=_KEYS) if root else {}
-    for key in keys.keys() & _NEAR_MISSES.keys():
-        if re.search(r"[\\<>]", keys[key].typed):  # else it may well be meant for another tool
-            problems.append(keys[key].error(f'"{key}" would be ignored', f"the key is {_NEAR_MISSES[key]}").problem)
-    spans: list[Piece] = []
-    with noting(problems):
-        spans += _macros(keys["macros"]) if "macros" in keys else []
-    marks: tuple[Mark, ...] = ("define", "given")  # in this order, so that a given can speak of what is defined
-    for mark in marks:
-        for entry in keys[mark].entries() if mark in keys else []:
-            with noting(problems):
-                spans.append(formula(entry)._replace(marking=Marking(mark)))
-    texts, verify = {"title": "", "description": ""}, True
-    for key in texts:
+    keys = _keys(source, *found.span("yaml"), problems)
+
+    def setting(key: str, read: Callable[[YamlValue], _Setting], default: _Setting) -> _Setting:
         with noting(problems):
-            texts[key] = _prose(keys[key], spans, problems) if key in keys and keys[key].typed not in _NULLS else ""
-    with noting(problems):
-        verify = "verify" not in keys or _truth(keys["verify"])
-    language, conventions = "", {}
-    with noting(problems):
-        language = _language(keys["lang"]) if "lang" in keys else ""
-    with noting(problems):
-        conventions = _conventions(keys["distributions"]) if "distributions" in keys else {}
-    broken, chosen = len(problems) > before, tuple(conventions.items())
-    return Front(found.end(), texts["title"], texts["description"], verify, tuple(spans), broken, language, chosen)
+            if key in keys:
+                return read(keys[key])
+        return default
+
+    pieces = _macros_and_premises(keys, problems)
+    return Front(
+        end=found.end(),
+        title=setting("title", lambda value: _prose(value, pieces, problems), ""),
+        description=setting("description", lambda value: _prose(value, pieces, problems), ""),
+        verify=setting("verify", _truth, True),
+        language=setting("lang", _language, ""),
+        conventions=setting("distributions", _conventions, ()),
+        # The settings above add to these two.
+        pieces=tuple(pieces),
+        broken=len(problems) > before,
+    )
 
 
 def _between_rules(source: Source, problems: list[Problem]) -> re.Match[str] | None:
@@ -101,26 +98,33 @@ def _between_rules(source: Source, problems: list[Problem]) -> re.Match[str] | N
     return None
 
 
-def formula(value: YamlValue) -> Span:
-    """A value that is one formula, with or without dollars."""
-    text = value.text()
-    tex = text.strip("$")
-    if not tex.strip():
-        raise value.error(f"{value.name} is empty", "write a formula")
-    if value.typed.startswith("-") and not value.source.text[: value.offset].rpartition("\n")[2].strip():
-        raise value.error(
-            "this dash could start an item of a list, or be a minus", "put a space after it, or quotes round it"
-        )
-    if "(" in tex and not re.search(r"[)\]]", tex):  # in a list written as [a, b], YAML also cuts f(x, y) in two
-        raise value.error("this formula ends inside a bracket", "give each formula a line, starting with -")
-    offset = value.offset + text.index(tex)
-    return Span(offset, offset, tex, offset)
+def _keys(source: Source, start: int, end: int, problems: list[Problem]) -> dict[str, YamlValue]:
+    keys = {}
+    with noting(problems):
+        if root := load("the front matter", source, start, end):
+            keys = root.table(only=_KEYS)
+    for key in keys.keys() & _NEAR_MISSES.keys():
+        if re.search(r"[\\<>]", keys[key].typed):  # else it may well be meant for another tool
+            problems.append(keys[key].error(f'"{key}" would be ignored', f"the key is {_NEAR_MISSES[key]}").problem)
+    return keys
+
+
+def _macros_and_premises(keys: dict[str, YamlValue], problems: list[Problem]) -> list[Piece]:
+    spans: list[Piece] = []
+    if "macros" in keys:
+        with noting(problems):
+            spans += _macros(keys["macros"])
+    for mark in PREMISE_MARKS:
+        for entry in keys[mark].entries() if mark in keys else []:
+            with noting(problems):
+                spans.append(entry.formula()._replace(marking=Marking(mark)))
+    return spans
 
 
 def _macros(value: YamlValue) -> Iterator[Span]:
     """Either a table of names and bodies, as for KaTeX and MathJax, or lines of \\newcommand."""
     if not value.is_table:
-        yield from map(formula, value.entries())
+        yield from (entry.formula() for entry in value.entries())
         return
     for key, macro in value.table().items():
         body = next(iter(macro.entries()), macro).text()
@@ -128,7 +132,7 @@ def _macros(value: YamlValue) -> Iterator[Span]:
             raise macro.error("YAML takes a # after a space for a comment", "put the macro in 'single quotes'")
         if not (definition := macro_definition(key, body)):
             raise macro.error(f"{key} cannot name a macro", "a name is made of letters")
-        yield Span(macro.offset, macro.offset, definition, macro.offset)
+        yield Span.of_setting(definition, macro.offset)
 
 
 def macro_definition(key: str, body: str) -> str:
@@ -138,15 +142,17 @@ def macro_definition(key: str, body: str) -> str:
     return rf"\newcommand{{\{name}}}[{arguments}]{{{body}}}" if name.isascii() and name.isalpha() else ""
 
 
-def _prose(value: YamlValue, spans: list[Piece], problems: list[Problem]) -> str:
-    """Text whose formulas join `spans`, to be checked like any others."""
+def _prose(value: YamlValue, pieces: list[Piece], problems: list[Problem]) -> str:
+    """Text whose formulas join `pieces`, to be checked like any others."""
+    if value.typed in _NULLS:
+        return ""
     own = Source(value.source.file, value.words())
-    found, faults = find_pieces(own, Outline((), (len(own.text) + 1,)), 0, len(own.text))
+    found, faults = find_pieces(own, Outline((), (len(own.text) + 1,)), 0)
     problems += [replace(fault, place=value.source.place(value.offset)) for fault in faults]
-    text = mask(own, 0, found, len(spans)).text
+    text = mask(own, 0, found, len(pieces)).text
     for piece in found:
         moved = piece._replace(start=value.offset + piece.start)
-        spans.append(moved._replace(offset=value.offset + moved.offset) if isinstance(moved, Span) else moved)
+        pieces.append(moved._replace(offset=value.offset + moved.offset) if isinstance(moved, Span) else moved)
     return " ".join(text.split())
 
 
@@ -165,7 +171,7 @@ def _language(value: YamlValue) -> str:
     return ""
 
 
-def _conventions(value: YamlValue) -> dict[str, str]:
+def _conventions(value: YamlValue) -> Conventions:
     if not value.is_table:
         raise value.error("distributions is a table of names and forms", "such as distributions: {gamma: rate}")
     chosen = {}
@@ -173,4 +179,4 @@ def _conventions(value: YamlValue) -> dict[str, str]:
         if fault := convention_fault(name.lower(), form.text().lower()):
             raise form.error(*fault)
         chosen[name.lower()] = form.text().lower()
-    return chosen
+    return tuple(chosen.items())

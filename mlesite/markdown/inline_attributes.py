@@ -5,16 +5,15 @@ import re
 from markdown_it.token import Token
 
 from mlesite.markdown.attributes import Attributes
-from mlesite.markdown.document import Document
+from mlesite.markdown.document import Document, notes_in_place
 from mlesite.values.problems import Problem
 
 _LENGTH = re.compile(r"(?P<number>\d*\.?\d+) ?(?:(?P<unit>%|px|r?em|cm|mm|in|pt|)|\\(?:text|line|column)width)")
 
 
 def apply_attributes(document: Document, problems: list[Problem]) -> None:
-    notes = [note.get("tokens", []) for note in document.env.get("footnotes", {}).get("list", {}).values()]
     places = [(block.children or [], document.offset(block)) for block in document.tokens if block.children]
-    for tokens, offset in [*places, *((note, 0) for note in notes)]:
+    for tokens, offset in [*places, *((note, 0) for note in notes_in_place(document.env))]:
         for token in tokens:
             if "attributes" in token.meta and (fault := _apply(token.meta["attributes"], token)):
                 at = max(offset, document.source.text.find(fault, offset))
@@ -39,6 +38,8 @@ def _apply(attributes: Attributes, token: Token) -> str:
         return ""
     if not (length := _LENGTH.fullmatch(size)):
         return size
-    share = f"{float(length['number']) * 100:g}%"
-    token.attrs["style"] = f"{side}: {share if length['unit'] is None else length['number'] + (length['unit'] or 'px')}"
+    if length["unit"] is None:  # as in 0.6\textwidth
+        token.attrs["style"] = f"{side}: {float(length['number']) * 100:g}%"
+    else:
+        token.attrs["style"] = f"{side}: {length['number']}{length['unit'] or 'px'}"
     return ""

@@ -1,12 +1,14 @@
 """A page's labels, and the references that it makes to its own and to others'."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from mlesite.markdown.addresses import Elsewhere
 from mlesite.markdown.anchors import name_parts
 from mlesite.markdown.document import Document
 from mlesite.markdown.formulas import Formulas
 from mlesite.markdown.pieces import Mention
-from mlesite.markdown.references import Elsewhere, Reference, label_named, reference, unresolved
+from mlesite.markdown.references import Reference, label_named, reference, unresolved
 from mlesite.markdown.typesetter import anchor_of
 from mlesite.markdown.words import spell_out
 from mlesite.values.lesson import Label
@@ -44,15 +46,19 @@ def read_labels(
     for named in name_parts(document, ids, lambda text: spell_out(text, printed), problems):
         here.setdefault(named.id, Label(named.id, page, named.id, named.text, named.number))
         ids.add(named.id)
-        offered += [here[named.id]] * named.chosen
+        if named.chosen:
+            offered.append(here[named.id])
 
     wanted, references = set(), {}
     for index, mention in mentions.items():
         name = label_named(mention, page)
-        name = name if name in here else anchor_of(name)
-        found = [here[name]] if name in here else (elsewhere or {}).get(name, ())
         if name not in here:
+            name = anchor_of(name)
+        if name in here:
+            found: Sequence[Label] = [here[name]]
+        else:
             wanted.add(name)
+            found = (elsewhere or {}).get(name, ())
         if len(found) == 1:
             references[index] = reference(mention, found[0], page)
         elif elsewhere is not None:

@@ -61,7 +61,9 @@ def read_display_marking(source: Source, start: int, problems: list[Problem]) ->
     label = _myst_label(source.text, start, start)
     marking, end = read_marking(source, label.end() if label else start, True, problems)
     label = label or _myst_label(source.text, end, start)
-    return (marking._replace(label=label[1]), max(end, label.end())) if label and not marking.label else (marking, end)
+    if label and not marking.label:
+        return marking._replace(label=label[1]), max(end, label.end())
+    return marking, end
 
 
 def _myst_label(text: str, start: int, closed: int) -> re.Match[str] | None:

@@ -51,11 +51,9 @@ def read_mention(source: Source, found: re.Match[str]) -> Found:
     if found["listed"]:
         return Found(_listed(found), end)
     if bookdown := found["bookdown"]:
-        is_equation = bookdown.startswith("eq:")
-        mention = (
-            Mention(start, end, bookdown) if is_equation else Mention(start, end, bookdown.split(":")[-1], "{number}")
-        )
-        return Found([mention], end)
+        if bookdown.startswith("eq:"):
+            return Found([Mention(start, end, bookdown)], end)
+        return Found([Mention(start, end, bookdown.split(":")[-1], "{number}")], end)
     label = _lowered(found["label"]) if found["label"] else found["wordless"] or found["latex"].strip()
     return Found([Mention(start, end, label, "{number}" if found["command"] == "ref" else "{name}")], end)
 
@@ -90,11 +88,8 @@ def _role(source: Source, found: re.Match[str]) -> list[Piece]:
             Respelling(found.start("quotes"), end, found[0][len(role) + 2 :]),
         ]
     if role not in _REFERENCE_ROLES:
-        hint = (
-            _CITING
-            if role.startswith(("cite", "footcite"))
-            else "write it as plain Markdown, or put a space before the `"
-        )
+        is_citation = role.startswith(("cite", "footcite"))
+        hint = _CITING if is_citation else "write it as plain Markdown, or put a space before the `"
         raise ContentError(source.problem(start, f"the role {{{role}}} is not read", hint))
     label = f"./{target}" if role == "doc" else target
     if not worded:

@@ -15,6 +15,11 @@ class Span(NamedTuple):
     display: bool = False
     marking: Marking = Marking()
 
+    @staticmethod
+    def of_setting(tex: str, offset: int) -> "Span":
+        """One that is the value of a key, and so takes up none of the Markdown."""
+        return Span(offset, offset, tex, offset)
+
 
 class Mention(NamedTuple):
     """A reference to a label."""

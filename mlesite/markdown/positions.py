@@ -66,8 +66,7 @@ def survey(document: Document, printed: Mapping[int, Printed]) -> Survey:
 
 class _Walk:
     def __init__(self, document: Document, printed: Mapping[int, Printed]) -> None:
-        self.footnotes = document.env.get("footnotes", {}).get("list", {})
-        self.printed = printed
+        self.document, self.printed = document, printed
         self.found = Survey({}, {}, [])
         self.ids = count(1)
         self.sections = [(0, 0)]  # level and id
@@ -86,8 +85,10 @@ class _Walk:
         self.containers.append((kind, next(self.ids)))
 
     def leave(self, kind: str) -> None:
-        while any(opened == kind for opened, _ in self.containers) and self.containers.pop()[0] != kind:
-            pass
+        """Any container that was left open inside it ends too."""
+        depths = [depth for depth, (opened, _) in enumerate(self.containers) if opened == kind]
+        if depths:
+            del self.containers[depths[-1] :]
 
     def here(self) -> Position:
         within = tuple(id_ for _, id_ in [*self.sections, *self.containers])
@@ -106,8 +107,8 @@ class _Walk:
                 self.words += " "
             elif token.type in ("html_inline", "html_block"):
                 self._raw(token.content)
-            elif token.type == "footnote_ref" and "label" not in token.meta:  # written in place, as ^[…]
-                self._aside(self.footnotes[token.meta["id"]]["tokens"])
+            elif token.type == "footnote_ref" and (note := self.document.note_at(token)):
+                self._aside(note)
             if PLACEHOLDER.search(title := str(token.attrs.get("title", ""))):
                 self.words += f" ({title}) "
 
@@ -126,7 +127,9 @@ class _Walk:
             if _RAW_BREAKS.fullmatch(tag):
                 self.end_passage()
                 self._raw_break(tag, bool(found["closes"]))
-            self.words += " " * (tag == "br") + "".join(f" ({it[0]}) " for it in PLACEHOLDER.finditer(found[0]))
+            if tag == "br":
+                self.words += " "
+            self.words += "".join(f" ({it[0]}) " for it in PLACEHOLDER.finditer(found[0]))
         self.words += html.unescape(markup[start:])
 
     def _raw_break(self, tag: str, closes: bool) -> None:

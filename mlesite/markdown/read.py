@@ -1,24 +1,23 @@
 """Markdown to a Lesson: the order of the stages."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_tail
 
-from mlesite.markdown.addresses import Addresses, page_of
-from mlesite.markdown.blocks.page import Page, ReadFile
+from mlesite.markdown.addresses import Addresses, Elsewhere, page_of
+from mlesite.markdown.anchors import template_ids
+from mlesite.markdown.blocks.page import ReadFile
 from mlesite.markdown.document import Document
 from mlesite.markdown.fragments import Composer
 from mlesite.markdown.labels import read_labels
-from mlesite.markdown.references import Elsewhere
 from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.text import read_text
 from mlesite.markdown.words import spell_out, text_of
-from mlesite.values.lesson import Exercise, Explorer, Figure, Heading, Label, Lesson, Listing, Part
+from mlesite.values.lesson import Explorer, Figure, Heading, Label, Lesson, Listing
 from mlesite.values.problems import Problem
 from mlesite.values.site import Config
 from mlesite.values.source import Source
@@ -35,20 +34,21 @@ def read_lesson(
     """
     problems: list[Problem] = []
     page = page_of(source.file.partition("/")[2])
-    front, document, typesetter, formulas = read_text(source, config, problems)
+    text = read_text(source, config, problems)
+    front, document, formulas = text.front, text.document, text.formulas
+
     addresses = Addresses(document, page, elsewhere or {})
     labels = read_labels(document, formulas, page, addresses.ids, elsewhere, problems)
     printed = formulas.printed | labels.references
 
-    composer = Composer(partial(Page, page, document, formulas, typesetter, front.checks, read_file), printed)
-    titles = list(_heading_tokens(document))
-    headings = tuple(Heading(level, anchor, composer.fragment([text])) for level, anchor, text in titles)
+    composer = Composer(page, text, read_file, printed)
+    headings = tuple(Heading(level, anchor, composer.fragment([words])) for level, anchor, words in _headings(document))
     body = composer.fragment(_with_footnotes_last(document))
     parts = list(composer.parts.values())
     explorer = next((part for part in parts if isinstance(part, Explorer)), None)
-    first_heading = text_of(titles[0][2].children or []) if titles else ""
-    title = spell_out(front.title or first_heading, printed) or PurePosixPath(page).stem
     figures = tuple(part for part in parts if isinstance(part, Figure))
+
+    title = spell_out(front.title or _first_heading(document), printed) or PurePosixPath(page).stem
     own = (*formulas.printed.values(), *(formula for figure in figures for formula in figure.formulas))
     uses_premises = front.checks and (explorer or any(formula.claim for formula in own))
     lesson = Lesson(
@@ -56,15 +56,14 @@ def read_lesson(
         page=page,
         title=title,
         description=spell_out(front.description, printed),
-        has_title_heading=any(heading.level == 1 for heading in headings)
-        or any(token.type == "html_block" and re.search("<h1[ >]", token.content) for token in document.tokens),
+        has_title_heading=any(heading.level == 1 for heading in headings) or _has_raw_h1(document),
         body=body,
         headings=headings,
         formulas=(*config.premises, *own) if uses_premises else own,
         explorer=explorer,
         listings=tuple(part for part in parts if isinstance(part, Listing)),
         links=tuple(addresses.links),
-        anchors=frozenset({"", "top", "main", *labels.ids, *_template_ids(document, parts)}),
+        anchors=frozenset({*labels.ids, *template_ids(document, parts)}),
         language=front.language,
         labels=(Label(page, page, "", title), *(label._replace(page_title=title) for label in labels.offered)),
         wanted=tuple(sorted(labels.wanted | addresses.wanted)),
@@ -73,21 +72,21 @@ def read_lesson(
     return lesson, problems + composer.problems
 
 
-def _template_ids(document: Document, parts: Sequence[Part]) -> Iterator[str]:
-    if any(token.type == "fence" and token.info.strip() == "explorer" for token in document.tokens):
-        yield "explorer"
-    for explorer in (part for part in parts if isinstance(part, Explorer)):
-        yield from (f"explorer-{n + 1}" for n in range(1, len(explorer.presets)))
-    yield from (f"exercise-{n + 1}" for n in range(sum(isinstance(part, Exercise) for part in parts)))
-
-
-def _heading_tokens(document: Document) -> Iterator[tuple[int, str, Token]]:
+def _headings(document: Document) -> Iterator[tuple[int, str, Token]]:
     """Each heading's level, id and text, without what could not stand inside a link to it."""
     for index, token in enumerate(document.tokens):
         if token.type == "heading_open" and not token.meta.get("is_title"):
             children = document.tokens[index + 1].children or []
             kept = [child for child in children if not child.type.startswith(_NOT_IN_A_LINK)]
             yield int(token.tag[1]), str(token.attrs["id"]), Token("inline", "", 0, children=kept)
+
+
+def _first_heading(document: Document) -> str:
+    return next((text_of(words.children or []) for _, _, words in _headings(document)), "")
+
+
+def _has_raw_h1(document: Document) -> bool:
+    return any(token.type == "html_block" and re.search("<h1[ >]", token.content) for token in document.tokens)
 
 
 def _with_footnotes_last(document: Document) -> list[Token]:

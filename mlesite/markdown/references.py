@@ -1,6 +1,6 @@
 """What each reference prints, and where it leads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
@@ -10,8 +10,6 @@ from mlesite.markdown.pieces import Mention
 from mlesite.values.lesson import Label
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
-
-Elsewhere = Mapping[str, Sequence[Label]]  # by name, the labels of the site that a lesson asks for
 
 _HOW = "label a display with {#eq-…}, a picture with {#fig-…}, a heading with {#sec-…} or a block with {#thm-…}"
 
@@ -47,6 +45,5 @@ def unresolved(source: Source, mention: Mention, name: str, here: Sequence[str],
     from difflib import get_close_matches
 
     near = get_close_matches(name, here, n=1)
-    return source.problem(
-        mention.start, f'nothing has the label "{name}"', f"did you mean {near[0]}?" if near else _HOW
-    )
+    hint = f"did you mean {near[0]}?" if near else _HOW
+    return source.problem(mention.start, f'nothing has the label "{name}"', hint)

@@ -33,7 +33,7 @@ _LITERAL = re.compile(r"<(pre|code|kbd|samp|script|style|textarea)[\s>].*?</\1\s
 _READ_ALOUD = re.compile(r"""\s(?:alt|title|aria-label)\s*=\s*("[^"]*"|'[^']*')""", re.IGNORECASE)
 
 
-def find_pieces(source: Source, outline: Outline, start: int, end: int) -> tuple[list[Piece], list[Problem]]:
+def find_pieces(source: Source, outline: Outline, start: int) -> tuple[list[Piece], list[Problem]]:
     scanner = _Scanner(source, outline)
     for verbatim in outline.verbatim:
         start = scanner.prose(start, verbatim.start)
@@ -41,7 +41,7 @@ def find_pieces(source: Source, outline: Outline, start: int, end: int) -> tuple
             if verbatim.math_fence and (span := fenced_formula(source, verbatim, scanner.problems)):
                 scanner.pieces.append(span)
             start = verbatim.end
-    scanner.prose(start, end)
+    scanner.prose(start, len(source.text))
     return scanner.pieces, scanner.problems
 
 
@@ -84,10 +84,11 @@ class _Scanner:
 
     def _formula(self, opener: str, start: int, limit: int) -> int:
         inside, display = start + len(opener), delimiters.is_display(opener)
-        reach = delimiters.display_limit(self.text, inside)
-        closer = delimiters.closing(self.text, opener, inside, reach if display else limit)
+        if display:
+            limit = delimiters.display_limit(self.text, inside)
+        closer = delimiters.closing(self.text, opener, inside, limit)
         if closer is None:
-            if delimiters.looks_like_maths(self.text, opener, inside, reach if display else limit):
+            if delimiters.looks_like_maths(self.text, opener, inside, limit):
                 self.problems.append(self.source.problem(start, *delimiters.unclosed(opener)))
             return inside
         if opener == "$$":
@@ -107,11 +108,8 @@ class _Scanner:
         if not tag:
             return start + 1
         if re.match(r"""<math[\s>/]|<script[^>]*math/tex""", tag[0], re.IGNORECASE):
-            self.problems.append(
-                self.source.problem(
-                    start, "maths written as HTML cannot be checked", "write it as LaTeX between dollars"
-                )
-            )
+            hint = "write it as LaTeX between dollars"
+            self.problems.append(self.source.problem(start, "maths written as HTML cannot be checked", hint))
         is_block = re.match(r"<(pre|script|style|textarea)\b", tag[0], re.IGNORECASE)
         if literal := _LITERAL.match(self.text, start, len(self.text) if is_block else limit):
             return literal.end()

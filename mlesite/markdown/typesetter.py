@@ -40,9 +40,8 @@ class Typesetter:
             self._report(span, TexError(0, "only a display formula can have a number", "put it between $$ and $$"))
         for name, printed in numbered.labels:
             if name.text in self.numbers or not name.text:
-                self._report(
-                    span, TexError(name.offset, f'the label "{name.text}" is empty or in use', "choose another")
-                )
+                message = f'the label "{name.text}" is empty or in use'
+                self._report(span, TexError(name.offset, message, "choose another"))
             self.numbers.setdefault(name.text, printed)
         return numbered
 
@@ -64,7 +63,7 @@ class Typesetter:
         return True
 
     def unprinted(self, tex: str, offset: int) -> str:
-        span = Span(offset, offset, tex, offset)
+        span = Span.of_setting(tex, offset)
         mathml = self.mathml(span, self.number(span))
         return mathml if self.has_clear_numerals(span, mathml) else ""
 

@@ -4,9 +4,11 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from mlesite.markdown.observations import read_number
+from mlesite.markdown.observations import read_number, read_observations
+from mlesite.markdown.pieces import Span
 from mlesite.markdown.yaml_slips import QUOTE_HINT, slip
 from mlesite.markdown.yaml_tree import Fault, YamlNode, parse_yaml
+from mlesite.values.likelihood import Kind
 from mlesite.values.source import ContentError, Source
 
 _MANGLED = "double quotes make YAML read the backslashes of LaTeX as escapes"
@@ -63,6 +65,25 @@ class YamlValue(NamedTuple):
             return read_number(self.text())
         except ValueError as error:
             raise self.error(str(error), "write it with a decimal point, such as 0.25") from None
+
+    def observations(self, kind: Kind, hint: str) -> tuple[Fraction, ...]:
+        try:
+            return read_observations(" ".join(item.text() for item in self.entries()), kind)
+        except ValueError as error:
+            raise self.error(str(error), hint) from None
+
+    def formula(self) -> Span:
+        """With or without dollars."""
+        text = self.text()
+        tex = text.strip("$")
+        if not tex.strip():
+            raise self.error(f"{self.name} is empty", "write a formula")
+        if self.typed.startswith("-") and not self.source.text[: self.offset].rpartition("\n")[2].strip():
+            hint = "put a space after it, or quotes round it"
+            raise self.error("this dash could start an item of a list, or be a minus", hint)
+        if "(" in tex and not re.search(r"[)\]]", tex):  # in a list written as [a, b], YAML also cuts f(x, y) in two
+            raise self.error("this formula ends inside a bracket", "give each formula a line, starting with -")
+        return Span.of_setting(tex, self.offset + text.index(tex))
 
     def names(self) -> list["YamlValue"]:
         """The keys of a table."""

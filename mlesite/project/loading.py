@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from mlesite.cache.memo import remembering
 from mlesite.cache.store import Cache, CacheFolder, digest
+from mlesite.markdown.addresses import Elsewhere
 from mlesite.markdown.read import read_lesson
-from mlesite.markdown.references import Elsewhere
 from mlesite.project.files import Project, lessons_left_out
 from mlesite.project.index import index_labels, labels_for
 from mlesite.values.lesson import Label, Lesson

@@ -24,18 +24,23 @@ class Box(NamedTuple):
         return f"{self.word} {self.number}" if self.number else ""
 
 
-def id_of(token: Token) -> str:
+def _id_of(token: Token) -> str:
     return f' id="{escape(str(token.attrs["id"]))}"' if "id" in token.attrs else ""
+
+
+def anchor_for(token: Token) -> str:
+    """An empty element to carry the token's id, if it has one."""
+    return f'<span class="anchor"{_id_of(token)}></span>' if "id" in token.attrs else ""
 
 
 def read_callout(block: list[Token], page: Page) -> Iterator[str | list[Token]]:
     box: Box = block[0].meta["box"]
     title, content, title_id = block[1], block[2:-1], ""
     if content and content[0].meta.get("is_title"):
-        title, content, title_id = content[1], content[3:], id_of(content[0])
+        title, content, title_id = content[1], content[3:], _id_of(content[0])
     tag, title_tag = ("div", "p") if box.fold == "never" else ("details", "summary")
     classes = escape(" ".join(["block", *box.names]))
-    yield f'<{tag} class="{classes}"{id_of(block[0])}{" open" * (box.fold == "open")}>\n'
+    yield f'<{tag} class="{classes}"{_id_of(block[0])}{" open" if box.fold == "open" else ""}>\n'
     if title.content or box.word or tag == "details":
         yield f'<{title_tag} class="block-title"{title_id}>'
         if title.content and box.number:
@@ -56,13 +61,18 @@ def read_figure(block: list[Token], page: Page) -> Iterator[str | list[Token]]:
             caption = [elements.pop(end)[1]]
     for element in elements:
         element[0].meta["in_figure"] = True  # so that a plot obeys the givens of its caption
-    number = f"<b>{box.numbered_name}{'.' * bool(caption)}</b> " if box.number else ""
-    captioned: list[str | list[Token]] = [f"<figcaption>{number}", caption, "</figcaption>\n"]
-    captioned *= bool(number or caption)
-    content: list[str | list[Token]] = [[token for element in elements for token in element]]
-    yield f'<figure class="captioned {escape(" ".join(box.names))}"{id_of(block[0])}>\n'
-    yield from captioned + content if box.names[0] == "table" else content + captioned
+    content = [token for element in elements for token in element]
+    yield f'<figure class="captioned {escape(" ".join(box.names))}"{_id_of(block[0])}>\n'
+    if box.names[0] == "table":
+        yield from (*_figcaption(box, caption), content)
+    else:
+        yield from (content, *_figcaption(box, caption))
     yield "</figure>\n"
+
+
+def _figcaption(box: Box, caption: list[Token]) -> list[str | list[Token]]:
+    number = f"<b>{box.numbered_name}{'.' if caption else ''}</b> " if box.number else ""
+    return [f"<figcaption>{number}", caption, "</figcaption>\n"] if number or caption else []
 
 
 def _is_words(element: list[Token]) -> bool:

@@ -64,7 +64,7 @@ def _captioned(paragraph: list[Token]) -> list[Token]:
 def _table(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
     """A table with a paragraph just after or before it that starts with `:` or `Table:`."""
     comes_first = _is_caption(tokens, start)
-    table = start + 3 * comes_first
+    table = start + 3 if comes_first else start
     if table >= len(tokens) or tokens[table].type != "table_open":
         return None
     end = next(index for index in range(table, len(tokens)) if tokens[index].type == "table_close") + 1
@@ -73,7 +73,9 @@ def _table(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
     caption = tokens[start + 1 if comes_first else end + 1]
     words = caption.children or []
     words[0].content = TABLE_CAPTION.sub("", words[0].content + "…", count=1)[:-1]  # a formula may come next
-    label, end = take_trailing(caption).id, end + 3 * (not comes_first)
+    if not comes_first:
+        end += 3
+    label = take_trailing(caption).id
     return _figure(Opening(("table",), id=label, numbered=bool(label)), tokens[start:end]), end
 
 

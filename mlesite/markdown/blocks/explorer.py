@@ -8,16 +8,10 @@ from typing import get_args
 from markdown_it.token import Token
 
 from mlesite.markdown.blocks.page import Page
-from mlesite.markdown.front import formula
-from mlesite.markdown.observations import read_observations
-from mlesite.markdown.positions import Position
-from mlesite.markdown.reach import Reach
-from mlesite.markdown.typesetter import Typesetter
-from mlesite.markdown.yaml_values import YamlValue, load
+from mlesite.markdown.yaml_values import YamlValue
 from mlesite.values.lesson import Explorer, Preset
 from mlesite.values.likelihood import Kind, ModelSource
-from mlesite.values.problems import Place, Problem
-from mlesite.values.source import ContentError, noting
+from mlesite.values.source import noting
 
 MAX_STEPS = 100_000
 
@@ -37,43 +31,29 @@ _DATA_HINTS = {
 
 
 def read_explorer(block: list[Token], page: Page) -> Iterator[Explorer]:
-    [fence], document = block, page.document
-    if fence is not next(token for token in document.tokens if token.info.strip() == "explorer"):
-        raise ContentError(Problem(page.place(fence), "a page has one explorer at most", "add a preset to the first"))
-    settings = load("the explorer", document.source, *document.inside(fence))
-    position = page.formulas.fences[(fence.map or [0])[0]]
-    if explorer := _explorer(settings, page.place(fence), page.formulas.reach, position, page.typesetter):
-        yield explorer
-
-
-def _explorer(
-    block: YamlValue | None, place: Place, reach: Reach, position: Position, typesetter: Typesetter
-) -> Explorer | None:
-    """None if the block has a problem, which is then among the typesetter's."""
-    problems, before = typesetter.problems, len(typesetter.problems)
-    keys = block.table((*_REQUIRED, "given", "define")) if block else {}
-    if missing := [key for key in _REQUIRED if key not in keys]:
-        hint = f"add a line such as {missing[0]}: {_REQUIRED[missing[0]]}"
-        raise ContentError(Problem(place, f"the explorer lacks {', '.join(missing)}", hint))
+    """Yields nothing if it has noted a problem among the typesetter's."""
+    [fence], reach = block, page.formulas.reach
+    problems, before = page.typesetter.problems, len(page.typesetter.problems)
+    if fence is not page.document.explorer_fence():
+        raise page.error(fence, "a page has one explorer at most", "add a preset to the first")
+    keys = _keys(fence, page)
 
     def mathml(value: YamlValue) -> str:
-        span = formula(value)
-        return typesetter.unprinted(span.tex, span.offset)
+        span = value.formula()
+        return page.typesetter.unprinted(span.tex, span.offset)
 
     def listed(key: str) -> tuple[str, ...]:
         return tuple(map(mathml, keys[key].entries())) if key in keys else ()
 
-    kind, window, step = _kind(keys["observations"]), _window(keys["window"]), keys["step"].number()
-    steps = (window[1] - window[0]) / step if step > 0 else Fraction(0)
-    if steps.denominator != 1 or not 1 <= steps <= MAX_STEPS:
-        raise keys["step"].error(f"the step must cut the window into at most {MAX_STEPS:,} equal parts", "such as 0.01")
+    kind, window = _kind(keys["observations"]), _window(keys["window"])
+    step = _step(keys["step"], window)
     source = ModelSource(
         likelihood=mathml(keys["likelihood"]),
         estimate=mathml(keys["estimate"]),
         kind=kind,
         givens=listed("given"),
         definitions=reach.definitions + listed("define"),
-        page_givens=reach.givens_at(position),
+        page_givens=reach.givens_at(page.position(fence)),
         conventions=reach.conventions,
     )
     presets: list[Preset] = []
@@ -81,12 +61,22 @@ def _explorer(
         with noting(problems):
             presets.append(_preset(entry, kind, window, step, [preset.name for preset in presets]))
     if len(problems) > before:
-        return None
+        return
     if not presets:
         raise keys["presets"].error("the explorer needs a preset", f"such as presets: {_REQUIRED['presets']}")
     if presets[0].at is None:
+        steps = (window[1] - window[0]) / step
         presets[0] = replace(presets[0], at=window[0] + steps // 2 * step)
-    return Explorer(place, source, window, step, tuple(presets))
+    yield Explorer(page.document.place(fence), source, window, step, tuple(presets))
+
+
+def _keys(fence: Token, page: Page) -> dict[str, YamlValue]:
+    settings = page.settings("the explorer", fence)
+    keys = settings.table((*_REQUIRED, "given", "define")) if settings else {}
+    if missing := [key for key in _REQUIRED if key not in keys]:
+        hint = f"add a line such as {missing[0]}: {_REQUIRED[missing[0]]}"
+        raise page.error(fence, f"the explorer lacks {', '.join(missing)}", hint)
+    return keys
 
 
 def _kind(value: YamlValue) -> Kind:
@@ -104,6 +94,14 @@ def _window(value: YamlValue) -> tuple[Fraction, Fraction]:
     return ends[0], ends[1]
 
 
+def _step(value: YamlValue, window: tuple[Fraction, Fraction]) -> Fraction:
+    step = value.number()
+    steps = (window[1] - window[0]) / step if step > 0 else Fraction(0)
+    if steps.denominator != 1 or not 1 <= steps <= MAX_STEPS:
+        raise value.error(f"the step must cut the window into at most {MAX_STEPS:,} equal parts", "such as 0.01")
+    return step
+
+
 def _preset(
     entry: YamlValue, kind: Kind, window: tuple[Fraction, Fraction], step: Fraction, taken: list[str]
 ) -> Preset:
@@ -115,10 +113,7 @@ def _preset(
         raise keys["name"].error(f'two presets are called "{name}"', "give each a name of its own")
     if name.count("$") > 1 or "\\" in name:
         raise keys["name"].error("a preset's name is plain text, so maths there is not checked", "use words")
-    try:
-        data = read_observations(" ".join(item.text() for item in keys["data"].entries()), kind)
-    except ValueError as error:
-        raise keys["data"].error(str(error), _DATA_HINTS[kind]) from None
+    data = keys["data"].observations(kind, _DATA_HINTS[kind])
     at = keys["at"].number() if "at" in keys else None
     if at is not None and (not window[0] <= at <= window[1] or (at - window[0]) % step):
         hint = "choose a value in the window, a whole number of steps from its start"

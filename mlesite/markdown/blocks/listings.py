@@ -23,7 +23,7 @@ def read_listing(block: list[Token], page: Page) -> Iterator[Listing]:
     words = [*options.words, *options.classes]
     language = next((word.lower() for word in words if word not in ("run", "continue")), "")
     run, continues = "run" in words, "continue" in words and language in _PYTHON
-    place, file = page.place(token), options.value("file")
+    place, file = page.document.place(token), options.value("file")
     if "first" in token.meta:  # the place of a listing is the line above its code
         place = page.document.source.place(page.document.masked.offset(token.meta["first"] - 1))
     if options.value("run") or (run and language not in _PYTHON):

@@ -9,9 +9,7 @@ from markdown_it.token import Token
 
 from mlesite.markdown.blocks.listings import read_listing
 from mlesite.markdown.blocks.page import Page
-from mlesite.markdown.front import formula
-from mlesite.markdown.observations import read_observations
-from mlesite.markdown.yaml_values import YamlValue, load
+from mlesite.markdown.yaml_values import YamlValue
 from mlesite.notation.relations import is_claim
 from mlesite.values.claims import Context
 from mlesite.values.figure import MOST_DATA, FigureSource, MarkKind, MarkSource, PanelSource, SliderSource, Typed
@@ -42,23 +40,21 @@ _LINES = ("solid", "dashed", "dotted")
 
 
 def read_plot(block: list[Token], page: Page) -> Iterator[Figure | Listing]:
-    [fence], document = block, page.document
+    [fence], reach = block, page.formulas.reach
     if not re.search(rf"^\s*({'|'.join(_KEYS)}):", fence.content, re.MULTILINE):  # code, in a language called plot
         yield from read_listing(block, page)
         return
-    position, reach = page.formulas.fences[(fence.map or [0])[0]], page.formulas.reach
-    givens = reach.givens_at(position, to_the_end="in_figure" in fence.meta)
-    settings = load("the plot", document.source, *document.inside(fence))
+    givens = reach.givens_at(page.position(fence), to_the_end="in_figure" in fence.meta)
+    context = Context(givens, reach.definitions, conventions=reach.conventions)
     problems_before = len(page.typesetter.problems)
-    reader = _Reader(page, page.place(fence))
-    figure = reader.figure(settings, Context(givens, reach.definitions, conventions=reach.conventions))
+    figure = _PlotReader(page, fence).figure(page.settings("the plot", fence), context)
     if len(page.typesetter.problems) == problems_before:
         yield figure
 
 
-class _Reader:
-    def __init__(self, page: Page, place: Place) -> None:
-        self.typesetter, self.place = page.typesetter, place
+class _PlotReader:
+    def __init__(self, page: Page, fence: Token) -> None:
+        self.typesetter, self.place = page.typesetter, page.document.place(fence)
         self.typed: dict[int, Typed] = {}  # by offset, as panels may share one
         self.places: list[Place] = []
         self.printed: list[Formula] = []
@@ -68,12 +64,7 @@ class _Reader:
         if not (description := keys["description"].words() if "description" in keys else ""):
             hint = "add a line such as description: The curve rises to one peak and falls again."
             raise ContentError(Problem(self.place, "the plot lacks a description for readers who cannot see it", hint))
-        shared = {key: keys[key] for key in ("x", "y", "draw") if key in keys}
-        own = [panel.table(_PANEL_KEYS) for panel in _entries(keys, "panels", MOST_PANELS)]
-        if own and "title" in keys:
-            raise keys["title"].error("each panel has its own title", "move this into a panel, or into the caption")
-        alone = {"title": keys["title"]} if "title" in keys else {}
-        panels = [self._panel(shared | each) for each in own or [alone]]
+        panels = [self._panel(each) for each in _panel_keys(keys)]
         sliders = [
             _table(each, ("move",), "step", "start", "label") for each in _entries(keys, "sliders", MOST_SLIDERS)
         ]
@@ -108,7 +99,7 @@ class _Reader:
         )
 
     def _formula(self, value: YamlValue) -> Typed:
-        span = formula(value)
+        span = value.formula()
         if span.offset not in self.typed:
             self.typed[span.offset] = Typed(len(self.places), self.typesetter.unprinted(span.tex, span.offset))
             self.places.append(value.source.place(span.offset))
@@ -139,10 +130,7 @@ class _Reader:
     def _data(self, table: YamlValue) -> tuple[tuple[Typed, tuple[Fraction, ...]], ...]:
         lists: list[tuple[Typed, tuple[Fraction, ...]]] = []
         for key, value in zip(table.names(), table.table().values(), strict=True):
-            try:
-                numbers = read_observations(" ".join(item.text() for item in value.entries()), "real")
-            except ValueError as error:
-                raise value.error(str(error), "write numbers with spaces between them") from None
+            numbers = value.observations("real", "write numbers with spaces between them")
             if not 0 < len(numbers) <= MOST_DATA:
                 raise value.error(f"a list of a figure holds from 1 to {MOST_DATA} numbers")
             if lists and len(numbers) != len(lists[0][1]):
@@ -154,9 +142,8 @@ class _Reader:
         step = keys["step"].number() if "step" in keys else None
         if step is not None and step <= 0:
             raise keys["step"].error("the step must be above 0", "such as 0.01")
-        return SliderSource(
-            self._formula(keys["move"]), step, self._formula(keys["start"]) if "start" in keys else None
-        )
+        move = self._formula(keys["move"])
+        return SliderSource(move, step, self._formula(keys["start"]) if "start" in keys else None)
 
     def _panel(self, keys: Keys) -> tuple[PanelSource, PanelLook]:
         entries = _entries(keys, "draw", MOST_MARKS)
@@ -189,11 +176,23 @@ class _Reader:
     def _look(self, kind: MarkKind, keys: Keys, earlier: int) -> Look:
         """Curves take the colours in turn, and so do ranges."""
         is_guide = kind in ("vertical", "horizontal")
-        colour = "grey" if is_guide or kind == "segment" else "orange" if "drag" in keys else "blue"
         if kind in ("curve", "range"):
             colour = _COLOURS[earlier % len(_COLOURS)]
+        elif is_guide or kind == "segment":
+            colour = "grey"
+        else:
+            colour = "orange" if "drag" in keys else "blue"
         line = _choice(keys, "line", _LINES) or ("dashed" if is_guide else "solid")
         return Look(self._words(keys, "label"), _choice(keys, "colour", _COLOURS) or colour, line)
+
+
+def _panel_keys(keys: Keys) -> list[Keys]:
+    """Each panel's keys, with those of the plot that it does not set. A plot with no panels is itself one."""
+    shared: Keys = {key: keys[key] for key in ("x", "y", "draw", "title") if key in keys}
+    panels = [panel.table(_PANEL_KEYS) for panel in _entries(keys, "panels", MOST_PANELS)]
+    if panels and "title" in keys:
+        raise keys["title"].error("each panel has its own title", "move this into a panel, or into the caption")
+    return [shared | own for own in panels] or [shared]
 
 
 def _entries(keys: Keys, key: str, most: int) -> list[YamlValue]:

@@ -11,7 +11,7 @@ from mlesite.markdown.blocks.captions import with_figures
 from mlesite.markdown.blocks.exercises import has_options
 from mlesite.markdown.blocks.table import BLOCKS, INSTEAD, framed_kind
 from mlesite.markdown.document import Document
-from mlesite.markdown.syntax.opening import Opening
+from mlesite.markdown.syntax.opening import Fold, Opening
 from mlesite.values.problems import Problem
 
 _BY_PREFIX = {kind.prefix: name for name, kind in BLOCKS.items() if kind.prefix} | {"sol": "solution"}
@@ -26,20 +26,30 @@ def settled(document: Document, problems: list[Problem]) -> Document:
         opening = block[0].meta["opening"]
         if opening.is_directive and (name := opening.names[0]) not in BLOCKS:
             message, hint = f"the directive {{{name}}} is not read", INSTEAD.get(name, _ANY_NAME)
-            problems.append(document.source.problem(document.offset(block[0]), message, hint))
+            problems.append(document.problem(block[0], message, hint))
         block[0].meta["box"] = _box(opening)
         block[0].meta["has_options"] = has_options(block)
-        is_quartos = opening.names[0].startswith("callout") or _name_by_id(opening) not in (None, "figure", "table")
-        if is_quartos and not opening.title and block[2].type == "heading_open" and not block[0].meta["has_options"]:
+        if _is_titled_by_heading(block):
             block[2].meta["is_title"] = True
-    # The page numbers the exercises that have options, so the others count on from them.
-    counts: Counter[str] = Counter()
-    for block in sorted(blocks, key=lambda block: not block[0].meta["has_options"]):
-        box = block[0].meta["box"]
-        if block[0].meta["has_options"] or (block[0].meta["opening"].numbered and framed_kind(box.names[0]).prefix):
-            counts[box.word] += 1
-            block[0].meta["box"] = box._replace(number=str(counts[box.word]))
+    _number([block[0] for block in blocks])
     return document._replace(tokens=tokens)
+
+
+def _is_titled_by_heading(block: list[Token]) -> bool:
+    """Quarto takes the heading at the start of a callout or a theorem for its title."""
+    opening = block[0].meta["opening"]
+    is_quartos = opening.names[0].startswith("callout") or _name_by_id(opening) not in (None, "figure", "table")
+    return is_quartos and not opening.title and block[2].type == "heading_open" and not block[0].meta["has_options"]
+
+
+def _number(first_tokens: list[Token]) -> None:
+    """The page numbers the exercises that have options, so the others count on from them."""
+    counts: Counter[str] = Counter()
+    for token in sorted(first_tokens, key=lambda token: not token.meta["has_options"]):
+        box = token.meta["box"]
+        if token.meta["has_options"] or (token.meta["opening"].numbered and framed_kind(box.names[0]).prefix):
+            counts[box.word] += 1
+            token.meta["box"] = box._replace(number=str(counts[box.word]))
 
 
 def _blocks(tokens: Sequence[Token]) -> Iterator[list[Token]]:
@@ -58,9 +68,9 @@ def _box(opening: Opening) -> Box:
     if name not in BLOCKS:
         name = _name_by_id(opening) or name
     kind = framed_kind(name)
-    usual = opening._replace(fold="closed" if kind.folded else "never")
+    usual: Fold = "closed" if kind.folded else "never"
     others = (other for other in names if other not in (name, "plain"))
-    return Box((name, *others), kind.word, fold=(usual if opening.fold == "usual" else opening).fold)
+    return Box((name, *others), kind.word, fold=usual if opening.fold == "usual" else opening.fold)
 
 
 def _name_by_id(opening: Opening) -> str | None:

@@ -21,15 +21,20 @@ def colon_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     if not fence or state.is_code_block(line):
         return False
     if not silent:
-        parts = _OPENING.match(fence[1])
-        if fence[1] and not parts:
-            push_fault(state, line, "cannot read the name of this ::: block", EXAMPLE)
-        opening = _opening(parts.groupdict("") if parts else {}) if fence[1] else None
-        if opening and "math" in opening.names:
-            push_fault(state, line, "maths in a ::: block cannot be checked", "write it between $$ and $$")
-        push_fence(state, line, opening)
+        push_fence(state, line, _named(state, line, fence[1]) if fence[1] else None)
         state.line = line + 1
     return True
+
+
+def _named(state: StateBlock, line: int, text: str) -> Opening:
+    """Even a line that is at fault opens a block, so that the later lines still pair."""
+    parts = _OPENING.match(text)
+    if not parts:
+        push_fault(state, line, "cannot read the name of this ::: block", EXAMPLE)
+    opening = _opening(parts.groupdict("") if parts else {})
+    if "math" in opening.names:
+        push_fault(state, line, "maths in a ::: block cannot be checked", "write it between $$ and $$")
+    return opening
 
 
 def _opening(parts: dict[str, str]) -> Opening:

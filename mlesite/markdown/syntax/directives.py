@@ -194,7 +194,7 @@ def _code(state: StateBlock, directive: _Directive, info: str) -> None:
         _verbatim(state, directive, info, first)
         return
     name = "table" if opening.id.startswith("tbl-") else "figure"
-    with enclosing(state, directive.line, opening._replace(names=(name,), title=caption * is_used)):
+    with enclosing(state, directive.line, opening._replace(names=(name,), title=caption if is_used else "")):
         _verbatim(state, directive, info, first, caption_line=directive.option_lines[key] if is_used else 0)
 
 

@@ -33,7 +33,8 @@ def paired(tokens: list[Token], complain: Callable[[Token, str, str], None]) -> 
             result.append(Token("block_close", "", -1) if is_block else token)
         else:
             result.append(token)
-            opened += [token] * (token.nesting > 0)
+            if token.nesting > 0:
+                opened.append(token)
         # Past its limit the parser drops the rest of the page, and fence lines would overflow Python's stack.
         is_cut = token.nesting > 0 and token.level == MAX_NESTING - 1 and not token.type.startswith(_LEAVES)
         if is_cut or (token.type == "block_fence" and len(opened) >= MAX_NESTING):
