@@ -13,7 +13,7 @@ from mlesite.typeset.limits import MAX_DEPTH, MAX_LENGTH
 from mlesite.typeset.macros import Macro, expand
 from mlesite.typeset.numbering import as_text
 from mlesite.typeset.rows import Layout, lay_out
-from mlesite.typeset.tokens import TexError, Token, argument, lex, spelled
+from mlesite.typeset.tokens import TexError, Token, argument, group_step, lex, spelled
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # for \widetilde
 _ELEMENT_EDGE = re.compile(r"<(/?)[^>]*(?<!/)>")
@@ -83,9 +83,7 @@ def _limit_depth(tokens: list[Token]) -> None:
     # Counted apart, so that a stray round bracket cannot cancel a brace.
     groups = brackets = 0
     for text, offset in tokens:
-        groups += (text in ("{", r"\left") or text.startswith(r"\begin{")) - (
-            text in ("}", r"\right") or text.startswith(r"\end{")
-        )
+        groups += group_step(text)
         brackets = max(0, brackets + (text in ("(", "[")) - (text in (")", "]")))
         if max(groups, brackets) > MAX_DEPTH:
             raise _too_deep(offset)

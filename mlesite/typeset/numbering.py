@@ -6,9 +6,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from mlesite.typeset.rows import ALIGNED, NUMBERED_BY_ROW, NUMBERED_ONCE, Layout, TexRow
-from mlesite.typeset.tokens import Token, made
-
-_ESCAPES = str.maketrans({sign: "\\" + sign for sign in "{}#&_%$"} | {"^": "", "~": " ", "\\": ""})
+from mlesite.typeset.tokens import ESCAPES, Token, environment_step, made
 
 
 class Numbered(NamedTuple):
@@ -50,7 +48,7 @@ def _lettered(layout: Layout, names: list[Token], shared: int) -> Numbered:
 
 
 def as_text(printed: str, offset: int) -> list[Token]:
-    return made(rf"\text{{{printed.translate(_ESCAPES)}}}", offset)
+    return made(rf"\text{{{printed.translate(ESCAPES)}}}", offset)
 
 
 def _next(counter: Iterator[int], wanted: bool) -> str:
@@ -76,6 +74,6 @@ def _joined(layout: Layout, numbers: list[str]) -> tuple[Token, ...]:
 def _tabs(row: TexRow) -> int:
     tabs = depth = 0
     for text, _ in row.tokens:
-        depth += text.startswith(r"\begin{") - text.startswith(r"\end{")
+        depth += environment_step(text)
         tabs += text == "&" and depth == 0
     return tabs

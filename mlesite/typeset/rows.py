@@ -2,7 +2,17 @@
 
 from typing import NamedTuple
 
-from mlesite.typeset.tokens import TexError, Token, argument, option, spelled, star, trimmed
+from mlesite.typeset.tokens import (
+    TexError,
+    Token,
+    argument,
+    environment_step,
+    group_step,
+    option,
+    spelled,
+    star,
+    trimmed,
+)
 
 NUMBERED_BY_ROW = {"align", "alignat", "flalign", "gather", "eqnarray"}
 NUMBERED_ONCE = {"equation", "multline"}
@@ -34,9 +44,9 @@ def lay_out(tokens: list[Token]) -> Layout:
     rows = [_row(row) for row in _split(tokens)]
     if len(rows) > 1 and not rows[-1].tokens:  # a break after the last row, perhaps with the label after it
         last, kept = rows.pop(), rows.pop()
-        rows.append(TexRow(kept.tokens, kept.labels + last.labels, kept.tag or last.tag, kept.unnumbered))
+        rows.append(kept._replace(labels=kept.labels + last.labels, tag=kept.tag or last.tag))
     if any(name.startswith("eqnarray") for name in environments):
-        rows = [TexRow(_two_columns(row.tokens), row.labels, row.tag, row.unnumbered) for row in rows]
+        rows = [row._replace(tokens=_two_columns(row.tokens)) for row in rows]
     return Layout(tuple(rows), tuple(environments))
 
 
@@ -46,7 +56,7 @@ def _subequations(tokens: list[Token]) -> Layout:
     between: list[Token] = []
     start = depth = 0
     for index, token in enumerate(tokens):
-        step = token.text.startswith(r"\begin{") - token.text.startswith(r"\end{")
+        step = environment_step(token.text)
         if depth == 0 and step == 0:
             between.append(token)
         start, depth = index if depth == 0 else start, depth + step
@@ -86,7 +96,7 @@ def _outer_environment(tokens: list[Token]) -> tuple[str, list[Token]] | None:
     name = environment(printed[0]) if printed else ""
     if name.rstrip("*") not in LAYOUTS or printed[-1].text != rf"\end{{{name}}}":
         return None
-    if sum(environment(token) == name for token in printed) != 2 or len(printed) < 2:
+    if sum(environment(token) == name for token in printed) != 2:
         return None
     begin, end = tokens.index(printed[0]), tokens.index(printed[-1])
     return name, tokens[:begin] + tokens[after_settings(tokens, begin) : end] + tokens[end + 1 :]
@@ -96,9 +106,10 @@ def _split(tokens: list[Token]) -> list[list[Token]]:
     rows: list[list[Token]] = [[]]
     opened: list[Token] = []
     for token in tokens:
-        if token.text in ("{", r"\left") or token.text.startswith(r"\begin{"):
+        step = group_step(token.text)
+        if step > 0:
             opened.append(token)
-        elif opened and (token.text in ("}", r"\right") or token.text.startswith(r"\end{")):
+        elif opened and step < 0:
             opened.pop()
         elif token.text in ("\\\\", r"\newline", r"\cr"):
             token = Token("\\\\", token.offset)

@@ -23,7 +23,9 @@ _TOKEN = re.compile(
       | \\[A-Za-z]+ | \\. | %[^\n]* | &(?:lt|gt|amp); | \#\d | [⁻⁰¹²³⁴-⁹]+ | .""",
     re.VERBOSE | re.DOTALL,
 )
+ESCAPES = str.maketrans({sign: "\\" + sign for sign in "{}#&_%$"} | {"^": "", "~": " ", "\\": ""})  # for plain text
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}  # as formulas are typed inside raw HTML
+_GROUP_STEPS = {"{": 1, r"\left": 1, "}": -1, r"\right": -1}
 _INVISIBLE = "\u200b\u2060\ufeff\u00ad"
 
 
@@ -65,6 +67,16 @@ def made(tex: str, offset: int) -> list[Token]:
 
 def spelled(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens)
+
+
+def environment_step(text: str) -> int:
+    """1 if the token opens an environment, and -1 if it closes one."""
+    return text.startswith(r"\begin{") - text.startswith(r"\end{")
+
+
+def group_step(text: str) -> int:
+    r"""Likewise for any group: braces, \left and \right, or an environment."""
+    return _GROUP_STEPS.get(text) or environment_step(text)
 
 
 def after_spaces(tokens: Sequence[Token], start: int) -> int:
