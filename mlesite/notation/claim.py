@@ -3,20 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mlesite.notation.context import (
-    Surroundings,
-    definitions_in,
-    knowing_of,
-    read_context,
-    with_given,
-    with_lines_given,
-)
+from mlesite.notation.context import Surroundings, definitions_in, read_context, with_given
+from mlesite.notation.declarations import knowing_of
 from mlesite.notation.mentions import isolated_in
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.premises import Premises, implied
 from mlesite.notation.printed.atoms import Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import lines_of
+from mlesite.notation.printed.layout import lines_of, stated_lines
+from mlesite.notation.printed.splitting import relation_places, split
 from mlesite.notation.readings.arrows import Asker
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.goals import read_goal
@@ -26,7 +20,7 @@ from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.laws import states_a_law
 from mlesite.notation.syntax.statements import read_side, read_statement
 from mlesite.notation.tasks import Assumption, Goal, Naming, Refused, Task
-from mlesite.notation.tree import Name, Node
+from mlesite.notation.tree import Name
 from mlesite.notation.unreadable import Unreadable
 from mlesite.values.claims import Claim, Equation
 
@@ -42,11 +36,9 @@ def read_claim(claim: Claim, defined_later: frozenset[str] = frozenset()) -> Rea
     around = read_context(claim.context, claim.mathml, *([equation.mathml] if equation else []))
     lacks_a_premise = around.lacks_a_given
     try:
-        lines = lines_of(claim.mathml)
-        if not lines:
-            raise Unreadable("this formula states nothing", "Remove its mark.")
+        lines = stated_lines(claim.mathml)
         if claim.mark == "given":
-            return Reading([_assumption(claim.mathml, around)], lacks_a_premise)
+            return Reading([_assumption(lines, around)], lacks_a_premise)
         around, lines = _under_its_own_law(around, lines)
         vocabulary = around.vocabulary_for(lines)
         asker = Asker(
@@ -75,13 +67,7 @@ def _under_its_own_law(around: Surroundings, lines: tuple[Row, ...]) -> tuple[Su
         return around, lines
     law, conclusion = pieces
     vocabulary = around.vocabulary_for([law])
-    return with_lines_given(replace(around, vocabulary=vocabulary), (law,), None), (conclusion,)
-
-
-def read_term(mathml: str, around: Surroundings) -> Node:
-    """A formula with no relation in it."""
-    lines = lines_of(mathml)
-    return read_side(lines[0] if len(lines) == 1 else (), around.vocabulary_for(lines))
+    return with_given(replace(around, vocabulary=vocabulary), (law,)), (conclusion,)
 
 
 def _letter(mathml: str, vocabulary: Vocabulary) -> str:
@@ -93,12 +79,11 @@ def _letter(mathml: str, vocabulary: Vocabulary) -> str:
 
 
 def _goal(equation: Equation, around: Surroundings) -> Goal:
-    lines = lines_of(equation.mathml)
+    lines = stated_lines(equation.mathml)
     vocabulary = around.vocabulary_for(lines)
-    chain = read_statement(lines[0], vocabulary).clauses[0][0] if lines else ()
-    if not chain:
-        raise Unreadable("this formula states nothing", "Remove its mark.")
-    return read_goal(chain, Name(_letter(equation.unknown, vocabulary)) if equation.unknown else None, around.premises)
+    chain = read_statement(lines[0], vocabulary).clauses[0][0]
+    named = Name(_letter(equation.unknown, vocabulary)) if equation.unknown else None
+    return read_goal(chain, named, around.premises)
 
 
 def _statements(lines: tuple[Row, ...], vocabulary: Vocabulary, premises: Premises, asker: Asker) -> Iterator[Task]:
@@ -106,16 +91,14 @@ def _statements(lines: tuple[Row, ...], vocabulary: Vocabulary, premises: Premis
         try:
             yield from list(asker.statement(read_statement(line, vocabulary), premises))
         except Unreadable as error:
-            error.relation = line[0].relation if error.relation is None else error.relation
-            yield Refused(error)
+            yield Refused(error.placed_at(line[0].relation))
         if asker.goal and asker.goal.unknown in isolated_in(line):
             asker = replace(asker, has_stood_alone=True)
 
 
-def _assumption(mathml: str, around: Surroundings) -> Assumption:
-    lines = lines_of(mathml)
+def _assumption(lines: tuple[Row, ...], around: Surroundings) -> Assumption:
     around = replace(around, vocabulary=knowing_of(lines, (), around.vocabulary))
-    wider, usage = with_given(around, mathml, None).premises, around.vocabulary_for(lines).usage
+    wider, usage = with_given(around, lines).premises, around.vocabulary_for(lines).usage
     links = [given.link for given in wider.givens if given.source is None]
     for link in links:
         refuse_hidden_dependence(link, around.premises)
@@ -128,20 +111,20 @@ def _definition(mathml: str, around: Surroundings, asker: Asker) -> Iterator[Tas
     known = knowing_of((), lines, around.vocabulary_for(lines))
     premises = around.premises
     for line, link, made in definitions_in(mathml, known):
+        claimed, variable = link.claimed if link else line, asker.variable
         if isinstance(made, Unreadable):
             made.relation = link.sign.relation if link else line[0].relation
             yield Refused(made)
+            if not link:
+                claimed = _after_the_first_link(line)
         elif link:
             before, premises = premises, replace(premises, definitions=extended(premises.definitions, made))
             known = replace(known, definitions=premises.definitions)
+            variable = variable or _sole_argument(made)
             for definition in made:
                 yield _naming(definition, link.sign.relation, premises, before, asker)
-        claimed = link.claimed if link else () if isinstance(made, Unreadable) else line
-        if not link and isinstance(made, Unreadable):
-            claimed = _after_the_first_link(line)
         if claimed:
-            pi_varies = known.pi_varies or any(head.parameters.count("π") for head in premises.defined)
-            variable = asker.variable or ("" if isinstance(made, Unreadable) else _sole_argument(made))
+            pi_varies = known.pi_varies or any("π" in head.parameters for head in premises.defined)
             own = replace(known, pi_varies=pi_varies)
             yield from _statements((claimed,), own, premises, replace(asker, variable=variable))
 
@@ -164,5 +147,5 @@ def _naming(definition: Definition, relation: int, premises: Premises, before: P
 
 
 def _after_the_first_link(line: Row) -> Row:
-    signs = [index for index, atom in enumerate(line) if atom.is_relation]
+    signs = relation_places(line)
     return line[signs[0] + 1 :] if len(signs) > 1 else ()

@@ -1,29 +1,28 @@
 """The marked formulas that reach a claim, read into a vocabulary and premises."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 
-from mlesite.notation.mentions import lines_if_any
-from mlesite.notation.names.abbreviations import with_runs_joined, words_set_by
+from mlesite.notation.declarations import knowing_of, with_own_usage
+from mlesite.notation.names.abbreviations import with_runs_joined
 from mlesite.notation.names.usage import Usage, usage_of
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.premises import Chance, Given, Premises
-from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import lines_of
-from mlesite.notation.printed.signs import COMPARISONS, parse_mathml
-from mlesite.notation.printed.spelling import atoms_in, label, spelt
+from mlesite.notation.printed.atoms import Row
+from mlesite.notation.printed.layout import lines_if_any, lines_of, stated_lines
+from mlesite.notation.printed.signs import parse_mathml
+from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.readings.givens import givens_of, givens_of_law, with_indices
 from mlesite.notation.readings.hindsight import extended
 from mlesite.notation.relevance import joined_to
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.definitions import Defining, defining, is_new, parts_of, read_definitions
 from mlesite.notation.syntax.expressions import Parser
-from mlesite.notation.syntax.laws import Independence, Law, read_law, states_a_law
-from mlesite.notation.syntax.statements import read_statement
+from mlesite.notation.syntax.laws import Independence, Law, read_law, statements_in, states_a_law
+from mlesite.notation.syntax.statements import read_side, read_statement
+from mlesite.notation.tree import Node
 from mlesite.notation.unreadable import Unreadable
 from mlesite.values.claims import Context
 
@@ -37,10 +36,12 @@ class Surroundings:
     lacks_a_given: bool = False  # one that cannot be read
 
     def vocabulary_for(self, lines: Iterable[Row]) -> Vocabulary:
-        """A formula also shows for itself how its letters are used."""
-        lines = tuple(lines)
-        own, known = usage_of(lines), self.vocabulary
-        return replace(known, usage=known.usage | own, own=own, counts=known.counts | _counts(lines))
+        return with_own_usage(tuple(lines), self.vocabulary)
+
+    def read_term(self, mathml: str) -> Node:
+        """A formula with no relation in it."""
+        lines = lines_of(mathml)
+        return read_side(lines[0] if len(lines) == 1 else (), self.vocabulary_for(lines))
 
 
 def read_context(context: Context, *formulas: str) -> Surroundings:
@@ -50,7 +51,7 @@ def read_context(context: Context, *formulas: str) -> Surroundings:
         tuple((at, mathml) for at, mathml in enumerate(marked) if mathml in relevant)
         for marked in (context.givens, context.definitions)
     )
-    own = usage_of(line for mathml in formulas for line in lines_if_any(mathml))
+    own = usage_of(lines_if_any(*formulas))
     # These must be settled alike everywhere, or x_1 in a given and x_1 in the claim would be two things.
     shared = Usage(subscripts=own.subscripts, dotted=own.dotted, summed=own.summed, random=frozenset(context.random))
     if context.equation:
@@ -62,9 +63,8 @@ def read_context(context: Context, *formulas: str) -> Surroundings:
 
 @lru_cache(maxsize=512)
 def _read(givens: Sourced, definitions: Sourced, vocabulary: Vocabulary) -> Surroundings:
-    given_lines, defining_lines = (
-        [line for _, mathml in marked for line in lines_if_any(mathml)] for marked in (givens, definitions)
-    )
+    given_lines = lines_if_any(*(mathml for _, mathml in givens))
+    defining_lines = lines_if_any(*(mathml for _, mathml in definitions))
     vocabulary = replace(vocabulary, usage=vocabulary.usage | usage_of((*given_lines, *defining_lines)))
     vocabulary = knowing_of(given_lines, defining_lines, vocabulary)
     for source, mathml in definitions:
@@ -72,44 +72,10 @@ def _read(givens: Sourced, definitions: Sourced, vocabulary: Vocabulary) -> Surr
     found = Surroundings(vocabulary, Premises(vocabulary.definitions))
     for source, mathml in givens:
         try:
-            found = with_given(found, mathml, source)
+            found = with_given(found, stated_lines(mathml), source)
         except Unreadable:
             found = replace(found, lacks_a_given=True)
     return found
-
-
-def knowing_of(givens: Iterable[Row], definitions: Iterable[Row], vocabulary: Vocabulary) -> Vocabulary:
-    """With what the marked formulas settle by their very shape."""
-    givens, definitions = tuple(givens), tuple(parts_of(tuple(definitions)))
-    single = vocabulary.usage.single | usage_of((*givens, *definitions)).single
-    heads = (split(line, *COMPARISONS)[0] for line in definitions)
-    words = vocabulary.words.union(*(words_set_by(row, single) for row in (*givens, *heads)))
-    declared = (line[0].text for line in givens if spelt(line[1:2]) in ("∈", "=", ","))
-    counts = vocabulary.counts.union(declared, _counts(definitions))
-    return replace(
-        vocabulary, words=words, counts=counts, pi_varies=vocabulary.pi_varies or any(map(_bounds_pi, givens))
-    )
-
-
-def _counts(lines: Iterable[Row]) -> frozenset[str]:
-    """Letters that stand somewhere other than raised by themselves, as no transpose or complement would."""
-    atoms = [atom for line in lines for atom in atoms_in(line)]
-    texts, raised = [atom.text for atom in atoms], [atom.sup[0].text for atom in atoms if len(atom.sup) == 1]
-    return frozenset(letter for letter in ("T", "c") if texts.count(letter) > raised.count(letter))
-
-
-def _bounds_pi(line: Row) -> bool:
-    """0 < π < 1 does. 0 < θ < π bounds θ."""
-    if states_a_law(line) and line[-1].kind == "bracket":  # as does Bin(n, π), but not Uniform(0, π)
-        is_a_chance = re.search("Bin|Ber|Geo", spelt(line)) and spelt(split(line[-1].parts[0], ",")[-1]) == "π"
-        return bool(is_a_chance) or line[0] == Atom("letter", "π")
-    sides = split(line, ",", *COMPARISONS)
-    for place, side in enumerate(sides):
-        if side == (Atom("letter", "π"),):
-            beside = sides[max(place - 1, 0) : place] + sides[place + 1 : place + 2]
-            if any(not any(atom.is_name for atom in atoms_in(other)) for other in beside):
-                return True
-    return False
 
 
 def definitions_in(
@@ -117,18 +83,12 @@ def definitions_in(
 ) -> Iterator[tuple[Row, Defining | None, list[Definition] | Unreadable]]:
     """For each equation of a display: its marks, its first link if that defines, and what it defines or why not."""
     for place, line in enumerate(parts_of(lines_of(mathml))):
-        own = usage_of([line])
-        inside = replace(vocabulary, usage=vocabulary.usage | own, own=own, counts=vocabulary.counts | _counts([line]))
-        link = None
+        inside = with_own_usage((line,), vocabulary)
         try:
-            link = defining(line, inside)
-            if place and not is_new(link, inside):
-                link = None
+            link = _later_link(line, inside) if place else defining(line, inside)
         except Unreadable as error:
-            if not place:
-                yield line, None, error
-                continue
-            link = None
+            yield line, None, error
+            continue
         try:
             made = read_definitions(link, inside, source) if link else []
             vocabulary = replace(vocabulary, definitions=extended(vocabulary.definitions, made))
@@ -136,6 +96,15 @@ def definitions_in(
             yield line, link, error
             continue
         yield line, link, made
+
+
+def _later_link(line: Row, vocabulary: Vocabulary) -> Defining | None:
+    """After the first equation of a display, whatever defines no new name is a claim."""
+    try:
+        link = defining(line, vocabulary)
+        return link if is_new(link, vocabulary) else None
+    except Unreadable:
+        return None
 
 
 def _with_definitions(vocabulary: Vocabulary, mathml: str, source: int) -> Vocabulary:
@@ -151,19 +120,12 @@ def _with_definitions(vocabulary: Vocabulary, mathml: str, source: int) -> Vocab
     return replace(vocabulary, definitions=definitions, spoiled=spoiled)
 
 
-def with_given(around: Surroundings, mathml: str, source: int | None) -> Surroundings:
-    lines = lines_of(mathml)
-    if not lines:
-        raise Unreadable("this formula states nothing", "Remove its mark.")
-    return with_lines_given(around, lines, source)
-
-
-def with_lines_given(around: Surroundings, lines: tuple[Row, ...], source: int | None) -> Surroundings:
+def with_given(around: Surroundings, lines: tuple[Row, ...], source: int | None = None) -> Surroundings:
     vocabulary = around.vocabulary_for(lines)
     givens: list[Given] = []
     laws: list[Law] = []
     independence: list[Independence] = []
-    for line in chain.from_iterable(map(_statements_in, lines)):
+    for line in chain.from_iterable(map(statements_in, lines)):
         if states_a_law(line):
             stated, independent = read_law(Parser(with_runs_joined(line, vocabulary.words), vocabulary))
             laws += stated
@@ -181,20 +143,3 @@ def with_lines_given(around: Surroundings, lines: tuple[Row, ...], source: int |
     chance = Chance(laws=(*before.laws, *laws), independence=(*before.independence, *independence))
     premises = with_indices(around.premises, [replace(given, source=source) for given in givens])
     return replace(around, premises=replace(premises, chance=chance))
-
-
-def _statements_in(line: Row) -> Iterator[Row]:
-    """X ∼ N(0, 1), Y ∼ N(0, 1), X ⟂ Y are three."""
-    if not states_a_law(line):
-        yield line
-        return
-    waiting: Row = ()
-    for piece in split(line, ",") if sum(atom.is_relation for atom in line) > 1 else [line]:
-        waiting = (*waiting, Atom("sign", ","), *piece) if waiting else piece
-        if any(atom.is_relation for atom in piece) and not any(
-            atom.kind == "text" and atom.text == "for" for atom in waiting
-        ):
-            yield waiting
-            waiting = ()
-    if waiting:
-        yield waiting

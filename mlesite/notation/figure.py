@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlesite.notation.claim import read_term
 from mlesite.notation.context import Surroundings, definitions_in, read_context
 from mlesite.notation.premises import Variable
 from mlesite.notation.printed.layout import lines_of
+from mlesite.notation.printed.splitting import has_relation
 from mlesite.notation.relations import is_claim
 from mlesite.notation.syntax.statements import read_statement
 from mlesite.notation.tree import Element, Interval, Link, Name, Node, Tuple, Wholes
@@ -36,9 +36,9 @@ class FigureReader:
                     raise made
 
     def term(self, mathml: str) -> Node:
-        if any(atom.is_relation for line in lines_of(mathml) for atom in line):
+        if any(map(has_relation, lines_of(mathml))):
             raise Unreadable("this must be a value, with no = or < in it", r"Write it as in L(\theta).")
-        return read_term(mathml, self.around)
+        return self.around.read_term(mathml)
 
     def letter(self, mathml: str) -> Variable:
         if not isinstance(node := self.term(mathml), Name | Element):
@@ -68,19 +68,19 @@ class FigureReader:
 
     def values(self, mathml: str) -> dict[Variable, Node]:
         links = self.links(mathml, "n = 5")
-        if not all(map(sets_a_letter, links)):
+        if not all(map(_sets_a_letter, links)):
             raise Unreadable("a given of a figure sets a letter to a value", "Write it as in n = 5.")
-        return values_in(links)
+        return _values_in(links)
 
     def page_values(self) -> dict[Variable, Node]:
-        return values_in([given.link for given in self.around.premises.givens if not given.index])
+        return _values_in([given.link for given in self.around.premises.givens if not given.index])
 
 
-def sets_a_letter(link: Link) -> bool:
+def _sets_a_letter(link: Link) -> bool:
     return link.sign == "=" and isinstance(link.left, Name | Element)
 
 
-def values_in(links: list[Link]) -> dict[Variable, Node]:
+def _values_in(links: list[Link]) -> dict[Variable, Node]:
     return {link.left: link.right for link in links if link.sign == "=" and isinstance(link.left, Name | Element)}
 
 

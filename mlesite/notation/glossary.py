@@ -1,13 +1,13 @@
 """The definitions in force, and what a tree depends on through them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from mlesite.notation.hashed import Hashed
 from mlesite.notation.statement import Definition
-from mlesite.notation.tree import Call, Derivative, Element, Head, Name, Node, Unknown
+from mlesite.notation.tree import Call, Derivative, Element, Head, Kind, Name, Node, Unknown
 
 
 class _Dependencies(NamedTuple):
@@ -33,6 +33,9 @@ class Glossary(Hashed):
         """As a symbol, and not as a function."""
         return name in self._symbols
 
+    def undefined(self, names: Iterable[str]) -> frozenset[str]:
+        return frozenset(names) - self._symbols
+
     def _of(self, nodes: tuple[Node, ...]) -> list[_Dependencies]:
         return [_dependencies(node, self.definitions) for node in nodes]
 
@@ -44,6 +47,10 @@ class Glossary(Hashed):
         """Every node of some trees, and of the definitions that they rest on."""
         for tree in (*nodes, *(definition.body for definition in self.uses(*nodes))):
             yield from tree.walk()
+
+    def find(self, kind: type[Kind], *nodes: Node) -> list[Kind]:
+        """Those of one kind, of the nodes `within` some trees."""
+        return [node for node in self.within(*nodes) if isinstance(node, kind)]
 
     def names_of(self, *nodes: Node) -> frozenset[str]:
         """The free names that some trees depend on, through definitions too."""
@@ -68,7 +75,7 @@ def _dependencies(node: Node, definitions: tuple[Definition, ...]) -> _Dependenc
                 nodes += definition.body.walk()
     return _Dependencies(
         tuple(used),
-        node.free.union(*(definition.body.free - set(definition.head.parameters) for definition in used)),
+        node.free.union(*(definition.free for definition in used)),
         frozenset(part.family for part in nodes if isinstance(part, Element)),
         frozenset(part.letter for part in nodes if isinstance(part, Unknown)),
     )

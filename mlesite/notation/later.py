@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mlesite.notation.mentions import lines_if_any
 from mlesite.notation.names.usage import usage_of
-from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.atoms import Atom
+from mlesite.notation.printed.layout import lines_if_any
 from mlesite.notation.printed.spelling import ACCENTS, atoms_in, has_accent, label, opens_arguments
 from mlesite.notation.syntax.definitions import parts_of
 from mlesite.values.claims import Claim
@@ -19,7 +19,7 @@ class ReachedBack:
 
 
 def names_defined_later(claim: Claim) -> frozenset[str]:
-    return frozenset(label(atom) for mathml in claim.context.later_definitions for atom, _ in _heads(mathml))
+    return _names_defined_by(*claim.context.later_definitions)
 
 
 def reaching_back(claim: Claim) -> ReachedBack | None:
@@ -27,12 +27,11 @@ def reaching_back(claim: Claim) -> ReachedBack | None:
     context = claim.context
     if not context.later_definitions:
         return None
-    own = [claim.mathml, *context.givens, *([context.equation.mathml] if context.equation else [])]
-    earlier = [*own, *context.definitions]
-    variables = usage_of(line for mathml in earlier for line in lines_if_any(mathml)).variables
-    defined = {label(atom) for mathml in context.definitions for atom, _ in _heads(mathml)}
-    defined |= {label(atom) for atom, _ in _heads(claim.mathml)} if claim.mark == "define" else set()
-    printed, wanted = _names(*earlier), _names(claim.mathml, *own[len(context.givens) + 1 :])
+    asked = [claim.mathml, *([context.equation.mathml] if context.equation else [])]
+    earlier = [*asked, *context.givens, *context.definitions]
+    variables = usage_of(lines_if_any(*earlier)).variables
+    defined = _names_defined_by(*context.definitions, *([claim.mathml] if claim.mark == "define" else []))
+    printed, wanted = _names(*earlier), _names(*asked)
     brought: list[str] = []
     brings_a_function = is_incomplete = False
     for mathml in reversed(context.later_definitions):  # a definition rests on those before it
@@ -45,7 +44,7 @@ def reaching_back(claim: Claim) -> ReachedBack | None:
                 brought.insert(0, mathml)
                 wanted |= _names(mathml)
                 brings_a_function |= is_function
-            elif any(name in _names(other) for other in brought):
+            elif name in _names(*brought):
                 is_incomplete = True
     if not brought:
         return None
@@ -62,6 +61,9 @@ def _heads(mathml: str) -> Iterator[tuple[Atom, bool]]:
             yield from ((atom, False) for atom in line[0].parts[0] if atom.is_name)
 
 
+def _names_defined_by(*formulas: str) -> frozenset[str]:
+    return frozenset(label(atom) for mathml in formulas for atom, _ in _heads(mathml))
+
+
 def _names(*formulas: str) -> set[str]:
-    rows: list[Row] = [line for mathml in formulas for line in lines_if_any(mathml)]
-    return {label(atom) for row in rows for atom in atoms_in(row) if atom.is_name}
+    return {label(atom) for line in lines_if_any(*formulas) for atom in atoms_in(line) if atom.is_name}

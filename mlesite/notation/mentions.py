@@ -6,21 +6,12 @@ from itertools import pairwise
 
 from mlesite.notation.names.usage import usage_of
 from mlesite.notation.printed.atoms import END, HAT, Atom, Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import CONDITIONS, is_range, lines_of, words
+from mlesite.notation.printed.layout import condition_start, is_range, lines_if_any
 from mlesite.notation.printed.signs import ARROWS, COMPARISONS, is_relation
 from mlesite.notation.printed.spelling import atoms_in, label
-from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.printed.splitting import split
 
 _TAKES_LIMITS = ("∑", "∏", "∫", "lim", "max", "min", "argmax", "argmin")
-
-
-def lines_if_any(mathml: str) -> tuple[Row, ...]:
-    """None for a formula that cannot be read. Its own check says why."""
-    try:
-        return lines_of(mathml)
-    except Unreadable:
-        return ()
 
 
 def only_mentions(mathml: str) -> bool:
@@ -30,8 +21,8 @@ def only_mentions(mathml: str) -> bool:
 
 
 def _claims(row: Row) -> bool:
-    start = next((index for index, atom in enumerate(row) if words(atom) in CONDITIONS), None)
-    if start is not None and is_range(row[start + 1 :]):
+    start = condition_start(row)
+    if is_range(row[start + 1 :]):
         row = row[:start]
     if is_range(row):
         return False
@@ -57,7 +48,7 @@ def _is_event(before: Atom, bracket: Atom) -> bool:
     return is_set or before.kind in ("letter", "word")
 
 
-def random_in(mathml: str, is_given: bool) -> frozenset[str]:
+def made_random(mathml: str, is_given: bool) -> frozenset[str]:
     usage = usage_of(lines_if_any(mathml))
     return usage.random - usage.distributed if is_given else usage.random
 

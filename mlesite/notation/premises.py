@@ -50,6 +50,11 @@ class Chance:
         """Of a name that is not defined, or of a list."""
         return self.is_firm(name) or (looks_random(name) and name not in self.constant)
 
+    @property
+    def with_named_laws(self) -> frozenset[str]:
+        """The letters whose distribution is more than a mere "F"."""
+        return frozenset(letter_of(law.subject) for law in self.laws if law.distribution)
+
     def law_of(self, variable: Variable) -> Law | None:
         return next((law for law in self.laws if covers(law.subject, variable)), None)
 
@@ -79,9 +84,13 @@ class Premises(Glossary):
     def without(self, *givens: Given) -> "Premises":
         return replace(self, givens=tuple(given for given in self.givens if given not in givens))
 
+    def letters_of_given(self, given: Given) -> frozenset[str]:
+        """Without the index of one that holds for every index."""
+        return self.letters_of(given.link) - {given.index}
+
     @cached_property
     def _letters(self) -> dict[Given, frozenset[str]]:
-        return {given: self.letters_of(given.link) - {given.index} for given in self.givens}
+        return {given: self.letters_of_given(given) for given in self.givens}
 
     def bearing_on(self, *nodes: Node) -> "Premises":
         """Only what is joined to these trees by shared letters. The rest could neither help a proof nor spoil one."""

@@ -75,9 +75,9 @@ def stated_number(mathml: str) -> tuple[Fraction, int | None] | None:
 
 def random_letters(mathml: str, is_given: bool) -> list[str]:
     """Those that it makes random all over the page. A distribution that is given has a reach of its own."""
-    from mlesite.notation.mentions import random_in
+    from mlesite.notation.mentions import made_random
 
-    return sorted(random_in(mathml, is_given))
+    return sorted(made_random(mathml, is_given))
 
 
 def may_be_about_chance(mathml: str) -> bool:

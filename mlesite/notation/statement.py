@@ -26,3 +26,8 @@ class Definition(Hashed):
     body: Node
     source: int = field(default=0, compare=False)  # which of the context's definitions made it
     fact: Link | None = None  # Var(W) = τ² names a quantity, and also says something of W
+
+    @property
+    def free(self) -> frozenset[str]:
+        """The names in its body, other than its parameters."""
+        return self.body.free.difference(self.head.parameters)

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from mlesite.notation.premises import Given, Premises
-from mlesite.notation.readings.rounding import Comparison
 from mlesite.notation.statement import Definition
-from mlesite.notation.tree import Link, Node
+from mlesite.notation.tree import TRUE, Link, Node
 from mlesite.notation.unreadable import Unreadable
 
 
@@ -24,6 +23,20 @@ class Doubt(Enum):
     MAY_BE_COMPLEX = auto()
     TELLING_NAME = auto()
     LAW_NOT_READ = auto()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A link as plain comparisons. Between the two, it is neither proved nor refuted."""
+
+    holds: Node  # enough to prove it
+    stands: Node  # if this fails, it is false
+    only_of_numbers: bool = False  # with letters left in it, it may be meant for large n or small x
+    is_precise: bool = True  # a numeral shows how near is near enough
+
+    @property
+    def assumed(self) -> Node:
+        return self.stands if self.is_precise else TRUE
 
 
 @dataclass(frozen=True)
@@ -83,6 +96,9 @@ class Solvable:
     premises: Premises
 
 
+Asked = Question | Solvable | Refused  # what a link can become
+
+
 @dataclass(frozen=True)
 class Bridge:
     """Compares the sides round some links, in case those are let off."""
@@ -96,7 +112,7 @@ class Bridge:
 class Run:
     """The links of one chain. At most one of them is a step."""
 
-    links: tuple[Question | Solvable | Refused, ...]
+    links: tuple[Asked, ...]
     bridges: tuple[Bridge, ...] = ()
 
 

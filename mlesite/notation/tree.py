@@ -11,6 +11,8 @@ from mlesite.notation.hashed import Hashed
 from mlesite.notation.unreadable import Unreadable
 
 Kind = TypeVar("Kind", bound="Node")
+SeriesKind = Literal["sum", "product", "min", "max"]
+ExtremumKind = Literal["argmax", "argmin", "max", "min"]
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,10 @@ class Node(Hashed):
             is_single = isinstance(getattr(self, name), Node)
             changed[name] = change(parts[0]) if is_single else tuple(map(change, parts))
         return replace(self, **changed)
+
+    def has_shape_of(self, other: "Node") -> bool:
+        """Whether they differ in nothing but their parts."""
+        return self.with_parts(lambda _: ZERO) == other.with_parts(lambda _: ZERO)
 
 
 # Numbers and names
@@ -238,7 +244,7 @@ class Binder(Node):
 class Series(Binder):
     lower: Node
     upper: Node
-    kind: Literal["sum", "product", "min", "max"] = "sum"
+    kind: SeriesKind = "sum"
 
 
 @dataclass(frozen=True)
@@ -268,7 +274,7 @@ class Limit(Binder):
 
 @dataclass(frozen=True)
 class Extremum(Node):
-    kind: Literal["argmax", "argmin", "max", "min"]
+    kind: ExtremumKind
     variables: tuple[str, ...]
     body: Node
     domains: tuple["Interval", ...]
@@ -394,6 +400,7 @@ ZERO, ONE, TWO = Number("0"), Number("1"), Number("2")
 TRUE, FALSE = Every(()), Some(())
 REALS = Interval(MINUS_INFINITY, INFINITY)
 MIRRORED = {"<": ">", "≤": "≥", ">": "<", "≥": "≤"}  # each inequality, with its sides swapped
+NEGATED = {"<": "≥", "≤": ">", ">": "≤", "≥": "<"}
 
 
 def literal(node: Node) -> Fraction | None:

@@ -1,5 +1,7 @@
 """How the reading of a formula fails."""
 
+from typing import Self
+
 
 class Unreadable(Exception):
     """The notation has no one meaning that the checker knows."""
@@ -8,6 +10,12 @@ class Unreadable(Exception):
         super().__init__(message)
         self.hint = hint or "If the checker need not read this, mark the formula {.partly} or {.unchecked}."
         self.relation = relation
+
+    def placed_at(self, relation: int) -> Self:
+        """Unless it has a place already, which is the nearer one."""
+        if self.relation is None:
+            self.relation = relation
+        return self
 
 
 class Spoiled(Unreadable):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mlesite.notation import tree
 from mlesite.notation.glossary import Glossary
-from mlesite.notation.tree import MIRRORED, Branch, Cases, Link, Name, Node
+from mlesite.notation.tree import MIRRORED, NEGATED, Branch, Cases, Link, Name, Node
 
 
 class Wall(NamedTuple):
@@ -69,7 +69,7 @@ class _Finder:
     def _may_open(self, head: tree.Head) -> bool:
         """It has cases, and no letter of its own that the variable would capture."""
         body = self.glossary.defined[head].body
-        has_cases = any(isinstance(node, Cases) for node in self.glossary.within(body))
+        has_cases = bool(self.glossary.find(Cases, body))
         return has_cases and self.variable.text not in self.glossary.names_of(body) - set(head.parameters)
 
     def _takes(self, link: Node) -> bool:
@@ -99,8 +99,8 @@ def _links_of(condition: Node) -> list[Node]:
 
 def _opposite(condition: Node) -> Node | None:
     match _links_of(condition):
-        case [Link(left, sign, right)] if sign in MIRRORED:
-            return Link(left, {"<": "≥", "≤": ">", ">": "≤", "≥": "<"}[sign], right)
+        case [Link(left, sign, right)] if sign in NEGATED:
+            return Link(left, NEGATED[sign], right)
     return None
 
 

@@ -69,9 +69,8 @@ class _Writer:
             case tree.Neg() | tree.PlusMinus():
                 return self.term(node).replace(" ", "", 1), _SUM
             case tree.Mul(factors):
-                return self.write(factors[0], _POWER) + "".join(
-                    self.factor(*pair) for pair in pairwise(factors)
-                ), _PRODUCT
+                later = (self.factor(*pair) for pair in pairwise(factors))
+                return self.write(factors[0], _POWER) + "".join(later), _PRODUCT
             case tree.Div(top, bottom) if self.stacks:
                 return rf"\frac{{{self.write(top)}}}{{{self.write(bottom)}}}", _POWER
             case tree.Div(top, bottom):
@@ -118,7 +117,8 @@ class _Writer:
                 return self.call(call, "′" * len(by)), _ATOM
             case tree.Slope(tree.Call() as call, by):
                 below = " ".join(f"∂{call.head.parameters[place]}" for place in by)
-                return rf"\frac{{∂{script('^', str(len(by))) * (len(by) > 1)} {self.write(call)}}}{{{below}}}", _LOOSE
+                order = script("^", str(len(by))) if len(by) > 1 else ""
+                return rf"\frac{{∂{order} {self.write(call)}}}{{{below}}}", _LOOSE
             case tree.Moment(kind, operands):
                 return rf"\mathrm{{{kind}}}[{self.listed(operands)}]", _POWER
             case tree.Probability(event, condition):
@@ -210,6 +210,5 @@ class _Writer:
         return self.write(node)
 
     def branch(self, branch: tree.Branch) -> str:
-        return f"{self.write(branch.value)} & " + (
-            self.write(branch.condition) if branch.condition else r"\text{otherwise}"
-        )
+        condition = self.write(branch.condition) if branch.condition else r"\text{otherwise}"
+        return f"{self.write(branch.value)} & {condition}"

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from mlesite.notation.names.usage import MOMENTS, PROBABILITIES
 from mlesite.notation.printed.atoms import END, Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.signs import COMPARISONS
 from mlesite.notation.printed.spelling import is_capital, opens_arguments
+from mlesite.notation.printed.splitting import split
 
 # Taken for one name even where their letters also stand alone.
 WELL_KNOWN = frozenset("SE SD SS MS CI CV OR RR LR KL IQR MSE MLE RSS SSE SSR SST TSS ESS AIC BIC RMSE".split())  # noqa: SIM905

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlesite.notation.functions import WORDS
 from mlesite.notation.names.usage import INDEX_LETTERS, SEPARATORS
-from mlesite.notation.printed.atoms import BAR, Atom, Row
+from mlesite.notation.printed.atoms import BAR, DOTS, Atom, Row
 from mlesite.notation.printed.spelling import (
     atoms_in,
     family,
@@ -35,6 +35,11 @@ def pieces_of(inside: Row) -> list[tuple[str, Row]]:
     return pieces
 
 
+def subjects_among(pieces: list[tuple[str, Row]]) -> list[bool]:
+    """For each piece, whether a relation follows it, as one does the X of P(X = k)."""
+    return [*(following not in SEPARATORS for following, _ in pieces[1:]), False]
+
+
 def read_head(left: Row, right: Row) -> Head:
     """With every letter that might be a parameter taken for one. Only the body can say which of them are."""
     if not left or not left[0].is_name or left[0].text in WORDS - {"logit", "erf"}:
@@ -55,10 +60,9 @@ def read_head(left: Row, right: Row) -> Head:
 
 
 def _slots(pieces: list[tuple[str, Row]], body: Row) -> Iterator[Slot]:
-    has_dots = any(piece == (Atom("sign", "…"),) for _, piece in pieces)
-    for (separator, piece), (following, _) in zip(pieces, [*pieces[1:], ("", ())], strict=True):
+    has_dots = any(piece == (DOTS,) for _, piece in pieces)
+    for (separator, piece), is_subject in zip(pieces, subjects_among(pieces), strict=True):
         slot = Slot(spelt(piece), separator=separator)
-        is_subject = following not in ("", *SEPARATORS)  # the X of P(X = k)
         if len(piece) != 1 or piece[0].kind != "letter" or label(piece[0]) == "e" or is_subject:
             yield slot
         elif is_square(piece[0]):
@@ -159,9 +163,7 @@ def _has_its_letter(slot: Slot, row: Row) -> bool:
 
 def _refuse_crossing(head: Head, arguments: list[Row]) -> None:
     """p(μ∣x) is another density than p(x∣μ), and not its value at swapped arguments."""
-    bar = next((place for place, slot in enumerate(head.slots) if slot.separator in ("∣", ";")), None)
-    if bar is None:
-        return
+    bar = len(head.before_the_bar)
     for own, other in ((slice(bar), slice(bar, None)), (slice(bar, None), slice(bar))):
         here, there = (set().union(*map(_letters, arguments[side])) for side in (own, other))
         at_home = {stem(slot.spelling) for slot in head.slots[other]}

@@ -7,18 +7,18 @@ reaches the last rule and becomes a number.
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from mlesite.notation.distributions import distribution_called, is_distribution
 from mlesite.notation.functions import BY_SPELLING, FUNCTIONS, WORDS
 from mlesite.notation.names import roles
 from mlesite.notation.names.abbreviations import WELL_KNOWN, is_product, run_at, text_of
 from mlesite.notation.names.heads import head_called, pieces_of, printed
+from mlesite.notation.names.occurrence import Occurrence
 from mlesite.notation.names.roles import Role
 from mlesite.notation.names.usage import MOMENTS, PROBABILITIES, holds_arguments
-from mlesite.notation.names.vocabulary import Vocabulary
-from mlesite.notation.printed.atoms import END, Atom, Row
-from mlesite.notation.printed.spelling import family, is_capital, label, looks_random, opens_arguments, spelt
+from mlesite.notation.printed.atoms import END, Atom
+from mlesite.notation.printed.spelling import family, is_capital, looks_random, spelt
+from mlesite.notation.printed.splitting import has_relation
 from mlesite.notation.unreadable import Spoiled, Unreadable
 
 _SPELT_OUT = re.compile("log|ln|exp|sin|cos|tan|max|min|sqrt|lim|[Vv]ar|[Cc]o[vr]|Pr |[Bb]ias|odds|mean|mode|prob|mse")
@@ -26,46 +26,6 @@ _NOT_A_NUMBER = re.compile("DOUBLE-STRUCK|BLACK-LETTER|ALEF|DIGIT")  # in the Un
 _OPERATOR_LIKE = {"Σ": r"\sum", "Π": r"\prod"}
 _USUAL_FACTORS = frozenset("ABCUWXYZ")
 _USUAL_FUNCTIONS = frozenset("fgFGℓ")
-
-
-@dataclass(frozen=True)
-class Occurrence:
-    """A name in its row."""
-
-    row: Row
-    position: int
-    vocabulary: Vocabulary
-
-    def beside(self, offset: int) -> Atom:
-        index = self.position + offset
-        return self.row[index] if 0 <= index < len(self.row) else END
-
-    @property
-    def atom(self) -> Atom:
-        return self.row[self.position]
-
-    @property
-    def name(self) -> str:
-        return label(self.atom)
-
-    @property
-    def is_primed(self) -> bool:
-        return any(mark.is_sign("′") for mark in (*self.atom.sup, self.beside(1)))
-
-    @property
-    def bracket(self) -> Atom | None:
-        """The one that follows it, after any primes."""
-        offset = 1
-        while self.beside(offset).is_sign("′"):
-            offset += 1
-        return self.beside(offset) if opens_arguments(self.beside(offset)) else None
-
-    @property
-    def is_variable(self) -> bool:
-        """It also stands somewhere without a bracket. f_X is not made one by f_Y, but x_1 is by x_i."""
-        if self.vocabulary.defines(self.name) or self.name in self.vocabulary.parameters:
-            return True
-        return family(self.atom) in self.vocabulary.usage.variables
 
 
 def spoiled_name(at: Occurrence) -> None:
@@ -112,8 +72,7 @@ def defined_function(at: Occurrence) -> Role | None:
 def defined_family(at: Occurrence) -> Role | None:
     """r_3, where r_i is defined. A member that is defined by name comes first."""
     heads = [head for head in at.vocabulary.heads(family(at.atom)) if head.index]
-    is_named = at.vocabulary.defines(at.name) or at.name in at.vocabulary.parameters
-    return roles.DefinedFunction(heads[0]) if heads and at.atom.sub and not is_named else None
+    return roles.DefinedFunction(heads[0]) if heads and at.atom.sub and not at.is_declared else None
 
 
 def named_density(at: Occurrence) -> Role | None:
@@ -141,7 +100,7 @@ def built_in_function(at: Occurrence) -> Role | None:
 
 def operator(at: Occurrence) -> Role | None:
     """E[X], Var(X) and P(X = 1). An undefined E, V or P before a bracket is never a factor."""
-    if at.vocabulary.defines(at.name) or at.name in at.vocabulary.parameters:
+    if at.is_declared:
         return None
     if not at.bracket:
         following = at.beside(1)
@@ -163,7 +122,7 @@ def _may_be_averaged(atom: Atom) -> bool:
 
 def indicator(at: Occurrence) -> Role | None:
     """𝟙(x > 0)"""
-    holds_event = at.bracket and any(atom.is_relation for atom in at.bracket.parts[0])
+    holds_event = at.bracket and has_relation(at.bracket.parts[0])
     is_plain = not (at.atom.sub or at.atom.sup)
     return roles.Indicator() if at.atom.text in ("𝟙", "𝟏", "𝕀", "I") and holds_event and is_plain else None
 
@@ -225,9 +184,10 @@ def unknown_function(at: Occurrence) -> Role | None:
 
 def number_before_a_bracket(at: Occurrence) -> None:
     """Brackets round one bare letter make a call, and a letter that is only ever before brackets may be one."""
-    hint = rf"For a function, define it first: ${at.name}(x) = …${{.define}}. For a product, write {at.name} \cdot (…)."
+    define_it = f"For a function, define it first: ${at.name}(x) = …${{.define}}."
+    hint = rf"{define_it} For a product, write {at.name} \cdot (…)."
     if at.is_primed:
-        raise Unreadable(f"{at.name} is not a defined function, so it has no derivative", hint.partition(" For a p")[0])
+        raise Unreadable(f"{at.name} is not a defined function, so it has no derivative", define_it)
     if not at.bracket or any(atom.kind == "stack" for atom in at.bracket.parts[0]):
         return
     inside = at.bracket.parts[0]
@@ -243,8 +203,7 @@ def number_before_a_bracket(at: Occurrence) -> None:
 
 
 def parameter_or_defined_symbol(at: Occurrence) -> Role | None:
-    is_own = at.name in at.vocabulary.parameters or at.vocabulary.defines(at.name)
-    return roles.RealNumber(at.name) if is_own else None
+    return roles.RealNumber(at.name) if at.is_declared else None
 
 
 def word(at: Occurrence) -> Role | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import pairwise
 
-from mlesite.notation.printed.atoms import END, Atom, Row
-from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.atoms import DOTS, END, Atom, Row
 from mlesite.notation.printed.layout import is_range
 from mlesite.notation.printed.spelling import atoms_in, family, is_capital, label, opens_arguments, rows_in
+from mlesite.notation.printed.splitting import split, split_despite_notes
 
 INDEX_LETTERS = frozenset("ijklmnt")
 SEPARATORS = (",", ";", "∣")
@@ -59,21 +59,22 @@ def _usage(line: Row) -> Usage:
     operators = [(atom, after) for before, atom, after in places if _is_operator(before, atom, after)]
     arguments = [piece for _, bracket in operators for piece in split(bracket.parts[0], ",")]
     arguments += [_letters_of_event(after) for _, atom, after in places if atom.text in PROBABILITIES and atom.is_name]
-    before_tilde, after_tilde = (*split_at(line, "∼"), ())[:2] if any(a.text == "∼" for a in line) else ((), ())
+    has_tilde = any(atom.text == "∼" for atom in line)
+    before_tilde, after_tilde = split_despite_notes(line, "∼")[:2] if has_tilde else ((), ())
     distributed = [atom for atom in before_tilde if atom.kind == "letter"]
     return Usage(
-        variables=frozenset(family(atom) for _, atom, after in letters if not _is_applied(atom, after)),
+        variables=frozenset(family(atom) for _, atom, after in letters if not _opens_a_call(after)),
         called=frozenset(label(atom) for _, atom, after in letters if holds_arguments(after)),
-        single=frozenset(atom.text for before, atom, after in letters if not (_joins(before) or _joins(after))),
+        single=frozenset(
+            atom.text for before, atom, after in letters if not (_is_a_capital(before) or _is_a_capital(after))
+        ),
         summed=frozenset(atom.sub[0].text for atom in atoms_in(line) if atom.text in ("∑", "∏") and atom.sub),
         integrated=frozenset(label(atom) for row in rows for atom in _differentials(row)),
         varied=frozenset(atom.text for row in rows for atom in _varied(row)),
         limits=frozenset(ranges),
         subscripts=frozenset((family(atom), atom.sub) for _, atom, _ in letters if atom.sub),
-        dotted=frozenset(
-            family(atom) for row in rows if Atom("sign", "…") in row for atom in atoms_in(row) if atom.sub
-        ),
-        matrices=frozenset(name for _, atom, _ in places if is_transposed(atom) for name in _matrices(atom)),
+        dotted=frozenset(family(atom) for row in rows if DOTS in row for atom in atoms_in(row) if atom.sub),
+        matrices=frozenset(name for _, atom, _ in places if _is_transposed(atom) for name in _matrices(atom)),
         random=frozenset(map(label, distributed)).union(label(row[0]) for row in arguments if _is_one_letter(row)),
         distributed=frozenset(name for atom in distributed for name in (label(atom), family(atom))),
         steady=frozenset(map(label, atoms_in((*after_tilde[-1:], *(atom for *_, upper in ranges for atom in upper))))),
@@ -82,11 +83,6 @@ def _usage(line: Row) -> Usage:
         ),
         measures=frozenset(atom.sub for atom, _ in operators if atom.sub),
     )
-
-
-def split_at(row: Row, sign: str) -> list[Row]:
-    """Like `split`, for a sign that may carry a note."""
-    return split(tuple(Atom("sign", sign) if atom.text == sign else atom for atom in row), sign)
 
 
 def _places(row: Row) -> Iterator[tuple[Atom, Atom, Atom]]:
@@ -98,7 +94,7 @@ def _places(row: Row) -> Iterator[tuple[Atom, Atom, Atom]]:
             yield from _places(inner)
 
 
-def _is_applied(atom: Atom, after: Atom) -> bool:
+def _opens_a_call(after: Atom) -> bool:
     return opens_arguments(after) or after.is_sign("′")
 
 
@@ -113,12 +109,12 @@ def holds_arguments(bracket: Atom) -> bool:
     return any(atom.is_sign(*SEPARATORS) or atom.is_relation for atom in inside)
 
 
-def _joins(atom: Atom) -> bool:
+def _is_a_capital(atom: Atom) -> bool:
     return atom.kind == "letter" and is_capital(atom.text)
 
 
 def _is_operator(before: Atom, atom: Atom, after: Atom) -> bool:
-    return atom.is_name and atom.text in MOMENTS and opens_arguments(after) and not _joins(before)
+    return atom.is_name and atom.text in MOMENTS and opens_arguments(after) and not _is_a_capital(before)
 
 
 def _letters_of_event(bracket: Atom) -> Row:
@@ -152,12 +148,12 @@ def _varied(row: Row) -> Iterator[Atom]:
             yield from (mark for mark in atoms_in(atom.sub[:1]) if mark.kind == "letter")
 
 
-def is_transposed(atom: Atom) -> bool:
+def _is_transposed(atom: Atom) -> bool:
     """For certain. A raised T on a small letter may also be a power."""
-    if [mark.text for mark in atom.sup] not in [[sign] for sign in _TRANSPOSES]:
+    if len(atom.sup) != 1 or atom.sup[0].text not in _TRANSPOSES:
         return False
     inside = atom.parts[0] if atom.kind == "bracket" else (atom,)
-    return atom.sup[0] != Atom("letter", "T") or any(map(_joins, inside))
+    return atom.sup[0] != Atom("letter", "T") or any(map(_is_a_capital, inside))
 
 
 def _matrices(atom: Atom) -> Iterator[str]:

@@ -6,8 +6,8 @@ from functools import cached_property
 from mlesite.notation.glossary import Glossary
 from mlesite.notation.names.usage import INDEX_LETTERS, Usage
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import family
+from mlesite.notation.printed.splitting import split
 from mlesite.notation.tree import Head
 from mlesite.values.claims import Conventions
 

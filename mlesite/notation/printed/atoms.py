@@ -16,6 +16,7 @@ Kind = Literal[
     "box", "table", "cell", "cases", "bracket", "illegible", "end",
 ]  # fmt: skip
 
+TOO_DEEP = f"this formula is nested more than {MAX_DEPTH} deep"
 HAT, BAR, TILDE = "\u0302", "\u0304", "\u0303"
 _ACCENTS = {"ˆ": HAT, HAT: HAT, "¯": BAR, BAR: BAR, "\u0332": BAR, "‾": BAR, "˜": TILDE, TILDE: TILDE}
 _SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", strict=True))
@@ -47,6 +48,7 @@ class Atom(Hashed):
 
 
 END = Atom("end")
+COMMA, DOTS = Atom("sign", ","), Atom("sign", "…")
 
 
 class _Engulfing(Unreadable):
@@ -67,7 +69,7 @@ class _Reader:
     def row(self, *elements: Element) -> Row:
         self.depth += 1
         if self.depth > 4 * MAX_DEPTH:  # one level of LaTeX can take several elements
-            raise _Engulfing(f"this formula is nested more than {MAX_DEPTH} deep")
+            raise _Engulfing(TOO_DEEP)
         atoms: list[Atom] = []
         for element in elements:
             atoms.extend(self.read(element))

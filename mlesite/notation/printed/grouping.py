@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.atoms import TOO_DEEP, Atom, Row
 from mlesite.notation.printed.signs import is_relation
+from mlesite.notation.printed.splitting import has_relation
 from mlesite.notation.unreadable import Unreadable
 from mlesite.typeset.limits import MAX_DEPTH
 
@@ -22,7 +23,7 @@ _COMPOUNDS = {
 
 def group(row: Row, depth: int = 0) -> Row:
     if depth > MAX_DEPTH:
-        raise Unreadable(f"this formula is nested more than {MAX_DEPTH} deep")
+        raise Unreadable(TOO_DEEP)
     atoms = []
     for atom in _with_operators_joined(_join(_unbox(row))):
         sub, sup, *parts = (group(part, depth + 1) for part in (atom.sub, atom.sup, *atom.parts))
@@ -50,35 +51,37 @@ def paired(row: Row) -> Row:
         elif atom.is_sign("(", "[", "{", "|"):
             stack.append([atom])
             if len(stack) > MAX_DEPTH:
-                raise Unreadable(f"this formula is nested more than {MAX_DEPTH} deep")
+                raise Unreadable(TOO_DEEP)
         else:
             inside.append(atom)
     return tuple(atom for opened in stack for atom in opened)
 
 
 def _unbox(row: Row) -> Row:
-    """A box or a brace is only emphasis, unless it could be taken for brackets."""
     atoms: list[Atom] = []
     for index, atom in enumerate(row):
-        if atom.kind != "box":
-            atoms.append(atom)
-            continue
-        content = _unbox(atom.parts[0])
-        neighbours = row[max(index - 1, 0) : index] + row[index + 1 : index + 2]
-        alone = all(other.is_relation or other.is_sign("+", ",", ".") or other.kind == "gap" for other in neighbours)
-        is_sum = any(inner.kind == "sign" for inner in paired(content))
-        labels = [label for label in (atom.sub, atom.sup) if label and not _is_prose(label)]
-        if any(not any(mark.is_relation for mark in label) for label in labels) or (atom.text != "brace" and labels):
-            if any(map(is_relation, "".join(mark.text for label in labels for mark in label))):
-                hint = r"Put the relation outside \text, as in _{=3}, so that it can be checked."
-                raise Unreadable("this label states a relation in words", hint, atom.relation)
-            atoms.append(replace(atom, kind="illegible", text="this label may be a name, a count or a value"))
-        elif (is_sum and not alone) or not content or (atom.text != "brace" and (atom.sub or atom.sup)):
-            raise Unreadable("this box or brace could be taken for brackets", "Put brackets in it.", atom.relation)
+        if atom.kind == "box":
+            atoms += _content_of(atom, neighbours=row[max(index - 1, 0) : index] + row[index + 1 : index + 2])
         else:
-            asides = tuple(content + label if _opens_with_relation(label) else label for label in labels)
-            atoms += [replace(content[0], asides=content[0].asides + asides), *content[1:]]
+            atoms.append(atom)
     return tuple(atoms)
+
+
+def _content_of(box: Atom, neighbours: Row) -> Row:
+    """A box or a brace is only emphasis, unless it could be taken for brackets."""
+    content, is_brace = _unbox(box.parts[0]), box.text == "brace"
+    is_alone = all(other.is_relation or other.is_sign("+", ",", ".") or other.kind == "gap" for other in neighbours)
+    is_sum = any(inner.kind == "sign" for inner in paired(content))
+    labels = [label for label in (box.sub, box.sup) if label and not _is_prose(label)]
+    if labels and not (is_brace and all(map(has_relation, labels))):
+        if any(map(is_relation, "".join(mark.text for label in labels for mark in label))):
+            hint = r"Put the relation outside \text, as in _{=3}, so that it can be checked."
+            raise Unreadable("this label states a relation in words", hint, box.relation)
+        return (replace(box, kind="illegible", text="this label may be a name, a count or a value"),)
+    if (is_sum and not is_alone) or not content or (not is_brace and (box.sub or box.sup)):
+        raise Unreadable("this box or brace could be taken for brackets", "Put brackets in it.", box.relation)
+    asides = tuple(content + label if _opens_with_relation(label) else label for label in labels)
+    return (replace(content[0], asides=content[0].asides + asides), *content[1:])
 
 
 def _is_prose(label: Row) -> bool:
@@ -135,13 +138,3 @@ def _join_last(atoms: list[Atom]) -> tuple[int, Atom] | None:
         case [*_, Atom(sup=()) as base, Atom("raised", sub=(), sup=()) as last] if base.kind != "space":
             return 2, replace(base, sup=(replace(last, kind="number"),))
     return None
-
-
-def split(row: Row, *signs: str) -> list[Row]:
-    pieces: list[Row] = [()]
-    for atom in row:
-        if atom.is_sign(*signs):
-            pieces.append(())
-        else:
-            pieces[-1] += (atom,)
-    return pieces

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from mlesite.notation.printed.atoms import Atom, Row, read_atoms
-from mlesite.notation.printed.grouping import group, paired, split
+from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row, read_atoms
+from mlesite.notation.printed.grouping import group, paired
 from mlesite.notation.printed.signs import COMPARISONS, is_relation, parse_mathml
 from mlesite.notation.printed.spelling import atoms_in
+from mlesite.notation.printed.splitting import has_relation, relation_places, split
 from mlesite.notation.unreadable import Unreadable
 
 FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
@@ -45,20 +47,38 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
         atoms, after_and = chunk.atoms, False
         continues = bool(lines) and _continues(lines[-1], chunk)
         spans_rows = continues and (spans_rows or (chunk.opens_row and words(atoms[0]) not in CONDITIONS))
-        if spans_rows and any(words(atom) in CONDITIONS for atom in lines[-1] + atoms) and not is_range(atoms[1:]):
+        if spans_rows and has_condition(lines[-1] + atoms) and not is_range(atoms[1:]):
             hint = "State it before the formula, as a {.given}."
             raise Unreadable("it is unclear which rows this condition is for", hint, atoms[0].relation)
-        if continues:
-            lines[-1] = (trimmed(lines[-1]) if atoms[0].is_relation or words(atoms[0]) else lines[-1]) + atoms
-        else:
+        if not continues:
             lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
+        elif atoms[0].is_relation or words(atoms[0]):
+            lines[-1] = trimmed(lines[-1]) + atoms
+        else:
+            lines[-1] += atoms
     return tuple(_with_range_apart(paired(line)) for line in map(trimmed, lines) if line)
+
+
+def lines_if_any(*formulas: str) -> tuple[Row, ...]:
+    """None for a formula that cannot be read. Its own check says why."""
+    lines: list[Row] = []
+    for mathml in formulas:
+        with suppress(Unreadable):
+            lines += lines_of(mathml)
+    return tuple(lines)
+
+
+def stated_lines(mathml: str) -> tuple[Row, ...]:
+    """Of a marked formula, which must have one."""
+    if lines := lines_of(mathml):
+        return lines
+    raise Unreadable("this formula states nothing", "Remove its mark.")
 
 
 def _as_condition(chunk: _Chunk, line: Row, after_and: bool) -> _Chunk:
     """After a wide space, (x ≠ 0) and i = 1, …, n are conditions. So is a bound that "and" joins to one."""
     atoms = trimmed(chunk.atoms)
-    is_conditional = any(words(atom) in CONDITIONS for atom in line)
+    is_conditional = has_condition(line)
     if words(line[-1]) in CONDITIONS:
         return chunk
     if len(atoms) == 1 and atoms[0] == Atom("bracket", "()", atoms[0].parts) and is_bound(atoms[0].parts[0]):
@@ -76,23 +96,20 @@ def is_bound(row: Row) -> bool:
 
 def _bounds_a_letter(row: Row) -> bool:
     """β > 2 − α"""
-    signs = [atom for atom in row if atom.is_relation]
-    return len(signs) == 1 and row[0].kind == "letter" and row[1].is_sign(*"<≤>≥")
+    return len(relation_places(row)) == 1 and row[0].kind == "letter" and row[1].is_sign(*"<≤>≥")
 
 
 def is_range(row: Row) -> bool:
     """i = 1, …, n, or k = 0, 1, 2, …"""
-    if len(row) < 5 or row[0].kind != "letter" or not row[1].is_sign("=") or any(a.is_relation for a in row[2:]):
+    if len(row) < 5 or row[0].kind != "letter" or not row[1].is_sign("=") or has_relation(row[2:]):
         return False
     members = split(row[2:], ",")
-    return any(member == (Atom("sign", "…"),) for member in members[1:]) and len(members[0]) == 1
+    return (DOTS,) in members[1:] and len(members[0]) == 1
 
 
 def _with_range_apart(line: Row) -> Row:
     """A range after a comma is a condition too."""
-    for index, atom in enumerate(line):
-        if words(atom) in CONDITIONS:
-            break
+    for index, atom in enumerate(line[: condition_start(line)]):
         if atom.is_sign(",") and is_range(line[index + 1 :]):
             return (*line[:index], Atom("text", "for"), *line[index + 1 :])
     return line
@@ -100,6 +117,19 @@ def _with_range_apart(line: Row) -> Row:
 
 def words(atom: Atom) -> str:
     return atom.text.strip(" ,.;:").lower() if atom.kind == "text" and not (atom.sub or atom.sup) else ""
+
+
+def condition_start(row: Row) -> int:
+    """The place of its first "for" or "if", or else its length."""
+    return next((index for index, atom in enumerate(row) if words(atom) in CONDITIONS), len(row))
+
+
+def has_condition(row: Row) -> bool:
+    return condition_start(row) < len(row)
+
+
+def with_and_as_comma(row: Row) -> Row:
+    return tuple(COMMA if words(atom) == "and" else atom for atom in row)
 
 
 def trimmed(row: Row) -> Row:
@@ -146,7 +176,7 @@ def _may_state_a_condition(chunk: _Chunk) -> bool:
     """In words, which the checker does not read."""
     atoms = list(atoms_in(chunk.atoms))
     text = " ".join(atom.text for atom in atoms if atom.kind == "text")
-    return not any(atom.is_relation for atom in chunk.atoms) and bool(_A_CONDITION_IN_WORDS.search(text))
+    return not has_relation(chunk.atoms) and bool(_A_CONDITION_IN_WORDS.search(text))
 
 
 def _hedged(line: Row) -> Row:
@@ -169,5 +199,5 @@ def _continues(line: Row, chunk: _Chunk) -> bool:
         return False
     # A minus can also begin a new statement.
     if first.is_sign("−"):
-        return chunk.indented or not any(atom.is_relation for atom in chunk.atoms)
+        return chunk.indented or not has_relation(chunk.atoms)
     return first.is_sign("+", "⋅")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlesite.notation.printed.atoms import BAR, HAT, TILDE, Atom, Row
+from mlesite.typeset.tokens import ESCAPES
 
 ACCENTS = HAT + BAR + TILDE
-_ESCAPES = str.maketrans({sign: "\\" + sign for sign in "{}#&_%$"} | {"^": "", "~": " ", "\\": ""})
 _ACCENT_COMMANDS = {HAT: r"\widehat", BAR: r"\overline", TILDE: r"\widetilde"}
 
 
@@ -19,7 +19,7 @@ def _spelt(atom: Atom) -> str:
     parts = [spelt(part) for part in atom.parts]
     match atom.kind:
         case "bracket":
-            opening, closing = (sign.translate(_ESCAPES) for sign in atom.text)
+            opening, closing = (sign.translate(ESCAPES) for sign in atom.text)
             text = opening + parts[0] + closing
         case "fraction":
             text = rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
@@ -28,14 +28,14 @@ def _spelt(atom: Atom) -> str:
         case "word" | "text":
             text = _word(atom.text)
         case _:
-            text = atom.text.translate(_ESCAPES) + "".join(f"{{{part}}}" for part in parts)
+            text = atom.text.translate(ESCAPES) + "".join(f"{{{part}}}" for part in parts)
     return text + script("_", spelt(atom.sub)) + script("^", spelt(atom.sup))
 
 
 def _word(text: str) -> str:
     if text[-1:] in _ACCENT_COMMANDS:
         return f"{_ACCENT_COMMANDS[text[-1]]}{{{_word(text[:-1])}}}"
-    return rf"\text{{{text.translate(_ESCAPES)}}}"
+    return rf"\text{{{text.translate(ESCAPES)}}}"
 
 
 def script(sign: str, text: str) -> str:

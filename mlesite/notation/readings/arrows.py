@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Premises
@@ -14,7 +15,7 @@ from mlesite.notation.readings.premise_or_claim import is_long_formula, refuse_o
 from mlesite.notation.readings.questions import prepared, question
 from mlesite.notation.readings.rewriting import varies_in
 from mlesite.notation.statement import Chain, Clause, Statement
-from mlesite.notation.tasks import Bridge, Doubt, Goal, Question, Refused, Run, Solvable
+from mlesite.notation.tasks import Asked, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
 from mlesite.notation.tree import Antiderivative, Link, Name, Node, substituted, substituted_in
 from mlesite.notation.unreadable import Unreadable
 
@@ -30,7 +31,7 @@ class Asker:
     bridges: bool = False
 
     def statement(self, statement: Statement, premises: Premises) -> Iterator[Run]:
-        """ "For all x" makes x the statement's own. It is refuted only if it also fails within the bounds on x."""
+        """A "for all x" makes x the statement's own. It is refuted only if it also fails within the bounds on x."""
         reaching = [
             given for given in premises.givens if statement.for_all & premises.names_of(given.link) - {given.index}
         ]
@@ -115,7 +116,7 @@ class Asker:
 
     def link(
         self, link: Link, exact: Node, chain: Chain, premises: Premises, assumed: tuple[Link, ...], is_equation: bool
-    ) -> Question | Solvable | Refused:
+    ) -> Asked:
         goal = self.goal
         premises = goals.with_bounds_on_the_hat(premises, goal) if goal else premises
         try:
@@ -123,13 +124,12 @@ class Asker:
                 refuse_hidden_dependence(link, premises)
                 return Solvable(goal, prepared(premises, self.usage, link))
             _refuse_two_antiderivatives(link, chain)
-            variable = self.variable or varies_in(chain, premises) if link.sign == "∝" else ""
+            variable = (self.variable or varies_in(chain, premises)) if link.sign == "∝" else ""
             if not goal or (is_equation and not goals.has_a_zero(link)):  # f′(x) = 0 = … goes on solving
                 return question(link, exact, premises, self.usage, variable, assumed)
             return self.while_solving(link, exact, goal, premises, variable, assumed)
         except Unreadable as error:
-            error.relation = link.relation if error.relation is None else error.relation
-            return Refused(error)
+            return Refused(error.placed_at(link.relation))
 
     def while_solving(
         self, link: Link, exact: Node, goal: Goal, premises: Premises, variable: str, assumed: tuple[Link, ...]
@@ -152,22 +152,26 @@ class Asker:
         return name in link.free and not (premises.defines(name) or name in self.defined_later or has_a_value)
 
     def bridges_over(self, links: list[Link], premises: Premises, assumed: tuple[Link, ...]) -> Iterator[Bridge]:
-        for last, end in enumerate(links):
+        for last in range(len(links)):
             for first in range(last):
-                signs = {link.sign for link in links[first : last + 1]} - {"="}
-                is_a_run = all(
-                    one.right == other.left for one, other in zip(links[first:last], links[first + 1 :], strict=False)
-                )
-                if is_a_run and (signs <= set("<≤") or signs <= set(">≥") or (signs == {"≈"} and end.sign == "≈")):
-                    hedged = any(link.hedged for link in links[first : last + 1])
-                    link = Link(links[first].left, min(signs, default="="), end.right, end.relation, hedged)
-                    found = self.link(link, link.left, (link,), premises, assumed, False)
-                    yield from [Bridge(first, last, found)] if isinstance(found, Question) else []
+                if link := _across(links[first : last + 1]):
+                    found = self.link(link, link.left, (link,), premises, assumed, is_equation=False)
+                    if isinstance(found, Question):
+                        yield Bridge(first, last, found)
 
 
-def _or_else(
-    asked: Question | Solvable | Refused, other: Question | Solvable | Refused
-) -> Question | Solvable | Refused:
+def _across(links: list[Link]) -> Link | None:
+    """What some links in a row say of their outer sides, if anything: a < b = c says that a < c."""
+    signs = {link.sign for link in links} - {"="}
+    is_unbroken = all(one.right == other.left for one, other in pairwise(links))
+    goes_one_way = signs <= set("<≤") or signs <= set(">≥") or (signs == {"≈"} and links[-1].sign == "≈")
+    if not (is_unbroken and goes_one_way):
+        return None
+    strictest = min(signs, default="=")
+    return Link(links[0].left, strictest, links[-1].right, links[-1].relation, any(link.hedged for link in links))
+
+
+def _or_else(asked: Asked, other: Asked) -> Asked:
     if isinstance(asked, Question) and isinstance(other, Question):
         return replace(asked, other_readings=(*asked.other_readings, other))
     return asked

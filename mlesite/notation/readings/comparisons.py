@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from mlesite.notation.readings.numerals import numeral_in
-from mlesite.notation.readings.rounding import Comparison as Comparison
 from mlesite.notation.readings.rounding import approximation
 from mlesite.notation.statement import Chain
+from mlesite.notation.tasks import Comparison
 from mlesite.notation.tree import (
     INFINITIES,
     CutShort,

@@ -5,7 +5,7 @@ With q = 1 − p given, a reader lets q move with p. Holding q still would prove
 
 from collections.abc import Iterator
 
-from mlesite.notation.premises import Given, Premises, implied, letter_of
+from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.printed.atoms import HAT
 from mlesite.notation.printed.spelling import ACCENTS, has_accent, is_capital, stem
 from mlesite.notation.readings.randomness import random_in
@@ -36,6 +36,7 @@ _COUNTS = frozenset("kmnN")
 _USUAL_PARAMETERS = frozenset("θλp")
 _LIKELIHOODS = frozenset("Lℓℒ")
 _USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFy")
+_USUAL_INTEGRANDS = _USUAL_FUNCTIONS - set("hy")
 
 
 def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
@@ -49,23 +50,18 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
             _refuse_named_quantity(variable, operand, premises)
             is_leibniz = isinstance(node, Derivative) and not isinstance(operand, Call)
             mixes_letters = is_leibniz and bool(operand.free - {variable})
-            held = {name for name in premises.letters_of(operand) - {variable} if not premises.defines(name)}
+            held = premises.undefined(premises.letters_of(operand) - {variable})
             for given in _ties(variable, premises, mixes_letters, asks_for_a_flat_slope and not node.bound):
-                if tied := held & premises.letters_of(given.link) - {given.index}:
-                    message = (
-                        f"the given {plain(given.link)} ties {min(tied)} to {variable}, so it cannot be held still"
-                    )
-                    raise Unreadable(message, f"Write {min(tied)} out in terms of {variable}.")
+                if tied := held & premises.letters_of_given(given):
+                    name = min(tied)
+                    message = f"the given {plain(given.link)} ties {name} to {variable}, so it cannot be held still"
+                    raise Unreadable(message, f"Write {name} out in terms of {variable}.")
 
 
 def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> None:
     """Nobody writes dL/dθ of a constant L."""
     variable, body = derivative.variable, derivative.body
-    others = {
-        name
-        for name in premises.letters_of(body) - premises.unknowns_of(body) - {variable}
-        if not premises.defines(name)
-    }
+    others = premises.undefined(premises.letters_of(body) - premises.unknowns_of(body) - {variable})
     suspects = {name for name in others if stem(name) in _LIKELIHOODS}
     if variable not in premises.names_of(body):
         core = _core(body)
@@ -73,8 +69,8 @@ def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> 
         suspects |= {name for name in others if stem(name) == variable and not has_accent(name, HAT)}  # a gradient
         suspects |= {plain(each) for each in body.find(Element) if each.family == variable}
     if variable not in premises.names_of(body) or variable in _USUAL_PARAMETERS:  # their distribution may hold it
-        random = (name for operator in body.find(Moment) for name in random_in(operator, premises))
-        suspects |= {name for name in random if not _has_a_named_law(name, premises)}
+        random = {name for operator in body.find(Moment) for name in random_in(operator, premises)}
+        suspects |= random - premises.chance.with_named_laws
     suspects |= {name for name in others if name.partition("_")[2] == variable}
     if suspects:
         name = min(suspects)
@@ -82,18 +78,14 @@ def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> 
         raise Unreadable(f"{name} may change with {variable}, and the checker would hold it still", hint)
 
 
-def _has_a_named_law(letter: str, premises: Premises) -> bool:
-    return any(law.distribution and letter_of(law.subject) == letter for law in premises.chance.laws)
-
-
 def _refuse_function_without_its_variable(node: Integral | Limit, premises: Premises) -> None:
     """∫ f dx is no multiple of f, and θ̂ changes with n."""
     variable, names = node.variable, premises.names_of(node.body)
-    others = {name for name in names - {variable} if not premises.defines(name)}
+    others = premises.undefined(names - {variable})
     if isinstance(node, Limit):
         suspects = {name for name in others if has_accent(name, ACCENTS) and variable in _COUNTS}
     else:
-        suspects = set() if variable in names else others & (_USUAL_FUNCTIONS - set("hy"))
+        suspects = set() if variable in names else set(others & _USUAL_INTEGRANDS)
     if suspects:
         message = f"{min(suspects)} may change with {variable}, and the checker would hold it still"
         raise Unreadable(message, f"Define it first, in terms of {variable}.")
@@ -112,11 +104,15 @@ def _core(node: Node) -> Node:
 def _refuse_named_quantity(variable: str, operand: Node, premises: Premises) -> None:
     """Var(W) = τ² is about one W, and the θ of E_θ is out of reach."""
     for node in premises.within(operand):
-        is_about = isinstance(node, Call) and is_capital(variable) and variable not in node.head.parameters
-        if isinstance(node, Call) and is_about and any(slot.spelling == variable for slot in node.head.slots):
+        if isinstance(node, Call) and is_capital(variable) and _is_about(node.head, variable):
             raise Unreadable(f"{plain(node)} names one quantity, so {variable} cannot vary in it")
         if isinstance(node, Moment) and node.under == variable:
             raise Unreadable(f"the distribution changes with {variable}, and the checker would hold it still")
+
+
+def _is_about(head: Head, letter: str) -> bool:
+    """The letter is printed in its brackets, but is no parameter."""
+    return letter not in head.parameters and any(slot.spelling == letter for slot in head.slots)
 
 
 def _varied(node: Node, premises: Premises) -> Iterator[tuple[str, Node]]:
@@ -141,8 +137,8 @@ def _ties(variable: str, premises: Premises, strictly: bool, asks_for_a_flat_slo
         equations = [given for given in equations if not _is_a_point(given, variable, premises, asks_for_a_flat_slope)]
     tied, found = premises.letters_of(Name(variable)), []
     for _ in equations:
-        found = [given for given in equations if (premises.letters_of(given.link) - {given.index}) & tied]
-        tied = tied.union(*(premises.letters_of(given.link) - {given.index} for given in found))
+        found = [given for given in equations if premises.letters_of_given(given) & tied]
+        tied = tied.union(*(premises.letters_of_given(given) for given in found))
     if premises.defines(variable):  # d/dv σ², with v = σ²
         body = premises.defined[Head(variable)].body
         found.append(implied(Link(Name(variable), "=", body)))
@@ -155,9 +151,8 @@ def _is_a_point(given: Given, variable: str, premises: Premises, asks_for_a_flat
     if link.left != Name(variable) and given.origin != "premise":
         return False
     is_of_a_function = any(variable in call.free for call in link.find(Call) if call.head.slots)
-    if given.origin == "premise" and (
-        link.has(Derivative, Slope) or (is_of_a_function and not isinstance(link.left, Name))
-    ):
+    is_about_the_function = link.has(Derivative, Slope) or (is_of_a_function and not isinstance(link.left, Name))
+    if given.origin == "premise" and is_about_the_function:
         return True
     others = {name for name in premises.letters_of(link) if stem(name) != variable and not premises.defines(name)}
     return asks_for_a_flat_slope or (others <= _data(variable, link, premises) and not given.index)
@@ -165,7 +160,7 @@ def _is_a_point(given: Given, variable: str, premises: Premises, asks_for_a_flat
 
 def _data(variable: str, link: Link, premises: Premises) -> set[str]:
     """Letters that no parameter drags along: counts and observations."""
-    lists = {node.family for node in premises.within(link) if isinstance(node, Element)}
+    lists = {node.family for node in premises.find(Element, link)}
     wholes = (given.link.left for given in premises.givens if isinstance(given.link.right, Wholes))
     observed = set() if variable in "xyzt" else {"x", "y"}
     return lists | observed | _COUNTS | {name for node in wholes for name in node.free}

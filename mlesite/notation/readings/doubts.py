@@ -2,9 +2,9 @@
 
 from mlesite.notation.names.heads import printed
 from mlesite.notation.names.usage import PROBABILITIES
-from mlesite.notation.premises import Premises, letter_of
+from mlesite.notation.premises import Premises
 from mlesite.notation.printed.spelling import ACCENTS, has_accent, is_capital, stem
-from mlesite.notation.readings.randomness import operators_in, outside_operators, random_in, reached
+from mlesite.notation.readings.randomness import inside_operators, operators_in, outside_operators
 from mlesite.notation.readings.telling_names import has_a_telling_name
 from mlesite.notation.syntax.ranges import is_unprinted
 from mlesite.notation.tasks import Doubt
@@ -43,8 +43,7 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
         return Doubt.NO_LIMITS
     if has_a_telling_name(link, premises):
         return Doubt.TELLING_NAME
-    inside = frozenset().union(*(random_in(operator, premises) for operator in operators_in(link, premises)))
-    inside = reached(inside, premises)
+    inside = inside_operators(link, premises)
     if any(has_accent(name, ACCENTS) and not _has_a_law(name, premises) for name in inside):
         return Doubt.UNDEFINED_ESTIMATOR
     if inside and _states_a_moment(link, inside, premises):
@@ -81,9 +80,8 @@ def has_given_chances(link: Link, premises: Premises) -> bool:
 
 def _states_a_moment(link: Link, inside: frozenset[str], premises: Premises) -> bool:
     """E[X] = 3.5 is about the X that the prose describes. Nobody offers it as a rule for any X."""
-    given = (operator for each in premises.givens for operator in operators_in(each.link, premises))
-    spoken_of = {letter_of(law.subject) for law in premises.chance.laws if law.distribution}
-    spoken_of |= {name for operator in given for name in reached(random_in(operator, premises), premises)}
+    in_givens = (inside_operators(given.link, premises) for given in premises.givens)
+    spoken_of = premises.chance.with_named_laws.union(*in_givens)
     gives_a_value = link.sign in "=≈" and ZERO not in link.parts and len(operators_in(link, premises)) == 1
     return gives_a_value and spoken_of.isdisjoint(inside)
 
@@ -113,12 +111,12 @@ def _unknowns_are_arbitrary(link: Link, premises: Premises) -> bool:
 
 def _range_is_arbitrary(link: Link, premises: Premises) -> bool:
     """Both sides must be made of such sums, for any other letter may be their length."""
-    open_sums = [node for node in premises.within(link) if isinstance(node, Series) and _is_open(node)]
+    open_sums = list(filter(_is_open, premises.find(Series, link)))
     if not open_sums:
         return True
     runs_over_values = any(each.family.startswith(r"\text") for node in open_sums for each in node.find(Element))
     is_on_both_sides = all(any(map(is_unprinted, premises.names_of(side))) for side in (link.left, link.right))
-    ranges = {node.upper for node in premises.within(link) if isinstance(node, Series)}
+    ranges = {node.upper for node in premises.find(Series, link)}
     may_be_length = any(name in "nmNK" for name in premises.names_of(link))
     return is_on_both_sides and not runs_over_values and len(ranges) == 1 and not may_be_length
 

@@ -6,11 +6,11 @@ from typing import Literal
 
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.printed.spelling import stem
-from mlesite.notation.readings.comparisons import Comparison, compared, with_exact_values
+from mlesite.notation.readings.comparisons import compared, with_exact_values
 from mlesite.notation.statement import Clause
 from mlesite.notation.syntax.chains import require_read
 from mlesite.notation.syntax.laws import Law
-from mlesite.notation.syntax.ranges import is_unprinted, plain_names, subscripts_in, value_of
+from mlesite.notation.syntax.ranges import index_letters, is_unprinted, plain_names, subscripts_in, value_of
 from mlesite.notation.tree import (
     INFINITY,
     ONE,
@@ -44,7 +44,7 @@ def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: N
             require_read(link)
             if link.sign == "∝" or link.find(Antiderivative):
                 raise Unreadable("the checker cannot assume this", "", link.relation)
-            comparison: Comparison = compared(link, exact)
+            comparison = compared(link, exact)
             yield Given(link, comparison.holds, comparison.assumed, origin, last_index=last_index)
 
 
@@ -78,12 +78,11 @@ def with_indices(premises: Premises, givens: Iterable[Given]) -> Premises:
 
 
 def _index(link: Link, running: frozenset[str]) -> str | None:
-    subscripts = subscripts_in(link)
-    indices = link.free & running & frozenset().union(*(subscript.free for subscript in subscripts))
+    indices = link.free & running & index_letters(link)
     if not indices:
         return None
     index = min(indices)
-    is_bare = all(isinstance(subscript, Name) or index not in subscript.free for subscript in subscripts)
+    is_bare = all(isinstance(subscript, Name) or index not in subscript.free for subscript in subscripts_in(link))
     if len(indices) > 1 or not is_bare or index in plain_names(link):
         hint = "A given on x_i holds for every index, so it can use one index, and only as a subscript."
         raise Unreadable("the checker cannot assume this for every index", hint, link.relation)

@@ -46,7 +46,7 @@ def read_goal(chain: Chain, named: Node | None, premises: Premises) -> Goal:
 
 
 def _open_letters(letters: frozenset[str], premises: Premises) -> set[Node]:
-    undefined: set[Node] = {Name(letter) for letter in letters if not premises.defines(letter)}
+    undefined: set[Node] = set(map(Name, premises.undefined(letters)))
     links = (given.link for given in premises.givens)
     fixed = {link.left for link in links if link.sign == "=" and literal(link.right) is not None}
     return undefined - fixed or undefined
@@ -111,10 +111,10 @@ def at_solution(asked: Question, goal: Goal) -> Question:
     name, premises = hatted(goal.unknown), asked.premises
 
     def solving(letter: str) -> list[Given]:
+        if letter == goal.unknown:
+            return [implied(goal.link)]
         equation = implied(moved(goal.link, goal.unknown, Name(letter), premises))
-        return (
-            [*copied_for(premises, goal.unknown, letter), equation] if letter != goal.unknown else [implied(goal.link)]
-        )
+        return [*copied_for(premises, goal.unknown, letter), equation]
 
     there = premises.assuming(*solving(name))
     uniqueness = plain_question(Link(Name(name), "=", Name(twin_of(name))), there.assuming(*solving(twin_of(name))))

@@ -21,8 +21,7 @@ def extended(definitions: tuple[Definition, ...], made: list[Definition]) -> tup
 
 
 def _knowing(head: Head, earlier: Definition) -> Definition:
-    free = earlier.body.free - set(earlier.head.parameters)
-    return replace(earlier, body=rewritten(earlier.body, partial(_as_use, head, free)))
+    return replace(earlier, body=rewritten(earlier.body, partial(_as_use, head, earlier.free)))
 
 
 def _as_use(head: Head, free: frozenset[str], node: Node) -> Node:

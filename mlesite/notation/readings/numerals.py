@@ -72,7 +72,7 @@ def numeral_in(node: Node) -> Numeral | None:
     return None
 
 
-def within(first: Node, second: Node, share: Fraction) -> Node:
+def are_near(first: Node, second: Node, share: Fraction) -> Node:
     """They differ by at most this share of the larger."""
     gap = Apply("abs", (minus(first, second),))
     return Some(tuple(Link(gap, "≤", Mul((numeral(share), Apply("abs", (side,))))) for side in (first, second)))

@@ -27,7 +27,7 @@ def is_long_formula(link: Link, chain: Chain, premises: Premises) -> bool:
 
 def _shares_a_letter(link: Link, premises: Premises) -> bool:
     shared = premises.names_of(link.left) & premises.names_of(link.right)
-    return any(not premises.defines(name) for name in shared)
+    return bool(premises.undefined(shared))
 
 
 def _functions(side: Node) -> list[Node]:

@@ -2,7 +2,7 @@
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Given, Premises, implied
-from mlesite.notation.readings.comparisons import Comparison, compared
+from mlesite.notation.readings.comparisons import compared
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.doubts import doubt_about, has_given_chances, may_be_complex, with_one_index
 from mlesite.notation.readings.givens import unspoken
@@ -11,7 +11,7 @@ from mlesite.notation.readings.rewriting import differentiated, proportional
 from mlesite.notation.readings.telling_names import with_means_defined
 from mlesite.notation.syntax.chains import require_read
 from mlesite.notation.syntax.ranges import is_unprinted
-from mlesite.notation.tasks import Doubt, Example, Question
+from mlesite.notation.tasks import Comparison, Doubt, Example, Question
 from mlesite.notation.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -43,9 +43,9 @@ def prepared(premises: Premises, usage: Usage, *nodes: Node) -> Premises:
 
 
 def question(
-    link: Link, exact: Node, premises: Premises, usage: Usage, varies_in: str = "", beside: tuple[Node, ...] = ()
+    link: Link, exact: Node, premises: Premises, usage: Usage, variable: str = "", beside: tuple[Node, ...] = ()
 ) -> Question:
-    """`beside` is anything else that the premises must cover, such as the equation being solved."""
+    """`variable` is that of a ∝. `beside` is whatever else the premises must cover, such as the equation to solve."""
     require_read(link)
     require_read(exact)
     has_a_table = has_given_chances(link, premises)
@@ -55,7 +55,7 @@ def question(
         raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
     if link.sign == "∝":
-        tested, premises = proportional(link, varies_in, premises)
+        tested, premises = proportional(link, variable, premises)
     elif link.find(Antiderivative):
         tested = differentiated(link, premises)
     comparison = compared(link, exact) if tested is link else Comparison(tested, tested)
@@ -69,7 +69,7 @@ def question(
         comparison,
         premises,
         doubt=Doubt.LAW_NOT_READ if has_a_table else doubt_about(link, premises),
-        as_meant=question(link, exact, meant, usage, varies_in) if meant else None,
+        as_meant=question(link, exact, meant, usage, variable) if meant else None,
         example=_example(link, premises),
         other_readings=(question(other, other.left, premises, usage),) if other else (),
         presupposed=tuple(plain_question(given.link, premises.without(*narrowed)) for given in narrowed),
@@ -88,7 +88,7 @@ def _refuse_beyond_the_sample(link: Link, premises: Premises) -> None:
     """x_1, …, x_m > 0 says nothing of a sum up to n."""
     for given in premises.givens:
         families = {element.family for element in given.link.find(Element)}
-        for series in (node for node in premises.within(link) if isinstance(node, Series)):
+        for series in premises.find(Series, link):
             is_over_it = any(element.family in families for element in series.body.find(Element))
             is_another_letter = isinstance(series.upper, Name) and series.upper != given.last_index
             if given.last_index and is_over_it and is_another_letter and not is_unprinted(plain(series.upper)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Chance, Given, Premises, letter_of
-from mlesite.notation.tree import Element, Link, Moment, Name, Node, Probability, Series, Unknown
+from mlesite.notation.tree import ZERO, Element, Link, Moment, Name, Node, Probability, Series, Unknown
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
@@ -20,19 +20,23 @@ def operators_in(node: Node, premises: Premises) -> list[Operator]:
 
 def random_in(node: Node, premises: Premises) -> frozenset[str]:
     letters = premises.letters_of(node) - premises.unknowns_of(node)
-    return frozenset(name for name in letters if not premises.defines(name) and premises.chance.is_random(name))
+    return frozenset(filter(premises.chance.is_random, premises.undefined(letters)))
 
 
 def outside_operators(node: Node, premises: Premises) -> frozenset[str]:
     """The random letters that stand in a tree as plain numbers."""
 
     def emptied(part: Node) -> Node:
-        return Name("") if isinstance(part, Operator) else part.with_parts(emptied)
+        return ZERO if isinstance(part, Operator) else part.with_parts(emptied)
 
     bodies = tuple(replace(definition, body=emptied(definition.body)) for definition in premises.definitions)
-    bare = replace(premises, definitions=bodies)
-    letters = bare.letters_of(emptied(node)) - bare.unknowns_of(node) - {""}
-    return frozenset(name for name in letters if not premises.defines(name) and premises.chance.is_random(name))
+    return random_in(emptied(node), replace(premises, definitions=bodies))
+
+
+def inside_operators(node: Node, premises: Premises) -> frozenset[str]:
+    """The random letters that its operators average over, with those that stand in for them."""
+    letters = (name for operator in operators_in(node, premises) for name in random_in(operator, premises))
+    return reached(frozenset(letters), premises)
 
 
 def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
@@ -84,44 +88,46 @@ def _check(operator: Operator, premises: Premises) -> None:
     if not inside:
         hint = r"Write random variables as capitals, or give a distribution: $x \sim F${.given}."
         raise Unreadable(f"nothing inside {plain(operator)} is known to be random", hint)
-    for unknown in (node for node in premises.within(operator) if isinstance(node, Unknown)):
+    for unknown in premises.find(Unknown, operator):
         spelt = "".join(unknown.frame)
         if any(map(str.isalpha, spelt)) and not any(sign in spelt for sign in "=<>≤≥"):
             raise Unreadable(f"the checker cannot tell whether {plain(unknown)} is random")
-    for series in (node for node in premises.within(operator) if isinstance(node, Series)):
+    for series in premises.find(Series, operator):
         if limits := sorted(filter(premises.chance.is_firm, premises.letters_of(series.lower, series.upper))):
             raise Unreadable(f"{limits[0]} is random, so the checker cannot read it as the limit of a sum")
-    standing_in = {(given.link.left, given.link.right) for given in premises.chance.stand_ins}
+    _refuse_observed_values(operator, inside, premises)
+    _refuse_unfit_laws(operator, inside, premises)
+
+
+def _refuse_observed_values(operator: Operator, inside: frozenset[str], premises: Premises) -> None:
+    """X = 3 is about one outcome, and E[X] about all of them."""
+    standing_in = {given.link.parts for given in premises.chance.stand_ins}
     everything = inside | premises.letters_of(operator)
-    for given in premises.givens:
-        link = given.link
-        is_stand_in = bool({(link.left, link.right), (link.right, link.left)} & standing_in)
-        random = outside_operators(link, premises)
-        is_relevant = random & inside or (random and everything & premises.letters_of(link))
-        if (
-            link.sign in "=≈"
-            and is_relevant
-            and not is_stand_in
-            and (random & inside or len(premises.letters_of(link)) > 1)
-        ):
-            message = (
-                f"the given {plain(link)} takes {min(random)} for a number, and {plain(operator)} takes it as random"
-            )
+    for link in (given.link for given in premises.givens):
+        if link.sign not in "=≈" or link.parts in standing_in or link.parts[::-1] in standing_in:
+            continue
+        random, letters = outside_operators(link, premises), premises.letters_of(link)
+        is_tied = random and len(letters) > 1 and everything & letters
+        if random & inside or is_tied:
+            name = min(random)
+            message = f"the given {plain(link)} takes {name} for a number, and {plain(operator)} takes it as random"
             raise Unreadable(message, "Use a small letter for the observed value, and a capital for the variable.")
-    for law in premises.chance.laws:
+
+
+def _refuse_unfit_laws(operator: Operator, inside: frozenset[str], premises: Premises) -> None:
+    under = operator.under if isinstance(operator, Moment) else ""
+    for law in (law for law in premises.chance.laws if letter_of(law.subject) in inside):
         parameters = premises.letters_of(*law.parameters)
-        under = operator.under if isinstance(operator, Moment) else ""
-        if letter_of(law.subject) in inside and law.distribution and under not in {"", "θ", *parameters}:
+        if law.distribution and under not in {"", "θ", *parameters}:
             message = f"{under} is no parameter of the distribution of {plain(law.subject)}"
             raise Unreadable(message, "Leave out the subscript.")
-        if letter_of(law.subject) in inside and any(map(premises.chance.is_firm, parameters)):
+        if any(map(premises.chance.is_firm, parameters)):
             raise Unreadable(f"the distribution of {plain(law.subject)} has a random parameter")
 
 
 def narrowing(link: Node, premises: Premises) -> Iterator[Given]:
     """What is given of a letter beside its distribution. It must follow from that, or the two disagree."""
-    inside = frozenset().union(*(random_in(operator, premises) for operator in operators_in(link, premises)))
-    named = {letter_of(law.subject) for law in premises.chance.laws if law.distribution} & reached(inside, premises)
+    named = premises.chance.with_named_laws & inside_operators(link, premises)
     for given in premises.givens:
         is_stated = given.origin in ("given", "premise") and given.link.sign != "="
         if is_stated and reached(outside_operators(given.link, premises), premises) & named:

@@ -32,7 +32,7 @@ def twin_of(name: str) -> str:
 def varies_in(chain: Chain, premises: Premises) -> str:
     """The one argument of the function at the head of the chain, before any bar, or else the only letter."""
     head = chain[0].left
-    letters = {name for name in premises.names_of(*chain) if not premises.defines(name)}
+    letters = premises.undefined(premises.names_of(*chain))
     if isinstance(head, Call):
         by_parameter = dict(zip(head.head.parameters, head.arguments, strict=True))
         arguments = [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, permutations, product
 
-from mlesite.notation.readings.numerals import CLOSE, FAR, Numeral, numeral_in, within
+from mlesite.notation.readings.numerals import CLOSE, FAR, Numeral, are_near, numeral_in
+from mlesite.notation.tasks import Comparison
 from mlesite.notation.tree import (
-    TRUE,
     ZERO,
     Add,
     Apply,
@@ -34,20 +34,6 @@ MAX_ROUNDED = 8
 _MOST_REORDERED = 4
 _MOST_PAIRINGS = 24
 _ARITHMETIC = Add | Mul | Div | Neg | Percent
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Between the two, a link is neither proved nor refuted."""
-
-    holds: Node  # enough to prove it
-    stands: Node  # if this fails, it is false
-    only_of_numbers: bool = False  # with letters left in it, it may be meant for large n or small x
-    is_precise: bool = True  # a numeral shows how near is near enough
-
-    @property
-    def assumed(self) -> Node:
-        return self.stands if self.is_precise else TRUE
 
 
 @dataclass(frozen=True)
@@ -87,8 +73,8 @@ def _forwards(exact: Node, after: Node) -> Comparison:
         return whole
     rounded = Some(tuple(Every(tuple(pair.numeral.rounds(pair.part) for pair in pairs)) for pairs in pairings))
     wholes = [pair for pair in pairings[0] if pair.numeral.is_whole]
-    guards = [within(pair.part, numeral(pair.numeral.value), CLOSE) for pair in wholes]
-    guards += [within(exact, after, CLOSE)] if any(pair.is_magnified for pair in pairings[0]) else []
+    guards = [are_near(pair.part, numeral(pair.numeral.value), CLOSE) for pair in wholes]
+    guards += [are_near(exact, after, CLOSE)] if any(pair.is_magnified for pair in pairings[0]) else []
     holds = Every((rounded, *guards))
     if wholes:  # they may replace nothing, as the 9 and the 7 of 9/7 do not
         return _either(whole, Comparison(holds, rounded))
@@ -113,7 +99,7 @@ def _pairings(before: Node, after: Node, is_magnified: bool) -> Iterator[list[_P
         orders = permutations(old) if len(old) <= _MOST_REORDERED else [tuple(old)]
         for order in orders if len(old) == len(new) else ():
             yield from _part_by_part(order, tuple(new), is_magnified)
-    elif isinstance(before, _ARITHMETIC | Power | Root | Apply | Call) and _bare(before) == _bare(after):
+    elif isinstance(before, _ARITHMETIC | Power | Root | Apply | Call) and before.has_shape_of(after):
         yield from _part_by_part(before.parts, after.parts, is_magnified or not isinstance(before, _ARITHMETIC))
 
 
@@ -131,26 +117,22 @@ def _uncopied(parts: tuple[Node, ...], others: tuple[Node, ...]) -> list[Node]:
     return left
 
 
-def _bare(node: Node) -> Node:
-    return node.with_parts(lambda _: ZERO)
-
-
 def _as_a_whole(exact: Node, after: Node) -> Comparison:
     """The shapes do not help. Only the longest decimals are surely rounded, and any of them may be."""
     decimals: list[Number] = []
     template = _with_gaps(after, decimals)
-    if sum(number not in exact.find(Number) for number in decimals) > MAX_ROUNDED:
+    is_new = [number not in exact.find(Number) for number in decimals]
+    if sum(is_new) > MAX_ROUNDED:
         raise Unreadable(f"one side can hold at most {MAX_ROUNDED} rounded numbers", "Take smaller steps.")
     places = [len(number.digits.partition(".")[2]) for number in decimals]
-    is_new = [number not in exact.find(Number) for number in decimals]
     halves = [Fraction(new, 2 * 10**count) for new, count in zip(is_new, places, strict=True)]
     if not any(halves):
-        return Comparison(Link(exact, "=", after), within(exact, after, FAR), only_of_numbers=True, is_precise=False)
+        return Comparison(Link(exact, "=", after), are_near(exact, after, FAR), only_of_numbers=True, is_precise=False)
     longest = [half if count == max(places) else Fraction(0) for half, count in zip(halves, places, strict=True)]
     holds = [_spans(exact, template, decimals, longest), *_no_pole(template, decimals, longest)]
     # A power widens an interval without limit: 1.0^100 would stand for 100.
     if any(power.base.free - after.free for power in template.find(Power)):
-        holds.append(within(exact, after, CLOSE))
+        holds.append(are_near(exact, after, CLOSE))
     return Comparison(Every(tuple(holds)), _spans(exact, template, decimals, halves))
 
 

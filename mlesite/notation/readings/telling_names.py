@@ -24,7 +24,7 @@ from mlesite.notation.tree import (
 
 
 def has_a_telling_name(link: Link, premises: Premises) -> bool:
-    elements = [node for node in premises.within(link) if isinstance(node, Element)]
+    elements = premises.find(Element, link)
     random = set(filter(premises.chance.is_firm, premises.letters_of(link)))
     lists_with_laws = {letter_of(law.subject) for law in premises.chance.laws if isinstance(law.subject, Element)}
     for name in _open_names(link, premises):
@@ -40,7 +40,7 @@ def has_a_telling_name(link: Link, premises: Premises) -> bool:
 def with_means_defined(link: Link, premises: Premises) -> Premises | None:
     """With an undefined x̄ as the mean of the x_i that are summed, and μ and σ as those of the one random letter."""
     found = _with_moments_defined(link, premises)
-    for series in (node for node in premises.within(link) if isinstance(node, Series) and node.lower == ONE):
+    for series in (each for each in premises.find(Series, link) if each.lower == ONE):
         for element in series.body.find(Element):
             known, name = found or premises, element.family + BAR
             if element.indices == (Name(series.variable),) and name in _open_names(link, known):
@@ -61,9 +61,9 @@ def _with_moments_defined(link: Link, premises: Premises) -> Premises | None:
     return replace(premises, definitions=(*made, *premises.definitions)) if made else None
 
 
-def _open_names(link: Link, premises: Premises) -> set[str]:
+def _open_names(link: Link, premises: Premises) -> frozenset[str]:
     valued = premises.names_of(*(given.link for given in premises.givens if given.link.sign in "=≈"))
-    return {name for name in premises.names_of(link) - valued if not premises.defines(name)}
+    return premises.undefined(premises.names_of(link) - valued)
 
 
 def _has_the_constant_pi(link: Link) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import is_range, trimmed, words
+from mlesite.notation.printed.atoms import COMMA, Atom, Row
+from mlesite.notation.printed.layout import is_range, trimmed, with_and_as_comma, words
 from mlesite.notation.printed.signs import COMPARISONS
-from mlesite.notation.printed.spelling import atoms_in, label
+from mlesite.notation.printed.spelling import atoms_in
+from mlesite.notation.printed.splitting import first_side, relation_places, split
 from mlesite.notation.statement import Chain, Clause
+from mlesite.notation.syntax.samples import whole_sample
 from mlesite.notation.syntax.sets import read_set
 from mlesite.notation.tree import Link, Node, Unread
 from mlesite.notation.unreadable import Unreadable
@@ -27,17 +28,11 @@ def read_clause(row: Row, read: Read) -> Clause:
     if is_range(row):
         row = (row[0], replace(row[1], text="∈"), Atom("bracket", "{}", (row[2:],)))
     row = _each_observation(_one_of(row))
-    for before, after in pairwise(split(row, ",")):
-        digits = [atom.text for atom in before[-1:] + after[:1] if atom.kind == "number"]
-        has_letters = any(atom.is_name for atom in atoms_in(after))
-        if len(digits) == 2 and (re.fullmatch(r"\d{3}(\..*)?", digits[1]) or not has_letters):
-            hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, \{0,1\} for a list, or \quad between claims."
-            raise Unreadable("a comma between digits can be read in more than one way", hint, after[0].relation)
-    commas = tuple(Atom("sign", ",") if words(atom) == "and" else atom for atom in row)
+    _refuse_commas_between_digits(row)
     chains: list[Chain] = []
     subjects: list[Row] = []  # the a and b of "a, b > 0"
-    for piece in filter(None, split(commas, ",", ";")):
-        signs = [index for index, atom in enumerate(piece) if atom.is_relation]
+    for piece in filter(None, split(with_and_as_comma(row), ",", ";")):
+        signs = relation_places(piece)
         if not signs:
             subjects.append(piece)
             continue
@@ -46,10 +41,20 @@ def read_clause(row: Row, read: Read) -> Clause:
             break
         chains += [_chain(subject + piece[signs[0] :], read) for subject in (*subjects, piece[: signs[0]])]
         subjects = []
-    for subject in subjects or ([] if chains else [()]):
-        read(subject)  # its own fault, if it has one, says more
-        raise Unreadable("a part of this formula has no relation of its own", "", subject[0].relation)
+    if subjects or not chains:
+        stray = subjects[0] if subjects else ()
+        read(stray)  # its own fault, if it has one, says more; an empty row always has
+        raise Unreadable("a part of this formula has no relation of its own", "", stray[0].relation)
     return tuple(chains)
+
+
+def _refuse_commas_between_digits(row: Row) -> None:
+    for before, after in pairwise(split(row, ",")):
+        digits = [atom.text for atom in before[-1:] + after[:1] if atom.kind == "number"]
+        has_letters = any(atom.is_name for atom in atoms_in(after))
+        if len(digits) == 2 and (re.fullmatch(r"\d{3}(\..*)?", digits[1]) or not has_letters):
+            hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, \{0,1\} for a list, or \quad between claims."
+            raise Unreadable("a comma between digits can be read in more than one way", hint, after[0].relation)
 
 
 def read_conditions(row: Row, read: Read) -> Chain:
@@ -67,37 +72,21 @@ def require_read(node: Node) -> None:
         raise unread.error
 
 
-def whole_sample(row: Row) -> tuple[Atom, Row, Row] | None:
-    """For x_1, …, x_n: the letter as x_i, and the first and the last index."""
-    members = split(row, ",")
-    if len(members) not in (3, 4) or members[-2] != (Atom("sign", "…"),):
-        return None
-    first, *middle, _, last = members
-    if any(
-        len(member) != 1 or replace(member[0], sub=()) != replace(first[0], sub=()) for member in (first, *middle, last)
-    ):
-        return None
-    starts = [label(member[0]).rpartition("_")[2] for member in (first, *middle)]
-    if starts != ["1", "2"][: len(starts)] or not last[0].sub:
-        return None
-    return replace(first[0], sub=(Atom("letter", "i"),)), first[0].sub, last[0].sub
-
-
 def _one_of(row: Row) -> Row:
     """x = 2 or x = 3 is x ∈ {2, 3}."""
     pieces = split(tuple(Atom("sign", "∨") if words(atom) == "or" else atom for atom in row), "∨")
-    are_alike = all(piece[:2] == row[:2] and sum(atom.is_relation for atom in piece) == 1 for piece in pieces)
+    are_alike = all(piece[:2] == row[:2] and len(relation_places(piece)) == 1 for piece in pieces)
     if len(pieces) < 2 or not are_alike or len(row) < 2 or not row[1].is_sign("="):
         return row
-    members = tuple(atom for piece in pieces for atom in (Atom("sign", ","), *trimmed(piece[2:])))[1:]
+    members = tuple(atom for piece in pieces for atom in (COMMA, *trimmed(piece[2:])))[1:]
     return row[0], replace(row[1], text="∈"), Atom("bracket", "{}", (members,))
 
 
 def _each_observation(row: Row) -> Row:
     """x_1, …, x_n > 0 is x_i > 0."""
-    listed = next((row[:index] for index, atom in enumerate(row) if atom.is_relation), ())
+    listed = first_side(row)
     sample = whole_sample(listed)
-    return (sample[0], *row[len(listed) :]) if sample and sample[2][0].kind == "letter" else row
+    return (sample.each, *row[len(listed) :]) if sample and sample.last[0].kind == "letter" else row
 
 
 def _chain(row: Row, read: Read) -> Chain:

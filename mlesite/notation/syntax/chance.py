@@ -6,12 +6,13 @@ from mlesite.notation.distributions import Distribution
 from mlesite.notation.names.heads import pieces_of
 from mlesite.notation.names.usage import SEPARATORS
 from mlesite.notation.printed.atoms import Atom
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, stem
+from mlesite.notation.printed.splitting import has_relation, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import read_parameters, with_parameters
 from mlesite.notation.syntax.unknowns import unknown_call
 from mlesite.notation.tree import (
+    NEGATED,
     ONE,
     ZERO,
     Branch,
@@ -28,8 +29,6 @@ from mlesite.notation.tree import (
 )
 from mlesite.notation.unreadable import Unreadable
 
-_OPPOSITES = {">": "≤", "≥": "<"}
-
 
 def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
     under, bracket = _measure(cursor, word), cursor.take()
@@ -38,10 +37,10 @@ def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
     inside = bracket.parts[0]
     if any(atom.is_sign("∣", ";") for atom in inside):
         raise Unreadable("the checker cannot read a conditional mean or variance")
-    goes_on = cursor.peek().text == "()" or (
-        bracket.text == "()" and cursor.peek().kind == "letter" and not _is_operator(cursor)
-    )
-    if kind == "E" and len(inside) > 1 and (bracket.sup or (goes_on and bracket.text == "()")):
+    # E(X − μ)(Y − ν) may be the mean of both. In E(X + 1)E(Y), the second letter starts anew.
+    is_bare_letter = cursor.peek().kind == "letter" and not opens_arguments(cursor.peek(1))
+    goes_on = bracket.text == "()" and (cursor.peek().text == "()" or is_bare_letter)
+    if kind == "E" and len(inside) > 1 and (bracket.sup or goes_on):
         hint = r"Put all of its argument inside square brackets, as in E[(X-\mu)^2], or write (E[X-\mu])^2."
         raise Unreadable(f"books disagree on how far this {word.text} reaches", hint)
     operands = tuple(map(cursor.read, split(inside, ",")))
@@ -56,10 +55,6 @@ def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
         "Corr": Div(Moment("Cov", operands, under), Mul(spreads)),
     }
     return meanings[kind], bracket
-
-
-def _is_operator(cursor: Cursor) -> bool:
-    return opens_arguments(cursor.peek(1))
 
 
 def _measure(cursor: Cursor, word: Atom) -> str:
@@ -84,7 +79,7 @@ def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
     if not opens_arguments(bracket):
         raise Unreadable(f"{word.text} needs its event straight after it")
     halves = split(bracket.parts[0], "∣")
-    are_comparisons = all(any(atom.is_relation for atom in half) for half in halves) and len(halves) <= 2
+    are_comparisons = all(map(has_relation, halves)) and len(halves) <= 2
     if are_comparisons and cursor.vocabulary.usage.distributed:
         event, *condition = map(cursor.read_links, halves)
         probability = Probability(event, *condition)
@@ -95,7 +90,7 @@ def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
     inside = bracket.parts[0]
     signs = [atom.text for atom in inside if atom.is_relation or atom.is_sign(*SEPARATORS)]
     if signs in ([">"], ["≥"]) and not bracket.sup:  # so that an event and its complement are known to add up to 1
-        opposite = tuple(replace(atom, text=_OPPOSITES[atom.text]) if atom.is_relation else atom for atom in inside)
+        opposite = tuple(replace(atom, text=NEGATED[atom.text]) if atom.is_relation else atom for atom in inside)
         return minus(ONE, unknown_call(cursor, "P", replace(bracket, parts=(opposite,)))), bracket
     return unknown_call(cursor, "P", bracket), bracket
 

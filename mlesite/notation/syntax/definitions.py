@@ -9,14 +9,21 @@ from mlesite.notation.names.heads import clash, keeping, printed, read_head
 from mlesite.notation.names.usage import MOMENTS, PROBABILITIES
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import CONDITIONS, is_bound, is_range, trimmed, words
+from mlesite.notation.printed.layout import (
+    condition_start,
+    has_condition,
+    is_bound,
+    is_range,
+    trimmed,
+    with_and_as_comma,
+)
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import ACCENTS, atoms_in, has_accent, is_square, label, stem
-from mlesite.notation.readings.vectors import check_binding
+from mlesite.notation.printed.splitting import has_relation, relation_places, split
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.chains import read_conditions
 from mlesite.notation.syntax.statements import is_every_index, read_side
+from mlesite.notation.syntax.vectors import check_binding
 from mlesite.notation.tree import (
     Apply,
     Branch,
@@ -59,12 +66,11 @@ def parts_of(lines: tuple[Row, ...]) -> Iterator[Row]:
     """Each equation of a display apart. A bound that follows one says where it holds."""
     parts: list[Row] = []
     for line in lines:
-        has_condition = any(words(atom) in CONDITIONS for atom in line)
-        pieces = [line] if has_condition or is_range(line) else _equations(line)
+        pieces = [line] if has_condition(line) or is_range(line) else _equations(line)
         for piece in pieces:
             is_equation = any(atom.is_sign("=", "≔") for atom in piece)
             if parts and not is_equation and is_bound(piece) and _holds_parameter(parts[-1], piece):
-                joint = "and" if any(words(atom) in CONDITIONS for atom in parts[-1]) else "for"
+                joint = "and" if has_condition(parts[-1]) else "for"
                 parts[-1] += (Atom("text", joint), *piece)
             else:
                 parts.append(piece)
@@ -72,8 +78,8 @@ def parts_of(lines: tuple[Row, ...]) -> Iterator[Row]:
 
 
 def _equations(line: Row) -> list[Row]:
-    pieces = split(tuple(Atom("sign", ",") if words(atom) == "and" else atom for atom in line), ",", ";")
-    return pieces if all(any(atom.is_relation for atom in piece) for piece in pieces) else [line]
+    pieces = split(with_and_as_comma(line), ",", ";")
+    return pieces if all(map(has_relation, pieces)) else [line]
 
 
 def _holds_parameter(definition: Row, bound: Row) -> bool:
@@ -83,9 +89,9 @@ def _holds_parameter(definition: Row, bound: Row) -> bool:
 
 def defining(line: Row, vocabulary: Vocabulary) -> Defining:
     line = with_runs_joined(line, vocabulary.words)
-    start = next((index for index, atom in enumerate(line) if words(atom) in CONDITIONS), len(line))
+    start = condition_start(line)
     line, condition = trimmed(line[:start]), line[start + 1 :]
-    signs = [index for index, atom in enumerate(line) if atom.is_relation]
+    signs = relation_places(line)
     note = "".join(atom.text for atom in atoms_in(line[signs[0]].sub + line[signs[0]].sup)) if signs else ""
     is_equals = bool(signs) and (line[signs[0]].text in ("=", "≔") or (line[signs[0]].text, note) == ("≡", ""))
     if not is_equals or "?" in note:
@@ -97,7 +103,7 @@ def defining(line: Row, vocabulary: Vocabulary) -> Defining:
     return Defining(line[:first], line[first], line[first + 1 : second], line[second:], kept)
 
 
-def heads_of(link: Defining) -> list[tuple[Row, Head]]:
+def _heads_of(link: Defining) -> list[tuple[Row, Head]]:
     """(μ̂, σ̂) = … has two."""
     is_tuple = len(link.left) == 1 and link.left[0].text == "()" and not (link.left[0].sub or link.left[0].sup)
     lefts = split(link.left[0].parts[0], ",") if is_tuple else [link.left]
@@ -106,7 +112,7 @@ def heads_of(link: Defining) -> list[tuple[Row, Head]]:
 
 def is_new(link: Defining, vocabulary: Vocabulary) -> bool:
     """Whether a later equation of the display defines a name too, or only claims something of a known one."""
-    for left, head in heads_of(link):
+    for left, head in _heads_of(link):
         is_defined = any(clash(head, definition.head) for definition in vocabulary.definitions)
         is_in_use = any(label(left[0]) in definition.body.free for definition in vocabulary.definitions)
         is_in_body = not head.slots and any(label(atom) == label(left[0]) for atom in atoms_in(link.right))
@@ -123,8 +129,8 @@ def _read_if_known(left: Row, vocabulary: Vocabulary) -> Node | None:
 
 
 def read_definitions(link: Defining, vocabulary: Vocabulary, source: int) -> list[Definition]:
-    heads = heads_of(link)
-    inside = with_parameters(link, vocabulary)
+    heads = _heads_of(link)
+    inside = _inside_of(link, vocabulary)
     body = read_side(link.right, inside)
     if link.condition:
         condition = Every(read_conditions(link.condition, lambda side: read_side(side, inside)))
@@ -138,9 +144,9 @@ def read_definitions(link: Defining, vocabulary: Vocabulary, source: int) -> lis
     return [replace(_definition(left, head, value, vocabulary), source=source) for (left, head), value in pairs]
 
 
-def with_parameters(link: Defining, vocabulary: Vocabulary) -> Vocabulary:
+def _inside_of(link: Defining, vocabulary: Vocabulary) -> Vocabulary:
     """Inside its definition, a parameter is a plain number whatever its letter means outside."""
-    slots = [slot for _, head in heads_of(link) for slot in head.slots]
+    slots = [slot for _, head in _heads_of(link) for slot in head.slots]
     parameters = frozenset(slot.parameter for slot in slots if slot.takes in ("value", "square"))
     return replace(vocabulary, parameters=parameters, pi_varies=vocabulary.pi_varies or "π" in parameters)
 
@@ -152,7 +158,7 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         raise Unreadable(f"{name} is a known function, so this is a claim", "Drop the mark.")
     if any(clash(head, definition.head) for definition in vocabulary.definitions):
         raise Unreadable(f"{printed(head)} is already defined on this page", "Choose another letter, or drop the mark.")
-    if head.slots and any(name in d.body.free - set(d.head.parameters) for d in vocabulary.definitions):
+    if head.slots and any(name in definition.free for definition in vocabulary.definitions):
         raise Unreadable(f"{name} is already a variable in a definition above", "Choose another letter.")
     lists = {element.family for element in body.find(Element)}
     if any(parameter.partition("_")[0] in lists for parameter in head.parameters if parameter != head.index):
@@ -161,7 +167,7 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
     # Read before the name exists, a call of it is one of an unknown function.
     if name in vocabulary.names_of(body) or (not is_operator and name in vocabulary.unknowns_of(body)):
         raise Unreadable(f"{name} is defined in terms of itself", "To state an equation, mark it {.given}.")
-    elements = (node for node in vocabulary.within(body) if isinstance(node, Element) and node.free)
+    elements = (element for element in vocabulary.find(Element, body) if element.free)
     if name[-1].isdigit() and any(name.startswith(f"{element.family}_") for element in elements):
         raise Unreadable(f"{name} may be one of the observations that define it", "Mark the equation {.given}.")
     check_binding(name, body)
@@ -177,6 +183,6 @@ def _varying_in(body: Node, left: Row, vocabulary: Vocabulary) -> frozenset[str]
     names, word = vocabulary.names_of(body), stem(label(left[0]))
     if len(left) == 1 or word not in {*MOMENTS, "SE", "se"}:
         return names
-    averaged = vocabulary.names_of(*(node for node in vocabulary.within(body) if isinstance(node, Moment)))
+    averaged = vocabulary.names_of(*vocabulary.find(Moment, body))
     may_be_a_function = word in ("E", "V", "SE", "se", "SD", "sd")
     return averaged | {name for name in names if may_be_a_function and not has_accent(name, ACCENTS)}

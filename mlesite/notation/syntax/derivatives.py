@@ -4,22 +4,10 @@ from dataclasses import replace
 
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import is_square, opens_arguments, stem
+from mlesite.notation.printed.splitting import split
 from mlesite.notation.syntax.cursor import Cursor
-from mlesite.notation.tree import (
-    TWO,
-    Apply,
-    Call,
-    Derivative,
-    Div,
-    Mul,
-    Name,
-    Neg,
-    Node,
-    Slope,
-    Unknown,
-)
+from mlesite.notation.tree import TWO, Apply, Call, Derivative, Div, Mul, Name, Neg, Node, Slope, Unknown
 from mlesite.notation.unreadable import Unreadable
 
 MAX_ORDER = 9

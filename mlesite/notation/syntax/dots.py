@@ -1,7 +1,5 @@
 """Dots in a sum or a product. They are read only where the printed terms fix the pattern."""
 
-from typing import Literal
-
 from mlesite.notation.tree import (
     Add,
     Call,
@@ -10,6 +8,7 @@ from mlesite.notation.tree import (
     Node,
     Number,
     Series,
+    SeriesKind,
     literal,
     numeral,
     substituted,
@@ -23,20 +22,21 @@ def unclear() -> Unreadable:
     return Unreadable("the checker cannot tell what these dots leave out", r"Write \sum_{i=1}^n or \prod_{i=1}^n.")
 
 
-def filled(kind: Literal["sum", "product"], before: list[Node], last: Node) -> list[Node]:
+def filled(kind: SeriesKind, before: list[Node], last: Node) -> list[Node]:
     """What stands before the dots, with its last terms, the dots and the term after them as one series."""
     index = next((letter for letter in "ijkl" if not any(letter in term.free for term in (*before, last))), None)
+    if index is None:
+        raise unclear()
     for count in range(min(len(before), _MOST_LEADING), 0, -1):
-        series = _series(kind, index, before[-count:], last) if index else None
-        is_cut_short = series and count < len(before) and _pattern(before[-count - 1], last, "i", [], True) is not None
-        if is_cut_short:  # x_1 + x_3 + … + x_n
-            break
-        if series:
-            return [*before[:-count], series]
+        if series := _series(kind, index, before[-count:], last):
+            earlier = before[:-count]
+            if earlier and _pattern(earlier[-1], last, index, [], only_subscripts=True):  # x_1 + x_3 + … + x_n
+                break
+            return [*earlier, series]
     raise unclear()
 
 
-def _series(kind: Literal["sum", "product"], index: str, leading: list[Node], last: Node) -> Series | None:
+def _series(kind: SeriesKind, index: str, leading: list[Node], last: Node) -> Series | None:
     ends: list[tuple[Node, Node]] = []
     # One term shows a pattern only in its subscripts: 1 + … + n² may run through the squares.
     body = _pattern(leading[0], last, index, ends, only_subscripts=len(leading) == 1)
@@ -57,16 +57,12 @@ def _pattern(first: Node, last: Node, index: str, ends: list[tuple[Node, Node]],
     if isinstance(first, Number) and not only_subscripts:
         ends.append((first, last))
         return Name(index)
-    if not first.parts or len(first.parts) != len(last.parts) or _bare(first) != _bare(last):
+    if not first.parts or len(first.parts) != len(last.parts) or not first.has_shape_of(last):
         return None
     inside = only_subscripts and not isinstance(first, Element) and not _is_family_call(first)
     parts = [_pattern(one, other, index, ends, inside) for one, other in zip(first.parts, last.parts, strict=True)]
     known = [part for part in parts if part is not None]
     return first.with_parts(lambda _: known.pop(0)) if len(known) == len(parts) else None
-
-
-def _bare(node: Node) -> Node:
-    return node.with_parts(lambda _: Name(""))
 
 
 def _is_family_call(node: Node) -> bool:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import spelt
+from mlesite.notation.printed.splitting import split
 from mlesite.notation.statement import Chain
 from mlesite.notation.syntax import dots
 from mlesite.notation.syntax.cases import read_cases

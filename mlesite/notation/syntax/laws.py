@@ -1,17 +1,17 @@
 """The givens that say how letters are distributed, with ∼, and which are independent, with ⟂."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mlesite.notation.distributions import Distribution, distribution_called
-from mlesite.notation.names.usage import split_at
-from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import CONDITIONS, words
+from mlesite.notation.printed.atoms import COMMA, Atom, Row
+from mlesite.notation.printed.layout import condition_start
 from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments, spelt
-from mlesite.notation.syntax.chains import whole_sample
+from mlesite.notation.printed.splitting import has_relation, relation_places, split, split_despite_notes
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import Formulas, read_parameters, with_parameters
+from mlesite.notation.syntax.samples import whole_sample
 from mlesite.notation.syntax.statements import is_every_index
 from mlesite.notation.tree import Element, Name, Node
 from mlesite.notation.unreadable import Unreadable
@@ -44,14 +44,30 @@ def states_a_law(line: Row) -> bool:
     return any(atom.text in ("∼", "⟂") and atom.kind == "sign" for atom in line)
 
 
+def statements_in(line: Row) -> Iterator[Row]:
+    """X ∼ N(0, 1), Y ∼ N(0, 1), X ⟂ Y are three."""
+    if not states_a_law(line) or len(relation_places(line)) < 2:
+        yield line
+        return
+    waiting: Row = ()
+    for piece in split(line, ","):
+        waiting = (*waiting, COMMA, *piece) if waiting else piece
+        has_a_range = any(atom.kind == "text" and atom.text == "for" for atom in waiting)  # whose commas are its own
+        if has_relation(piece) and not has_a_range:
+            yield waiting
+            waiting = ()
+    if waiting:
+        yield waiting
+
+
 def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
     line = cursor.row
-    condition = next((index for index, atom in enumerate(line) if words(atom) in CONDITIONS), None)
-    if condition and is_every_index(line[condition + 1 :]):
-        line = line[:condition]
+    start = condition_start(line)
+    if start and is_every_index(line[start + 1 :]):
+        line = line[:start]
     if not any(atom.text == "∼" for atom in line):
         return [], [_independence(cursor, split(line, "⟂"))]
-    left, *right = split_at(line, "∼")
+    left, *right = split_despite_notes(line, "∼")
     sign = line[len(left)]
     beside = [atom for atom in line if atom.is_name and _INDEPENDENT.fullmatch(_letters((atom,)))]
     note = _letters((*sign.sub, *sign.sup, *beside))
@@ -59,9 +75,10 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
         raise Unreadable("the checker reads one ∼, with nothing on it but iid or ind")
     left, named = (tuple(atom for atom in row if atom not in beside) for row in (left, right[0]))
     sample = whole_sample(left)
-    rows = [(sample[0],)] if sample else split(left, ",")
+    rows = [(sample.each,)] if sample else split(left, ",")
     subjects = tuple(_subject(cursor, row) for row in rows)
-    laws = [_law(cursor, subject, named[:-1] if named[-1:] == (Atom("sign", ","),) else named) for subject in subjects]
+    named = named[:-1] if named[-1:] == (COMMA,) else named  # as before a last "iid"
+    laws = [_law(cursor, subject, named) for subject in subjects]
     if len(subjects) > 1 and note == "iid" and laws[0].distribution is None:
         raise Unreadable("the checker reads iid for a list, or with a named distribution", "Write X_i.")
     return laws, [Independence(subjects, within_lists=True, identical=note == "iid")] if note else []

@@ -5,15 +5,16 @@ from dataclasses import replace
 from mlesite.notation.functions import FUNCTIONS, WORDS
 from mlesite.notation.names import roles
 from mlesite.notation.names.heads import pieces_of, printed
-from mlesite.notation.names.rules import Occurrence, settle
+from mlesite.notation.names.occurrence import Occurrence
+from mlesite.notation.names.rules import settle
 from mlesite.notation.printed.atoms import END, Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import has_star, is_capital, opens_arguments, spelt
-from mlesite.notation.readings.vectors import check_binding
+from mlesite.notation.printed.splitting import split
 from mlesite.notation.syntax import chance
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.ranges import without_limits
 from mlesite.notation.syntax.unknowns import unknown_call
+from mlesite.notation.syntax.vectors import check_binding
 from mlesite.notation.tree import (
     ONE,
     TWO,

@@ -1,14 +1,14 @@
 """Sums, products, integrals, limits, evaluation brackets and argmax: notation with a variable of its own."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import cast
 
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import is_square, opens_arguments, spelt
-from mlesite.notation.syntax.chains import whole_sample
+from mlesite.notation.printed.splitting import signs_and_sides, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.ranges import read_series
+from mlesite.notation.syntax.samples import whole_sample
 from mlesite.notation.syntax.sets import read_set
 from mlesite.notation.tree import (
     INFINITIES,
@@ -24,6 +24,7 @@ from mlesite.notation.tree import (
     Div,
     Element,
     Extremum,
+    ExtremumKind,
     Integral,
     Interval,
     Limit,
@@ -31,17 +32,11 @@ from mlesite.notation.tree import (
     Node,
     Power,
     Series,
+    SeriesKind,
     Tuple,
     sum_of,
 )
 from mlesite.notation.unreadable import Unreadable
-
-_EXTREMA: dict[str, Literal["argmax", "argmin", "max", "min"]] = {
-    "argmax": "argmax",
-    "argmin": "argmin",
-    "max": "max",
-    "min": "min",
-}
 
 
 def read_operator(cursor: Cursor) -> Node | None:
@@ -129,9 +124,9 @@ def _limit(cursor: Cursor) -> Node:
     if spelt(row[-1].sup) in ("+", "−"):
         side, row = 1 if spelt(row[-1].sup) == "+" else -1, (*row[:-1], replace(row[-1], sup=()))
     target = cursor.read(row)
-    return Limit(
-        variable, _reach(cursor, "lim", {variable}), target, -INFINITIES[target] if target in INFINITIES else side
-    )
+    if target in INFINITIES:
+        side = -INFINITIES[target]  # ∞ can be approached only from below
+    return Limit(variable, _reach(cursor, "lim", {variable}), target, side)
 
 
 def _reach(cursor: Cursor, word: str, variables: set[str]) -> Node:
@@ -140,7 +135,7 @@ def _reach(cursor: Cursor, word: str, variables: set[str]) -> Node:
     is_another = any(isinstance(node, Limit | Extremum) for term in terms[1:] for node in term.walk())
     has_symbol = any(cursor.vocabulary.defines(name) for term in terms[1:] for name in term.free)
     is_loose = any(variables.isdisjoint(term.free) for term in terms[1:])
-    if (is_loose and word != "lim") or (has_symbol and word != "lim") or (is_another and not is_loose):
+    if (word != "lim" and (is_loose or has_symbol)) or (is_another and not is_loose):
         raise Unreadable(f"it is unclear how far {word} reaches", "Add brackets.")
     return sum_of(tuple(terms))
 
@@ -150,7 +145,7 @@ def _of_a_list(cursor: Cursor) -> Node:
     word, bracket = cursor.take(), cursor.take()
     if bracket.sub or bracket.sup:
         raise Unreadable(f"it is unclear how far {word.text} reaches", "Add brackets.")
-    kind: Literal["min", "max"] = "min" if word.text == "min" else "max"
+    kind: SeriesKind = "min" if word.text == "min" else "max"
     if sample := whole_sample(bracket.parts[0]):
         each, first, last = sample
         return Series("i", cursor.read((each,)), cursor.read(first), cursor.read(last), kind)
@@ -178,7 +173,7 @@ def _extremum(cursor: Cursor) -> Node:
     if len(set(variables)) < len(variables):
         raise Unreadable(f"{word.text} names a variable twice")
     body = _reach(cursor, word.text, set(variables))
-    extremum = Extremum(_EXTREMA[word.text], variables, body, tuple(domain for _, domain, _ in unknowns))
+    extremum = Extremum(cast(ExtremumKind, word.text), variables, body, tuple(domain for _, domain, _ in unknowns))
     if word.text in ("max", "min"):
         return extremum
     best: list[Node] = []
@@ -192,10 +187,9 @@ def _unknown(cursor: Cursor, row: Row) -> tuple[str, Interval, bool]:
     """A variable with its domain, and whether it is printed as a square, which makes it positive."""
     if row and is_square(row[0]) and spelt(row[1:]) in ("", ">0"):
         return cursor.variable((replace(row[0], sup=()),)), Interval(ZERO, INFINITY), True
-    signs = [atom.text for atom in row if atom.is_relation]
     bracket = {"<": "()", ">": "()", "≤": "[]", "≥": "[]"}
     domain: Node
-    match signs, split(row, *signs):
+    match signs_and_sides(row):
         case [], [variable]:
             domain = REALS
         case ["∈"], [variable, members]:

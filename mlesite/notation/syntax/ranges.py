@@ -1,10 +1,8 @@
 """What a sum, a product or a least value runs over, also where its limits are not printed."""
 
-from typing import Literal
-
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
+from mlesite.notation.printed.splitting import signs_and_sides, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.sets import read_set
 from mlesite.notation.tree import (
@@ -15,13 +13,12 @@ from mlesite.notation.tree import (
     Name,
     Node,
     Series,
+    SeriesKind,
     Wholes,
     literal,
     substituted,
 )
 from mlesite.notation.unreadable import Unreadable
-
-SeriesKind = Literal["sum", "product", "min", "max"]
 
 _UNPRINTED = r"N_{\text{all"  # how the name of a number of terms starts, where the lesson gives it none
 
@@ -35,6 +32,11 @@ def subscripts_in(node: Node) -> list[Node]:
     return elements + [call.arguments[0] for call in node.find(Call) if call.head.index]
 
 
+def index_letters(node: Node) -> frozenset[str]:
+    """The letters in its subscripts, whether free or not."""
+    return frozenset().union(*(subscript.free for subscript in subscripts_in(node)))
+
+
 def plain_names(node: Node) -> frozenset[str]:
     """Its free letters, but for those that are only subscripts."""
     if isinstance(node, Element) or (isinstance(node, Call) and node.head.index):
@@ -43,8 +45,8 @@ def plain_names(node: Node) -> frozenset[str]:
 
 
 def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Series:
-    signs = [atom.text for atom in sign.sub if atom.is_relation]
-    match signs, split(sign.sub, *signs), sign.sup:
+    signs, sides = signs_and_sides(sign.sub)
+    match signs, sides, sign.sup:
         case ["="], [index, lower], (_, *_):
             return Series(cursor.variable(index), body, cursor.read(lower), cursor.read(sign.sup), kind)
         case ["≤", "≤"], [lower, index, upper], ():
@@ -72,7 +74,7 @@ def _upper(cursor: Cursor, index: Row, body: Node, upper: Row) -> Node:
 
 
 def _only_index(body: Node) -> str:
-    letters = body.free & frozenset().union(*(subscript.free for subscript in subscripts_in(body)))
+    letters = body.free & index_letters(body)
     if len(letters) != 1:
         raise Unreadable("it is unclear what this runs over", r"Write \sum_{i=1}^n.")
     return min(letters)
@@ -107,7 +109,7 @@ def without_limits(cursor: Cursor, kind: SeriesKind, index: str, body: Node) -> 
 def _over_unprinted(cursor: Cursor, kind: SeriesKind, index: str, body: Node, of: str) -> Series:
     """Over some finite range. An index that is more than a subscript may take any values, so it becomes a list."""
     if index not in plain_names(body):
-        if not any(index in subscript.free for subscript in subscripts_in(body)):
+        if index not in index_letters(body):
             raise Unreadable(f"nothing shows what {index} runs over", r"Write \sum_{i=1}^n.")
         return Series(index, body, ONE, Name(f"{_UNPRINTED}{of}}}}}"), kind)
     position = next(letter for letter in "ijklm" if letter not in body.free and letter != index)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
+from mlesite.notation.printed.atoms import DOTS, Atom, Row
+from mlesite.notation.printed.splitting import split
 from mlesite.notation.tree import INFINITY, MINUS_INFINITY, ONE, REALS, ZERO, Interval, Listed, Node, Wholes, literal
 from mlesite.notation.unreadable import Unreadable
 
@@ -29,7 +29,7 @@ def read_set(row: Row, read: Callable[[Row], Node]) -> Node:
             if len(ends) == 2 and not holds_infinity:
                 return Interval(ends[0], ends[1], shape)
         case (Atom("bracket", "{}", (inside,), sub=(), sup=()),):
-            members = [None if piece == (Atom("sign", "…"),) else read(piece) for piece in split(inside, ",")]
+            members = [None if piece == (DOTS,) else read(piece) for piece in split(inside, ",")]
             if listed := _listed(members):
                 return listed
     hint = r"It reads intervals such as [0,1), lists such as \{0,1\} and \{1,\dots,n\}, and ℕ, ℤ and ℝ."

@@ -5,14 +5,15 @@ import re
 from mlesite.notation.names.abbreviations import with_runs_joined
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.grouping import split
-from mlesite.notation.printed.layout import CONDITIONS, FOR_ALL, is_range, trimmed, words
+from mlesite.notation.printed.layout import FOR_ALL, condition_start, is_range, trimmed, words
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
-from mlesite.notation.readings.vectors import check_vectors
+from mlesite.notation.printed.splitting import first_side, has_relation, signs_and_sides, split
 from mlesite.notation.statement import Clause, Statement
-from mlesite.notation.syntax.chains import read_clause, whole_sample
+from mlesite.notation.syntax.chains import read_clause
 from mlesite.notation.syntax.expressions import parse_side
+from mlesite.notation.syntax.samples import whole_sample
+from mlesite.notation.syntax.vectors import check_vectors
 from mlesite.notation.tree import Name, Node
 from mlesite.notation.unreadable import Unreadable
 
@@ -36,7 +37,7 @@ def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
             raise Unreadable(f"the bracket {atom.text} has no partner", "", atom.relation)
     if line[0].is_sign("⟹"):  # it carries on from the formula before, and must stand by itself
         line = line[1:]
-    start = next((index for index, atom in enumerate(line) if index and words(atom) in CONDITIONS), len(line))
+    start = 1 + condition_start(line[1:])  # a claim must come before it
     claimed, condition = trimmed(line[:start]), line[start + 1 :]
     last_index = _last_index(claimed, condition)
     if condition and not is_every_index(condition):
@@ -58,24 +59,22 @@ def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
 def _last_index(claimed: Row, condition: Row) -> Node | None:
     if found := _EVERY_INDEX.fullmatch(spelt(condition)):
         return Name(found[1] or found[2]) if found[1] or found[2] else None
-    listed = next((claimed[:index] for index, atom in enumerate(claimed) if atom.is_relation), ())
-    sample = whole_sample(listed)
-    return Name(spelt(sample[2])) if sample else None
+    sample = whole_sample(first_side(claimed))
+    return Name(spelt(sample.last)) if sample else None
 
 
 def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabulary) -> Statement:
     conclusion = _clause(claimed, vocabulary, may_have_asides=True)
     pieces = [condition] if is_range(condition) else split(condition, ",")
     own = frozenset(label(letter) for piece in pieces for letter in _subjects(piece)) if for_all else frozenset()
-    if for_all and not any(atom.is_relation for atom in condition) and all(len(piece) == 1 for piece in pieces):
+    if for_all and not has_relation(condition) and all(len(piece) == 1 for piece in pieces):
         return Statement((conclusion,), for_all=own)
     return Statement((_clause(condition, vocabulary), conclusion), ("⟹",), is_condition=True, for_all=own)
 
 
 def _subjects(piece: Row) -> list[Atom]:
     """The x of "x > a" and of "a < x < b"."""
-    signs = [atom.text for atom in piece if atom.is_relation]
-    sides = split(piece, *signs)
+    _, sides = signs_and_sides(piece)
     inner = sides[1:-1] or [side for side in sides if len(side) == 1 and side[0].kind == "letter"][:1]
     return [side[0] for side in inner if len(side) == 1 and side[0].kind == "letter"]
 
@@ -85,5 +84,5 @@ def _clause(row: Row, vocabulary: Vocabulary, may_have_asides: bool = False) -> 
     asides = [aside for atom in atoms_in(row) for aside in atom.asides]
     if asides and not may_have_asides:
         raise Unreadable("a relation in a label is a claim, so it cannot stand in a premise", "", row[0].relation)
-    rows = asides if asides and not any(atom.is_relation for atom in row) else [row, *asides]
+    rows = asides if asides and not has_relation(row) else [row, *asides]
     return tuple(chain for each in rows for chain in read_clause(each, lambda side: read_side(side, vocabulary)))

@@ -1,11 +1,11 @@
 """A call of a function that the page does not define."""
 
-from mlesite.notation.names.heads import pieces_of
+from mlesite.notation.names.heads import pieces_of, subjects_among
 from mlesite.notation.names.usage import PROBABILITIES, SEPARATORS
-from mlesite.notation.printed.atoms import Atom, Row
+from mlesite.notation.printed.atoms import DOTS, Atom, Row
 from mlesite.notation.printed.spelling import atoms_in, family, is_capital, spelt, stem
-from mlesite.notation.readings.vectors import is_bold
 from mlesite.notation.syntax.cursor import Cursor
+from mlesite.notation.syntax.vectors import is_bold
 from mlesite.notation.tree import Node, Unknown
 from mlesite.notation.unreadable import Unreadable
 
@@ -18,11 +18,11 @@ def unknown_call(cursor: Cursor, letter: str, bracket: Atom) -> Unknown:
     arguments: list[Node] = []
     about = []
     pieces = pieces_of(bracket.parts[0])
-    has_dots = any(piece == (Atom("sign", "…"),) for _, piece in pieces)
-    for (separator, piece), (following, _) in zip(pieces, [*pieces[1:], ("", ())], strict=True):
+    has_dots = any(piece == (DOTS,) for _, piece in pieces)
+    for (separator, piece), is_subject in zip(pieces, subjects_among(pieces), strict=True):
         frame[-1] += separator
         is_listed = has_dots and len(piece) == 1 and bool(piece[0].sub or piece[0].text == "…")
-        if is_listed or _is_a_label(cursor, piece, may_be_event=letter == "P" or following not in ("", *SEPARATORS)):
+        if is_listed or _is_a_label(cursor, piece, may_be_event=letter == "P" or is_subject):
             frame[-1] += _label(cursor, piece)
             continue
         arguments.append(cursor.read(piece))
