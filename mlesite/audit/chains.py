@@ -6,10 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from mlesite.audit.notes import Stated
-from mlesite.notation.mentions import lines_if_any
 from mlesite.notation.names.usage import MOMENTS, PROBABILITIES
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import CONDITIONS, is_range, trimmed, words
+from mlesite.notation.printed.layout import CONDITIONS, is_range, lines_if_any, trimmed, words
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments
 

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from mlesite.audit.chains import Chain
 from mlesite.notation import tree
-from mlesite.notation.context import Surroundings, knowing_of, read_context
+from mlesite.notation.context import Surroundings, read_context
+from mlesite.notation.declarations import knowing_of
 from mlesite.notation.names.usage import Usage, usage_of
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row

@@ -11,8 +11,7 @@ from mlesite.audit.notes import Stated
 from mlesite.notation.names.usage import usage_of
 from mlesite.notation.premises import Chance, Premises
 from mlesite.notation.printed.atoms import Row
-from mlesite.notation.readings.comparisons import Comparison
-from mlesite.notation.tasks import Question
+from mlesite.notation.tasks import Comparison, Question
 from mlesite.notation.tree import Link, Moment, Node
 from mlesite.notation.unreadable import Unreadable
 
