@@ -8,9 +8,11 @@ from pathlib import Path
 
 from playwright.sync_api import Error
 
+# The first makes no window for each page, and so takes half the time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 ADVICE = """\
 The browser tests need Chromium, and none could be installed or started. Install it in one of these ways:
-    sudo apt-get install chromium
+    sudo apt-get install chromium-headless-shell
     {python} -m playwright install --with-deps chromium"""
 
 
@@ -24,13 +26,13 @@ def launch(playwright):
 
 
 def _on_path():
-    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return next(filter(None, map(shutil.which, PROGRAMS)), None)
 
 
 def _install():
     if shutil.which("apt-get") and os.geteuid() == 0:
         # Parallel test processes take turns, and all but the first find the work done.
-        apt = "apt-get update -qq && apt-get install -qq --no-install-recommends chromium fonts-dejavu-core"
+        apt = f"apt-get update -qq && apt-get install -qq --no-install-recommends {PROGRAMS[0]} fonts-dejavu-core"
         environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["flock", __file__, "sh", "-c", apt], env=environment, check=False)
     if not _on_path():

@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from html.parser import HTMLParser
 from textwrap import dedent
 
+from mlesite.jobs.pool import Pool
 from mlesite.markdown.read import read_lesson
+from mlesite.pipeline import make_site
 from mlesite.values.lesson import Formula
 from mlesite.values.site import Config
 from mlesite.values.source import Source
 
 UNVERIFIED = "---\nverify: false\n---\n"
+_POOL = Pool()  # its workers end with this process
 
 
 def write_files(root, files):
@@ -24,6 +27,11 @@ def write_files(root, files):
 
 def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def site_of(root, **options):
+    """Built with workers that stay between tests, as they do under `serve`. Starting them is most of a small build."""
+    return make_site(root, workers=_POOL.run, **options)
 
 
 def run_mlesite(*arguments, **options):

@@ -5,7 +5,7 @@ import shutil
 import zlib
 
 import pytest
-from projects import files_in, run_mlesite, write_files
+from projects import files_in, run_mlesite, site_of, write_files
 
 from mlesite.cache import seal
 from mlesite.cache.store import FOLDER, Cache, CacheFolder
@@ -58,7 +58,7 @@ def root(built, tmp_path):
 
 def jobs_done(root):
     counts = []
-    make_site(root, progress=lambda done, known: counts.append(done))
+    site_of(root, progress=lambda done, known: counts.append(done))
     return len(counts)
 
 
@@ -78,13 +78,13 @@ def test_a_prose_edit_imports_nothing_heavy_and_gives_the_bytes_of_a_cold_build(
 @pytest.mark.parametrize(("old", "new"), [("$n=2$", "$n=3$"), ("{n-k}", "{n+k}")])
 def test_a_changed_premise_rechecks_what_depends_on_it(old, new, root):
     write_files(root, {"content/index.md": LESSON.replace(old, new)})
-    assert "L(1/2) = 1/4" in [it.formula.tex for it in make_site(root).findings if it.verdict["status"] == "refuted"]
+    assert "L(1/2) = 1/4" in [it.formula.tex for it in site_of(root).findings if it.verdict["status"] == "refuted"]
 
 
 def test_code_runs_again_when_a_file_that_it_imports_changes(root):
     write_files(root, {"content/values.py": "ALL = 'changed'\n"})
     assert jobs_done(root) == 1
-    assert b"changed" in make_site(root).files["index.html"]
+    assert b"changed" in site_of(root).files["index.html"]
 
 
 def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
@@ -96,28 +96,28 @@ def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
 def test_an_unchanged_lesson_is_not_read_again_unless_a_file_that_it_shows_changes(root, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delattr("mlesite.project.loading.read_lesson")
-        assert make_site(root).files["index.html"] == (root / "site/index.html").read_bytes()
+        assert site_of(root).files["index.html"] == (root / "site/index.html").read_bytes()
     write_files(root, {"content/show.py": "renamed = 1\n"})
-    assert b"renamed" in make_site(root).files["index.html"]
+    assert b"renamed" in site_of(root).files["index.html"]
     (root / "content/show.py").unlink()
-    assert [problem.message for problem in make_site(root).problems] == ["there is no file content/show.py"]
+    assert [problem.message for problem in site_of(root).problems] == ["there is no file content/show.py"]
 
 
 def test_only_what_changed_is_rendered(project, monkeypatch):
     root, rendered = project({"index.md": "One $1<2$", "two.md": "# Two\n\n$2<3$"}), []
-    make_site(root)
+    site_of(root)
     real = pages.entries_of
     monkeypatch.setattr(pages, "entries_of", lambda lesson, found: rendered.append(lesson.page) or real(lesson, found))
-    outcome = make_site(project({"index.md": "Other $1<2$"}))
+    outcome = site_of(project({"index.md": "Other $1<2$"}))
     assert rendered == ["index.html"]
-    assert outcome == make_site(root, use_cache=False)
+    assert outcome == site_of(root, use_cache=False)
 
 
 def test_a_prose_edit_reads_a_lesson_once_though_it_refers_to_another(project, monkeypatch):
-    make_site(project({"index.md": "See @sec-two", "two.md": "# Two {#sec-two}"}))
+    site_of(project({"index.md": "See @sec-two", "two.md": "# Two {#sec-two}"}))
     real, read = loading.read_lesson, []
     monkeypatch.setattr(loading, "read_lesson", lambda source, *rest: read.append(source.file) or real(source, *rest))
-    assert b"Two</a> again" in make_site(project({"index.md": "See @sec-two again"})).files["index.html"]
+    assert b"Two</a> again" in site_of(project({"index.md": "See @sec-two again"})).files["index.html"]
     assert read == ["content/index.md"]
 
 
@@ -133,19 +133,19 @@ EDITS = [
 
 def test_after_any_edit_a_rebuild_gives_what_a_cold_build_does(project):
     root = project({"index.md": "See @sec-two and $\\xi$", "two.md": "# Two {#sec-two}"})
-    before = make_site(root).files
+    before = site_of(root).files
     for edit in EDITS:
-        after = make_site(write_files(root, edit)).files
-        assert before != after == make_site(root, use_cache=False).files, edit
+        after = site_of(write_files(root, edit)).files
+        assert before != after == site_of(root, use_cache=False).files, edit
         before = after
 
 
 def test_a_removed_lesson_leaves_nothing_in_the_cache(project):
     root = project({"index.md": "One", "two.md": "Confidential"})
-    make_site(root)
+    site_of(root)
     assert any(b"Confidential" in content for content in files_in(root / FOLDER).values())
     (root / "content/two.md").unlink()
-    make_site(root)
+    site_of(root)
     assert not any(b"Confidential" in content for content in files_in(root / FOLDER).values())
 
 
@@ -159,8 +159,8 @@ def test_a_cache_that_another_user_wrote_is_not_believed(project, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(seal, "_secret", lambda: b"a stranger's")
         make_site(root, workers=prove_anything)
-        assert make_site(root).problems == []
-    assert [finding.verdict["status"] for finding in make_site(root).findings] == ["refuted"]
+        assert site_of(root).problems == []
+    assert [finding.verdict["status"] for finding in site_of(root).findings] == ["refuted"]
 
 
 DAMAGE = {
@@ -198,4 +198,4 @@ def test_unused_results_are_kept_as_far_as_there_is_room(tmp_path):
 @pytest.mark.parametrize("obstacle", [FOLDER, f"{FOLDER}/results/file", f"{FOLDER}/.gitignore/file"])
 def test_a_cache_that_cannot_be_written_is_no_error(obstacle, project):
     root = write_files(project({"index.md": "Text"}), {obstacle: "a file"})
-    assert "index.html" in make_site(root).files
+    assert "index.html" in site_of(root).files

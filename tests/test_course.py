@@ -1,8 +1,7 @@
 """What holds across a course: the maths of site.toml, and links to explorers."""
 
 import pytest
-
-from mlesite.pipeline import make_site
+from projects import site_of
 
 SETTINGS = r"""
 define = ['q = 1 - p']
@@ -15,12 +14,12 @@ given = '\mid'
 
 
 def problems(root):
-    return [(it.place.file.removeprefix("content/"), it.place.line, it.message) for it in make_site(root).problems]
+    return [(it.place.file.removeprefix("content/"), it.place.line, it.message) for it in site_of(root).problems]
 
 
 def test_the_sites_maths_holds_in_every_lesson_and_a_change_rechecks_them(project):
     lessons = {"a.md": r"$\half{4k} = 6$ $a \given b${.unchecked}", "b/c.md": "$p + q = 1$", "prose.md": "Text."}
-    build = make_site(project(lessons | {"site.toml": SETTINGS}))
+    build = site_of(project(lessons | {"site.toml": SETTINGS}))
     assert build.problems == []
     assert [it.place.line for it in build.findings if it.place.file == "content/site.toml"] == [2, 3, 3]
     assert "prose.proofs.html" not in build.files

@@ -13,10 +13,13 @@ from projects import files_in
 from mlesite.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
+UV = [sys.executable, "-m", "uv", "pip"]
+# The first would lead back to this checkout, and the second have each build compile SymPy anew.
+ENVIRONMENT = {name: text for name, text in os.environ.items() if name not in ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")}
 
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -36,10 +39,14 @@ def source(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def scripts(tmp_path_factory):
+def python(tmp_path_factory):
+    """Of an environment that has only what mlesite says that it needs, which uv installs far faster than pip."""
     folder = tmp_path_factory.mktemp("environment")
-    run(sys.executable, "-m", "venv", folder, cwd=folder)
-    return folder / ("Scripts" if os.name == "nt" else "bin")
+    run(sys.executable, "-m", "venv", "--without-pip", folder, cwd=folder)
+    python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
+    needs = ["--requirement", REPOSITORY / "pyproject.toml", "--constraint", REPOSITORY / "constraints.txt"]
+    run(*UV, "install", "--system-certs", "--python", python, *needs, cwd=folder)
+    return python
 
 
 @pytest.fixture(scope="module")
@@ -50,17 +57,17 @@ def expected(tmp_path_factory):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git", "the starter's workflow"])
-def test_an_installed_copy_builds_the_starter(way, source, scripts, expected, tmp_path):
-    pip = [scripts / "python", "-m", "pip"]
+def test_an_installed_copy_builds_the_starter(way, source, python, expected, tmp_path):
+    pip, mlesite = [sys.executable, "-m", "pip", "--python", python], python.with_name("mlesite")
     if way == "wheel":
-        run(*pip, "wheel", "--no-deps", source, cwd=tmp_path)
+        run(sys.executable, "-m", "uv", "build", "--wheel", "--system-certs", "--out-dir", ".", source, cwd=tmp_path)
     elif way != "git":
         main(["new", str(tmp_path / "first")])
     requirement = f"git+{source.as_uri()}" if way == "git" else next(tmp_path.rglob("mlesite-*.whl"))
-    run(*pip, "uninstall", "--yes", "mlesite", cwd=tmp_path)
-    run(*pip, "install", "--constraint", REPOSITORY / "constraints.txt", requirement, cwd=tmp_path)
-    run(scripts / "mlesite", "new", "course", cwd=tmp_path)
-    assert "1 page" in run(scripts / "mlesite", "build", "course", cwd=tmp_path)
+    run(*UV, "uninstall", "--python", python, "mlesite", cwd=tmp_path)
+    run(*pip, "install", "--no-compile", "--constraint", REPOSITORY / "constraints.txt", requirement, cwd=tmp_path)
+    run(mlesite, "new", "course", cwd=tmp_path)
+    assert "1 page" in run(mlesite, "build", "course", cwd=tmp_path)
     site = files_in(tmp_path / "course/site")
     assert site.keys() == expected.keys()
     assert site["index.html"] == expected["index.html"]

@@ -1,6 +1,5 @@
 import pytest
-
-from mlesite.pipeline import make_site
+from projects import site_of
 
 TOO_MUCH = {
     "a tower": ("9^{9^{9^{9^{9}}}} = 1", "too large"),
@@ -13,7 +12,7 @@ TOO_MUCH = {
 
 @pytest.mark.parametrize(("tex", "words"), TOO_MUCH.values(), ids=TOO_MUCH)
 def test_a_formula_past_a_limit_is_refused_and_the_rest_are_checked(project, tex, words):
-    outcome = make_site(project({"index.md": f"${tex}$\n\n$1+1=2$\n\n$2+2=5$\n"}))
+    outcome = site_of(project({"index.md": f"${tex}$\n\n$1+1=2$\n\n$2+2=5$\n"}))
     assert [problem.place.line for problem in outcome.problems] == [1, 5]
     assert words in outcome.problems[0].message
     assert [f.verdict["status"] for f in outcome.findings if f.place.line == 3] == ["proved"]

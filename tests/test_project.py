@@ -5,25 +5,24 @@ import re
 import zipfile
 
 import pytest
-from projects import write_files
+from projects import site_of, write_files
 
 from mlesite.output.archive import with_archive
-from mlesite.pipeline import make_site
 
 LESSON = "---\ntitle: Café\nverify: false\n---\n# A\n\n-\tItem\n\n\t$$\n\tx = θ\n\t$$\n\n```python\nif a:\n\tb\n```\n"
 
 
 def problems(root):
-    return [(it.place.file, it.place.line, it.message) for it in make_site(root).problems]
+    return [(it.place.file, it.place.line, it.message) for it in site_of(root).problems]
 
 
 @pytest.mark.parametrize(
     "saved", ["\ufeff" + LESSON, LESSON.replace("\n", "\r\n"), LESSON.replace("\n", "\r"), LESSON[:-1]]
 )
 def test_line_endings_and_a_byte_order_mark_change_nothing(saved, project):
-    clean = make_site(project({"index.md": LESSON})).files
+    clean = site_of(project({"index.md": LESSON})).files
     assert b"<math" in clean["index.html"]
-    assert make_site(project({"index.md": saved})).files == clean
+    assert site_of(project({"index.md": saved})).files == clean
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2), ("utf-16", 1), ("utf-16-le", 1)])
@@ -43,7 +42,7 @@ def test_only_the_files_that_lessons_use_are_published(project):
         "answers.txt": "",
         ".draft.md": "$1=2$",
     }
-    site = make_site(project(files)).files
+    site = site_of(project(files)).files
     own = {name for name in site if not name.startswith("static/")}
     assert own == {"index.html", "404.html", "part one/é.html", "part one/code.py", "my plot.png"}
     assert site["my plot.png"] == b"\x89PNG"
@@ -102,7 +101,7 @@ def test_the_order_of_the_navigation(project):
     root = project(
         {f"{name}.md": "Text" for name in names} | {"site.toml": "url = 'https://a.org/b'\norder = ['z.md']"}
     )
-    assert re.findall(r"https://a.org/b/(.*?)\.html", make_site(root).files["sitemap.xml"].decode()) == names
+    assert re.findall(r"https://a.org/b/(.*?)\.html", site_of(root).files["sitemap.xml"].decode()) == names
 
 
 @pytest.mark.parametrize(
@@ -131,7 +130,7 @@ def test_a_bad_setting_is_named(setting, words, project):
 def test_a_change_of_language_reaches_a_lesson_that_is_cached(project):
     for language, number in [("en", "<mn>5</mn>"), ("de", "<mn>1,5</mn>")]:
         files = {"index.md": "$1{,}5$", "fr.md": "---\nlang: fr\n---\n", "site.toml": f"language = '{language}'"}
-        site = make_site(project(files)).files
+        site = site_of(project(files)).files
         assert number in site["index.html"].decode()
         assert f'<html lang="{language}">' in site["index.html"].decode()
         assert '<html lang="fr">' in site["fr.html"].decode()

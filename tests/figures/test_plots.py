@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from markdown_it import MarkdownIt
-from projects import lesson_of, read
+from projects import lesson_of, read, site_of
 from scipy import special, stats
 
 from mlesite.checker.figure import derive_figure
 from mlesite.figures.scene import draw_figure
-from mlesite.pipeline import make_site
 from mlesite.values.figure import Fault
 from mlesite.values.lesson import Listing
 
@@ -191,9 +190,9 @@ def test_the_examples_in_the_manual_can_be_drawn():
 def test_a_build_reports_a_fault_keeps_words_as_text_and_loads_only_what_moves(project):
     still = page(UNIT + "title: <b>&\ndraw: [{curve: t, label: </svg><script>}]").replace("A.", '"A \\"<i>\\""')
     lessons = {"still.md": still, "moves.md": page(SLIDER + UNIT + "draw: [curve: a t]")}
-    files = make_site(project(lessons)).files
+    files = site_of(project(lessons)).files
     assert not re.search('<b>&|</svg><script>|<i>"', files["still.html"].decode())
     scripts = {name: re.findall(r"scripts/(\w+)\.js", files[f"{name}.html"].decode()) for name in ("still", "moves")}
     assert scripts == {"still": [], "moves": ["numbers", "plot", "figure"]}
-    [problem] = make_site(project({"moves.md": page(UNIT + "draw: [curve: a t]")})).problems
+    [problem] = site_of(project({"moves.md": page(UNIT + "draw: [curve: a t]")})).problems
     assert (problem.place.line, problem.message) == (FIRST_LINE + 1, "a has no value in this figure")

@@ -1,10 +1,9 @@
 import re
 
 import pytest
-from projects import files_in
+from projects import files_in, site_of
 
 from mlesite.jobs import listings
-from mlesite.pipeline import make_site
 
 SHOW = "Text\n\n```python file=code/main.py run\n```\n"
 IN_A_CHILD = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', {code!r}])"
@@ -19,7 +18,7 @@ def test_the_page_shows_what_the_code_printed_as_text(project):
         "code/b": "<",
     }
     root = project(files)
-    assert "&lt;θ&gt;" in make_site(root).files["index.html"].decode()
+    assert "&lt;θ&gt;" in site_of(root).files["index.html"].decode()
     assert files_in(root / "content").keys() == files.keys()
 
 
@@ -34,11 +33,15 @@ def test_the_page_shows_what_the_code_printed_as_text(project):
         ({"index.md": "A\n\n```python run\nx = 1\ninput()\n```"}, ("index.md", 5), "EOFError"),
     ],
 )
-def test_a_failure_is_reported_at_its_statement(files, place, words, project, monkeypatch):
-    monkeypatch.setenv("PYTHONOPTIMIZE", "1")
-    [problem] = make_site(project({"index.md": SHOW} | files)).problems
+def test_a_failure_is_reported_at_its_statement(files, place, words, project):
+    [problem] = site_of(project({"index.md": SHOW} | files)).problems
     assert (problem.place.file.removeprefix("content/"), problem.place.line) == place
     assert words in problem.message
+
+
+def test_an_assertion_counts_though_python_is_told_to_optimise(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONOPTIMIZE", "1")
+    assert "assertion" in listings.run(str(tmp_path), "", [(None, "assert 1 == 2")], "").reason
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def test_runaway_code_is_stopped(code, limits, words, tmp_path, monkeypatch):
 def test_what_code_writes_stays_out_of_the_project(project):
     code = "open('made.txt', 'w').write('new')\nopen('kept.txt', 'w').write('spoilt')"
     root = project({"index.md": f"```python run\n{code}\n```", "kept.txt": "mine"})
-    assert make_site(root).problems == []
+    assert site_of(root).problems == []
     assert sorted(path.name for path in (root / "content").iterdir()) == ["index.md", "kept.txt"]
     assert (root / "content" / "kept.txt").read_text() == "mine"
 
@@ -72,7 +75,7 @@ def fence(code, options="run"):
 def test_a_listing_continues_the_one_before(project):
     more = fence("n += 1\nprint('n is', n)", "run continue")
     text = fence("n = 1\nprint('first')") + fence("n = 50", "") + more + more + fence("print('n' in dir())")
-    page = make_site(project({"index.md": text})).files["index.html"].decode()
+    page = site_of(project({"index.md": text})).files["index.html"].decode()
     assert re.findall(r"<samp>(.*?)</samp>", page, re.DOTALL) == ["first", "n is 2", "n is 3", "False"]
 
 
@@ -86,7 +89,7 @@ def test_a_listing_continues_the_one_before(project):
     ],
 )
 def test_a_failure_in_a_continued_listing(text, line, words, project):
-    [problem] = make_site(project({"index.md": text})).problems
+    [problem] = site_of(project({"index.md": text})).problems
     assert problem.place.line == line
     assert words in problem.message
 
@@ -95,14 +98,14 @@ def test_figures_appear_under_the_listing_that_drew_them(project):
     first = "import matplotlib.pyplot as plt\nplt.plot([1, 2]); plt.title('<Up>'); plt.show()\nplt.bar([1], [2])"
     text = fence(first) + fence("print(1)", "run continue") + fence("plt.plot([2, 1]); plt.xlabel('n')", "run continue")
     root = project({"part/index.md": text})
-    site = make_site(root).files
+    site = site_of(root).files
     shown = [
         re.findall(r'<img src="\.\./(.*?)" width="\d+" height="\d+" alt="(.*?)"', listing)
         for listing in site["part/index.html"].decode().split('class="listing"')[1:]
     ]
     assert [[alt for _, alt in plots] for plots in shown] == [["&lt;Up&gt;", "A plot that the code drew"], [], ["n"]]
     assert len({site[path] for plots in shown for path, _ in plots if site[path].startswith(b"\x89PNG")}) == 3
-    assert make_site(root).files == site
+    assert site_of(root).files == site
 
 
 def test_too_many_figures_are_refused(tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def test_a_pool_keeps_its_worker_and_replaces_one_that_died_while_idle():
         [first] = outcomes([job], workers=pool.run)
         assert outcomes([job], workers=pool.run) == [first]
         psutil.Process(first).kill()
-        wait_until(lambda: not multiprocessing.active_children())
+        wait_until(lambda: first not in [child.pid for child in multiprocessing.active_children()])
         [second] = outcomes([job], workers=pool.run)
     assert second != first
     assert not is_running(second)
