@@ -1,7 +1,6 @@
 """From a project's folder to the files of its site: the order of the stages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,7 +49,7 @@ def make_site(
 
 def _make(project: Project, url: str, caches: CacheFolder, runner: Runner) -> Build:
     config, problems = read_config(project)
-    config = replace(config, url=url or config.url)
+    config = config._replace(url=url or config.url)
     readings, misread = read_lessons(project, config, caches)
     site, lessons, clashing = index_site(config, [reading.lesson for reading in readings])
     problems += misread + clashing

@@ -81,7 +81,7 @@ def as_json(outcome: Build) -> str:
         for finding in outcome.findings
     ]
     problems = [
-        vars(problem.place) | {"message": problem.message, "hint": problem.hint} for problem in outcome.problems
+        problem.place._asdict() | {"message": problem.message, "hint": problem.hint} for problem in outcome.problems
     ]
     return json.dumps({"claims": claims, "problems": problems}, indent=1)
 

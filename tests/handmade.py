@@ -73,7 +73,7 @@ def lesson(*body, page="index.html", **fields):
 
 
 def results(**fields):
-    return Results(**{"verdicts": {}, "outputs": {}, "models": {}, "drawings": {}, "font": {"woff2": ""}} | fields)
+    return Results(**{name: {} for name in Results._fields} | {"font": {"woff2": ""}} | fields)
 
 
 def explorer_lesson(model, kind, window, presets, page="index.html"):

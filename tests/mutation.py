@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -57,7 +56,7 @@ def survives(mutant):
 def _fails_by_itself(mutant):
     original = mutant.original
     before, after = (_typeset(tex, original.display) for tex in (original.tex, mutant.tex))
-    return before == original.claim.mathml and after is not None and _fails(replace(original.claim, mathml=after))
+    return before == original.claim.mathml and after is not None and _fails(original.claim._replace(mathml=after))
 
 
 @cache

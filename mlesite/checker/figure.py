@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from mlesite.notation import tree
 from mlesite.notation.figure import FigureReader, Stretch, stretch_in
@@ -61,7 +60,7 @@ class _Figure:
     def __init__(self, source: FigureSource) -> None:
         self.source = source
         definitions = (*source.context.definitions, *(each.mathml for each in source.definitions))
-        self.read = FigureReader.of(replace(source.context, definitions=definitions), source.formulas)
+        self.read = FigureReader.of(source.context._replace(definitions=definitions), source.formulas)
         self.writer = FigureWriter()
         self.sliders: list[Variable] = []
         self.drawn: Stretch | None = None

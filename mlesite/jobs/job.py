@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlesite.cache.store import digest
 
 Progress = Callable[[int, int], None]  # jobs done, and jobs known so far
 
 
-@dataclass(frozen=True)
-class Toolkit:
+class Toolkit(NamedTuple):
     """Libraries that some jobs share. Importing them costs as much as dozens of jobs, so workers specialise."""
 
     load: Callable[[], object]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from mlesite.markdown.conventions import convention_fault
@@ -148,7 +147,7 @@ def _prose(value: YamlValue, pieces: list[Piece], problems: list[Problem]) -> st
         return ""
     own = Source(value.source.file, value.words())
     found, faults = find_pieces(own, Outline((), (len(own.text) + 1,)), 0)
-    problems += [replace(fault, place=value.source.place(value.offset)) for fault in faults]
+    problems += [fault._replace(place=value.source.place(value.offset)) for fault in faults]
     text = mask(own, 0, found, len(pieces)).text
     for piece in found:
         moved = piece._replace(start=value.offset + piece.start)

@@ -1,7 +1,7 @@
 """A result may be stated before its proof, so some definitions reach back to the claims above them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mlesite.notation.names.usage import usage_of
 from mlesite.notation.printed.atoms import Atom
@@ -48,8 +48,8 @@ def reaching_back(claim: Claim) -> ReachedBack | None:
                 is_incomplete = True
     if not brought:
         return None
-    wider = replace(context, definitions=(*context.definitions, *brought))
-    return ReachedBack(replace(claim, context=wider), brings_a_function, is_incomplete)
+    wider = context._replace(definitions=(*context.definitions, *brought))
+    return ReachedBack(claim._replace(context=wider), brings_a_function, is_incomplete)
 
 
 def _heads(mathml: str) -> Iterator[tuple[Atom, bool]]:

@@ -1,9 +1,9 @@
 """Every generated file of the site, from the lessons and the results of their jobs."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment
@@ -24,8 +24,7 @@ from mlesite.values.site import Site
 FEWEST_HEADINGS = 3  # that are worth a contents list
 
 
-@dataclass(frozen=True)
-class PageLink:
+class PageLink(NamedTuple):
     title: str
     path: str  # from the top of the site, quoted for an address
 

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
@@ -15,8 +14,7 @@ Standing = Literal["proved", "convention", "definition", "equation", "given", "m
 _CONVENTIONS = re.compile(r"00=1|(log|ln)\(?0\)?=−∞|0∈ℕ")  # as their characters run, so 0⁰ is 00
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     number: int
     formula: Formula
     standing: Standing
@@ -62,8 +60,7 @@ def _bearing(context: Context, verdicts: list[Verdict]) -> Context:
     givens = sorted({index for verdict in verdicts for index in verdict["givens"]})
     definitions = sorted({index for verdict in verdicts for index in verdict["definitions"]})
     every_definition = context.definitions + context.later_definitions
-    return replace(
-        context,
+    return context._replace(
         givens=tuple(context.givens[index] for index in givens),
         definitions=tuple(every_definition[index] for index in definitions),
         equation=context.equation if any(verdict["step"] for verdict in verdicts) else None,

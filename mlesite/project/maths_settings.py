@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from mlesite.markdown.front import macro_definition
@@ -37,7 +36,7 @@ def with_maths(
             with noting(problems):
                 premises.append(_span(source, tex, offset_of_key(source, mark))._replace(marking=Marking(mark)))
     defined, formulas = read_premises(source, macros, premises, config, problems)
-    return replace(config, macros=defined, premises=formulas)
+    return config._replace(macros=defined, premises=formulas)
 
 
 def _listed(value: Any) -> Iterator[Any]:

@@ -1,1 +1,4 @@
-"""What passes between the stages. Frozen records, with no behaviour to speak of."""
+"""What passes between the stages: records, with no behaviour to speak of.
+
+They are named tuples, which every build defines, hashes and unpickles several times faster than dataclasses.
+"""

@@ -4,9 +4,8 @@ Questions hold the MathML that the page prints and no position, so their content
 Answers are plain JSON.
 """
 
-from dataclasses import dataclass
 from html import escape
-from typing import Literal, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 Mark = Literal["claim", "given", "define", "solve", "wrong", "unchecked"]
 Status = Literal["proved", "refuted", "undecided", "unreadable", "given", "defined", "unchecked"]
@@ -16,8 +15,7 @@ FORMS = {"gamma": ("rate", "scale"), "geometric": ("trials", "failures")}
 Conventions = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(NamedTuple):
     """A formula marked {.solve}."""
 
     mathml: str
@@ -25,8 +23,7 @@ class Equation:
     isolated: tuple[str, ...] = ()  # the letters that have stood alone in the formulas since
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     """The marked formulas that reach a claim, as MathML, in the page's order."""
 
     givens: tuple[str, ...] = ()
@@ -38,8 +35,7 @@ class Context:
     random: tuple[str, ...] = ()  # the letters that are an operator's whole argument anywhere on the page
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """One formula to check.
 
     The context of a given holds only the givens before it. That of a {.solve} has the formula itself as its equation.

@@ -1,6 +1,5 @@
 """A figure: what its block asks for, and that as a model which Python and the browser both evaluate."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypedDict
 
@@ -27,15 +26,13 @@ class Fault(NamedTuple):
     hint: str = ""
 
 
-@dataclass(frozen=True)
-class SliderSource:
+class SliderSource(NamedTuple):
     span: Typed  # such as k ∈ [0, n]
     step: Fraction | None
     start: Typed | None
 
 
-@dataclass(frozen=True)
-class MarkSource:
+class MarkSource(NamedTuple):
     kind: MarkKind
     formula: Typed
     second: Typed | None  # a segment's `to`, an area's `where` or a range's `covers`
@@ -44,16 +41,14 @@ class MarkSource:
     levels: tuple[Fraction, ...]
 
 
-@dataclass(frozen=True)
-class PanelSource:
+class PanelSource(NamedTuple):
     x: Typed
     y: tuple[Typed, ...]  # nothing, a letter with its span, or the two ends
     givens: tuple[Typed, ...]
     marks: tuple[MarkSource, ...]
 
 
-@dataclass(frozen=True)
-class FigureSource:
+class FigureSource(NamedTuple):
     context: Context
     givens: tuple[Typed, ...]
     definitions: tuple[Typed, ...]

@@ -1,6 +1,5 @@
 """A lesson once it has been read."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 from urllib.parse import quote
@@ -11,8 +10,7 @@ from mlesite.values.likelihood import ModelSource
 from mlesite.values.problems import Place
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     place: Place  # of the first character of `tex`
     tex: str  # as the author typed it
     mathml: str  # a whole <math> element
@@ -22,16 +20,14 @@ class Formula:
     anchors: tuple[str, ...] = ()  # ids that references lead to
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(NamedTuple):
     place: Place
     name: str
     data: tuple[Fraction, ...]
     at: Fraction | None  # the starting candidate, which the first preset always has
 
 
-@dataclass(frozen=True)
-class Explorer:
+class Explorer(NamedTuple):
     place: Place
     source: ModelSource
     window: tuple[Fraction, Fraction]
@@ -52,8 +48,7 @@ class PanelLook(NamedTuple):
     marks: tuple[Look, ...]
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     """A plot block. Its words and colours stand apart from its source, so a change to them costs no work."""
 
     place: Place
@@ -67,8 +62,7 @@ class Figure:
     formulas: tuple[Formula, ...]  # those in its labels
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """Code to show."""
 
     place: Place
@@ -79,16 +73,14 @@ class Listing:
     continues: bool = False  # it runs after the last listing above it that is run, in the same process
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     right: bool
     label: "Fragment"
     feedback: "Fragment"
     value: Fraction | None  # in a typed exercise, the number that the label ends in
 
 
-@dataclass(frozen=True)
-class Exercise:
+class Exercise(NamedTuple):
     place: Place
     question: "Fragment"
     options: tuple[Option, ...]
@@ -102,15 +94,13 @@ Part: TypeAlias = str | Formula | Explorer | Figure | Listing | Exercise
 Fragment: TypeAlias = tuple[Part, ...]
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     level: int
     anchor: str
     text: Fragment  # without links or footnote marks
 
 
-@dataclass(frozen=True)
-class Hyperlink:
+class Hyperlink(NamedTuple):
     place: Place
     target: str  # as the author typed it
 
@@ -130,8 +120,7 @@ class Label(NamedTuple):
         return f"/{quote(self.page)}" + (f"#{quote(self.anchor, ':')}" if self.anchor else "")
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     file: str  # such as content/index.md
     page: str  # such as index.html
     title: str

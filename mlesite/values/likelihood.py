@@ -1,7 +1,6 @@
 """The explorer's model: a lesson's likelihood and estimate as data that Python and the browser both evaluate."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, NamedTuple, TypeAlias, TypedDict
 
 from mlesite.values.claims import Conventions
 
@@ -22,8 +21,7 @@ MOST_PLACES = 40
 Expression: TypeAlias = str | list["Expression"]
 
 
-@dataclass(frozen=True)
-class ModelSource:
+class ModelSource(NamedTuple):
     """The formulas, as MathML, that an explorer block names."""
 
     likelihood: str  # such as L(θ)

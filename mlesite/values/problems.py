@@ -1,17 +1,15 @@
 """What is wrong with the content, and where."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, order=True)
-class Place:
+class Place(NamedTuple):
     file: str  # relative to the project, with forward slashes
     line: int = 1
     column: int = 1
 
 
-@dataclass(frozen=True, order=True)
-class Problem:
+class Problem(NamedTuple):
     place: Place
     message: str
     hint: str = ""

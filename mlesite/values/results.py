@@ -1,8 +1,7 @@
 """What the slow work gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from mlesite.values.claims import Claim, Verdict
 from mlesite.values.figure import FigureModel, FigureSource
@@ -10,8 +9,7 @@ from mlesite.values.lesson import Listing
 from mlesite.values.likelihood import Model
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """Why a job has no result. It is never cached, as another machine or another day may do better."""
 
     reason: str
@@ -19,8 +17,7 @@ class Failure:
     is_our_fault: bool = False  # as opposed to a passed limit, or the author's code failing
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(NamedTuple):
     """A figure that a listing drew."""
 
     path: str  # in the site
@@ -30,17 +27,15 @@ class Plot:
     description: str
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     text: str
     plots: tuple[Plot, ...] = ()
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     verdicts: Mapping[Claim, list[Verdict]]
     outputs: Mapping[Listing, Output]
     models: Mapping[str, Model]  # by the lesson's file
     drawings: Mapping[str, list[dict[str, Any]]]  # by the lesson's file, one for each preset
     font: Mapping[str, str]
-    figures: Mapping[FigureSource, tuple[FigureModel, dict[str, Any]]] = field(default_factory=dict)  # and its drawing
+    figures: Mapping[FigureSource, tuple[FigureModel, dict[str, Any]]]  # and its drawing

@@ -1,6 +1,6 @@
 """What holds for the site as a whole."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mlesite.values.claims import Conventions
 from mlesite.values.lesson import Formula
@@ -10,8 +10,7 @@ ADDRESS = r"(https?://[^\s/?#]+[^\s?#]*)?"
 LANGUAGE_TAG = r"[A-Za-z]{2,3}(-[A-Za-z0-9]+)*"
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     """content/site.toml, as far as it could be read."""
 
     title: str | None = None
@@ -24,8 +23,7 @@ class Config:
     premises: tuple[Formula, ...] = ()  # the definitions, then the givens
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     title: str
     url: str  # "" if unset
     language: str

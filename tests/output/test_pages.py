@@ -3,7 +3,6 @@ import re
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -81,7 +80,7 @@ def proofs_page(shown, *statuses, **fields):
 
 def test_a_claim_shows_only_what_bears_on_it():
     context = Context(("<math>first</math>", "<math>second</math>"), (), Equation("<math>goal</math>"))
-    shown = replace(formula("claim"), claim=Claim("<math/>", "claim", context))
+    shown = formula("claim")._replace(claim=Claim("<math/>", "claim", context))
     aside, step = proofs_page(shown, "proved", givens=[1]), proofs_page(shown, "proved", step=True)
     assert [text in aside for text in ("first</", "second</", "While solving")] == [False, True, False]
     assert [text in step for text in ("first</", "second</", "While solving")] == [False, False, True]
@@ -133,10 +132,10 @@ def test_punctuation_stays_with_its_formula():
 def test_an_authors_text_stays_text():
     page, drawings = explorer_lesson(COIN | {"parameter": MARKUP}, "binary", (0, 1), {MARKUP: "10"})
     listings = (Listing(PLACE, "python", MARKUP, run=True), Listing(PLACE, "no such language", MARKUP, MARKUP))
-    page = replace(page, title=MARKUP, description=MARKUP, body=(*page.body, *listings, "{{ 7 * 7 }}"))
+    page = page._replace(title=MARKUP, description=MARKUP, body=(*page.body, *listings, "{{ 7 * 7 }}"))
     files = rendered(
         page,
-        site=replace(SITE, title=MARKUP, url=MARKUP),
+        site=SITE._replace(title=MARKUP, url=MARKUP),
         models={page.file: COIN | {"parameter": MARKUP}},
         drawings={page.file: drawings},
         outputs={listings[0]: Output(MARKUP)},
@@ -147,7 +146,7 @@ def test_an_authors_text_stays_text():
 
 def test_links_are_relative_and_quoted():
     listing = Listing(PLACE, "python", "x = 1", "part 1/a#.py")
-    site = replace(SITE, url="https://example.org/course")
+    site = SITE._replace(url="https://example.org/course")
     files = rendered(lesson(), lesson(listing, page="part 1/é.html"), site=site)
     assert 'href="part%201/%C3%A9.html"' in files["index.html"]
     for target in ("../index.html", "../static/page.css", "../part%201/a%23.py", "../offline.zip"):
@@ -193,7 +192,7 @@ def test_overrides_come_first_and_publish_nothing_hidden(tmp_path):
 def test_a_broken_override_is_a_problem_at_its_line(tmp_path, name, fault):
     (tmp_path / "templates" / "parts").mkdir(parents=True)
     (tmp_path / "templates" / name).write_bytes(b"fine\n" + fault)
-    site, lessons = replace(SITE, url="https://example.org"), [lesson(Listing(PLACE, "", ""))]
+    site, lessons = SITE._replace(url="https://example.org"), [lesson(Listing(PLACE, "", ""))]
     files, [problem] = render_site(site, lessons, results(), tmp_path / "templates")
     assert (files, problem.place) == ({}, Place(f"templates/{name}", 2))
 

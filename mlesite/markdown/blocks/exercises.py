@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from markdown_it.token import Token
 
@@ -144,7 +143,7 @@ def _with_values(options: list[Option], items: list[list[Token]], page: Page) ->
         value, decimals = stated
         if any(other.value == value for other in valued):
             raise page.error(item[0], f"another option also has the value {value}", "remove one of the two")
-        valued.append(replace(option, value=value))
+        valued.append(option._replace(value=value))
         if option.right:
             places = decimals
     return valued, places

@@ -1,7 +1,6 @@
 """The explorer block."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import get_args
 
@@ -66,7 +65,7 @@ def read_explorer(block: list[Token], page: Page) -> Iterator[Explorer]:
         raise keys["presets"].error("the explorer needs a preset", f"such as presets: {_REQUIRED['presets']}")
     if presets[0].at is None:
         steps = (window[1] - window[0]) / step
-        presets[0] = replace(presets[0], at=window[0] + steps // 2 * step)
+        presets[0] = presets[0]._replace(at=window[0] + steps // 2 * step)
     yield Explorer(page.document.place(fence), source, window, step, tuple(presets))
 
 
