@@ -17,13 +17,16 @@ class Toolkit(NamedTuple):
     backlog: int = 0  # how many of its jobs must wait before it pays a second worker to load it
 
 
+NO_LIBRARIES = Toolkit(object)
+
+
 @dataclass(frozen=True, eq=False)
 class Job:
     """A call whose result is JSON."""
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    toolkit: Toolkit = Toolkit(object)
+    toolkit: Toolkit = NO_LIBRARIES
     batch: str = ""  # jobs of one batch share work when one process does them
     then: Callable[[Any], Iterable["Job"]] = lambda _: ()  # the jobs that wait for the result
     warm_up: Toolkit | None = None  # what those jobs need
