@@ -3,7 +3,7 @@
 from mlesite.notation.explorer import read_explorer
 from mlesite.notation.unreadable import Unreadable
 from mlesite.proof.failures import Undecided
-from mlesite.proof.likelihood import derive
+from mlesite.proof.models.likelihood import derive
 from mlesite.values.likelihood import Model, ModelSource
 from mlesite.wording.obstacles import no_model
 

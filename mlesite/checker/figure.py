@@ -11,7 +11,8 @@ from mlesite.notation.tree import Node
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 from mlesite.proof.failures import Undecided
-from mlesite.proof.figure import FigureWriter, Letters
+from mlesite.proof.models.figure_writer import FigureWriter
+from mlesite.proof.models.letters import Letters
 from mlesite.values.figure import (
     Fault,
     FigureModel,

@@ -11,8 +11,9 @@ from sympy import Expr
 from mlesite.notation import tree
 from mlesite.notation.premises import Given, Premises
 from mlesite.proof.failures import Undecided
-from mlesite.proof.signs.algebra import coefficients, multiply_out
+from mlesite.proof.signs.algebra import multiply_out
 from mlesite.proof.signs.facts import ZERO, Fact, all_of, facts_in
+from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total, Unspecified, is_own
 from mlesite.proof.translate.scope import TOP, Scope

@@ -15,8 +15,8 @@ from mlesite.proof.outcomes import Method
 from mlesite.proof.probability.sources import sources_in
 from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, ZERO, Condition, Fact, facts_in
 from mlesite.proof.signs.symbols import Opaque, is_own
+from mlesite.proof.translate.extremes import learn_of_extremes
 from mlesite.proof.translate.scope import TOP
-from mlesite.proof.translate.series import learn_of_extremes
 from mlesite.proof.translate.translator import Translator
 from mlesite.proof.translate.world import World
 

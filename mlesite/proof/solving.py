@@ -16,12 +16,12 @@ from mlesite.proof.calculus.roots import crossings, narrowed
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.proving import range_of
-from mlesite.proof.signs.algebra import candidate_roots
 from mlesite.proof.signs.facts import POSITIVE, ZERO, Fact, all_of, negate
+from mlesite.proof.signs.polynomials import candidate_roots
 from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.scope import TOP
-from mlesite.proof.translate.series import resum
+from mlesite.proof.translate.totals import resum
 from mlesite.proof.translate.translator import Translator
 
 

@@ -10,8 +10,9 @@ from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 from mlesite.proof.calculus.continuity import continuity
 from mlesite.proof.failures import Undecided
-from mlesite.proof.signs.algebra import coefficients, factors, multiply_out
+from mlesite.proof.signs.algebra import factors, multiply_out
 from mlesite.proof.signs.facts import NONPOSITIVE, ZERO, Fact
+from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import Total, variable
 from mlesite.proof.translate.translation import Translation

@@ -14,8 +14,6 @@ from mlesite.notation.printed.spelling import script
 from mlesite.notation.tree import Node
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.outcomes import Value
-from mlesite.proof.signs.facts import ANY, NONPOSITIVE, RELATION_OF, ZERO, Fact
-from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total, is_own
 
 LONGEST_EXACT = 10**12
@@ -120,18 +118,3 @@ def shown(number: Expr) -> Value:
         with suppress(Undecided):
             return Value(tree_of(number))
     return rounded(number)
-
-
-def ruling_out(when: tuple[Fact, ...], region: Region) -> tree.Link | None:
-    """The given that would rule a case out."""
-    if not when:
-        return None
-    value, signs = when[-1].value, when[-1].signs
-    if signs == ZERO:  # so the numerator alone says it, either way round
-        value = sympy.numer(sympy.together(value))
-        value = -value if region.signs(value) <= NONPOSITIVE else value
-    with suppress(Undecided):
-        return tree.Link(
-            tree_of(value), RELATION_OF.get(region.signs(value) - signs, RELATION_OF[ANY - signs]), tree.ZERO
-        )
-    return None

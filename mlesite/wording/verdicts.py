@@ -1,37 +1,18 @@
 """Outcomes as verdicts, and what the marks {.wrong} and {.partly} make of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
-from mlesite.notation import tree
-from mlesite.notation.premises import Premises
-from mlesite.notation.statement import Definition
-from mlesite.notation.unreadable import Spoiled
 from mlesite.proof import outcomes as o
-from mlesite.values.claims import Claim, Status, Verdict
-from mlesite.wording.obstacles import GENERAL_HINT, left_open, needs
-from mlesite.wording.proofs import how, taken
-from mlesite.wording.refutations import refutation
-from mlesite.wording.text import Text, as_html, as_plain, equation, listed, quoted
+from mlesite.values.claims import Claim, Verdict
+from mlesite.wording.findings import MEND_FIRST, Finding, finding_of
+from mlesite.wording.text import as_html, as_plain
 
 _FAILURES = ("refuted", "undecided", "unreadable")
-_MEND_FIRST = "Mend that first."
-
-
-@dataclass(frozen=True)
-class _Finding:
-    relation: int
-    status: Status
-    detail: Text
-    hint: str = ""
-    premises: Premises = Premises()  # noqa: RUF009 - frozen
-    is_step: bool = False
-    is_inherited: bool = False  # from a broken given or definition, which is reported where it stands
-    may_be_let_off: bool = True
 
 
 def verdicts_on(claim: Claim, outcomes: list[o.Outcome], lacks_a_premise: bool) -> list[Verdict]:
-    findings = list(dict.fromkeys(map(_finding, outcomes)))
+    findings = list(dict.fromkeys(map(finding_of, outcomes)))
     if lacks_a_premise:  # what holds without an assumption holds with it, but a failure may be due to its absence
         findings = [_for_lack_of_a_premise(found) if found.status in _FAILURES else found for found in findings]
     if claim.mark == "wrong":
@@ -41,7 +22,7 @@ def verdicts_on(claim: Claim, outcomes: list[o.Outcome], lacks_a_premise: bool) 
     return [_verdict(found, claim, "inherited" if found.is_inherited else "own") for found in findings]
 
 
-def _verdict(found: _Finding, claim: Claim, fault: Literal["none", "own", "inherited"]) -> Verdict:
+def _verdict(found: Finding, claim: Claim, fault: Literal["none", "own", "inherited"]) -> Verdict:
     givens = {given.source for given in found.premises.givens if given.source is not None}
     definitions = {definition.source for definition in found.premises.definitions}
     return Verdict(
@@ -57,19 +38,19 @@ def _verdict(found: _Finding, claim: Claim, fault: Literal["none", "own", "inher
     )
 
 
-def _for_lack_of_a_premise(found: _Finding) -> _Finding:
+def _for_lack_of_a_premise(found: Finding) -> Finding:
     if found.status == "unreadable":
         return found
     detail = ("a given or an equation that this may need cannot be read",)
-    return _Finding(found.relation, "undecided", detail, _MEND_FIRST, is_inherited=True)
+    return Finding(found.relation, "undecided", detail, MEND_FIRST, is_inherited=True)
 
 
-def _let_off(found: _Finding) -> _Finding:
+def _let_off(found: Finding) -> Finding:
     is_open = found.status in ("undecided", "unreadable") and found.may_be_let_off
     return replace(found, status="unchecked", hint="") if is_open else found
 
 
-def _as_mistake(findings: list[_Finding], claim: Claim) -> Verdict:
+def _as_mistake(findings: list[Finding], claim: Claim) -> Verdict:
     """A formula marked {.wrong} passes only if one of its links is refuted."""
     for found in findings:
         if found.status == "refuted":
@@ -80,103 +61,3 @@ def _as_mistake(findings: list[_Finding], claim: Claim) -> Verdict:
             return _verdict(replace(found, detail=detail), claim, "inherited" if found.is_inherited else "own")
     true = replace(findings[0], detail=("this is marked {.wrong}, but it is true",), hint="Unmark it.")
     return {**_verdict(true, claim, "own"), "fault": "own"}
-
-
-def _finding(outcome: o.Outcome) -> _Finding:
-    match outcome:
-        case o.Proved(question):
-            detail = (*how(outcome), *taken(question))
-            return _Finding(question.link.relation, "proved", detail, "", question.premises, outcome.at_solution)
-        case o.Step(question):
-            has = "every solution of the equation being solved rounds to it" if question.link.sign == "≈" else ""
-            detail = (f"as a step: {has or 'it has exactly the solutions of the equation being solved'}",)
-            return _Finding(question.link.relation, "proved", detail, "", question.premises, is_step=True)
-        case o.Solved(task, solution):
-            unknown = tree.Name(task.goal.unknown)
-            which = (": ", equation(unknown, solution)) if solution and solution.node != unknown else ()
-            return _Finding(task.goal.link.relation, "proved", ("it has a solution", *which), "", task.premises)
-        case o.Assumed():
-            return _Finding(0, "given", ("assumed",))
-        case o.Defined(definition, relation):
-            return _Finding(relation, "defined", ("defines ", _defined(definition)))
-        case o.Refuted(question):
-            detail, hint = refutation(outcome)
-            return _Finding(question.link.relation, "refuted", (*detail, *taken(question)), hint, question.premises)
-        case o.Open(link):
-            return _Finding(link.relation, "undecided", *left_open(outcome))
-        case o.Unsettled(question):
-            return _Finding(question.link.relation, "undecided", *_unsettled(outcome))
-        case o.Vetoed(link, point):
-            at = (" at ", *listed((letter, f" ≈ {value}") for letter, value in point)) if point else ()
-            detail = (link, " was proved, but a second check in numbers finds that it fails", *at)
-            hint = "One of the two checks is at fault, so please report this. Until then, mark it {.unchecked}."
-            return _Finding(link.relation, "undecided", detail, hint, may_be_let_off=False)
-        case o.NoSolution(goal, relation, is_own):
-            detail = (goal.link, f" was not shown to have a solution for {goal.unknown} that the givens allow")
-            hint = "It must have one in every case. Narrow the givens." if is_own else _MEND_FIRST
-            return _Finding(relation, "undecided", detail, hint, is_inherited=not is_own)
-        case o.NoPoint():
-            return _no_point(outcome)
-        case o.NoValue(definition, failure, relation):
-            detail = (_defined(definition), " has no value anywhere: ", *needs(failure))
-            return _Finding(relation, "undecided", detail, "Mend the definition, or the givens.", may_be_let_off=False)
-        case o.Misread(error, relation):
-            return _Finding(relation, "unreadable", (str(error),), error.hint, is_inherited=isinstance(error, Spoiled))
-
-
-def _defined(definition: Definition) -> tree.Node:
-    head = definition.head
-    if not head.slots and not head.index:
-        return tree.Name(head.letter)
-    return tree.Call(head, tuple(map(tree.Name, head.parameters)))
-
-
-def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
-    link, blamed = outcome.question.link, outcome.blamed or outcome.question.link
-    match outcome.reason:
-        case "only an example":
-            hint = (
-                f"If it is meant only for that example, write the number in, or repeat {quoted(blamed)}{{.given}} here."
-            )
-            return (link, " reads as a general rule, but was shown only for the earlier given ", blamed), hint
-        case "another reading":
-            hint = r"Write x_{2 \cdot i} for one index. After “for all”, write the whole range of the variable."
-            return (link, " is false as it was read, but can be read in another way"), hint
-        case "narrows a law":
-            hint = "Use a small letter for the observed value, and a capital for the variable."
-            return ("the given ", blamed, " does not follow from the distribution that is given too"), hint
-        case "not unique":
-            hint = "Narrow the givens, or define it by an argmax marked {.define}."
-            return (
-                blamed,
-                " would name the solution of the equation being solved, which was not shown to be the only one",
-            ), hint
-        case "both vanish":
-            return (
-                link,
-                " was not shown to hold everywhere, and at the solution both sides are merely 0",
-            ), GENERAL_HINT
-
-
-def _no_point(outcome: o.NoPoint) -> _Finding:
-    links = listed(given.link for given in outcome.givens)
-    if not outcome.is_own:
-        detail = ("the givens in force here were not shown to allow any value: ", *links)
-        return _Finding(outcome.relation, "undecided", detail, _MEND_FIRST, is_inherited=True)
-    hint = "A given lasts to the end of its table row, list item, quote, block or section. Put each case in its own."
-    if any(tree.Constant("e") in given.link.parts for given in outcome.givens):
-        hint = "e is always the constant. For a variable, choose another letter."
-    if outcome.definition and outcome.is_contradiction:
-        opening: Text = ("this definition of ", _defined(outcome.definition), " does not agree with the givens")
-    elif outcome.is_contradiction:
-        opening = ("the givens contradict each other",)
-    elif outcome.definition:
-        opening = (
-            "no values were found that meet this definition of ",
-            _defined(outcome.definition),
-            " and the givens",
-        )
-    else:
-        opening = ("no values were found that meet all of the givens",)
-    detail = (*opening, ": ", *links)
-    return _Finding(outcome.relation, "undecided", detail, hint, may_be_let_off=not outcome.is_contradiction)

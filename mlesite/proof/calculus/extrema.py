@@ -4,20 +4,19 @@ The interval is cut at the slope's possible roots and the slope's sign is proved
 So no peak can be missed, wherever the suggested roots came from.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
 import sympy
-from sympy import Expr, S, Symbol
+from sympy import Expr, Symbol
 
 from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.slopes import Cutting, differentiate, stretches
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import sum_of
 from mlesite.proof.failures import Obstacle, Undecided
-from mlesite.proof.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Area, Mean, Total
@@ -30,9 +29,6 @@ class Summit:
     when: tuple[Fact, ...]
     best: Expr | None
     lack: Literal["", "tie", "unreached"] = ""
-
-
-_Case = tuple[tuple[Fact, ...], tuple[Expr, ...]]  # its facts, and the cuts in rising order, both ends included
 
 
 @lru_cache(maxsize=256)
@@ -48,67 +44,7 @@ def maximise(objective: Expr, variable: Symbol, domain: Span, region: Region) ->
     return tuple(_summit(case, objective, slope, variable, domain, region) for case in cases)
 
 
-def stretches(slope: Expr, variable: Symbol, domain: Span, region: Region) -> list[_Case]:
-    """The domain cut at every root that the slope may have."""
-    inside = region & domain.inside.holds(variable)
-    cases: list[_Case] = [((), (domain.lower, domain.upper))]
-    for base, power in factors(slope):
-        if (power > 0 or not base.has(variable)) and inside.signs(base) not in (POSITIVE, NEGATIVE):
-            cases = [finer for case in cases for finer in _cut_at_roots(case, base, variable, region)]
-    return cases
-
-
-def differentiate(value: Expr, variable: Symbol) -> Expr:
-    return value.diff(variable).replace(sympy.sign, lambda inside: inside / abs(inside))
-
-
-def _by_sign(when: tuple[Fact, ...], value: Expr, region: Region) -> Iterator[tuple[tuple[Fact, ...], int]]:
-    signs = (region & all_of(*when)).signs(value)
-    for sign in sorted(signs):
-        yield (when if len(signs) == 1 else (*when, Fact(value, frozenset({sign})))), sign
-
-
-def _cut_at_roots(case: _Case, factor: Expr, variable: Symbol, region: Region) -> Iterator[_Case]:
-    when, cuts = case
-    powers = coefficients(factor, variable) or {}
-    degree = max(powers, default=None)
-    if degree is None or degree > 2:
-        roots = candidate_roots(factor, variable)
-        real = [root for root in roots if all(map((region & all_of(*when)).proves, continuity(root)))]
-        yield from _cut(case, real, region)
-        return
-    a, b, c = (powers.get(power, S.Zero) for power in (2, 1, 0))
-    for finer, sign in _by_sign(when, powers[degree], region):
-        if not degree:
-            yield finer, cuts
-        elif not sign:
-            rest = sympy.Add(*(part * variable**power for power, part in powers.items() if power < degree))
-            yield from _cut_at_roots((finer, cuts), rest, variable, region) if rest != 0 else [(finer, cuts)]
-        elif degree == 1:
-            yield from _cut((finer, cuts), polynomial_roots(powers), region)
-        else:
-            for finest, spread in _by_sign(finer, b**2 - 4 * a * c, region):
-                roots = polynomial_roots(powers) if spread > 0 else [] if spread else [-b / (2 * a)]
-                yield from _cut((finest, cuts), roots, region)
-
-
-def _cut(case: _Case, roots: list[Expr], region: Region, position: int = 0) -> Iterator[_Case]:
-    """Put each root in its place among the cuts, with a case for each place that it can have."""
-    when, cuts = case
-    if not roots:
-        yield case
-        return
-    root, cut = roots[0], cuts[position]
-    orders = [(when, -1 if cut == S.Infinity else 1)] if cut.is_infinite else _by_sign(when, root - cut, region)
-    for finer, order in orders:
-        if order > 0 and position + 1 < len(cuts):
-            yield from _cut((finer, cuts), roots, region, position + 1)
-        else:
-            between = (root,) if order < 0 and position else ()
-            yield from _cut((finer, cuts[:position] + between + cuts[position:]), roots[1:], region)
-
-
-def _summit(case: _Case, objective: Expr, slope: Expr, variable: Symbol, domain: Span, region: Region) -> Summit:
+def _summit(case: Cutting, objective: Expr, slope: Expr, variable: Symbol, domain: Span, region: Region) -> Summit:
     when, cuts = case
     region &= all_of(*when)
     trends = [(region & Span(*piece).holds(variable)).signs(slope) for piece in pairwise(cuts)]

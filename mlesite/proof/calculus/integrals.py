@@ -8,8 +8,9 @@ from mlesite.proof.calculus.continuity import continuity
 from mlesite.proof.calculus.limits import value_towards
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Obstacle, Undecided
-from mlesite.proof.signs.algebra import coefficients, multiply_out
+from mlesite.proof.signs.algebra import multiply_out
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Fact
+from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import ALONG, Area, Opaque, Unspecified
 

@@ -6,8 +6,9 @@ import sympy
 from sympy import Add, Expr, S, Symbol
 
 from mlesite.proof.calculus.spans import Span
-from mlesite.proof.signs.algebra import coefficients, factors, multiply_out
+from mlesite.proof.signs.algebra import factors, multiply_out
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE
+from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import Opaque
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 import sympy
 from sympy import Expr, Rational, S, Symbol
 
-from mlesite.proof.calculus.extrema import differentiate, stretches
 from mlesite.proof.calculus.limits import value_towards
+from mlesite.proof.calculus.slopes import differentiate, stretches
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.signs.constants import constant_sign

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
-from mlesite.proof.signs.algebra import coefficients, multiply_out
+from mlesite.proof.signs.algebra import multiply_out
 from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, Fact
+from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import Opaque
 

@@ -8,9 +8,10 @@ from sympy import Add, Expr, Mul, S, Symbol
 
 from mlesite.proof.calculus.series import standard_series
 from mlesite.proof.failures import Obstacle, Undecided
-from mlesite.proof.signs.algebra import coefficients, factors, multiply_out
+from mlesite.proof.signs.algebra import factors, multiply_out
 from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, Signs, all_of, any_of, times
-from mlesite.proof.signs.reading import plain_signs
+from mlesite.proof.signs.inspection import plain_signs
+from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
 

@@ -1,24 +1,23 @@
 """Points that are worth trying. None is trusted: each is evaluated before it counts."""
 
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, pairwise, product
 
 import sympy
-from sympy import Expr, Integer, Rational, S
+from sympy import Expr, Integer, S
 
 from mlesite.notation import tree
 from mlesite.notation.premises import Premises
 from mlesite.proof.assuming import world_of
 from mlesite.proof.failures import Undecided
+from mlesite.proof.search.observations import observations_with
 from mlesite.proof.search.probe import Coordinate, Point, Unassigned, instances, translator_at, world_at
-from mlesite.proof.signs.algebra import candidate_roots
 from mlesite.proof.signs.facts import all_of, facts_in
+from mlesite.proof.signs.polynomials import candidate_roots
 from mlesite.proof.signs.region import opaque
-from mlesite.proof.signs.symbols import Element, Total, variable
+from mlesite.proof.signs.symbols import Total, variable
 from mlesite.proof.translate.scope import TOP
-from mlesite.proof.translate.series import MAX_TERMS
 
 
 def _given_symbols(premises: Premises) -> dict[Coordinate, Expr]:
@@ -49,7 +48,7 @@ def samples(premises: Premises) -> list[Point]:
             numbers = {key: value.xreplace(dict(zip(free, choice, strict=True))) for key, value in values.items()}
             if all(number.is_real for number in numbers.values()):
                 point = {coordinate: numbers[symbol] for coordinate, symbol in symbols.items()}
-                found += [data | point for data in _data(totals, numbers)]
+                found += [data | point for data in observations_with(totals, numbers)]
     return found
 
 
@@ -57,52 +56,6 @@ def given_totals(premises: Premises) -> list[Expr]:
     """The sums over the observations that the givens speak of."""
     values = (fact.value for fact in facts_in(all_of(*world_of(premises).region.conditions)))
     return sorted({total for value in values for total in value.atoms(Total) if total.args[1] == 1}, key=str)
-
-
-def _data(totals: list[Expr], numbers: Mapping[Expr, Expr]) -> Iterator[dict[Coordinate, Expr]]:
-    """Observations with the wanted sums: moved apart for the wanted sums of products, or whole, or all alike."""
-    plain = [total for total in totals if isinstance(total.args[0], Element)]
-    if not plain or not (size := numbers[plain[0].args[2]]).is_Integer or not 0 < size <= MAX_TERMS:
-        yield {}
-        return
-    means = {total.args[0]: numbers[total] / size for total in plain}
-    products = {total.args[0]: numbers[total] for total in totals}
-    whole = [[sympy.floor(mean + Rational(step, size)) for step in range(size)] for mean in means.values()]
-    alike = [[mean] * size for mean in means.values()]
-    for lists in (*_moved_apart(means, products, int(size)), whole, alike):
-        yield {
-            Coordinate(tree.Element(element.family, ()), (Integer(number),)): value
-            for element, values in zip(means, lists, strict=True)
-            for number, value in enumerate(values, 1)
-        }
-
-
-def _moved_apart(means: Mapping[Expr, Expr], products: Mapping[Expr, Expr], size: int) -> Iterator[list[list[Expr]]]:
-    """Each list is its mean plus multiples of (1, −1, 0, …), (1, 1, −2, …) and so on, as in Cholesky's method."""
-    multiples: dict[Expr, list[Expr]] = {}
-    for element, mean in means.items():
-        own: list[Expr] = []
-        for other in (*multiples, element):
-            place, theirs = len(own), multiples.get(other, own)
-            wanted = products.get(element * other)
-            so_far = sum(a * b * _length(step) for step, (a, b) in enumerate(zip(own, theirs, strict=False)))
-            left = S.Zero if wanted is None else (wanted - size * mean * means[other] - so_far) / _length(place)
-            if other == element:
-                own.append(sympy.sqrt(left))
-            else:
-                own.append(left / theirs[place] if theirs[place] else S.Zero)
-        multiples[element] = own
-    used = [step for own in multiples.values() for step, multiple in enumerate(own) if multiple != 0]
-    if used and max(used) + 1 < size and all(multiple.is_real for own in multiples.values() for multiple in own):
-        yield [[mean + _offset(multiples[element], at) for at in range(size)] for element, mean in means.items()]
-
-
-def _length(step: int) -> int:
-    return (step + 1) * (step + 2)
-
-
-def _offset(multiples: list[Expr], at: int) -> Expr:
-    return sum(multiples[at:], S.Zero) - (at * multiples[at - 1] if 0 < at <= len(multiples) else 0)
 
 
 def critical_points(premises: Premises, point: Point, sought: Coordinate, tested: tuple[tree.Node, ...]) -> list[Point]:

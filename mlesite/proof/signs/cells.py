@@ -11,9 +11,11 @@ from math import gcd, lcm
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
-from mlesite.proof.signs.algebra import coefficients, factors, normal
+from mlesite.proof.signs.algebra import factors
 from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Fact, Signs, times
-from mlesite.proof.signs.reading import factored_signs, plain_signs
+from mlesite.proof.signs.inspection import factored_signs, plain_signs
+from mlesite.proof.signs.normal import normal
+from mlesite.proof.signs.polynomials import coefficients
 
 _EFFORT = 7  # how many case distinctions may stand inside one another
 _NOT_REAL = (S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.signs.algebra import factors, is_zero, normal
+from mlesite.proof.signs.algebra import factors, is_zero
 from mlesite.proof.signs.cells import Cell, restrict
 from mlesite.proof.signs.facts import (
     ANY,
@@ -27,7 +27,8 @@ from mlesite.proof.signs.facts import (
     negate,
     rewrite,
 )
-from mlesite.proof.signs.reading import plain_signs
+from mlesite.proof.signs.inspection import plain_signs
+from mlesite.proof.signs.normal import normal
 from mlesite.proof.signs.symbols import Opaque
 
 

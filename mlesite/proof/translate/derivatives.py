@@ -6,13 +6,13 @@ import sympy
 from sympy import Expr, Symbol
 
 from mlesite.notation.tree import Derivative, Name, Node, Slope, substituted_in
-from mlesite.proof.calculus.extrema import differentiate
+from mlesite.proof.calculus.slopes import differentiate
 from mlesite.proof.failures import Obstacle, Undecided, Undefined
 from mlesite.proof.outcomes import Method
 from mlesite.proof.signs.facts import ZERO, Fact
 from mlesite.proof.signs.symbols import Area, Mean
 from mlesite.proof.translate.scope import Scope
-from mlesite.proof.translate.series import resum
+from mlesite.proof.translate.totals import resum
 from mlesite.proof.translate.translation import Translation
 
 

@@ -12,8 +12,8 @@ from mlesite.proof.calculus.kernels import standard_integral
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Fork, Obstacle, Undecided, Undefined
 from mlesite.proof.outcomes import Method
-from mlesite.proof.signs.algebra import candidate_roots
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, TRUE
+from mlesite.proof.signs.polynomials import candidate_roots
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
 

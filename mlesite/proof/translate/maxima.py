@@ -7,19 +7,31 @@ from itertools import permutations
 import sympy
 from sympy import Expr, Symbol
 
+from mlesite.notation import tree
 from mlesite.notation.tree import Cases, Extremum, Limit, Link
 from mlesite.proof.calculus.extrema import Summit, common_value, maximise
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Fork, NoMaximiser, Obstacle, Undecided, Undefined
 from mlesite.proof.outcomes import Method
-from mlesite.proof.signs.facts import NONZERO, POSITIVE, ZERO, Condition, Fact, all_of, any_of
+from mlesite.proof.signs.facts import (
+    ANY,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    RELATION_OF,
+    ZERO,
+    Condition,
+    Fact,
+    all_of,
+    any_of,
+)
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
 from mlesite.proof.translate.walls import narrowed
-from mlesite.proof.trees import ruling_out
+from mlesite.proof.trees import tree_of
 
 Unknowns = tuple[tuple[Symbol, Span], ...]
 
@@ -88,7 +100,7 @@ def _check_end(translation: Translation, node: Extremum, end: Expr, summit: Summ
 def _cases(summits: tuple[Summit, ...], region: Region) -> list[tuple[Condition, Expr]]:
     for summit in summits:
         if summit.best is None:
-            raise NoMaximiser("tie" if summit.lack == "tie" else "unreached", ruling_out(summit.when, region))
+            raise NoMaximiser("tie" if summit.lack == "tie" else "unreached", _ruling_out(summit.when, region))
     return [(all_of(*summit.when), summit.best) for summit in summits]
 
 
@@ -134,3 +146,17 @@ def _profiled(translation: Translation, objective: Expr, unknowns: Unknowns) -> 
         return {symbol: value}
     best = _profiled(translation, objective.xreplace({symbol: value}), tuple(others))
     return best | {symbol: value.xreplace(best)}
+
+
+def _ruling_out(when: tuple[Fact, ...], region: Region) -> Link | None:
+    """The given that would rule a case out."""
+    if not when:
+        return None
+    value, signs = when[-1].value, when[-1].signs
+    if signs == ZERO:  # so the numerator alone says it, either way round
+        value = sympy.numer(sympy.together(value))
+        value = -value if region.signs(value) <= NONPOSITIVE else value
+    relation = RELATION_OF.get(region.signs(value) - signs, RELATION_OF[ANY - signs])
+    with suppress(Undecided):
+        return Link(tree_of(value), relation, tree.ZERO)
+    return None

@@ -8,8 +8,8 @@ from mlesite.notation.explorer import SIZE, Likelihood
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.walls import Wall, without_walls
 from mlesite.proof.assuming import scope_of, world_of
-from mlesite.proof.expressions import Writer
 from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.models.expressions import Writer
 from mlesite.proof.search.points import is_satisfiable
 from mlesite.proof.signs import facts
 from mlesite.proof.signs.algebra import multiply_out

@@ -1,0 +1,1 @@
+"""The models of explorers and figures. No proof rests on these."""

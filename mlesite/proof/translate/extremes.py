@@ -1,0 +1,37 @@
+"""The least or the greatest of a list of terms."""
+
+from sympy import Expr
+
+from mlesite.proof.calculus.spans import Span
+from mlesite.proof.calculus.sums import sum_of
+from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.signs.facts import NONNEGATIVE, Fact
+from mlesite.proof.signs.symbols import INDEX, Total, variable
+from mlesite.proof.translate.scope import Scope
+from mlesite.proof.translate.translation import Translation
+from mlesite.proof.translate.world import Extreme
+
+
+def extreme_of(translation: Translation, term: Expr, sign: int, span: Span, scope: Scope) -> Expr:
+    """It is the term at some index, so all that is given of every observation holds of it."""
+    if scope.moves(term) or term.has(Total) or any(part.has(*scope.own) for part in (term, span.lower, span.upper)):
+        raise Undecided(Obstacle.MAXIMUM_VARIES)
+    where = variable(f"extreme#{sign} {term} {span}", whole=True)
+    value = term.xreplace({INDEX: where})
+    translation.region &= span.holds(where)
+    translation.learn_of_elements(value)
+    translation.extremes.append(Extreme(term, span.lower, span.upper, value, sign))
+    total = sum_of(term, INDEX, span.lower, span.upper, translation.region & span.holds(INDEX))
+    translation.region = translation.region.knowing(
+        Fact(sign * (total - (span.upper - span.lower + 1) * value), NONNEGATIVE)
+    )
+    return value
+
+
+def learn_of_extremes(translation: Translation) -> None:
+    """No observation that has been met lies beyond the least or the greatest."""
+    for extreme in dict.fromkeys(translation.extremes):
+        for index in dict.fromkeys(translation.indices):
+            if index != INDEX and translation.region.proves(Span(extreme.lower, extreme.upper, "[]").holds(index)):
+                gap = extreme.term.xreplace({INDEX: index}) - extreme.value
+                translation.region = translation.region.knowing(Fact(extreme.sign * gap, NONNEGATIVE))

@@ -1,0 +1,65 @@
+"""What the givens on every observation imply about a sum that cannot be split."""
+
+from collections.abc import Iterator
+
+import sympy
+from sympy import Expr, S, Symbol
+
+from mlesite.proof.calculus.spans import Span
+from mlesite.proof.calculus.sums import bounds, difference, limits_on, sum_of
+from mlesite.proof.signs.facts import NONNEGATIVE, ZERO, Fact, all_of, facts_in
+from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total
+from mlesite.proof.translate.scope import Scope
+from mlesite.proof.translate.translation import Translation
+
+
+def resum(translation: Translation, value: Expr, scope: Scope) -> Expr:
+    """Split the sums in a value afresh, after their terms have been changed."""
+
+    def split(term: Expr, lower: Expr, upper: Expr) -> Expr:
+        translation.learn_of_elements(term)
+        return sum_of(term, INDEX, lower, upper, translation.within(scope))
+
+    value = value.replace(Total, split)
+    learn_of_totals(translation, value, scope)
+    return value
+
+
+def learn_of_totals(translation: Translation, value: Expr, scope: Scope) -> None:
+    for total in sorted(value.atoms(Total), key=sympy.default_sort_key):
+        term, lower, upper = total.args
+        translation.learn_of_elements(term)
+        learn_of_sum(translation, total, term, INDEX, Span(lower, upper, "[]"), scope)
+        if total not in translation.totals and not scope.own:
+            for other in translation.totals:
+                if (terms := difference(total, other)) is not None:
+                    translation.learn_of_elements(terms)
+                    translation.region &= Fact(total - other - terms, ZERO)
+            translation.totals.append(total)
+
+
+def learn_of_sum(translation: Translation, total: Expr, term: Expr, index: Symbol, span: Span, scope: Scope) -> None:
+    """What is learnt outlives the scope, so it must not rest on the scope's variables."""
+    if total.has(*scope.own) or term.has(*scope.own) or not total.has(Total):
+        return
+    limits = {S.Zero}
+    if isinstance(term, Element):
+        limits |= limits_on(term, _of_every_element(translation))
+    limits = {limit for limit in limits if not limit.has(INDEX)}
+    for condition in bounds(total, term, span.upper - span.lower + 1, limits, translation.region & span.holds(index)):
+        translation.region = translation.region.knowing(condition)
+
+
+def without_zeros(translation: Translation, term: Expr, index: Symbol, span: Span) -> Expr:
+    """What is never negative and adds up to 0 is 0 throughout."""
+    signed = {each.family for fact in _of_every_element(translation) for each in fact.value.atoms(Element)}
+    for element in (each for each in term.atoms(Element) if each.family in signed):
+        total = Total(element.xreplace({index: INDEX}), span.lower, span.upper)
+        is_zero = all_of(Fact(total, ZERO), Fact(element, NONNEGATIVE))
+        if element.indices == (index,) and not term.has(Mean) and translation.region.proves(is_zero):
+            term = term.xreplace({element: S.Zero})
+    return term
+
+
+def _of_every_element(translation: Translation) -> Iterator[Fact]:
+    return facts_in(all_of(*translation.world.of_every_element))
