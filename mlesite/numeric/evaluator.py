@@ -264,7 +264,7 @@ def _is_whole(x: Real) -> bool | None:
 
 def _may_diverge(link: tree.Link) -> bool:
     """A limit that is only large may be on its way to ∞."""
-    return any(isinstance(node, tree.Limit | tree.Bracket) for node in link.walk())
+    return link.has(tree.Limit, tree.Bracket)
 
 
 def _as_comparisons(value: Node, members: Node) -> Node:

@@ -85,9 +85,10 @@ def _for_all_values(question: Question) -> Proved | Unsettled | None:
 
 def _as_a_step(question: Question, goal: Goal) -> Outcome | None:
     link, premises = question.link, question.premises
+    follows = solving.follows(question, goal)
     if link.sign == "≈":
-        found = Step(question) if solving.follows(question, goal) else _by_its_roots(question, goal)
-    elif solving.follows(question, goal) and solving.adds_no_solution(question, goal):
+        found = Step(question) if follows else _by_its_roots(question, goal)
+    elif follows and solving.adds_no_solution(question, goal):
         found = Step(question)
     else:
         return None
@@ -95,22 +96,21 @@ def _as_a_step(question: Question, goal: Goal) -> Outcome | None:
         return NoSolution(goal, link.relation, is_own=False)
     if isinstance(found, Step) and solving.both_sides_vanish(link, goal.link, premises):
         refuted = _refuted(replace(question, goal=None), None)
-        return (
-            replace(refuted, both_vanish=True) if isinstance(refuted, Refuted) else Unsettled(question, "both vanish")
-        )
+        if isinstance(refuted, Refuted):
+            return replace(refuted, both_vanish=True)
+        return Unsettled(question, "both vanish")
     return found
 
 
 def _by_its_roots(question: Question, goal: Goal) -> Step | Refuted | None:
-    roots = solving.roots_of(goal, question.premises)
+    comparison, premises = question.comparison, question.premises
+    roots = solving.roots_of(goal, premises)
     for root in roots:
-        if solving.holds_over(question.comparison.stands, goal.unknown, root, question.premises) is False:
+        if solving.holds_over(comparison.stands, goal.unknown, root, premises) is False:
             value = replace(rounded(root.lower), is_exact=root.lower == root.upper)
             return Refuted(question, Witness(((tree.Name(goal.unknown), value),)), (value,), equation_holds=True)
-    all_round = all(
-        solving.holds_over(question.comparison.holds, goal.unknown, root, question.premises) for root in roots
-    )
-    return Step(question) if roots and all_round else None
+    each_rounds = (solving.holds_over(comparison.holds, goal.unknown, root, premises) for root in roots)
+    return Step(question) if roots and all(each_rounds) else None
 
 
 def _at_solution(question: Question, solution: AtSolution) -> Outcome:

@@ -23,7 +23,7 @@ def judge(task: Task) -> list[Outcome]:
     try:
         match task:
             case Refused(error):
-                return [Misread(error, error.relation or 0)]
+                return [_misread(error)]
             case Assumption(premises, before):
                 return [Assumed() if is_satisfiable(premises) else _no_point(premises, before, 0)]
             case Naming():
@@ -31,7 +31,11 @@ def judge(task: Task) -> list[Outcome]:
             case Run():
                 return list(_run(task))
     except Unreadable as error:
-        return [Misread(error, error.relation or 0)]
+        return [_misread(error)]
+
+
+def _misread(error: Unreadable) -> Misread:
+    return Misread(error, error.relation or 0)
 
 
 def _no_point(premises: Premises, before: Premises, relation: int) -> NoPoint:
@@ -81,7 +85,7 @@ def _run(run: Run) -> Iterator[Outcome]:
 
 def _link(link: Question | Solvable | Refused) -> Outcome:
     if isinstance(link, Refused):
-        return Misread(link.error, link.error.relation or 0)
+        return _misread(link.error)
     relation = link.link.relation if isinstance(link, Question) else link.goal.link.relation
     try:
         if not is_satisfiable(link.premises):

@@ -159,7 +159,7 @@ class NoValue:
 @dataclass(frozen=True)
 class Misread:
     error: Unreadable
-    relation: int = 0
+    relation: int
 
 
 Outcome = (

@@ -23,7 +23,7 @@ from mlesite.proof.translate.world import World
 _MOST_FORKS = 5
 
 
-def prove(claim: Node, premises: Premises, is_refuted: Callable[[], object] = bool) -> tuple[Method, ...] | None:
+def prove(claim: Node, premises: Premises, is_refuted: Callable[[], bool] = lambda: False) -> tuple[Method, ...] | None:
     """How it is proved, if it is. Raises Undecided where a side has no usable value.
 
     A false link can keep the case analysis busy for long, so `is_refuted` is asked before that begins.
@@ -32,15 +32,14 @@ def prove(claim: Node, premises: Premises, is_refuted: Callable[[], object] = bo
     return None if methods is None else tuple(dict.fromkeys(methods))
 
 
-def _in_each_case(claim: Node, world: World, is_refuted: Callable[[], object], forks: int) -> list[Method] | None:
+def _in_each_case(claim: Node, world: World, is_refuted: Callable[[], bool], forks: int) -> list[Method] | None:
     try:
         return _proved(claim, Translator(world), is_refuted)
     except Fork as fork:
         divider, chance = fork.value, world.premises.chance
     # What is random takes both signs at once, and what the checker made means nothing out here.
-    symbols = (
-        divider.xreplace(dict.fromkeys(divider.atoms(Opaque), 1)).free_symbols if not divider.is_Atom else {divider}
-    )
+    opaque_parts = dict.fromkeys(divider.atoms(Opaque), 1)
+    symbols = {divider} if divider.is_Atom else divider.xreplace(opaque_parts).free_symbols
     if not forks or (chance.in_use and sources_in(divider, chance)) or any(map(is_own, symbols)):
         raise Undecided(Obstacle.CASES)
     methods = [Method.CASES]
@@ -52,24 +51,18 @@ def _in_each_case(claim: Node, world: World, is_refuted: Callable[[], object], f
     return methods
 
 
-def _proved(claim: Node, translator: Translator, is_refuted: Callable[[], object]) -> list[Method] | None:
+def _proved(claim: Node, translator: Translator, is_refuted: Callable[[], bool]) -> list[Method] | None:
     condition = translator.condition(claim)
     learn_of_extremes(translator)
-    is_plain = translator.region.plainly_proves(condition)
-    if not is_plain and is_refuted():
-        return None
-    if not is_plain and isinstance(condition, Fact) and condition.signs == ZERO:
-        condition = replace(condition, value=as_one_sum(condition.value, translator.region))
-    if is_plain or translator.region.proves(condition):
+    if translator.region.plainly_proves(condition):
         return [*translator.methods, _last_method(claim, condition)]
-    premises = translator.world.premises
-    if isinstance(claim, Link) and claim.sign in MIRRORED and tree.INFINITIES.keys().isdisjoint(claim.parts):
-        for name in sorted(claim.free):
-            with suppress(Undecided, Unreadable):
-                is_plain_letter = not premises.defines(name) and not premises.chance.in_use
-                if is_plain_letter and _least_gap_suffices(claim, name, translator.apart()):
-                    return [*translator.methods, Method.CLOSEST]
-    return None
+    if is_refuted():
+        return None
+    if isinstance(condition, Fact) and condition.signs == ZERO:
+        condition = replace(condition, value=as_one_sum(condition.value, translator.region))
+    if translator.region.proves(condition):
+        return [*translator.methods, _last_method(claim, condition)]
+    return [*translator.methods, Method.CLOSEST] if _holds_where_closest(claim, translator) else None
 
 
 def _last_method(claim: Node, condition: Condition) -> Method:
@@ -81,10 +74,23 @@ def _last_method(claim: Node, condition: Condition) -> Method:
     return Method.INTERVALS if all(value.is_number for value in values) else Method.SIGNS
 
 
+def _holds_where_closest(claim: Node, translator: Translator) -> bool:
+    premises = translator.premises
+    if not isinstance(claim, Link) or claim.sign not in MIRRORED:
+        return False
+    if premises.chance.in_use or tree.INFINITIES.keys() & claim.parts:
+        return False
+    for name in sorted(claim.free):
+        with suppress(Undecided, Unreadable):
+            if not premises.defines(name) and _least_gap_suffices(claim, name, translator.apart()):
+                return True
+    return False
+
+
 def _least_gap_suffices(link: Link, name: str, translator: Translator) -> bool:
     """An inequality holds everywhere if it holds where the larger side leads by least."""
     gap = tree.minus(link.left, link.right) if link.sign in ">≥" else tree.minus(link.right, link.left)
-    value, (lower, upper) = translator.value(Name(name)), range_of(name, translator.world.premises)
+    value, (lower, upper) = translator.value(Name(name)), range_of(name, translator.premises)
     for shape in ("[]", "()", "[)", "(]"):
         if (shape[0], lower) == ("[", tree.MINUS_INFINITY) or (shape[1], upper) == ("]", tree.INFINITY):
             continue

@@ -11,13 +11,14 @@ from mlesite.notation.premises import Given, Premises
 from mlesite.notation.tasks import Goal, Question
 from mlesite.notation.tree import Link, Name, Node
 from mlesite.proof.assuming import scope_of, world_of
-from mlesite.proof.calculus.continuity import continuity
-from mlesite.proof.calculus.roots import crossings, narrowed
+from mlesite.proof.calculus.continuity import is_continuous
+from mlesite.proof.calculus.roots import bisected, crossings
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.proving import range_of
-from mlesite.proof.signs.facts import POSITIVE, ZERO, Fact, all_of, negate
+from mlesite.proof.signs.facts import POSITIVE, ZERO, Condition, Fact, all_of, negate
 from mlesite.proof.signs.polynomials import candidate_roots
+from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.scope import TOP
@@ -30,15 +31,12 @@ def _apart_from(unknown: str, premises: Premises) -> tuple[list[Given], Premises
     return own, premises.without(*own)
 
 
-def _difference(link: Link, translator: Translator) -> Expr:
-    return translator.value(link.left) - translator.value(link.right)
-
-
 @lru_cache(maxsize=256)
 def solution_of(goal: Goal, premises: Premises) -> Expr | None:
     """A formula for the unknown that meets the equation and its own givens, whatever the other letters are."""
     full = Translator(world_of(premises))
-    difference, unknown = _difference(goal.link, full), full.value(Name(goal.unknown))
+    difference = full.value(goal.link.left) - full.value(goal.link.right)
+    unknown = full.value(Name(goal.unknown))
     if full.region.proves(Fact(difference, ZERO)):
         return unknown
     if not unknown.is_Symbol or premises.defines(goal.unknown):
@@ -50,14 +48,14 @@ def solution_of(goal: Goal, premises: Premises) -> Expr | None:
         with suppress(Undecided):
             resum(translator, root, TOP)
             needs = [*((given.met, scope_of(given)) for given in own), (goal.link, TOP)]
-            is_real = all(map(translator.region.proves, continuity(root)))
-            if is_real and all(translator.proves(translator.condition(need, scope), TOP) for need, scope in needs):
+            is_real = is_continuous(root, translator.region)
+            if is_real and all(translator.proves(translator.condition(need, scope)) for need, scope in needs):
                 return root
     return None
 
 
 @lru_cache(maxsize=256)
-def stretches_with_roots(goal: Goal, premises: Premises) -> tuple[Expr, Symbol, list[tuple[Span, int]]]:
+def _stretches_with_roots(goal: Goal, premises: Premises) -> tuple[Expr, Symbol, list[tuple[Span, int]]]:
     """For an equation that no formula solves. The givens must leave the unknown exactly one interval."""
     own, others = _apart_from(goal.unknown, premises)
     interval = tree.Interval(*range_of(goal.unknown, premises))
@@ -66,17 +64,11 @@ def stretches_with_roots(goal: Goal, premises: Premises) -> tuple[Expr, Symbol, 
     translator, symbol = Translator(world_of(others)), TOP.new_symbol(goal.unknown)
     domain = span_of(translator, interval, TOP)
     inside = TOP.vary(goal.unknown, symbol).knowing(symbol, domain.holds(symbol), moving=True)
-    is_allowed = all(
-        not given.index and translator.proves(translator.condition(given.met, inside), inside) for given in own
-    )
-    full = Translator(world_of(premises))
-    if not is_allowed or not full.proves(
-        full.condition(Link(Name(goal.unknown), "∈", replace(interval, shape="[]"))), TOP
-    ):
+    is_all_allowed = all(not given.index and translator.shows(given.met, inside) for given in own)
+    nothing_else_is = Link(Name(goal.unknown), "∈", replace(interval, shape="[]"))
+    if not is_all_allowed or not Translator(world_of(premises)).shows(nothing_else_is):
         raise Undecided(Obstacle.NO_TREND)
-    if not (domain.upper - domain.lower).is_infinite and not translator.proves(
-        Fact(domain.upper - domain.lower, POSITIVE), TOP
-    ):
+    if not domain.length.is_infinite and not translator.proves(Fact(domain.length, POSITIVE)):
         raise Undecided(Obstacle.NO_TREND)
     value = translator.value(tree.minus(goal.link.left, goal.link.right), inside)
     return value, symbol, crossings(value, symbol, domain, translator.region)
@@ -86,18 +78,17 @@ def has_a_solution(goal: Goal, premises: Premises) -> bool:
     if solution_of(goal, premises) is not None:
         return True
     with suppress(Undecided):
-        return bool(stretches_with_roots(goal, premises)[2])
+        return bool(_stretches_with_roots(goal, premises)[2])
     return False
 
 
 def roots_of(goal: Goal, premises: Premises) -> list[Span]:
     """Each solution between two numbers that agree to 14 digits."""
-    value, symbol, stretches = stretches_with_roots(goal, premises)
-    if value.free_symbols != {symbol} or any(
-        end.free_symbols for span, _ in stretches for end in (span.lower, span.upper)
-    ):
+    value, symbol, stretches = _stretches_with_roots(goal, premises)
+    ends = [end for span, _ in stretches for end in (span.lower, span.upper)]
+    if value.free_symbols != {symbol} or any(end.free_symbols for end in ends):
         raise Undecided(Obstacle.NO_TREND)
-    return [narrowed(value, symbol, stretch, first) for stretch, first in stretches]
+    return [bisected(value, symbol, stretch, first) for stretch, first in stretches]
 
 
 def holds_over(claim: Node, unknown: str, root: Span, premises: Premises) -> bool | None:
@@ -112,15 +103,19 @@ def holds_over(claim: Node, unknown: str, root: Span, premises: Premises) -> boo
 
 def follows(question: Question, goal: Goal) -> bool:
     """Whether every solution of the equation meets the link."""
-    translator = Translator(world_of(question.premises))
-    equation, claim = translator.condition(goal.link), translator.condition(question.comparison.holds)
-    return not translator.region.may_allow(all_of(equation, negate(claim)))
+    region, equation, claim = _as_conditions(question, goal)
+    return not region.may_allow(all_of(equation, negate(claim)))
 
 
 def adds_no_solution(question: Question, goal: Goal) -> bool:
+    region, equation, claim = _as_conditions(question, goal)
+    return not region.may_allow(all_of(claim, negate(equation)))
+
+
+def _as_conditions(question: Question, goal: Goal) -> tuple[Region, Condition, Condition]:
     translator = Translator(world_of(question.premises))
     equation, claim = translator.condition(goal.link), translator.condition(question.comparison.holds)
-    return not translator.region.may_allow(all_of(claim, negate(equation)))
+    return translator.region, equation, claim
 
 
 def both_sides_vanish(link: Link, equation: Node, premises: Premises) -> bool:

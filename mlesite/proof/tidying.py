@@ -8,13 +8,13 @@ from sympy import Expr
 from mlesite.notation.tree import Extremum, Name, Node
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
-from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.continuity import is_continuous
 from mlesite.proof.failures import Undecided
 from mlesite.proof.signs.algebra import factors, multiply_out
 from mlesite.proof.signs.facts import NONPOSITIVE, ZERO, Fact
-from mlesite.proof.signs.polynomials import coefficients
+from mlesite.proof.signs.polynomials import as_line
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import Total, variable
+from mlesite.proof.signs.symbols import Total, in_order, variable
 from mlesite.proof.translate.translation import Translation
 from mlesite.proof.trees import tree_of
 
@@ -25,21 +25,21 @@ def tidied(value: Expr, translation: Translation, avoiding: frozenset[str] = fro
     if value.is_number:
         return tree_of(value)
     normal = region.normal(value)
-    meanings: dict[Expr, Expr] = {}
-    named = _in_own_names(normal, translation, avoiding, meanings)
+    named, meanings = _in_own_names(normal, translation, avoiding)
     forms = [form for each in dict.fromkeys((named, normal)) for form in _forms(each, region)]
     if any(not power.exp.is_Integer for power in named.atoms(sympy.Pow)):
         forms.append(sympy.Pow(_oriented(named**2, region), sympy.S.Half, evaluate=False))
     for form in sorted(forms, key=lambda each: len(plain(tree_of(each)))):
         meant = form.xreplace(meanings).doit()
-        if all(map(region.proves, continuity(meant))) and region.proves(Fact(meant - value, ZERO)):
+        if is_continuous(meant, region) and region.proves(Fact(meant - value, ZERO)):
             return tree_of(form)
     return tree_of(value)
 
 
-def _in_own_names(value: Expr, translation: Translation, avoiding: frozenset[str], meanings: dict[Expr, Expr]) -> Expr:
-    """Each defined symbol that is linear in a sum can stand in for that sum."""
-    premises = translation.world.premises
+def _in_own_names(value: Expr, translation: Translation, avoiding: frozenset[str]) -> tuple[Expr, dict[Expr, Expr]]:
+    """Each defined symbol that is linear in a sum can stand in for that sum. With the meanings of those that do."""
+    premises = translation.premises
+    meanings: dict[Expr, Expr] = {}
     for definition in reversed(premises.definitions):
         name = definition.head.letter
         if not premises.defines(name) or premises.names_of(Name(name)) & avoiding or not value.has(Total):
@@ -48,16 +48,19 @@ def _in_own_names(value: Expr, translation: Translation, avoiding: frozenset[str
             continue
         with suppress(Undecided, Unreadable):
             meaning = multiply_out(translation.apart().value(Name(name)))
-            for total in sorted(meaning.atoms(Total) & value.atoms(Total), key=sympy.default_sort_key):
-                line = coefficients(meaning, total)
-                if line and max(line) == 1:
+            for total in in_order(meaning.atoms(Total) & value.atoms(Total)):
+                if line := as_line(meaning, total):
+                    slope, offset = line
                     meanings[variable(name)] = meaning
-                    value = value.xreplace({total: (variable(name) - line.get(0, 0)) / line[1]})
-                    value = value.replace(
-                        lambda part: part.is_Pow and part.base.is_Add, lambda part: multiply_out(part.base) ** part.exp
-                    )
+                    value = _with_plain_bases(value.xreplace({total: (variable(name) - offset) / slope}))
                     break
-    return value
+    return value, meanings
+
+
+def _with_plain_bases(value: Expr) -> Expr:
+    return value.replace(
+        lambda part: part.is_Pow and part.base.is_Add, lambda part: multiply_out(part.base) ** part.exp
+    )
 
 
 def _forms(value: Expr, region: Region) -> list[Expr]:

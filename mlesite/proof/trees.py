@@ -16,7 +16,7 @@ from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.outcomes import Value
 from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total, is_own
 
-LONGEST_EXACT = 10**12
+_LONGEST_EXACT = 10**12
 _FUNCTIONS = {
     sympy.log: "log",
     sympy.sin: "sin",
@@ -56,7 +56,7 @@ def _tree(value: Expr, index: str) -> Node:
     if isinstance(value, Element):
         return tree.Element(value.family, tuple(_tree(each, index) for each in value.indices))
     if isinstance(value, sympy.erf):
-        return tree.Add((tree.Mul((tree.TWO, _cdf(value, index))), tree.Neg(tree.ONE)))
+        return tree.minus(tree.Mul((tree.TWO, _cdf(value, index))), tree.ONE)
     if isinstance(value, sympy.erfinv):
         return tree.Div(tree.Apply("normal quantile", (_tree((value.args[0] + 1) / 2, index),)), tree.Root(tree.TWO))
     if not (value.is_Pow or value.func in (*_FUNCTIONS, sympy.exp, sympy.factorial, Total, Mean)):
@@ -97,7 +97,7 @@ def _product(value: Expr, index: str) -> Node:
 
 
 def is_short(value: Expr) -> bool:
-    return all(max(abs(number.p), number.q) < LONGEST_EXACT for number in value.atoms(sympy.Rational))
+    return all(max(abs(number.p), number.q) < _LONGEST_EXACT for number in value.atoms(sympy.Rational))
 
 
 def rounded(number: Expr, digits: int = 8) -> Value:

@@ -6,9 +6,14 @@ import sympy
 from sympy import Expr
 
 from mlesite.proof.signs.facts import FALSE, NONNEGATIVE, NONZERO, POSITIVE, Condition, Fact, all_of, any_of
+from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import Opaque
 
 _EVERYWHERE = (sympy.Add, sympy.Mul, sympy.exp, sympy.sin, sympy.cos, sympy.erf, sympy.atan, sympy.Abs)
+
+
+def is_continuous(value: Expr, region: Region) -> bool:
+    return all(map(region.proves, continuity(value)))
 
 
 def continuity(value: Expr) -> Iterator[Condition]:

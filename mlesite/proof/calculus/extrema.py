@@ -12,14 +12,14 @@ from typing import Literal
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.continuity import is_continuous
 from mlesite.proof.calculus.slopes import Cutting, differentiate, stretches
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import sum_of
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, all_of
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import INDEX, Area, Mean, Total
+from mlesite.proof.signs.symbols import INDEX, Area, Mean, Total, hides
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Summit:
 @lru_cache(maxsize=256)
 def maximise(objective: Expr, variable: Symbol, domain: Span, region: Region) -> tuple[Summit, ...]:
     """The objective must be smooth inside the domain and continuous at a closed end."""
-    if any(part.has(variable) for part in objective.atoms(Area, Mean)):
+    if hides(objective, variable, kinds=(Area, Mean)):
         raise Undecided(Obstacle.UNDER_AN_INTEGRAL)
     inside = region & domain.inside.holds(variable)
     positive = not objective.is_Add and inside.proves(Fact(objective, POSITIVE))
@@ -72,6 +72,6 @@ def common_value(cases: list[tuple[Condition, Expr]], region: Region) -> Expr | 
     """One formula that gives the value of every case."""
     for candidate in dict.fromkeys(value for _, value in cases):
         agrees = ((region & when).proves(Fact(candidate - value, ZERO)) for when, value in cases)
-        if all(map(region.proves, continuity(candidate))) and all(agrees):
+        if is_continuous(candidate, region) and all(agrees):
             return candidate
     return None

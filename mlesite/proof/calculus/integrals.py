@@ -4,7 +4,7 @@ import sympy
 from sympy import Expr, S, Symbol
 from sympy.polys.polyerrors import BasePolynomialError
 
-from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.continuity import is_continuous
 from mlesite.proof.calculus.limits import value_towards
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Obstacle, Undecided
@@ -12,12 +12,12 @@ from mlesite.proof.signs.algebra import multiply_out
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, ZERO, Fact
 from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import ALONG, Area, Opaque, Unspecified
+from mlesite.proof.signs.symbols import ALONG, Area, Opaque, Unspecified, hides, in_order
 
 
 def integral_of(integrand: Expr, variable: Symbol, span: Span, outside: Region, inside: Region) -> Expr:
     """The integrand is known to be continuous in `inside`, which is the open interval."""
-    if any(part.has(variable) for part in integrand.atoms(Opaque)):
+    if hides(integrand, variable):
         return _by_linearity(integrand, variable, span, outside, inside)
     if powers := coefficients(multiply_out(integrand), variable):
         primitive = sympy.Add(*(part * variable ** (power + 1) / (power + 1) for power, part in powers.items()))
@@ -52,7 +52,7 @@ def _antiderivative(integrand: Expr, variable: Symbol, inside: Region) -> Expr:
     powers = (each for each in integrand.atoms(sympy.Pow) if not each.exp.is_number and not each.exp.has(variable))
     if len({each.base for each in powers if each.base.has(variable) and each.base.is_polynomial(variable)}) > 1:
         raise Undecided(Obstacle.NO_ANTIDERIVATIVE)  # x^a (1 − x)^b has none, and SymPy searches for minutes
-    parts = sorted(integrand.atoms(Opaque) | integrand.free_symbols - {variable}, key=sympy.default_sort_key)
+    parts = in_order(integrand.atoms(Opaque) | integrand.free_symbols - {variable})
     known = {POSITIVE: {"positive": True}, NEGATIVE: {"negative": True}}
     signed = {p: Symbol(f"p#{n}", real=True, **known.get(inside.signs(p), {})) for n, p in enumerate(parts)}
     merged = sympy.powsimp(integrand.xreplace(signed), combine="exp")
@@ -65,6 +65,6 @@ def _antiderivative(integrand: Expr, variable: Symbol, inside: Region) -> Expr:
     found = found.replace(
         sympy.log, lambda x: sympy.log(-x if not x.has(sympy.I) and inside.signs(x) == NEGATIVE else x)
     )
-    if all(map(inside.proves, continuity(found))) and inside.proves(Fact(found.diff(variable) - integrand, ZERO)):
+    if is_continuous(found, inside) and inside.proves(Fact(found.diff(variable) - integrand, ZERO)):
         return found
     raise Undecided(Obstacle.NO_ANTIDERIVATIVE)

@@ -10,7 +10,7 @@ from mlesite.proof.signs.algebra import factors, multiply_out
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE
 from mlesite.proof.signs.polynomials import coefficients
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import Opaque
+from mlesite.proof.signs.symbols import hides
 
 
 @dataclass
@@ -25,10 +25,9 @@ class _Kernel:
 
 
 def standard_integral(integrand: Expr, x: Symbol, span: Span, region: Region) -> Expr | None:
-    formula = {(0, 1): _beta, (0, S.Infinity): _gamma, (-S.Infinity, S.Infinity): _gaussian}.get(
-        (span.lower, span.upper)
-    )
-    if formula is None or integrand.is_polynomial(x) or any(part.has(x) for part in integrand.atoms(Opaque)):
+    formulas = {(0, 1): _beta, (0, S.Infinity): _gamma, (-S.Infinity, S.Infinity): _gaussian}
+    formula = formulas.get((span.lower, span.upper))
+    if formula is None or integrand.is_polynomial(x) or hides(integrand, x):
         return None
     for terms in ([integrand], Add.make_args(multiply_out(integrand))):
         values = [formula(kernel, x, region) if (kernel := _kernel(term, x)) else None for term in terms]
@@ -87,9 +86,8 @@ def _gamma(kernel: _Kernel, x: Symbol, region: Region) -> Expr | None:
     shapes = [((kernel.left + power + 1) / order, each) for power, each in _monomials(kernel.polynomial, x).items()]
     if not shapes or any(region.signs(shape) != POSITIVE for shape, _ in shapes):
         return None
-    return (
-        kernel.constant * Add(*(each * sympy.gamma(shape) / (-scale) ** shape for shape, each in shapes)) / abs(order)
-    )
+    gammas = (each * sympy.gamma(shape) / (-scale) ** shape for shape, each in shapes)
+    return kernel.constant * Add(*gammas) / abs(order)
 
 
 def _gaussian(kernel: _Kernel, x: Symbol, region: Region) -> Expr | None:

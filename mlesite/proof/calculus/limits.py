@@ -6,21 +6,22 @@ from functools import cmp_to_key
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
-from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.continuity import is_continuous
 from mlesite.proof.failures import Obstacle, Undecided
-from mlesite.proof.signs.algebra import factors, is_zero, multiply_out
+from mlesite.proof.signs.algebra import factored, is_zero, multiply_out
 from mlesite.proof.signs.facts import NONZERO, POSITIVE, ZERO, Fact
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import Opaque
 
 _LARGE = Symbol("large#", positive=True)
 _EFFORT = 8  # how many cancellations may stand inside one another
+_SLOW_SCALES = {sympy.log(_LARGE): 1, sympy.log(sympy.log(_LARGE)): 2, S.One: 3}  # all slower than any power
 _AT_INFINITY = {sympy.erf: S.One, sympy.atan: sympy.pi / 2}
 
 
 def value_towards(value: Expr, variable: Symbol, end: Expr, side: int, region: Region) -> Expr:
     """The limit from above (side 1) or below (side -1). The value must be defined on that side, near the end."""
-    if not end.is_infinite and all(map((region & Fact(variable - end, ZERO)).proves, continuity(value))):
+    if not end.is_infinite and is_continuous(value, region & Fact(variable - end, ZERO)):
         return value.xreplace({variable: end})
     near = -side * _LARGE if end.is_infinite else end + side / _LARGE
     return limit_of(value.xreplace({variable: near}), _LARGE, region)
@@ -77,17 +78,17 @@ class _Analysis:
         for term in Add.make_args(multiply_out(exponent)):
             multiple, scale = term.as_independent(_LARGE, as_Add=False)
             multiples[scale] = multiples.get(scale, S.Zero) + multiple
-        signs = (self.sign(multiples[scale]) for scale in sorted(multiples, key=cmp_to_key(self.slower)))
+        signs = (self.sign(multiples[scale]) for scale in sorted(multiples, key=cmp_to_key(self.compare_scales)))
         return next(filter(None, signs), 0)
 
-    def faster(self, first: Expr, second: Expr) -> int:
+    def compare_exponents(self, first: Expr, second: Expr) -> int:
         return self.trend(first - second)
 
-    def slower(self, first: Expr, second: Expr) -> int:
-        ranks = [[sympy.log(_LARGE), sympy.log(sympy.log(_LARGE)), S.One].count(each) for each in (first, second)]
-        if ranks == [0, 0]:
-            return self.definite(second.as_base_exp()[1] - first.as_base_exp()[1])
-        return ranks[0] - ranks[1] or (-1 if first == sympy.log(_LARGE) else 1)
+    def compare_scales(self, first: Expr, second: Expr) -> int:
+        """The faster comes first."""
+        if first in _SLOW_SCALES or second in _SLOW_SCALES:
+            return _SLOW_SCALES.get(first, 0) - _SLOW_SCALES.get(second, 0)
+        return self.definite(second.as_base_exp()[1] - first.as_base_exp()[1])
 
     def growth(self, value: Expr, effort: int) -> _Growth:
         if not value.has(_LARGE):
@@ -115,13 +116,13 @@ class _Analysis:
 
     def sum(self, value: Expr, effort: int) -> _Growth:
         parts = [self.growth(part, effort) for part in value.args]
-        top = max((part.exponent for part in parts), key=cmp_to_key(self.faster))
+        top = max((part.exponent for part in parts), key=cmp_to_key(self.compare_exponents))
         coefficient = Add(*(part.coefficient for part in parts if self.trend(part.exponent - top) == 0))
         if coefficient.has(_LARGE) or not self.region.proves(Fact(coefficient, ZERO)):
             return _Growth(coefficient, top)
         if is_zero(value):
             return _Growth(S.Zero)
-        product = Mul(*(base**power for base, power in factors(value)))
+        product = factored(value)
         if product.is_Mul and sum(part.has(_LARGE) for part in product.args) > 1:
             return self.growth(product, effort - 1)
         rest = self.vanishing(multiply_out(value * sympy.exp(-top)), effort)
@@ -173,6 +174,6 @@ class _Analysis:
         if inside.is_infinite and value.func in _AT_INFINITY:
             return _Growth(sympy.sign(inside) * _AT_INFINITY[value.func])
         there = value.func(inside) if len(value.args) == 1 and not inside.is_infinite else S.NaN
-        if not all(map(self.region.proves, continuity(there))):
+        if not is_continuous(there, self.region):
             raise Undecided(Obstacle.NO_LIMIT)
         return self.vanishing(value, effort) if there == 0 else _Growth(there)

@@ -27,9 +27,8 @@ def crossings(value: Expr, x: Symbol, domain: Span, region: Region) -> list[tupl
         stretch = Span(lower, upper)
         if (region & stretch.holds(x)).signs(slope) not in (POSITIVE, NEGATIVE):
             raise Undecided(Obstacle.NO_TREND)
-        first, last = (
-            _sign(value_towards(value, x, end, side, region), region) for end, side in ((lower, 1), (upper, -1))
-        )
+        first = _sign(value_towards(value, x, lower, 1, region), region)
+        last = _sign(value_towards(value, x, upper, -1, region), region)
         if first != last:
             found.append((stretch, first))
     return found
@@ -42,8 +41,8 @@ def _sign(value: Expr, region: Region) -> int:
     return min(signs)
 
 
-def narrowed(value: Expr, x: Symbol, stretch: Span, first: int) -> Span:
-    """Round the root in a stretch between numbers, by halving."""
+def bisected(value: Expr, x: Symbol, stretch: Span, first: int) -> Span:
+    """A tiny span round the one root in a stretch between numbers."""
     lower, upper = stretch.lower, stretch.upper
     for _ in range(_HALVINGS * 4):
         if not (upper - lower).is_infinite and (upper - lower).evalf() < abs(upper).evalf() * 2.0**-_HALVINGS:

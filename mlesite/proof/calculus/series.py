@@ -8,12 +8,13 @@ from sympy import Add, Expr, Mul, S, Symbol
 
 from mlesite.proof.signs.algebra import multiply_out
 from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, Fact
-from mlesite.proof.signs.polynomials import coefficients
+from mlesite.proof.signs.polynomials import as_line
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import Opaque
+from mlesite.proof.signs.symbols import hides
 
 _K = Symbol("k#", integer=True)  # counts from where the standard series starts
 _MOST_MISSING = 50  # terms that a sum may lack at either end
+_TIMES_RISING, _OVER_RISING, _OVER_FALLING = (1, 1), (1, -1), (-1, -1)  # (k + a)!, 1/(k + a)! and 1/(a − k)!
 
 
 @dataclass
@@ -26,7 +27,7 @@ class _Term:
 
 def standard_series(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr | None:
     """The term is known to be defined over the range, whose length is not negative."""
-    if lower.is_infinite or any(part.has(index) for part in term.atoms(Opaque)):
+    if lower.is_infinite or hides(term, index):
         return None
     for terms in ([term], Add.make_args(sympy.expand_mul(term, deep=False))):
         values = [_one_series(each, index, lower, upper, region) for each in terms]
@@ -36,18 +37,21 @@ def standard_series(term: Expr, index: Symbol, lower: Expr, upper: Expr, region:
 
 
 def _one_series(value: Expr, index: Symbol, lower: Expr, upper: Expr, region: Region) -> Expr | None:
+    """The whole standard series, less the few terms that this one lacks at either end."""
     from_zero = _term(value.xreplace({index: _K + lower}))
-    missing = from_zero.factorials.get((1, -1), S.Zero) if from_zero else S.NaN  # as 1/k! starts at k = 0
+    if from_zero is None:
+        return None
+    missing = from_zero.factorials.get(_OVER_RISING, S.Zero)  # as 1/k! starts at k = 0
     if not (missing.is_Integer and 0 <= missing <= _MOST_MISSING):
         return None
     term, last = _term(value.xreplace({index: _K + lower - missing})), upper - lower + missing
-    size = term.factorials.get((-1, -1)) if term else None
-    ratios = _ratios(term, size, region) if term else None
-    if term is None or ratios is None:
+    if term is None:
+        return None
+    size = term.factorials.get(_OVER_FALLING)
+    if (ratios := _ratios(term, size, region)) is None:
         return None
     constant, x, y = ratios
-    whole = _whole_series(term, x, y, last, region)
-    if whole is None:
+    if (whole := _whole_series(term, x, y, last, region)) is None:
         return None
     absent = [*range(missing), *([size - step for step in range(size - last)] if size is not None else [])]
     return constant * (whole - Add(*(_value_at(term, x, y, S(k)) for k in absent)))
@@ -57,20 +61,19 @@ def _term(value: Expr) -> _Term | None:
     term = _Term()
     for factor in Mul.make_args(value):
         base, power = factor.as_base_exp()
-        line = coefficients(
-            multiply_out(base.args[0] if isinstance(base, sympy.factorial) and base.has(_K) else power), _K
-        )
-        is_linear = line is not None and max(line) == 1
+        is_factorial = isinstance(base, sympy.factorial) and base.has(_K)
+        line = as_line(multiply_out(base.args[0] if is_factorial else power), _K)
         if not factor.has(_K):
             term.constant *= factor
         elif factor.is_polynomial(_K):
             term.polynomial *= factor
-        elif line and is_linear and not base.has(_K):
-            term.powers.append((base, line[1], line.get(0, S.Zero)))
-        elif line and is_linear and isinstance(base, sympy.factorial) and {line[1], power} <= {1, -1}:
-            if (int(line[1]), int(power)) in term.factorials:
+        elif line and not base.has(_K):
+            term.powers.append((base, *line))
+        elif line and is_factorial and {line[0], power} <= {1, -1}:
+            shape = (int(line[0]), int(power))
+            if shape in term.factorials:
                 return None
-            term.factorials[int(line[1]), int(power)] = line.get(0, S.Zero)
+            term.factorials[shape] = line[1]
         else:
             return None
     return term
@@ -96,8 +99,8 @@ def _ratios(term: _Term, size: Expr | None, region: Region) -> tuple[Expr, Expr,
 def _whole_series(term: _Term, x: Expr, y: Expr, last: Expr, region: Region) -> Expr | None:
     falling = list(enumerate(_by_falling_powers(term.polynomial)))
     shapes = set(term.factorials)
-    if shapes == {(1, -1), (-1, -1)}:
-        size, both = term.factorials[-1, -1], multiply_out(x + y)
+    if shapes == {_OVER_RISING, _OVER_FALLING}:
+        size, both = term.factorials[_OVER_FALLING], multiply_out(x + y)
         is_nearly_whole = (size - last).is_Integer and 0 <= size - last <= _MOST_MISSING
         if not is_nearly_whole or not region.proves(Fact(size, NONNEGATIVE)):
             return None
@@ -109,17 +112,17 @@ def _whole_series(term: _Term, x: Expr, y: Expr, last: Expr, region: Region) -> 
         if shapes or not region.proves(Fact(1 - x, NONZERO)):
             return None
         beyond = term.polynomial.xreplace({_K: _K + last + 1})
-        return _geometric(term.polynomial, x, S.Zero) - x ** (last + 1) * _geometric(beyond, x, S.Zero)
-    if shapes == {(1, -1)}:
+        return _geometric(term.polynomial, x) - x ** (last + 1) * _geometric(beyond, x)
+    if shapes == {_OVER_RISING}:
         return Add(*(each * x**k for k, each in falling)) * sympy.exp(x)
     converges = region.proves(Fact(1 - x, POSITIVE)) and region.proves(Fact(1 + x, POSITIVE))
-    order = term.factorials.get((1, 1), S.Zero)
-    if shapes in (set(), {(1, 1), (1, -1)}) and converges and region.proves(Fact(order + 1, POSITIVE)):
+    order = term.factorials.get(_TIMES_RISING, S.Zero)
+    if shapes in (set(), {_TIMES_RISING, _OVER_RISING}) and converges and region.proves(Fact(order + 1, POSITIVE)):
         return _geometric(term.polynomial, x, order)
     return None
 
 
-def _geometric(polynomial: Expr, x: Expr, order: Expr) -> Expr:
+def _geometric(polynomial: Expr, x: Expr, order: Expr = S.Zero) -> Expr:
     """Σ p(k)·x^k·(k + order)!/k!"""
     falling = enumerate(_by_falling_powers(polynomial))
     return Add(*(each * x**k * sympy.factorial(order + k) / (1 - x) ** (order + k + 1) for k, each in falling))
@@ -135,4 +138,6 @@ def _by_falling_powers(polynomial: Expr) -> Iterator[Expr]:
 
 def _value_at(term: _Term, x: Expr, y: Expr, k: Expr) -> Expr:
     factorials = (sympy.factorial(sign * k + offset) ** power for (sign, power), offset in term.factorials.items())
-    return term.polynomial.xreplace({_K: k}) * x**k * y ** (term.factorials.get((-1, -1), k) - k) * Mul(*factorials)
+    return (
+        term.polynomial.xreplace({_K: k}) * x**k * y ** (term.factorials.get(_OVER_FALLING, k) - k) * Mul(*factorials)
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.proof.calculus.continuity import continuity
+from mlesite.proof.calculus.continuity import is_continuous
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.signs.algebra import factors
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, Fact, all_of
@@ -41,7 +41,7 @@ def _cut_at_roots(case: Cutting, factor: Expr, variable: Symbol, region: Region)
     degree = max(powers, default=None)
     if degree is None or degree > 2:
         roots = candidate_roots(factor, variable)
-        real = [root for root in roots if all(map((region & all_of(*when)).proves, continuity(root)))]
+        real = [root for root in roots if is_continuous(root, region & all_of(*when))]
         yield from _cut(case, real, region)
         return
     a, b, c = (powers.get(power, S.Zero) for power in (2, 1, 0))
@@ -55,7 +55,7 @@ def _cut_at_roots(case: Cutting, factor: Expr, variable: Symbol, region: Region)
             yield from _cut((finer, cuts), polynomial_roots(powers), region)
         else:
             for finest, spread in _by_sign(finer, b**2 - 4 * a * c, region):
-                roots = polynomial_roots(powers) if spread > 0 else [] if spread else [-b / (2 * a)]
+                roots = polynomial_roots(powers) if spread > 0 else [-b / (2 * a)] if spread == 0 else []
                 yield from _cut((finest, cuts), roots, region)
 
 

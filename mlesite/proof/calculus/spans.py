@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Expr
 
-from mlesite.proof.signs.facts import POSITIVE, ZERO, Condition, Fact, all_of
+from mlesite.proof.signs.facts import NONNEGATIVE, POSITIVE, Condition, Fact, all_of
 
 
 @dataclass(frozen=True)
@@ -14,14 +14,17 @@ class Span:
     shape: str = "()"
 
     def holds(self, value: Expr) -> Condition:
-        gaps = zip((self.lower, self.upper), (1, -1), self.shape, strict=True)
-        return all_of(
-            *(
-                Fact(side * (value - end), POSITIVE | ZERO if bracket in "[]" else POSITIVE)
-                for end, side, bracket in gaps
-                if not end.is_infinite
-            )
-        )
+        ends = zip((self.lower, self.upper), (1, -1), self.shape, strict=True)
+        facts = [
+            Fact(side * (value - end), NONNEGATIVE if bracket in "[]" else POSITIVE)
+            for end, side, bracket in ends
+            if not end.is_infinite
+        ]
+        return all_of(*facts)
+
+    @property
+    def length(self) -> Expr:
+        return self.upper - self.lower
 
     @property
     def inside(self) -> "Span":

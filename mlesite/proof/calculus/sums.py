@@ -8,12 +8,12 @@ from sympy import Add, Expr, Mul, S, Symbol
 
 from mlesite.proof.calculus.series import standard_series
 from mlesite.proof.failures import Obstacle, Undecided
-from mlesite.proof.signs.algebra import factors, multiply_out
-from mlesite.proof.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Condition, Fact, Signs, all_of, any_of, times
+from mlesite.proof.signs.algebra import factored, multiply_out
+from mlesite.proof.signs.facts import NEGATIVE, NONZERO, POSITIVE, ZERO, Condition, Fact, Signs, all_of, any_of, times
 from mlesite.proof.signs.inspection import plain_signs
-from mlesite.proof.signs.polynomials import coefficients
+from mlesite.proof.signs.polynomials import as_line, coefficients
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import INDEX, Element, Total, variable
+from mlesite.proof.signs.symbols import INDEX, Element, Total, in_order, variable
 
 _MOST_SPLIT_OFF = 5
 
@@ -55,8 +55,8 @@ def _total(term: Expr, index: Symbol, lower: Expr, upper: Expr) -> Expr:
 def difference(total: Expr, other: Expr) -> Expr | None:
     """The few terms by which two sums of one term differ, if they do."""
     term, lower, upper = total.args
-    first, last = other.args[1] - lower, upper - other.args[2]
-    if term != other.args[0] or not all(gap.is_Integer and abs(gap) <= _MOST_SPLIT_OFF for gap in (first, last)):
+    first, last = other.lower - lower, upper - other.upper
+    if term != other.term or not all(gap.is_Integer and abs(gap) <= _MOST_SPLIT_OFF for gap in (first, last)):
         return None
 
     def between(start: Expr, count: Expr) -> Expr:
@@ -85,29 +85,30 @@ def product_of(term: Expr, index: Symbol, lower: Expr, upper: Expr, region: Regi
 
 def as_one_sum(value: Expr, region: Region) -> Expr:
     """The same value, with its sums gone if their terms add up to a constant, as p_i and 1 − p_i do."""
-    totals = sorted(value.atoms(Total), key=sympy.default_sort_key)
-    if len(totals) < 2 or len({total.args[1:] for total in totals}) > 1:
+    totals = in_order(value.atoms(Total))
+    if len(totals) < 2 or len({total.ends for total in totals}) > 1:
         return value
     rest, terms = multiply_out(value), S.Zero
     for total in totals:
-        line = coefficients(rest, total)
-        if not line or max(line) != 1 or line[1].has(INDEX):
+        line = as_line(rest, total)
+        if not line or line[0].has(INDEX):
             return value
-        rest, terms = line.get(0, S.Zero), terms + line[1] * total.args[0]
-    term = Mul(*(base**power for base, power in factors(region.normal(terms))))
-    _, lower, upper = totals[0].args
+        multiple, rest = line
+        terms += multiple * total.term
+    term = factored(region.normal(terms))
+    lower, upper = totals[0].ends
     return value if term.has(INDEX) else rest + (upper - lower + 1) * term
 
 
 def bounds(total: Expr, term: Expr, count: Expr, limits: set[Expr], region: Region) -> Iterator[Condition]:
     """If every term is above a limit, their total is above that many limits. Likewise below."""
-    for limit in sorted(limits, key=sympy.default_sort_key):
+    for limit in in_order(limits):
         signs = _signs(term - limit, region)
-        if signs and signs != ANY and signs != ANY - ZERO:
+        if signs and not signs >= NONZERO:
             filled = all_of(Fact(count, POSITIVE), Fact(total - count * limit, signs))
             yield any_of(filled, all_of(Fact(count, ZERO), Fact(total, ZERO)), Fact(count, NEGATIVE))
     if isinstance(total, Total):
-        yield any_of(Fact(count, ANY - ZERO), all_of(Fact(count, ZERO), Fact(total, ZERO)))
+        yield any_of(Fact(count, NONZERO), all_of(Fact(count, ZERO), Fact(total, ZERO)))
 
 
 def _signs(term: Expr, region: Region) -> Signs:
@@ -120,5 +121,5 @@ def _signs(term: Expr, region: Region) -> Signs:
 
 def limits_on(element: Expr, facts: Iterator[Fact]) -> set[Expr]:
     """The values that the givens compare an observation with."""
-    lines = (coefficients(multiply_out(fact.value), element) for fact in facts)
-    return {-line.get(0, S.Zero) / line[1] for line in lines if line and max(line) == 1 and line[1].is_Rational}
+    lines = (as_line(multiply_out(fact.value), element) for fact in facts)
+    return {-offset / slope for slope, offset in filter(None, lines) if slope.is_Rational}

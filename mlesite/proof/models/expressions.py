@@ -15,6 +15,7 @@ _OPERATORS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.log: "log", 
 class Writer:
     def __init__(self, leaves: Mapping[Expr, str]) -> None:
         self.leaves = {sympy.E: "e", sympy.pi: "pi", **leaves}
+        self.statistics: list[Expression] = []
 
     def write(self, value: Expr) -> Expression:
         if value in self.leaves or value.is_Rational:
@@ -24,3 +25,9 @@ class Writer:
         if value.func in _OPERATORS:
             return [_OPERATORS[value.func], *map(self.write, value.args)]
         raise Undecided(Obstacle.NOT_COMPUTABLE, tree_of(value))
+
+    def statistic(self, written: Expression) -> Expression:
+        """The leaf for something that is worked out once, and not at each point of a curve."""
+        if written not in self.statistics:
+            self.statistics.append(written)
+        return f"s{self.statistics.index(written)}"

@@ -21,7 +21,6 @@ class FigureWriter(Writer):
     def __init__(self) -> None:
         undefined = dict.fromkeys((NO_VALUE, sympy.nan, sympy.zoo, sympy.I), "nan")
         super().__init__(undefined | {sympy.oo: "inf", -sympy.oo: "-inf"})
-        self.statistics: list[Expression] = []
         self.collects = False  # until the sliders, which the statistics depend on, are written
 
     def write(self, value: Expr) -> Expression:
@@ -51,8 +50,5 @@ class FigureWriter(Writer):
         for limits in value.limits:
             written = [_GATHERERS[value.func], *map(self.write, limits), written]
         free = value.free_symbols - {NO_VALUE}
-        if not (self.collects and all(symbol.name.startswith("p") for symbol in free)):
-            return written
-        if written not in self.statistics:
-            self.statistics.append(written)
-        return f"s{self.statistics.index(written)}"
+        only_sliders = all(symbol.name.startswith("p") for symbol in free)
+        return self.statistic(written) if self.collects and only_sliders else written

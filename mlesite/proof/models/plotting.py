@@ -18,6 +18,7 @@ from mlesite.notation.tree import Node
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 from mlesite.proof.assuming import world_of
+from mlesite.proof.probability.sources import as_variable
 from mlesite.proof.signs import facts, symbols
 from mlesite.proof.translate.functions import MEANINGS
 from mlesite.proof.translate.maxima import summits_of
@@ -93,16 +94,10 @@ class Plotter:
             case tree.At(variable, body, value):
                 return self._varying(variable, self.value(value)).value(body)
             case tree.Derivative(variable, body):
-                near = sympy.Dummy(real=True)
-                slope = _differentiated(self._varying(variable, near).value(body), [near])
-                return slope.xreplace({near: self.value(tree.Name(variable))})
+                return self._derivative(variable, body)
             case tree.Slope(tree.Call(head, arguments), by):
-                points = {sympy.Dummy(real=True): self.value(argument) for argument in arguments}
-                nears = list(points)
-                return _differentiated(self._called(head, nears), [nears[place] for place in by]).xreplace(points)
-            case tree.Series() | tree.Integral() if not (
-                node.lower.has(tree.Infinity) or node.upper.has(tree.Infinity)
-            ):
+                return self._slope(head, arguments, by)
+            case tree.Series() | tree.Integral() if not any(end.has(tree.Infinity) for end in (node.lower, node.upper)):
                 return self._gathered(node)
         return self._by_proof(node)
 
@@ -150,6 +145,16 @@ class Plotter:
             return self._binding(name, value)
         return replace(self, letters={**self.letters, tree.Name(name): value})
 
+    def _derivative(self, name: str, body: Node) -> Expr:
+        near = sympy.Dummy(real=True)
+        slope = _differentiated(self._varying(name, near).value(body), [near])
+        return slope.xreplace({near: self.value(tree.Name(name))})
+
+    def _slope(self, head: tree.Head, arguments: tuple[Node, ...], by: tuple[int, ...]) -> Expr:
+        points = {sympy.Dummy(real=True): self.value(argument) for argument in arguments}
+        nears = list(points)
+        return _differentiated(self._called(head, nears), [nears[place] for place in by]).xreplace(points)
+
     def _cases(self, branches: tuple[tree.Branch, ...]) -> Expr:
         if not branches:
             return NO_VALUE
@@ -195,10 +200,7 @@ class Plotter:
         value = _proved(node, self.premises.without(*fixing).bearing_on(node))
         if value.has(symbols.Total):
             raise Unreadable("the observations have no values in this figure", "List them under data:.")
-        elements = {
-            element: self.value(tree.Element(element.family, tuple(tree.Number(str(at)) for at in element.indices)))
-            for element in value.atoms(symbols.Element)
-        }
+        elements = {element: self.value(as_variable(element)) for element in value.atoms(symbols.Element)}
         free = value.xreplace(dict.fromkeys(elements, NO_VALUE)).free_symbols - {NO_VALUE}
         return value.xreplace(elements | {symbol: self.value(tree.Name(symbol.name)) for symbol in free})
 
@@ -211,7 +213,7 @@ def _proved(node: Node, premises: Premises) -> Expr:
     value = NO_VALUE
     for place, summit in enumerate(reversed(summits_of(translator, node, TOP))):
         best = NO_VALUE if summit.best is None else summit.best
-        truth = sympy.Mul(*map(_has_sign, facts.facts_in(facts.all_of(*summit.when))))
+        truth = sympy.Mul(*map(_has_sign, facts.facts_in(*summit.when)))
         value = _where(truth, best, value) if place else best  # some case always holds
     return value
 

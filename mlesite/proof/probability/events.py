@@ -5,7 +5,8 @@ from dataclasses import replace
 import sympy
 from sympy import Add, Expr, Mul, S
 
-from mlesite.notation.tree import ZERO as NOUGHT
+from mlesite.notation import tree
+from mlesite.notation.syntax.laws import Law
 from mlesite.notation.tree import Every, Link, Probability
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Fork, Obstacle, Undecided, Undefined
@@ -20,13 +21,14 @@ from mlesite.proof.signs.facts import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
+    ZERO,
     AllOf,
     Condition,
     Fact,
     Signs,
     times,
 )
-from mlesite.proof.signs.symbols import Total
+from mlesite.proof.signs.symbols import Total, in_order
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
 
@@ -39,21 +41,21 @@ def probability(translation: Translation, node: Probability, scope: Scope) -> Ex
     if not node.condition:
         return both
     given = _chance_of(averager, node.condition)
-    translation.require(Fact(given, POSITIVE), scope, Undefined(node, Link(Probability(node.condition), ">", NOUGHT)))
+    translation.require(
+        Fact(given, POSITIVE), scope, Undefined(node, Link(Probability(node.condition), ">", tree.ZERO))
+    )
     return both / given
 
 
 def _chance_of(averager: Averager, links: tuple[Link, ...]) -> Expr:
-    translation = averager.translation
     try:
-        facts = _facts(translation.apart().condition(Every(links), averager.scope))
+        facts = _facts(averager.translation.apart().condition(Every(links), averager.scope))
     except Fork:
         raise Undecided(Obstacle.NO_PROBABILITY) from None
     return _chance_of_all(averager, facts)
 
 
 def _chance_of_all(averager: Averager, facts: list[Fact]) -> Expr:
-    translation = averager.translation
     bars = [each for fact in facts for each in fact.value.atoms(sympy.Abs) if averager.sources(each)]
     if bars:
         return _chance_of_each_side(averager, facts, min(bars, key=sympy.default_sort_key))
@@ -62,8 +64,7 @@ def _chance_of_all(averager: Averager, facts: list[Fact]) -> Expr:
         variable, bound, signs = _as_bound(averager, fact)
         bounds.setdefault(variable, []).append((bound, signs))
     sources = frozenset().union(*map(averager.sources, bounds))
-    chance, region = translation.world.premises.chance, translation.within(averager.scope)
-    if len(bounds) > 1 and not (sources == set(bounds) and are_independent(sources, chance, region)):
+    if len(bounds) > 1 and not (sources == set(bounds) and are_independent(sources, averager.chance, averager.region)):
         raise Undecided(Obstacle.NO_PROBABILITY)
     return Mul(*(_between(averager, variable, own) for variable, own in bounds.items()))
 
@@ -87,7 +88,7 @@ def _facts(condition: Condition) -> list[Fact]:
 
 def _as_bound(averager: Averager, fact: Fact) -> tuple[Expr, Expr, Signs]:
     """a·V + b > 0 as a bound on V."""
-    terms = sorted(Add.make_args(multiply_out(fact.value)), key=sympy.default_sort_key)
+    terms = in_order(Add.make_args(multiply_out(fact.value)))
     random = [term for term in terms if averager.sources(term)]
     if not random:
         raise Undecided(Obstacle.NO_PROBABILITY)
@@ -107,27 +108,27 @@ def _order(averager: Averager, gap: Expr) -> Signs:
     """Enough of its sign to choose between two bounds."""
     if gap.is_infinite:
         return POSITIVE if gap == S.Infinity else NEGATIVE
-    signs = averager.translation.within(averager.scope).signs(gap)
+    signs = averager.region.signs(gap)
     if signs >= NONZERO or (averager.scope.moves(gap) and 0 in signs):
         raise Fork(averager.scope.at_its_points(gap)) if len(signs) > 1 else Undecided(Obstacle.NO_PROBABILITY)
     return signs
 
 
 def _between(averager: Averager, variable: Expr, bounds: Bounds) -> Expr:
-    if any(signs == NONZERO for _, signs in bounds):
-        (excluded, _), *_ = (bound for bound in bounds if bound[1] == NONZERO)
+    excluded = next((bound for bound, signs in bounds if signs == NONZERO), None)
+    if excluded is not None:
         others = [bound for bound in bounds if bound != (excluded, NONZERO)]
-        at_that_value = _between(averager, variable, [*others, (excluded, frozenset({0}))])
+        at_that_value = _between(averager, variable, [*others, (excluded, ZERO)])
         return _between(averager, variable, others) - at_that_value
     translation, scope = averager.translation, averager.scope
-    law = named_law(variable, translation.world.premises.chance) if variable in averager.sources(variable) else None
-    if not law or (law.distribution and law.distribution.name == "normal"):
-        return _normal(averager, variable, _narrowed(averager, Span(-S.Infinity, S.Infinity), bounds, False))
-    span = _narrowed(averager, support_of(translation, law, variable, scope), bounds, is_discrete(law))
+    law = named_law(variable, averager.chance) if variable in averager.sources(variable) else None
+    if not law or _is_normal(law):
+        return _normal(averager, variable, _within_bounds(averager, Span(-S.Infinity, S.Infinity), bounds, whole=False))
+    span = _within_bounds(averager, support_of(translation, law, variable, scope), bounds, is_discrete(law))
     return S.Zero if span is None else weighted(translation, S.One, variable, law, span, scope)
 
 
-def _narrowed(averager: Averager, span: Span, bounds: Bounds, whole: bool) -> Span | None:
+def _within_bounds(averager: Averager, span: Span, bounds: Bounds, whole: bool) -> Span | None:
     """None if nothing is left."""
     for bound, signs in bounds:
         if whole and not (bound.is_integer or bound.is_Rational):
@@ -152,30 +153,36 @@ def _gap(first: Expr, second: Expr) -> Expr:
 
 
 def _normal(averager: Averager, variable: Expr, span: Span | None) -> Expr:
-    """A sum of multiples of independent normal variables is normal."""
-    translation, chance = averager.translation, averager.translation.world.premises.chance
-    sources = averager.sources(variable)
-    laws = [named_law(source, chance) for source in sources]
-    summands = variable.replace(Total, lambda term, *_: term)
-    stand_ins = {source: sympy.Dummy() for source in sources}
-    polynomial = summands.xreplace(stand_ins).as_poly(*stand_ins.values())
-    is_linear = polynomial is not None and polynomial.total_degree() == 1
-    region = translation.within(averager.scope)
-    is_joint = len(sources) == 1 and not variable.has(Total)
-    is_joint = is_joint or (
-        rows_are_independent(sources, chance) if variable.has(Total) else are_independent(sources, chance, region)
-    )
-    are_normal = all(law and law.distribution and law.distribution.name == "normal" for law in laws)
-    if not (is_linear and is_joint and are_normal):
+    region = averager.region
+    if not _is_sum_of_normals(averager, variable):
         raise Undecided(Obstacle.NO_PROBABILITY)
     if span is None:
         return S.Zero
     mean = averager.mean(variable)
     variance = multiply_out(averager.mean(variable**2) - mean**2)
-    if not translation.proves(Fact(variance, POSITIVE), averager.scope):
+    if not averager.translation.proves(Fact(variance, POSITIVE), averager.scope):
         raise Undecided(Obstacle.NO_PROBABILITY)
     spread = sympy.sqrt(2 * variance)
     lower, upper = (
         sympy.sign(end) if end.is_infinite else sympy.erf((end - mean) / spread) for end in (span.lower, span.upper)
     )
     return region.normal((upper - lower) / 2)
+
+
+def _is_sum_of_normals(averager: Averager, variable: Expr) -> bool:
+    """A sum of multiples of independent normal variables is normal."""
+    sources, chance = averager.sources(variable), averager.chance
+    if not all(_is_normal(named_law(source, chance)) for source in sources):
+        return False
+    summands = variable.replace(Total, lambda term, *_: term)
+    stand_ins = {source: sympy.Dummy() for source in sources}
+    polynomial = summands.xreplace(stand_ins).as_poly(*stand_ins.values())
+    if polynomial is None or polynomial.total_degree() != 1:
+        return False
+    if variable.has(Total):
+        return rows_are_independent(sources, chance)
+    return len(sources) == 1 or are_independent(sources, chance, averager.region)
+
+
+def _is_normal(law: Law | None) -> bool:
+    return bool(law and law.distribution and law.distribution.name == "normal")

@@ -17,8 +17,8 @@ from mlesite.proof.translate.series import combined
 from mlesite.proof.translate.translation import Translation
 
 
-def scope_of(law: Law, source: Expr, scope: Scope) -> Scope:
-    """In which its parameters are read. Those of a list may hold the index."""
+def _scope_of_parameters(law: Law, source: Expr, scope: Scope) -> Scope:
+    """Those of a list may hold the index."""
     subject = law.subject
     indices = zip(subject.indices, source.indices, strict=False) if isinstance(subject, tree.Element) else ()
     arguments = {index.text: value for index, value in indices if isinstance(index, tree.Name)}
@@ -32,7 +32,7 @@ def is_discrete(law: Law) -> bool:
 def support_of(translation: Translation, law: Law, source: Expr, scope: Scope) -> Span:
     support = law.formulas.in_support.right if law.formulas else None
     assert isinstance(support, tree.Interval | tree.Wholes)
-    span = span_of(translation, support, scope_of(law, source, scope))
+    span = span_of(translation, support, _scope_of_parameters(law, source, scope))
     return span if is_discrete(law) else span.inside
 
 
@@ -48,7 +48,7 @@ def weighted(translation: Translation, value: Expr, source: Expr, law: Law, span
         return there * translation.value(density, inside)
 
     translation.methods.append(Method.DENSITY)
-    inside = scope_of(law, source, scope)
+    inside = _scope_of_parameters(law, source, scope)
     if is_discrete(law):
         total = combined(translation, "sum", DRAWN.text, body, span, inside)
     else:

@@ -7,21 +7,23 @@ import sympy
 from sympy import Add, Expr, Mul
 from sympy.utilities.iterables import multiset_partitions
 
+from mlesite.notation.premises import Chance
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import sum_of
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.probability.laws import support_of, weighted
 from mlesite.proof.probability.sources import (
     are_independent,
-    in_order,
+    first_of_its_list,
     is_one_of_a_kind,
     named_law,
     rows_are_independent,
     sources_in,
 )
 from mlesite.proof.signs.algebra import multiply_out
-from mlesite.proof.signs.facts import NONNEGATIVE, Fact, substitute
-from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total
+from mlesite.proof.signs.facts import NONNEGATIVE, Fact
+from mlesite.proof.signs.region import Region
+from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total, in_order
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
 
@@ -33,21 +35,29 @@ class Averager:
     translation: Translation
     scope: Scope
 
+    @property
+    def chance(self) -> Chance:
+        return self.translation.premises.chance
+
+    @property
+    def region(self) -> Region:
+        return self.translation.within(self.scope)
+
     def sources(self, value: Expr) -> frozenset[Expr]:
-        return sources_in(value, self.translation.world.premises.chance)
+        return sources_in(value, self.chance)
 
     def mean(self, value: Expr) -> Expr:
         if not self.sources(value):
             return value
         terms = []
-        for term in Add.make_args(multiply_out(self.translation.within(self.scope).normal(value))):
+        for term in Add.make_args(multiply_out(self.region.normal(value))):
             random = [factor for factor in Mul.make_args(term) if self.sources(factor)]
             constant = Mul(*(factor for factor in Mul.make_args(term) if factor not in random))
             terms.append(constant * self.of_product(random))
         return Add(*terms)
 
     def of_product(self, factors: list[Expr]) -> Expr:
-        product, chance = Mul(*factors), self.translation.world.premises.chance
+        product = Mul(*factors)
         sources = self.sources(product)
         if not sources:
             return product
@@ -56,30 +66,29 @@ class Averager:
         if len(sources) == 1:
             return self.of_one(product, in_order(sources)[0])
         is_separated = all(len(self.sources(factor)) == 1 for factor in factors)
-        if is_separated and are_independent(sources, chance, self.translation.within(self.scope)):
+        if is_separated and are_independent(sources, self.chance, self.region):
             own = ([factor for factor in factors if source in self.sources(factor)] for source in in_order(sources))
             return Mul(*map(self.of_product, own))
         return self.unknown(product)
 
     def of_one(self, value: Expr, source: Expr) -> Expr:
-        chance = self.translation.world.premises.chance
-        if law := named_law(source, chance):
+        if law := named_law(source, self.chance):
             support = support_of(self.translation, law, source, self.scope)
             return weighted(self.translation, value, source, law, support, self.scope)
-        if is_one_of_a_kind(source, chance):
-            value = value.xreplace({source: source.func(source.args[0], 1)})
+        if is_one_of_a_kind(source, self.chance):
+            value = value.xreplace({source: first_of_its_list(source)})
         return self.unknown(value)
 
     def unknown(self, product: Expr) -> Expr:
         """Every power of a named distribution has a mean. Anything else of one would have to be proved to."""
-        chance, sources = self.translation.world.premises.chance, self.sources(product)
-        named = [source for source in sources if named_law(source, chance)]
+        sources = self.sources(product)
+        named = [source for source in sources if named_law(source, self.chance)]
         if named and (product.has(Total) or not product.is_polynomial(*named)):
             raise Undecided(Obstacle.NO_MOMENT)
         mean = self.as_given(Mean(product))
         if product.is_Pow and product.exp == 2 and not self.scope.own:  # no variance is negative
             variance = Fact(mean - self.mean(product.base) ** 2, NONNEGATIVE)
-            self.translation.region = self.translation.region.knowing(variance)
+            self.translation.learn(variance)
         return mean
 
     def as_given(self, mean: Expr) -> Expr:
@@ -101,20 +110,19 @@ class Averager:
         rest = Mul(*(piece for piece in pieces if not isinstance(piece, Total)))
         if not sums or rest.has(Total):
             return self.unknown(Mul(*factors))
-        chance, sources = self.translation.world.premises.chance, self.sources(Mul(*factors))
-        span = Span(sums[0].args[1], sums[0].args[2], "[]")
-        has_one_range = len({each.args[1:] for each in sums}) == 1
-        if len(pieces) > 1 and has_one_range and len(pieces) <= _MOST_FACTORS and rows_are_independent(sources, chance):
+        sources = self.sources(Mul(*factors))
+        span = Span(sums[0].lower, sums[0].upper, "[]")
+        has_one_range = len({each.ends for each in sums}) == 1
+        if 1 < len(pieces) <= _MOST_FACTORS and has_one_range and rows_are_independent(sources, self.chance):
             return self.by_cumulants(pieces, span)
         if len(sums) == 1:
-            return self.summed(lambda inner, index: inner.mean(sums[0].args[0].xreplace({INDEX: index}) * rest), span)
+            return self.summed(lambda inner, index: inner.mean(sums[0].term.xreplace({INDEX: index}) * rest), span)
         return self.unknown(Mul(*factors))
 
     def summed(self, term: Callable[["Averager", Expr], Expr], span: Span) -> Expr:
         index = self.scope.new_symbol("i", whole=True)
         inside = self.scope.knowing(index, span.holds(index))
-        for condition in self.translation.world.of_every_element:
-            self.translation.region &= substitute(condition, {INDEX: index})
+        self.translation.learn_of_index(index)
         value = term(Averager(self.translation, inside), index)
         return sum_of(value, index, span.lower, span.upper, self.translation.within(inside))
 
@@ -129,7 +137,7 @@ class Averager:
             raise Undecided(Obstacle.NOT_INDEPENDENT)
 
         def at(index: Expr, group: list[Expr]) -> list[Expr]:
-            return [each.args[0].xreplace({INDEX: index}) if isinstance(each, Total) else each for each in group]
+            return [each.term.xreplace({INDEX: index}) if isinstance(each, Total) else each for each in group]
 
         def of_group(group: list[Expr]) -> Expr:
             if all(isinstance(each, Total) for each in group):
@@ -139,14 +147,11 @@ class Averager:
         return Add(*(Mul(*map(of_group, groups)) for groups in _groupings(pieces)))
 
     def cumulant(self, factors: list[Expr]) -> Expr:
-        return Add(
-            *(
-                (-1) ** (len(groups) - 1)
-                * sympy.factorial(len(groups) - 1)
-                * Mul(*(self.mean(Mul(*group)) for group in groups))
-                for groups in _groupings(factors)
-            )
-        )
+        terms = []
+        for groups in _groupings(factors):
+            weight = (-1) ** (len(groups) - 1) * sympy.factorial(len(groups) - 1)
+            terms.append(weight * Mul(*(self.mean(Mul(*group)) for group in groups)))
+        return Add(*terms)
 
 
 def _repeated(factor: Expr) -> list[Expr]:

@@ -13,7 +13,7 @@ from mlesite.proof.outcomes import Method
 from mlesite.proof.probability.means import Averager
 from mlesite.proof.probability.sources import sources_in
 from mlesite.proof.signs.algebra import multiply_out
-from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, Fact
+from mlesite.proof.signs.facts import NONNEGATIVE, NONZERO, Fact, Signs
 from mlesite.proof.signs.symbols import Mean
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
@@ -44,8 +44,8 @@ def over_tosses(work: Callable[[Scope], Result], scope: Scope) -> Iterator[tuple
 
 
 def inside_operator(translation: Translation, node: Node, scope: Scope) -> Scope:
-    chance = translation.world.premises.chance
-    for name in translation.world.premises.names_of(node):
+    chance = translation.premises.chance
+    for name in translation.premises.names_of(node):
         value = scope.bound.get(name, scope.varied.get(name, S.Zero))
         if sources_in(value, chance):
             raise Unreadable(f"{name} is a constant inside this operator, and is set to something random")
@@ -59,9 +59,9 @@ def moment(translation: Translation, node: Moment, scope: Scope) -> Expr:
         try:
             values = [translation.value(operand, there) for operand in node.operands]
         except Fork as fork:  # each case is only part of the distribution
-            raise (
-                Undecided(Obstacle.CASES) if sources_in(fork.value, translation.world.premises.chance) else fork
-            ) from None
+            if sources_in(fork.value, translation.premises.chance):
+                raise Undecided(Obstacle.CASES) from None
+            raise
         wanted = values if node.kind == "E" else [values[0] * values[-1], values[0], values[-1]]
         found = {value: Averager(translation, there).mean(value) for value in wanted}
         if node.kind == "E" and found[values[0]].has(Mean) and not scope.own:
@@ -77,6 +77,6 @@ def moment(translation: Translation, node: Moment, scope: Scope) -> Expr:
     return value
 
 
-def _learn(translation: Translation, mean: Expr, signs: frozenset[int]) -> None:
+def _learn(translation: Translation, mean: Expr, signs: Signs) -> None:
     if signs and not signs >= NONZERO:
-        translation.region = translation.region.knowing(Fact(mean, signs))
+        translation.learn(Fact(mean, signs))

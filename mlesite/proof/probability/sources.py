@@ -2,7 +2,6 @@
 
 from itertools import combinations
 
-import sympy
 from sympy import Expr
 
 from mlesite.notation import tree
@@ -10,7 +9,7 @@ from mlesite.notation.premises import Chance, Variable, covers
 from mlesite.notation.syntax.laws import Law
 from mlesite.proof.signs.facts import NONZERO, Fact
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import Element, Mean, is_own
+from mlesite.proof.signs.symbols import Element, Mean, in_order, is_own
 
 
 def sources_in(value: Expr, chance: Chance) -> frozenset[Expr]:
@@ -24,14 +23,16 @@ def sources_in(value: Expr, chance: Chance) -> frozenset[Expr]:
     return frozenset().union(*(sources_in(part, chance) for part in value.args))
 
 
-def in_order(sources: frozenset[Expr]) -> list[Expr]:
-    return sorted(sources, key=sympy.default_sort_key)
-
-
 def as_variable(source: Expr) -> Variable:
-    if not isinstance(source, Element):
-        return tree.Name(source.name)
-    return tree.Element(source.family, tuple(tree.Number(str(index)) for index in source.indices))
+    return variable_at(source.family, source.indices) if isinstance(source, Element) else tree.Name(source.name)
+
+
+def variable_at(letter: str, indices: tuple[Expr, ...]) -> Variable:
+    return tree.Element(letter, tuple(tree.Number(str(index)) for index in indices)) if indices else tree.Name(letter)
+
+
+def first_of_its_list(element: Expr) -> Expr:
+    return Element(element.args[0], 1)
 
 
 def named_law(source: Expr, chance: Chance) -> Law | None:
@@ -52,23 +53,19 @@ def is_one_of_a_kind(source: Expr, chance: Chance) -> bool:
 
 def are_independent(sources: frozenset[Expr], chance: Chance, region: Region) -> bool:
     """All together, which independence two by two does not give."""
-    lists: dict[str, list[Expr]] = {}
+    by_letter: dict[str, list[Expr]] = {}
     for source in in_order(sources):
-        lists.setdefault(source.family if isinstance(source, Element) else source.name, []).append(source)
-    if _in_one_group(sources, chance, within_lists=any(len(members) > 1 for members in lists.values())):
-        return all(are_distinct(members, region) for members in lists.values())
-    has_groups = _in_one_group(sources, chance, within_lists=False) and len(lists) > 1
-    return has_groups and all(
-        len(each) == 1 or are_independent(frozenset(each), chance, region) for each in lists.values()
-    )
+        by_letter.setdefault(source.family if isinstance(source, Element) else source.name, []).append(source)
+    longer = [members for members in by_letter.values() if len(members) > 1]
+    if _in_one_group(sources, chance, within_lists=bool(longer)):
+        return all(_are_distinct(one, other, region) for members in longer for one, other in combinations(members, 2))
+    are_apart = len(by_letter) > 1 and _in_one_group(sources, chance, within_lists=False)
+    return are_apart and all(are_independent(frozenset(members), chance, region) for members in longer)
 
 
-def are_distinct(members: list[Expr], region: Region) -> bool:
-    pairs = combinations(members, 2)
-    return all(
-        len(one.indices) == 1 == len(other.indices) and region.proves(Fact(one.indices[0] - other.indices[0], NONZERO))
-        for one, other in pairs
-    )
+def _are_distinct(one: Expr, other: Expr, region: Region) -> bool:
+    have_one_index = len(one.indices) == len(other.indices) == 1
+    return have_one_index and region.proves(Fact(one.indices[0] - other.indices[0], NONZERO))
 
 
 def _in_one_group(sources: frozenset[Expr], chance: Chance, within_lists: bool) -> bool:
@@ -82,13 +79,9 @@ def _in_one_group(sources: frozenset[Expr], chance: Chance, within_lists: bool) 
 
 def rows_are_independent(sources: frozenset[Expr], chance: Chance) -> bool:
     """Whether these lists' members at one index are independent of those at all others."""
-    firsts = frozenset(source.func(source.args[0], 1) for source in sources if isinstance(source, Element))
-    are_lists = all(isinstance(source, Element) and len(source.indices) == 1 for source in sources)
-    each_alone = (
-        any(
-            g.within_lists and any(m.free and covers(m, as_variable(first)) for m in g.members)
-            for g in chance.independence
-        )
-        for first in firsts
-    )
-    return are_lists and all(each_alone) and (len(firsts) == 1 or _in_one_group(firsts, chance, within_lists=False))
+    if not all(isinstance(source, Element) and len(source.indices) == 1 for source in sources):
+        return False
+    firsts = frozenset(map(first_of_its_list, sources))
+    lists = [member for group in chance.independence if group.within_lists for member in group.members if member.free]
+    each_alone = all(any(covers(member, as_variable(first)) for member in lists) for first in firsts)
+    return each_alone and (len(firsts) == 1 or _in_one_group(firsts, chance, within_lists=False))

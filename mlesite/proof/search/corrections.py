@@ -22,12 +22,10 @@ _COMPUTED = (tree.Call, tree.Slope, tree.Derivative, tree.Binder, tree.Extremum,
 def correction(question: Question) -> Correction | None:
     """Where that is more than the side itself says."""
     link, premises = question.link, question.premises
-    if link.sign in "∈≈∝" or any(
-        isinstance(node, tree.Antiderivative | tree.PlusMinus | tree.CutShort) for node in link.walk()
-    ):
+    if link.sign in "∈≈∝" or link.has(tree.Antiderivative, tree.PlusMinus, tree.CutShort):
         return None
     for side, other in ((link.left, link.right), (link.right, link.left)):
-        is_computed = premises.uses(side) or any(isinstance(node, _COMPUTED) for node in side.walk())
+        is_computed = premises.uses(side) or side.has(*_COMPUTED)
         is_worked_out = tree.literal(other) is not None and side.parts and tree.literal(side) is None
         if side not in tree.INFINITIES and (is_computed or is_worked_out):
             with suppress(Undecided):

@@ -13,12 +13,12 @@ from mlesite.proof.translate.series import MAX_TERMS
 
 def observations_with(totals: list[Expr], numbers: Mapping[Expr, Expr]) -> Iterator[dict[Coordinate, Expr]]:
     """Moved apart to give the wanted sums of products too, or whole, or all alike."""
-    plain = [total for total in totals if isinstance(total.args[0], Element)]
-    if not plain or not (size := numbers[plain[0].args[2]]).is_Integer or not 0 < size <= MAX_TERMS:
+    plain = [total for total in totals if isinstance(total.term, Element)]
+    if not plain or not (size := numbers[plain[0].upper]).is_Integer or not 0 < size <= MAX_TERMS:
         yield {}
         return
-    means = {total.args[0]: numbers[total] / size for total in plain}
-    products = {total.args[0]: numbers[total] for total in totals}
+    means = {total.term: numbers[total] / size for total in plain}
+    products = {total.term: numbers[total] for total in totals}
     whole = [[sympy.floor(mean + Rational(step, size)) for step in range(size)] for mean in means.values()]
     alike = [[mean] * size for mean in means.values()]
     for lists in (*_moved_apart(means, products, int(size)), whole, alike):

@@ -4,7 +4,7 @@ Simple numbers come first, to give a counterexample that a teacher can check by 
 """
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import count
 from typing import TypeVar
@@ -12,12 +12,13 @@ from typing import TypeVar
 from sympy import Rational
 
 from mlesite.notation.premises import Premises
-from mlesite.notation.tree import Link, Node, Series
+from mlesite.notation.tree import Node, Series
 from mlesite.proof.failures import Undecided, Undefined
 from mlesite.proof.search.probe import Point, PointWorld, Unassigned, allowed, world_at
 from mlesite.proof.search.suggestions import critical_points, fixed_values, given_totals, samples
 
 Found = TypeVar("Found")
+_Entry = Point | Callable[[], list[Point]]
 
 _SIMPLE = [
     [Rational(text) for text in tier.split()] for tier in ("1", "2 0", "1/2 3 -1", "1/3 5 -2", "3/4 10", "1/10 100")
@@ -25,6 +26,7 @@ _SIMPLE = [
 MAX_TRIALS = 120  # allowed points at which a test is run
 _VISITS_PER_TRIAL = 20  # most points are partial, or not allowed
 _COST_OF_NO_ANSWER = 5  # trials
+_COST_OF_NO_ANSWER_UNDER_A_LAW = 20  # each point then takes an integral or a series
 _COST_OF_SOLVING, _COST_OF_A_SAMPLE = 3, 5
 
 
@@ -45,18 +47,15 @@ def search(
 ) -> Found | None:
     """The first thing that the test finds at an allowed point. The links that it reads suggest where to look."""
     order = count()
-    queue: list[tuple[int, int, Point | Callable[[], list[Point]]]] = []
+    queue: list[tuple[int, int, _Entry]] = []
 
-    def push(cost: int, entry: Point | Callable[[], list[Point]]) -> None:
+    def push(cost: int, entry: _Entry) -> None:
         heapq.heappush(queue, (cost, -next(order), entry))
 
     push(0, fixed_values(premises))
-    # Long data with a given sum are not met by chance, and nor are the values that an equation leaves.
-    totals = given_totals(premises)
-    is_hard = any(total.args[2].is_Integer for total in totals) or len(list(_equations_in_sums(premises))) > 1
-    push(-1 if is_hard else _COST_OF_A_SAMPLE, partial(samples, premises))
+    push(-1 if _is_hard_to_meet(premises) else _COST_OF_A_SAMPLE, partial(samples, premises))
     cost_of_solving = 1 if premises.chance.in_use else _COST_OF_SOLVING
-    has_laws = bool(premises.chance.laws)  # each point then takes an integral or a series
+    cost_of_no_answer = _COST_OF_NO_ANSWER_UNDER_A_LAW if premises.chance.laws else _COST_OF_NO_ANSWER
     tried: list[Point] = []
     effort = trials * _VISITS_PER_TRIAL
     while queue and effort > 0 and len(tried) < trials:
@@ -70,12 +69,12 @@ def search(
             continue
         try:
             if allowed(world_at(premises, point, tested)):
-                world = world_at(premises, point, tested)
+                world = world_at(premises, point, tested)  # afresh, to see which coordinates the test alone needs
                 try:
                     if (found := test(world)) is not None:
                         return found
                 except Undecided as failure:  # what stops the test at one point where it is defined tends to at all
-                    trials -= 0 if isinstance(failure, Undefined) else _COST_OF_NO_ANSWER * (1 + 3 * has_laws)
+                    trials -= 0 if isinstance(failure, Undefined) else cost_of_no_answer
                 tried.append(world.used)
         except Unassigned as missing:
             push(cost + cost_of_solving, partial(critical_points, premises, point, missing.coordinate, tested))
@@ -85,7 +84,10 @@ def search(
     return None
 
 
-def _equations_in_sums(premises: Premises) -> Iterator[Link]:
-    for link in (given.link for given in premises.givens if given.link.sign == "="):
-        if any(isinstance(node, Series) for node in premises.within(link)):
-            yield link
+def _is_hard_to_meet(premises: Premises) -> bool:
+    """Long data with a given sum are not met by chance, and nor are the values that an equation leaves."""
+    if any(total.upper.is_Integer for total in given_totals(premises)):
+        return True
+    equations = [given.link for given in premises.givens if given.link.sign == "="]
+    in_sums = [link for link in equations if any(isinstance(node, Series) for node in premises.within(link))]
+    return len(in_sums) > 1

@@ -14,12 +14,12 @@ from mlesite.notation.tree import Node
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.probability.laws import is_discrete, support_of
 from mlesite.proof.probability.moments import Untossed, over_tosses
-from mlesite.proof.probability.sources import named_law, sources_in
+from mlesite.proof.probability.sources import named_law, sources_in, variable_at
 from mlesite.proof.signs.facts import negate
 from mlesite.proof.signs.symbols import Element, variable
 from mlesite.proof.translate.scope import TOP, Scope
 from mlesite.proof.translate.translator import Translator
-from mlesite.proof.translate.world import World
+from mlesite.proof.translate.world import World, is_a_probability
 
 _VARIES = (tree.Derivative, tree.Slope, tree.Integral, tree.Limit, tree.Extremum, tree.Antiderivative, tree.Moment)
 
@@ -77,28 +77,21 @@ class PointWorld(World):
         if not all(each.is_number for each in arguments):
             raise Undecided
         value = self.at(Coordinate(function, arguments))
-        if (
-            call.letter == "P"
-            and value.is_number
-            and not 0 <= value <= 1
-            and any(map(str.isupper, "".join(call.frame)))
-        ):
+        if is_a_probability(call) and value.is_number and not 0 <= value <= 1:
             raise Undecided
         return value
 
     def random(self, family: str, indices: tuple[Expr, ...], tosses: Mapping[Hashable, int]) -> Expr:
         """A named distribution stays a symbol. Any other is a mean, plus or minus a spread for each coin."""
-        chance = self.premises.chance
-        name: tree.Name | tree.Element = tree.Name(family)
-        if indices:
-            name = tree.Element(family, tuple(tree.Number(str(index)) for index in indices))
+        chance, name = self.premises.chance, variable_at(family, indices)
         if (law := chance.law_of(name)) and law.distribution:
             return Element.of(family, indices, is_discrete(law)) if indices else variable(family, is_discrete(law))
         if family in chance.steady:
-            return self.element(family, indices) if indices else self.variable(family)
+            return super().random(family, indices, tosses)
         groups = [group for group in chance.independence if any(covers(each, name) for each in group.members)]
         is_alike = any(group.identical for group in groups) or any(given.index for given in self.premises.givens)
-        subject, at = (tree.Element(family, ()), () if is_alike else indices) if indices else (name, ())
+        subject = tree.Element(family, ()) if indices else name
+        at = () if is_alike else indices
         value = self.at(Coordinate(subject, at, "mean"))
         parts: list[Part] = [] if groups else ["shared"]
         parts += ["own"] if groups or _gives_covariances(self.premises) else []
@@ -127,25 +120,21 @@ def _needs_smooth_functions(premises: Premises, tested: tuple[Node, ...]) -> boo
     return any(isinstance(node, _VARIES) and premises.unknowns_of(node) for node in nodes)
 
 
-class _AtAPoint(Translator):
+class PointTranslator(Translator):
     """A letter with a named distribution is the one symbol left, and lies in its support."""
 
     def value(self, node: Node, scope: Scope = TOP) -> Expr:
         value = super().value(node, scope)
         if scope.tosses is not None and isinstance(node, tree.Name | tree.Element):
-            chance = self.world.premises.chance
+            chance = self.premises.chance
             if value in sources_in(value, chance) and (law := named_law(value, chance)):
-                inside = support_of(self, law, value, scope).holds(value)
+                inside = support_of(self, law, value, scope).holds(value)  # apart, as this too can grow the region
                 self.region &= inside
         return value
 
 
-def translator_at(world: PointWorld, assuming: bool = False) -> Translator:
-    return _AtAPoint(world, assuming)
-
-
 def holds(claim: Node, world: PointWorld, scope: Scope = TOP) -> bool:
-    translator = translator_at(world)
+    translator = PointTranslator(world)
     condition = translator.condition(claim, scope)
     may_hold, may_fail = (translator.region.may_allow(side) for side in (condition, negate(condition)))
     if may_hold == may_fail:

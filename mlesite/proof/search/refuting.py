@@ -13,7 +13,7 @@ from mlesite.notation.tree import Node
 from mlesite.proof.failures import NoMaximiser
 from mlesite.proof.outcomes import Refuted, Tossed, Value, Witness
 from mlesite.proof.search.points import MAX_TRIALS, search
-from mlesite.proof.search.probe import Coordinate, PointWorld, holds, translator_at
+from mlesite.proof.search.probe import Coordinate, PointTranslator, PointWorld, holds
 from mlesite.proof.translate.scope import TOP
 from mlesite.proof.trees import rounded, shown, spare_letters, tree_of
 
@@ -30,7 +30,7 @@ def counterexample(question: Question, trials: int = MAX_TRIALS) -> Refuted | No
 
 def step_counterexample(question: Question, goal: Goal) -> Refuted | None:
     """A list of values, or a rounded one, is wrong only if it misses a solution."""
-    is_loose = question.link.sign != "=" or bool(question.link.find(tree.PlusMinus))
+    is_loose = question.link.sign != "=" or question.link.has(tree.PlusMinus)
 
     def test(world: PointWorld) -> Refuted | None:
         solved = holds(goal.link, world)
@@ -42,24 +42,15 @@ def step_counterexample(question: Question, goal: Goal) -> Refuted | None:
 
 
 def _refuted(question: Question, world: PointWorld) -> Refuted:
-    link, translator = question.link, translator_at(world)
+    link, translator = question.link, PointTranslator(world)
     witness = _witness(world)
-    if link.sign == "∝" or any(
-        isinstance(node, tree.Antiderivative | tree.PlusMinus | tree.Tuple) for node in link.walk()
-    ):
+    if link.sign == "∝" or link.has(tree.Antiderivative, tree.PlusMinus, tree.Tuple):
         return Refuted(question, witness)
-    if link.sign in "∈≈" or link.find(tree.CutShort):
-        is_leftwards = tree.literal(question.exact) is not None or isinstance(question.exact, tree.CutShort)
-        is_leftwards = is_leftwards and not numeral_in(link.right)
-        exact = (
-            link.right if is_leftwards and link.sign != "∈" and not link.right.find(tree.CutShort) else question.exact
-        )
-        return Refuted(question, witness, (rounded(translator.value(exact)),))
+    if link.sign in "∈≈" or link.has(tree.CutShort):
+        return Refuted(question, witness, (rounded(translator.value(_exact_side(question))),))
     if tree.INFINITIES.keys() & link.parts:
-        signs = [translator.divergence(side, TOP) for side in link.parts]
-        values = [
-            sign * sympy.oo if sign else translator.value(side) for sign, side in zip(signs, link.parts, strict=True)
-        ]
+        signs = {side: translator.divergence(side, TOP) for side in link.parts}
+        values = [signs[side] * sympy.oo if signs[side] else translator.value(side) for side in link.parts]
     else:
         values = [translator.value(side) for side in link.parts]
     if not all(value.is_number for value in values):
@@ -67,6 +58,14 @@ def _refuted(question: Question, world: PointWorld) -> Refuted:
     left, right = map(rounded, values)
     is_hidden = left == right and link.sign == "=" and not left.is_exact
     return Refuted(question, witness, (left, right), gap=rounded(values[0] - values[1]) if is_hidden else None)
+
+
+def _exact_side(question: Question) -> Node:
+    """In 3.14 ≈ π it is the right one."""
+    link, left = question.link, question.exact
+    left_is_printed = tree.literal(left) is not None or isinstance(left, tree.CutShort)
+    right_is_exact = link.sign != "∈" and not numeral_in(link.right) and not link.right.has(tree.CutShort)
+    return link.right if left_is_printed and right_is_exact else left
 
 
 def _witness(world: PointWorld) -> Witness:

@@ -12,8 +12,8 @@ from mlesite.notation.premises import Premises
 from mlesite.proof.assuming import world_of
 from mlesite.proof.failures import Undecided
 from mlesite.proof.search.observations import observations_with
-from mlesite.proof.search.probe import Coordinate, Point, Unassigned, instances, translator_at, world_at
-from mlesite.proof.signs.facts import all_of, facts_in
+from mlesite.proof.search.probe import Coordinate, Point, PointTranslator, Unassigned, instances, world_at
+from mlesite.proof.signs.facts import facts_in
 from mlesite.proof.signs.polynomials import candidate_roots
 from mlesite.proof.signs.region import opaque
 from mlesite.proof.signs.symbols import Total, variable
@@ -39,7 +39,7 @@ def fixed_values(premises: Premises) -> Point:
 def samples(premises: Premises) -> list[Point]:
     """Points from the cells of the givens, for givens that simple numbers miss."""
     symbols, totals = _given_symbols(premises), given_totals(premises)
-    wanted = [*symbols.values(), *totals, *(total.args[2] for total in totals)]
+    wanted = [*symbols.values(), *totals, *(total.upper for total in totals)]
     found: list[Point] = []
     for cell in islice(world_of(premises).region.cells(), 16):
         values = {value: opaque(value).xreplace(cell.values) for value in wanted}
@@ -54,8 +54,8 @@ def samples(premises: Premises) -> list[Point]:
 
 def given_totals(premises: Premises) -> list[Expr]:
     """The sums over the observations that the givens speak of."""
-    values = (fact.value for fact in facts_in(all_of(*world_of(premises).region.conditions)))
-    return sorted({total for value in values for total in value.atoms(Total) if total.args[1] == 1}, key=str)
+    values = (fact.value for fact in facts_in(*world_of(premises).region.conditions))
+    return sorted({total for value in values for total in value.atoms(Total) if total.lower == 1}, key=str)
 
 
 def critical_points(premises: Premises, point: Point, sought: Coordinate, tested: tuple[tree.Node, ...]) -> list[Point]:
@@ -65,7 +65,7 @@ def critical_points(premises: Premises, point: Point, sought: Coordinate, tested
     claims = [*((given.met, scope) for given, scope in instances(premises, trial)), *((each, TOP) for each in tested)]
     for claim, scope in claims:
         # A mean does not depend on a spread, so it can be solved for first.
-        translator = translator_at(world_at(premises, trial, tested, leaves_open=bool(sought.part)), assuming=True)
+        translator = PointTranslator(world_at(premises, trial, tested, leaves_open=bool(sought.part)), assuming=True)
         with suppress(Undecided, Unassigned):
             for fact in facts_in(translator.condition(claim, scope)):
                 roots.update(root for root in candidate_roots(fact.value, symbol) if root.is_number and root.is_real)

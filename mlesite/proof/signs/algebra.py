@@ -79,5 +79,9 @@ def _unmask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
     return value.xreplace({symbol: original for original, symbol in masks.items()})
 
 
+def factored(value: Expr) -> Expr:
+    return Mul(*(base**power for base, power in factors(value)))
+
+
 def is_zero(value: Expr) -> bool:
     return any(base == 0 and power > 0 for base, power in factors(value))

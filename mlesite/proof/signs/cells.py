@@ -78,9 +78,10 @@ def _restrict_product(cell: Cell, product: list[tuple[Expr, int]], wanted: Signs
 def _solve(cell: Cell, factor: Expr, sign: int, effort: int) -> Iterator[Cell]:
     """Cells in which a factor that cannot be split further has the sign."""
     wanted = frozenset({sign})
-    polynomials = [(symbol, coefficients(factor, symbol)) for symbol in sorted(factor.free_symbols, key=str)]
-    linear = [(v, p[1], p.get(0, S.Zero)) for v, p in polynomials if p and max(p) == 1]
-    quadratic = [(v, p) for v, p in polynomials if p and max(p) == 2]
+    symbols = sorted(factor.free_symbols, key=str)
+    polynomials = [(symbol, powers) for symbol in symbols if (powers := coefficients(factor, symbol))]
+    linear = [(symbol, powers[1], powers.get(0, S.Zero)) for symbol, powers in polynomials if max(powers) == 1]
+    quadratic = [(symbol, powers) for symbol, powers in polynomials if max(powers) == 2]
     same_sign = _same_sign(cell, factor)
     if not effort:
         yield _noting(cell, factor, wanted)
@@ -105,7 +106,8 @@ def _noting(cell: Cell, factor: Expr, signs: Signs) -> Cell:
 
 def _doubts(cell: Cell, variable: Symbol, slope: Expr, offset: Expr) -> list[Expr]:
     """The signs that must be settled before slope·variable + offset can be solved."""
-    return [value for value in (slope, offset)[: 1 + bool(variable.is_positive)] if len(cell.signs(value)) != 1]
+    needed = (slope, offset) if variable.is_positive else (slope,)
+    return [value for value in needed if len(cell.signs(value)) != 1]
 
 
 def _awkwardness(cell: Cell, sign: int, variable: Symbol, slope: Expr, offset: Expr) -> tuple[int, bool, bool]:
@@ -146,9 +148,8 @@ def _solve_quadratic(
     else:
         first, second = (2 * a * variable + b + side * sympy.sqrt(discriminant) for side in (1, -1))
         for signs in (POSITIVE, NEGATIVE, ZERO):  # the factor is first·second/4a
-            needed = frozenset(
-                other for other in ANY if times(times(signs, cell.signs(a)), frozenset({other})) == wanted
-            )
+            rest = times(signs, cell.signs(a))
+            needed = frozenset(other for other in ANY if times(rest, frozenset({other})) == wanted)
             for part in restrict(cell, first, signs, effort - 1):
                 yield from restrict(part, second, needed, effort - 1)
 

@@ -48,12 +48,12 @@ def negate(condition: Condition) -> Condition:
     return (AnyOf if isinstance(condition, AllOf) else AllOf)(tuple(map(negate, condition.parts)))
 
 
-def facts_in(condition: Condition) -> Iterator[Fact]:
-    if isinstance(condition, Fact):
-        yield condition
-    else:
-        for part in condition.parts:
-            yield from facts_in(part)
+def facts_in(*conditions: Condition) -> Iterator[Fact]:
+    for condition in conditions:
+        if isinstance(condition, Fact):
+            yield condition
+        else:
+            yield from facts_in(*condition.parts)
 
 
 def rewrite(condition: Condition, change: Callable[[Fact], Condition]) -> Condition:

@@ -19,6 +19,12 @@ def coefficients(value: Expr, variable: Expr) -> dict[int, Expr] | None:
     return found
 
 
+def as_line(value: Expr, variable: Expr) -> tuple[Expr, Expr] | None:
+    """The slope and the offset, if a multiplied-out value is of the first degree in the variable."""
+    powers = coefficients(value, variable)
+    return (powers[1], powers.get(0, S.Zero)) if powers and max(powers) == 1 else None
+
+
 def candidate_roots(value: Expr, variable: Expr) -> list[Expr]:
     """Where the value may vanish. These are suggestions: the caller proves whatever it needs of them."""
     return [root for base, power in factors(value) if power > 0 for root in _roots(base, variable)]

@@ -7,7 +7,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.proof.signs.algebra import factors, is_zero
+from mlesite.proof.signs.algebra import factored, is_zero
 from mlesite.proof.signs.cells import Cell, restrict
 from mlesite.proof.signs.facts import (
     ANY,
@@ -81,7 +81,7 @@ class Region:
         plain, found = opaque(symbol), None
         for cell in self._bearing_on(frozenset({plain})).cells():
             value = plain.xreplace(cell.values)
-            value = value if value.is_Atom else sympy.Mul(*(base**power for base, power in factors(value)))
+            value = value if value.is_Atom else factored(value)
             if not value.is_number or found not in (None, value):
                 return None
             found = value

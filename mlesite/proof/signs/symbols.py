@@ -1,5 +1,7 @@
 """What the checker adds to SymPy's expressions. To the logic of signs, each is one more real number."""
 
+from collections.abc import Iterable
+
 import sympy
 from sympy import Expr, Function, S, Symbol
 
@@ -15,9 +17,19 @@ def is_own(symbol: Symbol) -> bool:
     return "#" in symbol.name
 
 
+def in_order(values: Iterable[Expr]) -> list[Expr]:
+    """A set's own order differs from run to run, and so would a proof."""
+    return sorted(values, key=sympy.default_sort_key)
+
+
 class Opaque(Function):  # type: ignore[misc]
     is_real = True
     is_number = False
+
+
+def hides(value: Expr, *symbols: Expr, kinds: tuple[type, ...] = (Opaque,)) -> bool:
+    """Whether one of the symbols stands inside an opaque part."""
+    return any(part.has(*symbols) for part in value.atoms(*kinds))
 
 
 class Element(Opaque):
@@ -46,12 +58,27 @@ class Total(Opaque):
     def eval(cls, term: Expr, lower: Expr, upper: Expr) -> Expr | None:
         return S.Zero if term == 0 else None
 
+    @property
+    def term(self) -> Expr:
+        return self.args[0]
+
+    @property
+    def lower(self) -> Expr:
+        return self.args[1]
+
+    @property
+    def upper(self) -> Expr:
+        return self.args[2]
+
+    @property
+    def ends(self) -> tuple[Expr, Expr]:
+        return self.lower, self.upper
+
     def _eval_is_integer(self) -> bool | None:
-        return self.args[0].is_integer or None
+        return self.term.is_integer or None
 
     def _eval_derivative(self, by: Symbol) -> Expr:
-        term, lower, upper = self.args  # the limits are whole, so they are never what varies
-        return Total(term.diff(by), lower, upper)
+        return Total(self.term.diff(by), *self.ends)  # the ends are whole, so they are never what varies
 
 
 class Mean(Opaque):

@@ -10,7 +10,7 @@ from mlesite.proof.calculus.slopes import differentiate
 from mlesite.proof.failures import Obstacle, Undecided, Undefined
 from mlesite.proof.outcomes import Method
 from mlesite.proof.signs.facts import ZERO, Fact
-from mlesite.proof.signs.symbols import Area, Mean
+from mlesite.proof.signs.symbols import Area, Mean, hides
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.totals import resum
 from mlesite.proof.translate.translation import Translation
@@ -44,7 +44,7 @@ def _near(name: str, point: Expr, scope: Scope) -> tuple[Symbol, Scope]:
 
 def _differentiated(translation: Translation, body: Node, by: list[Symbol], near: Scope, scope: Scope) -> Expr:
     value = translation.value(body, near)
-    if any(part.has(*by) for part in value.atoms(Area, Mean)):
+    if hides(value, *by, kinds=(Area, Mean)):
         raise Undecided(Obstacle.UNDER_AN_INTEGRAL)
     if value.has(sympy.log):
         value = translation.within(near).normal(value)

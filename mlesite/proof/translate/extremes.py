@@ -20,11 +20,9 @@ def extreme_of(translation: Translation, term: Expr, sign: int, span: Span, scop
     value = term.xreplace({INDEX: where})
     translation.region &= span.holds(where)
     translation.learn_of_elements(value)
-    translation.extremes.append(Extreme(term, span.lower, span.upper, value, sign))
+    translation.extremes.append(Extreme(term, span, value, sign))
     total = sum_of(term, INDEX, span.lower, span.upper, translation.region & span.holds(INDEX))
-    translation.region = translation.region.knowing(
-        Fact(sign * (total - (span.upper - span.lower + 1) * value), NONNEGATIVE)
-    )
+    translation.learn(Fact(sign * (total - (span.length + 1) * value), NONNEGATIVE))
     return value
 
 
@@ -32,6 +30,6 @@ def learn_of_extremes(translation: Translation) -> None:
     """No observation that has been met lies beyond the least or the greatest."""
     for extreme in dict.fromkeys(translation.extremes):
         for index in dict.fromkeys(translation.indices):
-            if index != INDEX and translation.region.proves(Span(extreme.lower, extreme.upper, "[]").holds(index)):
+            if index != INDEX and translation.region.proves(extreme.span.holds(index)):
                 gap = extreme.term.xreplace({INDEX: index}) - extreme.value
-                translation.region = translation.region.knowing(Fact(extreme.sign * gap, NONNEGATIVE))
+                translation.learn(Fact(extreme.sign * gap, NONNEGATIVE))

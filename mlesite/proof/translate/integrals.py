@@ -1,12 +1,11 @@
 """The value of a definite integral, once its integrand is shown to be continuous between the limits."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from sympy import Expr, Symbol
 
-from mlesite.notation.tree import INFINITIES, Integral
-from mlesite.proof.calculus.continuity import continuity
+from mlesite.notation.tree import Integral, Interval
+from mlesite.proof.calculus.continuity import is_continuous
 from mlesite.proof.calculus.integrals import integral_of
 from mlesite.proof.calculus.kernels import standard_integral
 from mlesite.proof.calculus.spans import Span
@@ -14,18 +13,15 @@ from mlesite.proof.failures import Fork, Obstacle, Undecided, Undefined
 from mlesite.proof.outcomes import Method
 from mlesite.proof.signs.facts import NEGATIVE, POSITIVE, TRUE
 from mlesite.proof.signs.polynomials import candidate_roots
+from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.scope import Scope
-from mlesite.proof.translate.translation import Translation
-
-Body = Callable[[Scope], Expr]
+from mlesite.proof.translate.translation import Body, Translation
 
 _MOST_CUTS = 6
 
 
 def integral(translation: Translation, node: Integral, scope: Scope) -> Expr:
-    if INFINITIES.get(node.lower) == 1 or INFINITIES.get(node.upper) == -1:
-        raise Undecided(Obstacle.BACKWARDS)
-    span = Span(translation.end(node.lower, scope), translation.end(node.upper, scope))
+    span = span_of(translation, Interval(node.lower, node.upper), scope)
     try:
         value = integrated(translation, node.variable, lambda inside: translation.value(node.body, inside), span, scope)
     except Undefined as failure:
@@ -37,7 +33,7 @@ def integral(translation: Translation, node: Integral, scope: Scope) -> Expr:
 
 def integrated(translation: Translation, name: str, body: Body, span: Span, scope: Scope, cuts: int = 0) -> Expr:
     """Infinite if it diverges."""
-    symbol, length = scope.new_symbol(name), span.upper - span.lower
+    symbol, length = scope.new_symbol(name), span.length
     lengths = POSITIVE if length.is_infinite else translation.within(scope).signs(length)
     sign, span = (-1, Span(span.upper, span.lower)) if lengths == NEGATIVE else (1, span)
     # Limits that may meet, cross or move are safe only with an integrand that is smooth everywhere.
@@ -71,12 +67,12 @@ def integrated(translation: Translation, name: str, body: Body, span: Span, scop
 def _cut(translation: Translation, divider: Expr, symbol: Symbol, span: Span, scope: Scope) -> Expr | None:
     """A point strictly between the limits at which the integrand changes its formula."""
     region = translation.within(scope)
-    if not (span.upper - span.lower).is_infinite and region.signs(span.upper - span.lower) != POSITIVE:
-        if len(region.signs(span.upper - span.lower)) > 1:
-            raise Fork(span.upper - span.lower)
+    if not span.length.is_infinite and (lengths := region.signs(span.length)) != POSITIVE:
+        if len(lengths) > 1:
+            raise Fork(span.length)
         return None
     for root in candidate_roots(divider, symbol):
-        if not all(map(region.proves, continuity(root))):
+        if not is_continuous(root, region):
             continue
         gaps = [gap for gap in (root - span.lower, span.upper - root) if not gap.is_infinite]
         if all(region.signs(gap) == POSITIVE for gap in gaps):

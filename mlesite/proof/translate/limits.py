@@ -20,10 +20,8 @@ def limit(translation: Translation, node: Limit, scope: Scope) -> Expr:
     target = translation.end(node.target, scope)
     sides = [node.side] if node.side else [1, -1]
     value, *others = (_towards(translation, node.variable, node.body, target, side, scope) for side in sides)
-    for other in others:
-        if other != value and (
-            value.is_infinite or other.is_infinite or not translation.proves(Fact(value - other, ZERO), scope)
-        ):
+    for other in (each for each in others if each != value):
+        if value.is_infinite or other.is_infinite or not translation.proves(Fact(value - other, ZERO), scope):
             raise Undecided(Obstacle.NO_LIMIT, node)
     return translation.finite(value, node, scope)
 

@@ -30,7 +30,7 @@ from mlesite.proof.signs.symbols import variable
 from mlesite.proof.translate.conditions import span_of
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
-from mlesite.proof.translate.walls import narrowed
+from mlesite.proof.translate.walls import between_walls
 from mlesite.proof.trees import tree_of
 
 Unknowns = tuple[tuple[Symbol, Span], ...]
@@ -59,9 +59,9 @@ def _objective(translation: Translation, node: Extremum, outer: Scope) -> tuple[
     unknowns = []
     for name, over in zip(node.variables, node.domains, strict=True):
         domain, symbol = span_of(translation, over, outer), inside.new_symbol(name)
-        if not (domain.upper - domain.lower).is_infinite:
+        if not domain.length.is_infinite:
             wide = Undefined(node, Link(over.upper, ">", over.lower))
-            translation.require(Fact(domain.upper - domain.lower, POSITIVE), scope, wide)
+            translation.require(Fact(domain.length, POSITIVE), scope, wide)
         inside = inside.bind(name, symbol).knowing(symbol, domain.inside.holds(symbol), moving=True)
         unknowns.append((symbol, domain))
     try:
@@ -76,7 +76,7 @@ def _objective(translation: Translation, node: Extremum, outer: Scope) -> tuple[
 
 def summits_of(translation: Translation, node: Extremum, scope: Scope) -> tuple[Summit, ...]:
     """The maximiser in each case that the givens allow."""
-    node = narrowed(translation, node, scope)
+    node = between_walls(translation, node, scope)
     objective, ((symbol, domain),) = _objective(translation, node, scope)
     summits = maximise(objective, symbol, domain, translation.region)
     for summit in summits:
@@ -89,7 +89,7 @@ def _check_end(translation: Translation, node: Extremum, end: Expr, summit: Summ
     """A closed end is a candidate, so it must have a value. log 0 will do where the function falls towards it."""
     there = replace(scope.bind(node.variables[0], end), conditions=summit.when, moving=())
     allowed = (0,) if summit.best in (end, None) else (0, 1 if node.kind.endswith("min") else -1)
-    parts = translation.world.premises.within(node.body)
+    parts = translation.premises.within(node.body)
     is_in_cases = any(isinstance(part, Limit) or (isinstance(part, Cases) and part.branches[1:]) for part in parts)
     with suppress(Undefined):
         if not is_in_cases and translation.divergence(node.body, there) in allowed:  # a case may jump at the end
@@ -137,15 +137,18 @@ def _profiled(translation: Translation, objective: Expr, unknowns: Unknowns) -> 
     if others and any(summit.best is None for summit in summits):  # that may be far from the best of the others
         raise Undecided(Obstacle.NO_TREND)
     value = common_value(_cases(summits, region), region)
-    # A root in it could make a corner, where the slope's sign would say nothing.
-    if value is None or not all(
-        region.proves(Fact(power.base, NONZERO)) for power in value.atoms(sympy.Pow) if not power.exp.is_Integer
-    ):
+    if value is None or _may_have_a_corner(value, region):
         raise Undecided(Obstacle.NO_TREND)
     if not others:
         return {symbol: value}
     best = _profiled(translation, objective.xreplace({symbol: value}), tuple(others))
     return best | {symbol: value.xreplace(best)}
+
+
+def _may_have_a_corner(value: Expr, region: Region) -> bool:
+    """A root could make one, where the slope's sign would say nothing."""
+    roots = (power for power in value.atoms(sympy.Pow) if not power.exp.is_Integer)
+    return not all(region.proves(Fact(root.base, NONZERO)) for root in roots)
 
 
 def _ruling_out(when: tuple[Fact, ...], region: Region) -> Link | None:

@@ -12,10 +12,11 @@ from mlesite.proof.failures import Undefined
 from mlesite.proof.signs.facts import NONNEGATIVE, Fact, all_of
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
+from mlesite.proof.translate.world import is_a_probability
 
 
 def named(translation: Translation, node: Name, scope: Scope) -> Expr:
-    name, premises = node.text, translation.world.premises
+    name, premises = node.text, translation.premises
     if name in scope.bound:
         return scope.bound[name]
     if name in scope.hidden:
@@ -65,9 +66,9 @@ def element(translation: Translation, node: Element, scope: Scope) -> Expr:
     if any(name.partition("_")[0] == node.family and name[-1].isdigit() for name in own if "_" in name):
         raise Unreadable(f"one {node.family} is a variable here, and the others are a list")
     member = node.family + script("_", "".join(map(str, indices)))
-    if all(index.is_Integer for index in indices) and translation.world.premises.defines(member):
+    if all(index.is_Integer for index in indices) and translation.premises.defines(member):
         return named(translation, Name(member), scope)
-    if scope.tosses is not None and translation.world.premises.chance.is_random(node.family):
+    if scope.tosses is not None and translation.premises.chance.is_random(node.family):
         value = _random(translation, node, indices, scope)
     else:
         value = translation.world.element(node.family, indices)
@@ -76,7 +77,7 @@ def element(translation: Translation, node: Element, scope: Scope) -> Expr:
 
 
 def _random(translation: Translation, node: Name | Element, indices: tuple[Expr, ...], scope: Scope) -> Expr:
-    if stand_in := translation.world.premises.chance.stand_in(node):
+    if stand_in := translation.premises.chance.stand_in(node):
         arguments = {stand_in.index: indices[0]} if stand_in.index else {}
         return translation.value(stand_in.link.right, scope.inside_definition(arguments))
     return translation.world.random(letter_of(node), indices, scope.tosses or {})
@@ -89,11 +90,11 @@ def called(translation: Translation, node: Call, scope: Scope) -> Expr:
         # In L(θ) at the top, θ means the same inside and out, so there is nothing to be ambiguous about.
         if argument != Name(parameter) or parameter in scope.bound
     }
-    return _inside(translation, node, translation.world.premises.defined[node.head].body, arguments, scope)
+    return _inside(translation, node, translation.premises.defined[node.head].body, arguments, scope)
 
 
 def unknown(translation: Translation, node: Unknown, scope: Scope) -> Expr:
     value = translation.world.unknown(node, tuple(translation.value(each, scope) for each in node.arguments))
-    if node.letter == "P" and not value.is_number and any(map(str.isupper, "".join(node.frame))):
-        translation.region = translation.region.knowing(all_of(Fact(value, NONNEGATIVE), Fact(1 - value, NONNEGATIVE)))
+    if is_a_probability(node) and not value.is_number:
+        translation.learn(all_of(Fact(value, NONNEGATIVE), Fact(1 - value, NONNEGATIVE)))
     return value

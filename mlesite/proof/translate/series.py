@@ -1,6 +1,5 @@
 """The value of a printed sum, product or least term."""
 
-from collections.abc import Callable
 from itertools import islice
 
 import sympy
@@ -17,9 +16,7 @@ from mlesite.proof.signs.symbols import INDEX, Element, Total
 from mlesite.proof.translate.extremes import extreme_of
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.totals import learn_of_sum, learn_of_totals, without_zeros
-from mlesite.proof.translate.translation import Translation
-
-Body = Callable[[Scope], Expr]
+from mlesite.proof.translate.translation import Body, Translation
 
 MAX_TERMS = 2000  # a sum with printed limits is written out up to this length
 _FEW_TERMS = 3  # any more unknown observations are easier to reason about as one sum
@@ -35,20 +32,25 @@ def series(translation: Translation, node: tree.Series, scope: Scope) -> Expr:
         may_be_empty = node.kind in ("sum", "product")
         before_the_first = tree.ZERO if node.lower == tree.ONE else tree.minus(node.lower, tree.ONE)
         least = before_the_first if may_be_empty else node.lower
-        in_order = Fact(span.upper - span.lower + int(may_be_empty), NONNEGATIVE)
+        in_order = Fact(span.length + int(may_be_empty), NONNEGATIVE)
         translation.require(in_order, scope, Undefined(node, tree.Link(node.upper, "≥", least)))
     return combined(translation, node.kind, node.variable, lambda at: translation.value(node.body, at), span, scope)
 
 
 def combined(translation: Translation, kind: str, name: str, body: Body, span: Span, scope: Scope) -> Expr:
     """The limits are whole, and in order."""
-    lower, upper, count = span.lower, span.upper, span.upper - span.lower + 1
+    count = span.length + 1
     if count.is_Integer and count <= MAX_TERMS:
-        terms = (body(scope.bind(name, lower + step)) for step in range(count))
+        terms = (body(scope.bind(name, span.lower + step)) for step in range(count))
         few = list(islice(terms, _FEW_TERMS))
         is_worth_it = count <= _FEW_TERMS or translation.world.names_observations or not few[0].has(Element)
         if is_worth_it and (value := _written_out(translation, kind, [*few, *terms], scope)) is not None:
             return value
+    return _by_its_general_term(translation, kind, name, body, span, scope)
+
+
+def _by_its_general_term(translation: Translation, kind: str, name: str, body: Body, span: Span, scope: Scope) -> Expr:
+    lower, upper = span.lower, span.upper
     index = scope.new_symbol(name, whole=True)
     # Factors move out of the sum, so they must be defined even when it is empty: else n times 1/n is 1 at n = 0.
     inside = scope.bind(name, index).knowing(index, any_of(span.holds(index), Fact(index - lower, ZERO)))
@@ -80,8 +82,10 @@ def combined(translation: Translation, kind: str, name: str, body: Body, span: S
 def _written_out(translation: Translation, kind: str, terms: list[Expr], scope: Scope) -> Expr | None:
     if kind in ("sum", "product"):
         return (sympy.Add if kind == "sum" else sympy.Mul)(*terms)
+    if any(map(scope.moves, terms)):
+        return None
     sign = 1 if kind == "min" else -1
-    for best in dict.fromkeys(terms) if not any(map(scope.moves, terms)) else ():
+    for best in dict.fromkeys(terms):
         if all(translation.proves(Fact(sign * (other - best), NONNEGATIVE), scope) for other in terms):
             return best
     return None

@@ -1,14 +1,11 @@
 """What the givens on every observation imply about a sum that cannot be split."""
 
-from collections.abc import Iterator
-
-import sympy
 from sympy import Expr, S, Symbol
 
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import bounds, difference, limits_on, sum_of
 from mlesite.proof.signs.facts import NONNEGATIVE, ZERO, Fact, all_of, facts_in
-from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total
+from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total, in_order
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
 
@@ -26,10 +23,9 @@ def resum(translation: Translation, value: Expr, scope: Scope) -> Expr:
 
 
 def learn_of_totals(translation: Translation, value: Expr, scope: Scope) -> None:
-    for total in sorted(value.atoms(Total), key=sympy.default_sort_key):
-        term, lower, upper = total.args
-        translation.learn_of_elements(term)
-        learn_of_sum(translation, total, term, INDEX, Span(lower, upper, "[]"), scope)
+    for total in in_order(value.atoms(Total)):
+        translation.learn_of_elements(total.term)
+        learn_of_sum(translation, total, total.term, INDEX, Span(total.lower, total.upper, "[]"), scope)
         if total not in translation.totals and not scope.own:
             for other in translation.totals:
                 if (terms := difference(total, other)) is not None:
@@ -44,22 +40,20 @@ def learn_of_sum(translation: Translation, total: Expr, term: Expr, index: Symbo
         return
     limits = {S.Zero}
     if isinstance(term, Element):
-        limits |= limits_on(term, _of_every_element(translation))
+        limits |= limits_on(term, facts_in(*translation.world.of_every_element))
     limits = {limit for limit in limits if not limit.has(INDEX)}
-    for condition in bounds(total, term, span.upper - span.lower + 1, limits, translation.region & span.holds(index)):
-        translation.region = translation.region.knowing(condition)
+    for condition in bounds(total, term, span.length + 1, limits, translation.region & span.holds(index)):
+        translation.learn(condition)
 
 
 def without_zeros(translation: Translation, term: Expr, index: Symbol, span: Span) -> Expr:
     """What is never negative and adds up to 0 is 0 throughout."""
-    signed = {each.family for fact in _of_every_element(translation) for each in fact.value.atoms(Element)}
+    signed = {
+        each.family for fact in facts_in(*translation.world.of_every_element) for each in fact.value.atoms(Element)
+    }
     for element in (each for each in term.atoms(Element) if each.family in signed):
         total = Total(element.xreplace({index: INDEX}), span.lower, span.upper)
         is_zero = all_of(Fact(total, ZERO), Fact(element, NONNEGATIVE))
         if element.indices == (index,) and not term.has(Mean) and translation.region.proves(is_zero):
             term = term.xreplace({element: S.Zero})
     return term
-
-
-def _of_every_element(translation: Translation) -> Iterator[Fact]:
-    return facts_in(all_of(*translation.world.of_every_element))

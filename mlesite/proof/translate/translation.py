@@ -1,6 +1,7 @@
 """What every kind of notation needs while it is translated: the world, and a way to demand that a part is defined."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Self
@@ -27,16 +28,18 @@ from mlesite.proof.signs.facts import (
     substitute,
 )
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import INDEX, Element, Opaque
+from mlesite.proof.signs.symbols import INDEX, Element, Opaque, in_order
 from mlesite.proof.translate.scope import TOP, Scope
 from mlesite.proof.translate.world import World
+
+Body = Callable[[Scope], Expr]  # of a sum or an integral, read where its variable is bound
 
 
 class Translation(ABC):
     """Reads trees in one world. Its region grows by what is true of the sums and maxima that it meets."""
 
     def __init__(self, world: World, assuming: bool = False) -> None:
-        self.world, self.region = world, world.region
+        self.world, self.premises, self.region = world, world.premises, world.region
         self.assuming = assuming  # a given is taken to be defined, where a claim must be proved to be
         self.poles: list[Symbol] | None = None  # while infinite values are allowed, a symbol for each one's size
         self.methods: list[Method] = []
@@ -59,7 +62,7 @@ class Translation(ABC):
     def within(self, scope: Scope) -> Region:
         return self.region & all_of(*scope.conditions)
 
-    def proves(self, condition: Condition, scope: Scope) -> bool:
+    def proves(self, condition: Condition, scope: Scope = TOP) -> bool:
         def settled(fact: Fact) -> Condition:
             if scope.growing and fact.value.has(scope.growing):
                 with suppress(Undecided):
@@ -67,6 +70,9 @@ class Translation(ABC):
             return Fact(scope.at_its_points(fact.value), fact.signs) if fact.value.has(Opaque) else fact
 
         return self.within(scope).proves(rewrite(condition, settled) if scope.own else condition)
+
+    def shows(self, claim: Node, scope: Scope = TOP) -> bool:
+        return self.proves(self.condition(claim, scope), scope)
 
     def require(self, condition: Condition, scope: Scope, failure: Undecided) -> None:
         if not self.assuming:
@@ -110,9 +116,15 @@ class Translation(ABC):
             raise Undecided(Obstacle.INDETERMINATE, node)
         return (POSITIVE in signs) - (NEGATIVE in signs)
 
+    def learn(self, lemma: Condition) -> None:
+        self.region = self.region.knowing(lemma)
+
+    def learn_of_index(self, index: Expr) -> None:
+        for condition in self.world.of_every_element:
+            self.region &= substitute(condition, {INDEX: index})
+
     def learn_of_elements(self, value: Expr) -> None:
         indices = {index for element in value.atoms(Element) for index in element.indices}
-        for index in sorted(indices, key=sympy.default_sort_key):
+        for index in in_order(indices):
             self.indices.append(index)
-            for condition in self.world.of_every_element:
-                self.region &= substitute(condition, {INDEX: index})
+            self.learn_of_index(index)

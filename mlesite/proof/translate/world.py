@@ -8,6 +8,7 @@ from sympy import Expr, Symbol
 
 from mlesite.notation.premises import Premises
 from mlesite.notation.tree import Unknown
+from mlesite.proof.calculus.spans import Span
 from mlesite.proof.signs.algebra import multiply_out
 from mlesite.proof.signs.facts import Condition
 from mlesite.proof.signs.region import Region
@@ -19,8 +20,7 @@ class Extreme:
     """The least (sign 1) or the greatest (sign -1) of a term over INDEX."""
 
     term: Expr
-    lower: Expr
-    upper: Expr
+    span: Span
     value: Expr
     sign: int
 
@@ -55,3 +55,8 @@ class World:
     def random(self, family: str, indices: tuple[Expr, ...], tosses: Mapping[Hashable, int]) -> Expr:
         """A random letter inside an operator. It is the symbol that it is outside, so what is given of it holds."""
         return self.element(family, indices) if indices else self.variable(family)
+
+
+def is_a_probability(call: Unknown) -> bool:
+    """P(A), of an event, which lies between 0 and 1."""
+    return call.letter == "P" and any(map(str.isupper, "".join(call.frame)))
