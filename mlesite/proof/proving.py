@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from sympy import S
+
 from mlesite.notation import tree
 from mlesite.notation.premises import Premises
 from mlesite.notation.tree import MIRRORED, Link, Name, Node
@@ -38,8 +40,7 @@ def _in_each_case(claim: Node, world: World, is_refuted: Callable[[], bool], for
     except Fork as fork:
         divider, chance = fork.value, world.premises.chance
     # What is random takes both signs at once, and what the checker made means nothing out here.
-    opaque_parts = dict.fromkeys(divider.atoms(Opaque), 1)
-    symbols = {divider} if divider.is_Atom else divider.xreplace(opaque_parts).free_symbols
+    symbols = divider.xreplace(dict.fromkeys(divider.atoms(Opaque), S.One)).free_symbols
     if not forks or (chance.in_use and sources_in(divider, chance)) or any(map(is_own, symbols)):
         raise Undecided(Obstacle.CASES)
     methods = [Method.CASES]
