@@ -22,12 +22,12 @@ def outcomes_of(claim: Claim) -> tuple[list[Outcome], bool]:
 
     What holds for any value of a hatted name does not need the definition that comes later.
     """
-    later = reaching_back(claim)
+    later, defined_later = reaching_back(claim), names_defined_later(claim)
     if later is None or not later.brings_a_function:
-        outcomes, lacks_a_premise = _judged(claim, names_defined_later(claim))
+        outcomes, lacks_a_premise = _judged(claim, defined_later)
         if later is None or all(isinstance(outcome, _PASSES) for outcome in outcomes):
             return outcomes, lacks_a_premise
-    outcomes, lacks_a_premise = _judged(later.claim, names_defined_later(claim))
+    outcomes, lacks_a_premise = _judged(later.claim, defined_later)
     return [_doubted(outcome) if later.is_incomplete else outcome for outcome in outcomes], lacks_a_premise
 
 

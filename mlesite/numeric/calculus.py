@@ -6,6 +6,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import count
+from typing import NamedTuple
 
 from mpmath import mp
 
@@ -51,6 +52,7 @@ def nodes(lower: Real, upper: Real, level: int) -> Iterator[tuple[Real, Real]]:
 
 @cache
 def _spacing(level: int, _digits: int) -> list[tuple[Real, Real]]:
+    """The digits are there to keep the cache of each precision apart."""
     step = mp.mpf(2) ** -level
     places = (step * k for k in range(-4 * 2**level, 4 * 2**level + 1))
     return [(mp.exp(mp.pi / 2 * mp.sinh(t)), step * mp.pi / 2 * mp.cosh(t)) for t in places]
@@ -83,9 +85,15 @@ def series(term: Callable[[Fraction], Real], first: int) -> Real:
             return total(terms)
         if len(terms) > _MOST_TERMS:
             break
-    first_of, middle, last = (abs(terms[at]) for at in (-201, -101, -1))
-    keeps_growing = 0 < first_of <= middle and middle**2 <= first_of * last * (1 + 1e-9)
+    early, middle, last = (abs(terms[at]) for at in (-201, -101, -1))
+    keeps_growing = 0 < early <= middle and middle**2 <= early * last * (1 + 1e-9)
     raise NoValue if keeps_growing else Abstain
+
+
+class _Peak(NamedTuple):
+    place: Real
+    height: Real
+    is_open_end: bool
 
 
 def peak(curve: Curve, lower: Real, upper: Real, closed: tuple[bool, bool]) -> Real:
@@ -97,22 +105,24 @@ def peak(curve: Curve, lower: Real, upper: Real, closed: tuple[bool, bool]) -> R
         return mp.ninf
 
     grid = _grid(inexact(lower), inexact(upper))
-    grid = [*[lower] * closed[0], *grid, *[upper] * closed[1]]
+    grid = ([lower] if closed[0] else []) + grid + ([upper] if closed[1] else [])
     heights = [height(x) for x in grid]
-    found = []
+    found: list[_Peak] = []
     for at, here in enumerate(heights):
         before, after = max(at - 1, 0), min(at + 1, len(grid) - 1)
         if here >= heights[before] and here >= heights[after] and here > mp.ninf:
             is_open_end = (at == before and not closed[0]) or (at == after and not closed[1])
             best = grid[at] if is_open_end else _climbed(height, inexact(grid[before]), inexact(grid[after]))
             best = grid[at] if at in (before, after) and here >= height(best) else best
-            found.append((height(best), is_open_end, best))
+            found.append(_Peak(best, height(best), is_open_end))
         if len(found) > 4:
             raise Abstain
-    found.sort(key=lambda each: -each[0])
-    if not found or found[0][1] or (found[1:] and found[0][0] - found[1][0] <= abs(found[0][0]) * 1e-12):
+    if not found:
         raise Abstain
-    return found[0][2]
+    top, *others = sorted(found, key=lambda each: -each.height)
+    if top.is_open_end or any(top.height - other.height <= abs(top.height) * 1e-12 for other in others):
+        raise Abstain
+    return top.place
 
 
 def _grid(lower: Real, upper: Real) -> list[Real]:

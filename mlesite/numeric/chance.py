@@ -47,7 +47,8 @@ def drawn(evaluation: Evaluation, letter: Letter, bindings: Bindings) -> Real:
     groups = [group for group in chance.independence if any(covers(member, variable) for member in group.members)]
     shape = letter._replace(indices=()) if any(group.identical for group in groups) else letter
     value = evaluation.at(shape._replace(part="mean"))
-    for part, die in (("own", letter), ("shared", "shared"))[: 1 if groups else 2]:
+    dice: dict[str, Hashable] = {"own": letter} if groups else {"own": letter, "shared": "shared"}
+    for part, die in dice.items():
         spread = evaluation.at(shape._replace(part=part))
         if spread != 0 and die not in draws:
             raise Undrawn(die)
@@ -55,21 +56,18 @@ def drawn(evaluation: Evaluation, letter: Letter, bindings: Bindings) -> Real:
     return value
 
 
-def outcomes(
+def over_draws(
     evaluation: Evaluation, work: Callable[[Bindings], Real], bindings: Bindings, few: bool = False
 ) -> Iterator[tuple[Real, Real]]:
-    """Each result with its probability."""
-    draws = bindings.drawn or {}
+    """Each result with its probability. With `few`, each letter takes only a few values."""
     try:
-        yield work(replace(bindings, drawn=draws)), Fraction(1)
+        yield work(replace(bindings, drawn=bindings.drawn or {})), Fraction(1)
     except Undrawn as needed:
         weighted = _values_of(evaluation, needed.law, needed.index, bindings) if needed.law else _DIE
         if few and len(weighted) > _fineness() - 1:
             weighted = _gauss(weighted)
         for value, weight in weighted:
-            for result, inner in outcomes(
-                evaluation, work, replace(bindings, drawn={**draws, needed.source: value}), few
-            ):
+            for result, inner in over_draws(evaluation, work, bindings.drawing(needed.source, value), few):
                 yield result, product([weight, inner])
 
 
@@ -82,7 +80,7 @@ def moment(evaluation: Evaluation, node: tree.Moment, bindings: Bindings) -> Rea
         return [evaluation.value(operand, there) for operand in node.operands]
 
     try:
-        table = list(outcomes(evaluation, values, replace(bindings, drawn={}), few))
+        table = list(over_draws(evaluation, values, replace(bindings, drawn={}), few))
     except NoValue:
         raise Abstain if named else NoValue from None
     first, last = (_average([(each[at], weight) for each, weight in table]) for at in (0, -1))
@@ -118,18 +116,16 @@ def _chance_of(evaluation: Evaluation, event: tree.Every, bindings: Bindings) ->
             raise Abstain from None
         source = needed.source
 
-        def given(x: Real) -> Bindings:
-            return replace(bindings, drawn={**(bindings.drawn or {}), source: x})
-
         def value_at(gap: tree.Node, x: Real) -> Real:
-            return evaluation.value(gap, given(x))
+            return evaluation.value(gap, bindings.drawing(source, x))
 
         cuts = []
         for gap in (gap for link in event.find(tree.Link) for gap in gaps_of(link)):
             with suppress(Undrawn):  # |X| > c has an end on each side
                 cuts += [calculus.root_near(partial(value_at, gap), Fraction(start)) for start in (-99, 1, 99)]
         weighted = _values_of(evaluation, needed.law, needed.index, bindings, [cut for cut in cuts if cut is not None])
-        return total([product([weight, _chance_of(evaluation, event, given(x))]) for x, weight in weighted])
+        chances = [(_chance_of(evaluation, event, bindings.drawing(source, x)), weight) for x, weight in weighted]
+        return total([product([weight, chance]) for chance, weight in chances])
     return Fraction(bool(happens))
 
 

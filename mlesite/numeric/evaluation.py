@@ -41,6 +41,9 @@ class Bindings:
     def moving(self, name: str, value: Real) -> "Bindings":
         return self.binding(name, value) if name in self.local else replace(self, moved={**self.moved, name: value})
 
+    def drawing(self, source: Hashable, value: Real) -> "Bindings":
+        return Bindings(self.local, self.moved, {**(self.drawn or {}), source: value})
+
     def calling(self, arguments: Mapping[str, Real]) -> "Bindings":
         return Bindings(arguments, self.moved, self.drawn)
 
@@ -66,11 +69,13 @@ class Evaluation(ABC):
         self.fallback = fallback  # for a letter with no value yet
         self.allows_infinity = False  # against a printed one, log 0 is −∞
         self.error = 0.0  # an absolute one, where a tail has been cut off
-        self.read: dict[Letter, Real] = {}
+        self.gaps: list[Real] = []  # between the sides of each comparison that failed
+        self.has_lost_a_term = False  # one was too small beside another to count, so what is left may mislead
+        self.symbols: dict[tuple[str, int, bool], Real] = {}  # the defined ones that have been worked out
 
     def at(self, letter: Letter) -> Real:
         if letter in self.values:
-            return self.read.setdefault(letter, self.values[letter])
+            return self.values[letter]
         if self.fallback is None:
             raise Missing(letter)
         return self.fallback

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any
 
 from mpmath import mp
 
@@ -12,35 +11,17 @@ from mlesite.notation import tree
 from mlesite.notation.functions import FUNCTIONS
 from mlesite.notation.printed.spelling import script
 from mlesite.notation.tree import Node
-from mlesite.numeric import calculus, chance
+from mlesite.numeric import binders, calculus, chance
 from mlesite.numeric.evaluation import CLOSE, NONE, Bindings, Evaluation, Letter
-from mlesite.numeric.numbers import (
-    HUGE,
-    Abstain,
-    NoValue,
-    Real,
-    alike,
-    inexact,
-    power,
-    product,
-    quotient,
-    sign,
-    total,
-    whole,
-)
+from mlesite.numeric.numbers import HUGE, Abstain, NoValue, Real, alike, inexact, power, product, quotient, sign, total
 
 _SIGNS = {"<": (-1,), "≤": (-1, 0), "=": (0,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
 _KEEP_FRACTIONS = ("abs", "max", "min")
 _NEGLIGIBLE = 1e-30
+_LARGEST_ARGUMENT = 1e5
 
 
 class Evaluator(Evaluation):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self.gaps: list[Real] = []  # between the sides of each comparison that failed
-        self.has_lost_a_term = False  # one was too small beside another to count, so what is left may mislead
-        self._symbols: dict[tuple[str, int, bool], Real] = {}
-
     def value(self, node: Node, bindings: Bindings = NONE) -> Real:
         self.allowance.spend()
         match node:
@@ -80,11 +61,27 @@ class Evaluator(Evaluation):
                 return self.chosen(branches, bindings)
             case tree.Density(meaning=meaning):
                 return self.value(meaning, bindings)
-            case tree.Derivative() | tree.Slope() | tree.At():
-                return self.varied(node, bindings)
-        # These visit many values, far-off ones among them. What happens at one says nothing of the claim.
+            case tree.At(variable, body, value):
+                return self.value(body, bindings.moving(variable, self.value(value, bindings)))
+            case tree.Derivative():
+                return binders.derivative(self, node, bindings)
+            case tree.Slope(call, by):
+                return self.slope(call, by, [self.value(each, bindings) for each in call.arguments], bindings)
+        return self.over_a_range(node, bindings)
+
+    def over_a_range(self, node: Node, bindings: Bindings) -> Real:
+        """These visit many values, far-off ones among them. What happens at one says nothing of the claim."""
         before = self.has_lost_a_term, list(self.gaps)
-        value = self.varied(node, bindings)
+        match node:
+            case tree.Extremum():
+                value = binders.extremum(self, node, bindings)
+            case tree.Moment():
+                value = chance.moment(self, node, bindings)
+            case tree.Probability():
+                value = chance.probability(self, node, bindings)
+            case _:
+                assert isinstance(node, tree.Binder)
+                value = binders.binder(self, node, bindings)
         self.has_lost_a_term, self.gaps = before
         return value
 
@@ -101,40 +98,6 @@ class Evaluator(Evaluation):
             return False
         inside = self.premises.within(self.premises.defined[call.head].body)
         return any(isinstance(node, tree.Moment | tree.Probability) for node in inside)
-
-    def varied(self, node: Node, bindings: Bindings) -> Real:
-        """Notation with a variable of its own."""
-        match node:
-            case tree.Slope(call, by):
-                return self.slope(call, by, [self.value(each, bindings) for each in call.arguments], bindings)
-            case tree.Extremum():
-                return self.extremum(node, bindings)
-            case tree.Moment():
-                return chance.moment(self, node, bindings)
-            case tree.Probability():
-                return chance.probability(self, node, bindings)
-        assert isinstance(node, tree.Binder | tree.Derivative)
-        name, body = node.variable, node.body
-
-        def bound(x: Real) -> Real:
-            return self.value(body, bindings.binding(name, x))
-
-        def moved(x: Real) -> Real:
-            return self.value(body, bindings.moving(name, x))
-
-        if isinstance(node, tree.Derivative):
-            return calculus.slope(moved, self.value(tree.Name(name), bindings))
-        first, *rest = (self.value(part, bindings) for part in node.parts[1:])
-        match node:
-            case tree.At():
-                return moved(first)
-            case tree.Series(kind=kind):
-                return _series(kind, bound, first, rest[0])
-            case tree.Integral():
-                return calculus.area(bound, first, rest[0]) if first != rest[0] else Fraction(0)
-            case tree.Limit(side=side):
-                return calculus.limit(bound, first, side or 1)
-        return total([calculus.at_or_towards(moved, rest[0], -1), -calculus.at_or_towards(moved, first, 1)])
 
     def named(self, node: tree.Name, bindings: Bindings) -> Real:
         name = node.text
@@ -153,9 +116,9 @@ class Evaluator(Evaluation):
         body, key = self.premises.defined[tree.Head(name)].body, (name, mp.prec, self.allows_infinity)
         if bindings.moved or bindings.drawn is not None:
             return self.value(body, bindings.calling({}))
-        if key not in self._symbols:
-            self._symbols[key] = self.value(body)
-        return self._symbols[key]
+        if key not in self.symbols:
+            self.symbols[key] = self.value(body)
+        return self.symbols[key]
 
     def element(self, family: str, indices: tuple[Real, ...], bindings: Bindings) -> Real:
         if any(not isinstance(index, Fraction) or index.denominator != 1 for index in indices):
@@ -173,7 +136,8 @@ class Evaluator(Evaluation):
         if function == "log" and sign(arguments[0]) == 0 and self.allows_infinity:
             return mp.ninf
         floats = [inexact(argument) for argument in arguments]
-        if any(abs(x) > (HUGE if function in ("exp", "log") else 1e5) for x in floats) and function != "log":
+        largest = HUGE if function == "exp" else _LARGEST_ARGUMENT
+        if function != "log" and any(abs(x) > largest for x in floats):
             raise Abstain
         with suppress(ZeroDivisionError, ValueError):  # at a pole
             found = compute(*floats)
@@ -208,43 +172,28 @@ class Evaluator(Evaluation):
                 return self.value(branch.value, bindings)
         raise NoValue
 
-    def extremum(self, node: tree.Extremum, bindings: Bindings) -> Real:
-        """With several variables, each in turn is put at its best, until none moves."""
-        way = -1 if node.kind.endswith("min") else 1
-        ends = [[self.value(end, bindings) for end in domain.parts] for domain in node.domains]
-        best = [calculus.inside(*each) for each in ends]
-
-        def height(place: int, x: Real) -> Real:
-            there = bindings
-            for name, value in zip(node.variables, [*best[:place], x, *best[place + 1 :]], strict=True):
-                there = there.binding(name, value)
-            return way * self.value(node.body, there)
-
-        while True:
-            earlier = list(best)
-            for place, domain in enumerate(node.domains):
-                closed = (domain.shape[0] == "[", domain.shape[1] == "]")
-                best[place] = calculus.peak(partial(height, place), ends[place][0], ends[place][1], closed)
-            moves = (abs(inexact(new) - inexact(old)) for new, old in zip(best, earlier, strict=True))
-            if len(best) == 1 or max(moves) < mp.mpf(10) ** (-mp.dps // 3):
-                return best[node.component] if node.kind.startswith("arg") else way * height(0, best[0])
-
     def truth(self, node: Node, bindings: Bindings = NONE, close: float = CLOSE) -> bool | None:
         match node:
             case tree.Every(parts) | tree.Some(parts):
                 answers = [self.truth(part, bindings, close) for part in parts]
                 decisive = isinstance(node, tree.Some)
-                return decisive if decisive in answers else None if None in answers else not decisive
+                if decisive in answers:
+                    return decisive
+                return None if None in answers else not decisive
             case tree.Link(left, "∈", members):
                 is_whole = not isinstance(members, tree.Wholes) or _is_whole(self.value(left, bindings))
                 return is_whole and self.truth(_as_comparisons(left, members), bindings, close)
         assert isinstance(node, tree.Link)
+        return self.compared(node, bindings, close)
+
+    def compared(self, node: tree.Link, bindings: Bindings, close: float) -> bool | None:
         self.allows_infinity = not tree.INFINITIES.keys().isdisjoint(node.parts)
         left, right = alike(self.value(node.left, bindings), self.value(node.right, bindings))
         gap = 0 if left == right else left - right
         if not isinstance(left, Fraction):
-            if self.allows_infinity and not (mp.isinf(left) and mp.isinf(right)) and _may_diverge(node):
-                return None
+            are_infinite = mp.isinf(left) and mp.isinf(right)
+            if self.allows_infinity and not are_infinite and node.has(tree.Limit, tree.Bracket):
+                return None  # a limit that is only large may be on its way to ∞
             if abs(gap) <= close * min(max(abs(left), abs(right)), HUGE) + self.error and not mp.isinf(left):
                 return None
         holds = int(gap > 0) - int(gap < 0) in _SIGNS[node.sign]
@@ -262,11 +211,6 @@ def _is_whole(x: Real) -> bool | None:
     return x.denominator == 1 if isinstance(x, Fraction) else None
 
 
-def _may_diverge(link: tree.Link) -> bool:
-    """A limit that is only large may be on its way to ∞."""
-    return link.has(tree.Limit, tree.Bracket)
-
-
 def _as_comparisons(value: Node, members: Node) -> Node:
     if isinstance(members, tree.Listed):
         return tree.Some(tuple(tree.Link(value, "=", member) for member in members.members))
@@ -274,14 +218,3 @@ def _as_comparisons(value: Node, members: Node) -> Node:
     signs = ("≥" if shape[0] == "[" else ">", "≤" if shape[1] == "]" else "<")
     ends = zip(signs, members.parts, strict=True)
     return tree.Every(tuple(tree.Link(value, sign, end) for sign, end in ends if end not in tree.INFINITIES))
-
-
-def _series(kind: str, term: calculus.Curve, lower: Real, upper: Real) -> Real:
-    if not isinstance(upper, Fraction) and mp.isinf(upper):
-        return calculus.series(term, whole(lower))
-    if whole(upper) < whole(lower) - (kind in ("sum", "product")):
-        raise NoValue
-    terms = [term(Fraction(index)) for index in range(whole(lower), whole(upper) + 1)]
-    if kind in ("min", "max"):
-        return min(alike(*terms)) if kind == "min" else max(alike(*terms))
-    return total(terms) if kind == "sum" else product(terms)

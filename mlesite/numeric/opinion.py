@@ -13,8 +13,8 @@ from mlesite.numeric.evaluator import Evaluator
 from mlesite.numeric.numbers import Abstain, NoValue, Real, inexact
 from mlesite.numeric.points import Sampler
 
-POINTS = 10
-WORK = 2500  # nodes, for all of a claim's points together
+_POINTS = 10
+_WORK = 2500  # nodes, for all of a claim's points together
 _WORK_FOR_A_POINT = 25_000
 _WORK_TO_CONFIRM = 200_000
 _DIGITS, _MORE_DIGITS = 25, 50
@@ -27,13 +27,13 @@ class Opinion:
 
 
 @lru_cache(maxsize=256)
-def opinion_on(claim: Node, premises: Premises, points: int = POINTS, work: int = WORK) -> Opinion:
+def opinion_on(claim: Node, premises: Premises) -> Opinion:
     """No point is started once the work is spent."""
-    allowance, agreements = Allowance(work + _WORK_FOR_A_POINT), 0
+    allowance, agreements = Allowance(_WORK + _WORK_FOR_A_POINT), 0
     sampler = Sampler(premises, claim, allowance)
     seen: list[Values] = []
     with mp.workdps(_DIGITS):
-        for _ in range(points):
+        for _ in range(_POINTS):
             if allowance.left < _WORK_FOR_A_POINT or (seen and not sampler.has_chosen):
                 break
             values = sampler.start()
@@ -49,7 +49,8 @@ def opinion_on(claim: Node, premises: Premises, points: int = POINTS, work: int 
                     return Opinion(agreements, dict(values))
                 agreements += gaps is None
                 break
-            seen += [values] if values is not None else []
+            if values is not None:
+                seen.append(values)
     return Opinion(agreements)
 
 

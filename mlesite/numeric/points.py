@@ -10,7 +10,7 @@ from mlesite.notation.premises import Given, Premises
 from mlesite.notation.readings.randomness import outside_operators
 from mlesite.notation.tree import Node
 from mlesite.numeric import calculus
-from mlesite.numeric.chance import outcomes
+from mlesite.numeric.chance import over_draws
 from mlesite.numeric.evaluation import NONE, Allowance, Bindings, Letter, Missing, Values, gaps_of
 from mlesite.numeric.evaluator import Evaluator
 from mlesite.numeric.numbers import Abstain, NoValue, Real, total
@@ -83,7 +83,7 @@ class Sampler:
             return evaluator.truth(given.met, bindings, close=1e-20) is not False
         answers = [evaluator.truth(given.met, bindings)]
         if self.premises.chance.in_use and given.origin != "law" and outside_operators(given.link, self.premises):
-            results = outcomes(evaluator, lambda there: evaluator.truth(given.met, there), bindings)
+            results = over_draws(evaluator, lambda there: evaluator.truth(given.met, there), bindings)
             answers += [answer for answer, _ in results]
         return all(answers)
 

@@ -34,8 +34,10 @@ def finding_of(outcome: o.Outcome) -> Finding:
             detail = (*how(outcome), *taken(question))
             return Finding(question.link.relation, "proved", detail, "", question.premises, outcome.at_solution)
         case o.Step(question):
-            has = "every solution of the equation being solved rounds to it" if question.link.sign == "≈" else ""
-            detail = (f"as a step: {has or 'it has exactly the solutions of the equation being solved'}",)
+            if question.link.sign == "≈":
+                detail = ("as a step: every solution of the equation being solved rounds to it",)
+            else:
+                detail = ("as a step: it has exactly the solutions of the equation being solved",)
             return Finding(question.link.relation, "proved", detail, "", question.premises, is_step=True)
         case o.Solved(task, solution):
             unknown = tree.Name(task.goal.unknown)
@@ -81,9 +83,8 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
     link, blamed = outcome.question.link, outcome.blamed or outcome.question.link
     match outcome.reason:
         case "only an example":
-            hint = (
-                f"If it is meant only for that example, write the number in, or repeat {quoted(blamed)}{{.given}} here."
-            )
+            given = quoted(blamed) + "{.given}"
+            hint = f"If it is meant only for that example, write the number in, or repeat {given} here."
             return (link, " reads as a general rule, but was shown only for the earlier given ", blamed), hint
         case "another reading":
             hint = r"Write x_{2 \cdot i} for one index. After “for all”, write the whole range of the variable."
@@ -93,15 +94,11 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
             return ("the given ", blamed, " does not follow from the distribution that is given too"), hint
         case "not unique":
             hint = "Narrow the givens, or define it by an argmax marked {.define}."
-            return (
-                blamed,
-                " would name the solution of the equation being solved, which was not shown to be the only one",
-            ), hint
+            why = " would name the solution of the equation being solved, which was not shown to be the only one"
+            return (blamed, why), hint
         case "both vanish":
-            return (
-                link,
-                " was not shown to hold everywhere, and at the solution both sides are merely 0",
-            ), GENERAL_HINT
+            why = " was not shown to hold everywhere, and at the solution both sides are merely 0"
+            return (link, why), GENERAL_HINT
 
 
 def _no_point(outcome: o.NoPoint) -> Finding:
@@ -112,16 +109,13 @@ def _no_point(outcome: o.NoPoint) -> Finding:
     hint = "A given lasts to the end of its table row, list item, quote, block or section. Put each case in its own."
     if any(tree.Constant("e") in given.link.parts for given in outcome.givens):
         hint = "e is always the constant. For a variable, choose another letter."
-    if outcome.definition and outcome.is_contradiction:
-        opening: Text = ("this definition of ", _defined(outcome.definition), " does not agree with the givens")
+    name = _defined(outcome.definition) if outcome.definition else None
+    if name and outcome.is_contradiction:
+        opening: Text = ("this definition of ", name, " does not agree with the givens")
     elif outcome.is_contradiction:
         opening = ("the givens contradict each other",)
-    elif outcome.definition:
-        opening = (
-            "no values were found that meet this definition of ",
-            _defined(outcome.definition),
-            " and the givens",
-        )
+    elif name:
+        opening = ("no values were found that meet this definition of ", name, " and the givens")
     else:
         opening = ("no values were found that meet all of the givens",)
     detail = (*opening, ": ", *links)

@@ -1,10 +1,12 @@
 """A counterexample, and what the false side should have been."""
 
 from fractions import Fraction
+from itertools import chain
 
 from mlesite.notation import tree
 from mlesite.notation.printed.atoms import HAT
 from mlesite.notation.printed.spelling import has_accent
+from mlesite.notation.tasks import Question
 from mlesite.notation.writing import plain
 from mlesite.proof.outcomes import Refuted, Tossed, Witness
 from mlesite.wording.obstacles import LACKS, remedy
@@ -37,13 +39,8 @@ def _at(witness: Witness) -> Text:
 
 def _tossed(tossed: Tossed, shares: bool) -> Text:
     coins = ((tossed.shared, "the shared coin" if shares else "a fair coin"), (tossed.own, "a coin of its own"))
-    spreads = [(" plus or minus ", spread, f" by {coin}") for spread, coin in coins if spread is not None]
-    return (
-        tossed.variable,
-        " always " if not spreads else " being ",
-        tossed.mean,
-        *(part for each in spreads for part in each),
-    )
+    spreads: list[Text] = [(" plus or minus ", spread, f" by {coin}") for spread, coin in coins if spread is not None]
+    return tossed.variable, " being " if spreads else " always ", tossed.mean, *chain(*spreads)
 
 
 def _sides(outcome: Refuted) -> Text:
@@ -58,7 +55,7 @@ def _sides(outcome: Refuted) -> Text:
         return "the left side is ", *left, " and the right side is ", *right, *gap
     if link.sign == "∝":
         return ("the ratio of the sides is not one positive number",)
-    return ("the slopes of the two sides differ",) if link.find(tree.Antiderivative) else ("the two sides differ",)
+    return ("the slopes of the two sides differ",) if link.has(tree.Antiderivative) else ("the two sides differ",)
 
 
 def _hint(outcome: Refuted) -> str:
@@ -68,15 +65,15 @@ def _hint(outcome: Refuted) -> str:
         return remedy(outcome.no_maximiser)
     if outcome.both_vanish:
         return "Both sides are 0 at the solution, so they must be equal everywhere."
-    is_free = {name for name in link.free if has_accent(name, HAT) and not premises.defines(name)}
-    if estimates := is_free - premises.names_of(*(given.link for given in premises.givens if given.link.sign == "=")):
+    undefined = {name for name in link.free if has_accent(name, HAT) and not premises.defines(name)}
+    if estimates := undefined - premises.names_of(*(given.link for given in premises.givens if given.link.sign == "=")):
         return f"{min(estimates)} is not defined, so it can be anything. Define it by an argmax marked {{.define}}."
     if link.sign == "≈":
         return _rounded(outcome)
     is_decimal = any("." in number.digits for number in link.find(tree.Number))
-    rounds = link.sign == "=" and is_decimal and not link.find(tree.CutShort) and _are_close(outcome)
+    rounds = link.sign == "=" and is_decimal and not link.has(tree.CutShort) and _are_close(outcome)
     told = f"{plain(correction.side)} is {quoted(correction.value)}." if correction else ""
-    return (told + r" A rounded number needs \approx." * rounds).strip()
+    return rf"{told} A rounded number needs \approx.".strip() if rounds else told
 
 
 def _are_close(outcome: Refuted) -> bool:
@@ -90,22 +87,23 @@ def _rounded(outcome: Refuted) -> str:
     """From eight digits of the value, so only where they settle the last place."""
     printed = outcome.question.link.right
     numbers = printed.find(tree.Number)
-    if tree.literal(printed) is None or len(numbers) > 1 or printed.find(tree.Percent):
+    if tree.literal(printed) is None or len(numbers) > 1 or printed.has(tree.Percent):
         return "Each number must be the rounding of the part that it replaces. A number that is copied is exact."
-    side = outcome.sides[0] if outcome.sides else None
-    value, places = tree.literal(side.node) if side else None, len(numbers[0].digits.partition(".")[2])
-    if side is None or value is None or outcome.question.premises.names_of(outcome.question.exact) - _fixed(outcome):
+    if not outcome.sides or (value := tree.literal(outcome.sides[0].node)) is None or _varies(outcome.question):
         return ""
+    places = len(numbers[0].digits.partition(".")[2])
     scaled = abs(value) * 10**places
-    if not side.is_exact and (scaled > 10**6 or abs(scaled % 1 - Fraction(1, 2)) < Fraction(1, 100)):
+    if not outcome.sides[0].is_exact and (scaled > 10**6 or abs(scaled % 1 - Fraction(1, 2)) < Fraction(1, 100)):
         return ""
     digits = str(int(scaled + Fraction(1, 2))).zfill(places + 1)
     number = f"{digits[:-places]}.{digits[-places:]}" if places else digits
-    return f"This rounds to {'−' * (value < 0)}{number}."
+    return f"This rounds to {'−' if value < 0 else ''}{number}."
 
 
-def _fixed(outcome: Refuted) -> frozenset[str]:
-    question = outcome.question
-    equations = [given.link for given in question.premises.givens if given.link.sign == "="]
-    defined = {head.letter for head in question.premises.defined}
-    return question.premises.names_of(*equations, *([question.goal.link] if question.goal else [])) | defined
+def _varies(question: Question) -> bool:
+    """Whether its exact side has a letter that no equation fixes."""
+    premises = question.premises
+    equations = [given.link for given in premises.givens if given.link.sign == "="]
+    equations += [question.goal.link] if question.goal else []
+    fixed = premises.names_of(*equations) | {head.letter for head in premises.defined}
+    return not premises.names_of(question.exact) <= fixed

@@ -36,7 +36,9 @@ def listed(items: Iterable[Text | Node], last: str = ", ") -> Text:
     texts = [(item,) if isinstance(item, Node) else item for item in items]
     found: list[str | Node] = []
     for place, text in enumerate(texts):
-        found += [*([last if place == len(texts) - 1 else ", "] if place else []), *text]
+        if place:
+            found.append(last if place == len(texts) - 1 else ", ")
+        found += text
     return tuple(found)
 
 

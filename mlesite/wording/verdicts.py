@@ -19,12 +19,13 @@ def verdicts_on(claim: Claim, outcomes: list[o.Outcome], lacks_a_premise: bool) 
         return [_as_mistake(findings, claim)]
     if claim.partly:
         findings = [_let_off(found) for found in findings]
-    return [_verdict(found, claim, "inherited" if found.is_inherited else "own") for found in findings]
+    return [_verdict(found, claim) for found in findings]
 
 
-def _verdict(found: Finding, claim: Claim, fault: Literal["none", "own", "inherited"]) -> Verdict:
+def _verdict(found: Finding, claim: Claim) -> Verdict:
     givens = {given.source for given in found.premises.givens if given.source is not None}
     definitions = {definition.source for definition in found.premises.definitions}
+    fault: Literal["own", "inherited"] = "inherited" if found.is_inherited else "own"
     return Verdict(
         relation=found.relation,
         status=found.status,
@@ -54,10 +55,10 @@ def _as_mistake(findings: list[Finding], claim: Claim) -> Verdict:
     """A formula marked {.wrong} passes only if one of its links is refuted."""
     for found in findings:
         if found.status == "refuted":
-            return _verdict(replace(found, hint=""), claim, "none")
+            return {**_verdict(found, claim), "hint": "", "fault": "none"}
     for found in findings:
         if found.status != "proved":
             detail = ("this is marked {.wrong} but was not refuted: ", *found.detail)
-            return _verdict(replace(found, detail=detail), claim, "inherited" if found.is_inherited else "own")
+            return _verdict(replace(found, detail=detail), claim)
     true = replace(findings[0], detail=("this is marked {.wrong}, but it is true",), hint="Unmark it.")
-    return {**_verdict(true, claim, "own"), "fault": "own"}
+    return {**_verdict(true, claim), "fault": "own"}
