@@ -1,6 +1,7 @@
 """The files in verdicts/ hold one lesson to a line: its outcome, then its Markdown, which may open with a preamble.
 
-Besides a status, the outcome may be `refused` (it fails the build), `unproved` or `unrefuted`.
+Besides a status, the outcome may be `refused` (it fails the build), `unproved` or `unrefuted`. ¶ is a line break.
+A new line goes under the heading that names its topic, whatever its outcome.
 """
 
 from pathlib import Path
