@@ -109,9 +109,8 @@ class _Figure:
 
     def _sample(self, letters: Letters) -> Sample:
         self.drawn, span = self._span(self.source.sample[0], letters)
-        return Sample(
-            **span, chance=self.formulas.term(self.source.sample[1], letters.moving(self.drawn, "d", whole=True))
-        )
+        chance = self.formulas.term(self.source.sample[1], letters.moving(self.drawn, "d", whole=True))
+        return Sample(**span, chance=chance)
 
     def _panel(self, source: PanelSource, letters: Letters) -> Panel:
         across, x = self._span(source.x, letters)

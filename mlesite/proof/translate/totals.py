@@ -48,9 +48,8 @@ def learn_of_sum(translation: Translation, total: Expr, term: Expr, index: Symbo
 
 def without_zeros(translation: Translation, term: Expr, index: Symbol, span: Span) -> Expr:
     """What is never negative and adds up to 0 is 0 throughout."""
-    signed = {
-        each.family for fact in facts_in(*translation.world.of_every_element) for each in fact.value.atoms(Element)
-    }
+    given = facts_in(*translation.world.of_every_element)
+    signed = {each.family for fact in given for each in fact.value.atoms(Element)}
     for element in (each for each in term.atoms(Element) if each.family in signed):
         total = Total(element.xreplace({index: INDEX}), span.lower, span.upper)
         is_zero = all_of(Fact(total, ZERO), Fact(element, NONNEGATIVE))
