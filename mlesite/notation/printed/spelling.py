@@ -38,6 +38,11 @@ def _word(text: str) -> str:
     return rf"\text{{{text.translate(ESCAPES)}}}"
 
 
+def own_word(text: str) -> str:
+    r"""For a name that the checker makes up. An author's words are all spelt with \text, so none can be this one."""
+    return rf"\textrm{{{text}}}"
+
+
 def script(sign: str, text: str) -> str:
     return "" if not text else sign + text if len(text) == 1 else f"{sign}{{{text}}}"
 
@@ -58,7 +63,7 @@ def family(atom: Atom) -> str:
 
 def stem(name: str) -> str:
     """The bare letter or word of a name: β for β̂_0."""
-    word = re.search(r"^(?:\\\w+\{)*\\text\{([^{}]*)", name)
+    word = re.search(r"^(?:\\\w+\{)*\\text(?:rm)?\{([^{}]*)", name)
     return word[1] if word else name[0]
 
 

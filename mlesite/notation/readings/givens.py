@@ -93,8 +93,7 @@ def unspoken(link: Node, premises: Premises) -> Premises:
     """With what no author would think to write."""
     nodes = list(premises.within(link))
     series = [node for node in nodes if isinstance(node, Series)]
-    names = premises.names_of(link, *(given.link for given in premises.givens))
-    found = [implied(Link(Name(name), "∈", Wholes(ONE, INFINITY))) for name in sorted(names) if is_unprinted(name)]
+    found = list(_lengths_of_open_sums(link, premises))
     found += _in_the_sample(link, series, premises)
     found += _for_each_value(nodes, premises)
     if any(isinstance(node, Moment | Probability) for node in nodes):
@@ -104,6 +103,14 @@ def unspoken(link: Node, premises: Premises) -> Premises:
             if each.sign == "=" and any(isinstance(side, Moment) and side.kind == "Var" for side in each.parts):
                 found += [implied(Link(spread, "≥", ZERO)) for spread in _spreads_in(each)]
     return premises.assuming(*found)
+
+
+def _lengths_of_open_sums(link: Node, premises: Premises) -> Iterator[Given]:
+    """A sum without limits has some terms. Away from such a sum, N_all is a name like any other."""
+    links = (link, *(given.link for given in premises.givens))
+    for name in sorted(filter(is_unprinted, premises.names_of(*links))):
+        if any(series.upper == Name(name) for series in premises.find(Series, *links)):
+            yield implied(Link(Name(name), "∈", Wholes(ONE, INFINITY)))
 
 
 def _in_the_sample(link: Node, series: list[Series], premises: Premises) -> Iterator[Given]:

@@ -1,7 +1,7 @@
 """∝ and ∫ without limits, rewritten as equations that the prover already decides."""
 
 from mlesite.notation.premises import Premises
-from mlesite.notation.printed.spelling import stem
+from mlesite.notation.printed.spelling import own_word, script, stem
 from mlesite.notation.readings.givens import copied_for, moved
 from mlesite.notation.statement import Chain
 from mlesite.notation.tree import (
@@ -26,7 +26,7 @@ from mlesite.notation.writing import plain
 
 def twin_of(name: str) -> str:
     """A second value of a letter."""
-    return rf"{stem(name)}_{{\text{{other}}}}"
+    return stem(name) + script("_", own_word("other"))
 
 
 def varies_in(chain: Chain, premises: Premises) -> str:

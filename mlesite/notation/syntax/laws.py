@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from mlesite.notation.distributions import Distribution, distribution_called
 from mlesite.notation.printed.atoms import COMMA, Atom, Row
 from mlesite.notation.printed.layout import condition_start
-from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments, spelt
+from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments, own_word, spelt
 from mlesite.notation.printed.splitting import has_relation, relation_places, split, split_despite_notes
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import Formulas, read_parameters, with_parameters
@@ -16,7 +16,7 @@ from mlesite.notation.syntax.statements import is_every_index
 from mlesite.notation.tree import Element, Name, Node
 from mlesite.notation.unreadable import Unreadable
 
-DRAWN = Name(r"\text{value}")  # stands for the random variable in a law's formulas
+DRAWN = Name(own_word("value"))  # stands for the random variable in a law's formulas
 
 _UNSPECIFIED = frozenset("FGPfgp𝒟")
 _BINOMIAL_PARAMETERS = re.compile(r"([nmN]|\d+),([pθπ]|0\.\d+)")  # B(a, b) is a beta distribution elsewhere

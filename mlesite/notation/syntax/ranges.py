@@ -1,5 +1,7 @@
 """What a sum, a product or a least value runs over, also where its limits are not printed."""
 
+import re
+
 from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
 from mlesite.notation.printed.splitting import signs_and_sides, split
@@ -20,11 +22,16 @@ from mlesite.notation.tree import (
 )
 from mlesite.notation.unreadable import Unreadable
 
-_UNPRINTED = r"N_{\text{all"  # how the name of a number of terms starts, where the lesson gives it none
+# A number of terms that the lesson does not name. A hint may print it, so an author can type it too.
+_UNPRINTED = re.compile(r"N_\{\\text\{all( of .+| .([^a-zA-Z].*)?)?\}\}")  # then the set, or the index
+
+
+def _unprinted(of: str) -> Name:
+    return Name(rf"N_{{\text{{all{of}}}}}")
 
 
 def is_unprinted(name: str) -> bool:
-    return name.startswith(_UNPRINTED)
+    return bool(_UNPRINTED.fullmatch(name))
 
 
 def subscripts_in(node: Node) -> list[Node]:
@@ -111,15 +118,12 @@ def _over_unprinted(cursor: Cursor, kind: SeriesKind, index: str, body: Node, of
     if index not in plain_names(body):
         if index not in index_letters(body):
             raise Unreadable(f"nothing shows what {index} runs over", r"Write \sum_{i=1}^n.")
-        return Series(index, body, ONE, Name(f"{_UNPRINTED}{of}}}}}"), kind)
-    position = next(letter for letter in "ijklm" if letter not in body.free and letter != index)
-    return Series(
-        position,
-        substituted(body, {index: value_of(index, position)}),
-        ONE,
-        Name(f"{_UNPRINTED}{of} {index}}}}}"),
-        kind,
-    )
+        return Series(index, body, ONE, _unprinted(of), kind)
+    position = next((letter for letter in "ijklm" if letter not in body.free and letter != index), None)
+    if position is None:
+        raise Unreadable(f"no letter is left to count the values of {index}", r"Write \sum_{i=1}^n.")
+    each = substituted(body, {index: value_of(index, position)})
+    return Series(position, each, ONE, _unprinted(f"{of} {index}"), kind)
 
 
 def value_of(letter: str, position: str) -> Element:
