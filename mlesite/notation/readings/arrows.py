@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from mlesite.notation.names.usage import Usage
-from mlesite.notation.premises import Premises
+from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.readings import goals
 from mlesite.notation.readings.comparisons import with_exact_values
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.givens import givens_of, with_indices
 from mlesite.notation.readings.premise_or_claim import is_long_formula, refuse_one_index_or_all, states_a_formula
 from mlesite.notation.readings.questions import prepared, question
+from mlesite.notation.readings.reach import refuse_a_longer_list
 from mlesite.notation.readings.rewriting import varies_in
 from mlesite.notation.statement import Chain, Clause, Statement
 from mlesite.notation.tasks import Asked, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
-from mlesite.notation.tree import Antiderivative, Link, Name, Node, substituted, substituted_in
+from mlesite.notation.tree import ONE, Antiderivative, Link, Name, Node, Wholes, substituted, substituted_in
 from mlesite.notation.unreadable import Unreadable
 
 
@@ -37,13 +38,16 @@ class Asker:
         ]
         if defined := [name for name in statement.for_all if premises.defines(name)]:
             raise Unreadable(f"{min(defined)} is defined, so nothing holds for all {min(defined)}")
+        refuse_a_longer_list(statement, premises)
         asker = replace(self, goal=None) if self.goal and self.goal.unknown in statement.for_all else self
         runs = list(asker.arrows(statement, premises.without(*reaching)))
         values = [given for given in reaching if given.link.sign in "=≈"]
-        if len(values) == len(reaching):
+        in_range = _range_of(statement)
+        if len(values) == len(reaching) and not in_range:
             yield from runs
             return
-        for run, bounded in zip(runs, asker.arrows(statement, premises.without(*values)), strict=True):
+        with_bounds = premises.without(*values).assuming(*in_range)
+        for run, bounded in zip(runs, asker.arrows(statement, with_bounds), strict=True):
             yield replace(run, links=tuple(map(_or_else, run.links, bounded.links)))
 
     def arrows(self, statement: Statement, premises: Premises) -> Iterator[Run]:
@@ -158,6 +162,13 @@ class Asker:
                     found = self.link(link, link.left, (link,), premises, assumed, is_equation=False)
                     if isinstance(found, Question):
                         yield Bridge(first, last, found)
+
+
+def _range_of(statement: Statement) -> list[Given]:
+    """x_1, …, x_n > 0 says nothing of x_0."""
+    if statement.last_index is None or statement.arrows:
+        return []
+    return [implied(Link(Name(min(statement.for_all, default="i")), "∈", Wholes(ONE, statement.last_index)))]
 
 
 def _across(links: list[Link]) -> Link | None:

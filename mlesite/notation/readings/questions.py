@@ -7,10 +7,10 @@ from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.doubts import doubt_about, has_given_chances, may_be_complex, with_one_index
 from mlesite.notation.readings.givens import unspoken
 from mlesite.notation.readings.randomness import narrowing, with_chance
+from mlesite.notation.readings.reach import refuse_beyond_the_sample
 from mlesite.notation.readings.rewriting import differentiated, proportional
 from mlesite.notation.readings.telling_names import with_means_defined
 from mlesite.notation.syntax.chains import require_read
-from mlesite.notation.syntax.ranges import is_unprinted
 from mlesite.notation.tasks import Comparison, Doubt, Example, Question
 from mlesite.notation.tree import (
     INFINITY,
@@ -28,12 +28,10 @@ from mlesite.notation.tree import (
     Name,
     Node,
     Root,
-    Series,
     Wholes,
     literal,
 )
 from mlesite.notation.unreadable import Unreadable
-from mlesite.notation.writing import plain
 
 
 def prepared(premises: Premises, usage: Usage, *nodes: Node) -> Premises:
@@ -50,7 +48,7 @@ def question(
     require_read(exact)
     has_a_table = has_given_chances(link, premises)
     premises = prepared(premises, usage, link, exact, *beside)
-    _refuse_beyond_the_sample(link, premises)
+    refuse_beyond_the_sample(link, premises)
     if may_be_complex(link, premises) and (link.sign != "=" or link.has(Root) or _has_bars(link)):
         raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
@@ -82,19 +80,6 @@ def _has_bars(link: Link) -> bool:
 
 def plain_question(link: Link, premises: Premises) -> Question:
     return Question(link, link.left, compared(link, link.left), premises)
-
-
-def _refuse_beyond_the_sample(link: Link, premises: Premises) -> None:
-    """x_1, …, x_m > 0 says nothing of a sum up to n."""
-    for given in premises.givens:
-        families = {element.family for element in given.link.find(Element)}
-        for series in premises.find(Series, link):
-            is_over_it = any(element.family in families for element in series.body.find(Element))
-            is_another_letter = isinstance(series.upper, Name) and series.upper != given.last_index
-            if given.last_index and is_over_it and is_another_letter and not is_unprinted(plain(series.upper)):
-                last, upper = plain(given.last_index), plain(series.upper)
-                message = f"the given {plain(given.link)} goes up to {last}, and this sum up to {upper}"
-                raise Unreadable(message, "To assume it of every index, leave its range out.")
 
 
 def _example(link: Link, premises: Premises) -> Example | None:

@@ -59,6 +59,8 @@ def _refuse_commas_between_digits(row: Row) -> None:
 
 def read_conditions(row: Row, read: Read) -> Chain:
     """Plain comparisons that all hold, as inside P(…) or beside a case."""
+    if whole_sample(first_side(row)):  # x_i could stand for all of them only in a whole statement
+        raise Unreadable("the checker cannot read a list with dots in a condition", r"Bound \max_i x_i or \min_i x_i.")
     links = tuple(link for chain in read_clause(row, read) for link in chain)
     for link in links:
         require_read(link)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.notation.printed.atoms import DOTS, Atom, Row
-from mlesite.notation.printed.spelling import label
+from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import split
 
 
@@ -22,5 +22,7 @@ def whole_sample(row: Row) -> Sample | None:
     is_one_letter = all(replace(atom, sub=()) == replace(last, sub=()) for atom in leading)
     starts = [label(atom).rpartition("_")[2] for atom in leading]
     if not is_one_letter or starts not in (["1"], ["1", "2"]) or not last.sub:
+        return None
+    if any(atom.text == "i" for atom in atoms_in(last.sup)):  # the i of x_i would capture it
         return None
     return Sample(replace(leading[0], sub=(Atom("letter", "i"),)), leading[0].sub, last.sub)

@@ -85,4 +85,12 @@ def _clause(row: Row, vocabulary: Vocabulary, may_have_asides: bool = False) -> 
     if asides and not may_have_asides:
         raise Unreadable("a relation in a label is a claim, so it cannot stand in a premise", "", row[0].relation)
     rows = asides if asides and not has_relation(row) else [row, *asides]
-    return tuple(chain for each in rows for chain in read_clause(each, lambda side: read_side(side, vocabulary)))
+    return tuple(chain for each in rows for chain in _chains(each, vocabulary))
+
+
+def _chains(row: Row, vocabulary: Vocabulary) -> Clause:
+    chains = read_clause(row, lambda side: read_side(side, vocabulary))
+    if whole_sample(first_side(row)) and "i" in vocabulary.names_of(*(link.right for link in chains[0])):
+        message = "it is unclear whether i is one index here, or runs along the list"
+        raise Unreadable(message, "Write the list as x_i, or use another index.", chains[0][0].relation)
+    return chains
