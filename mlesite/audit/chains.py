@@ -30,9 +30,14 @@ class Chain:
         return len(self.signs) == 1
 
     @property
+    def equalities(self) -> int:
+        """How many it opens with."""
+        return next((place for place, sign in enumerate(self.signs) if sign.text not in "=≔≡"), len(self.signs))
+
+    @property
     def defines(self) -> bool:
         """It opens as x = … or f(x, y) = … do, and not as f(3) = …, f′(x) = … or E[X] = …"""
-        if not self.sides[0] or self.signs[0].text not in "=≔≡":
+        if not self.sides[0] or not self.equalities:
             return False
         name, *rest = self.sides[0]
         if not name.is_name or (name.sup and (rest or not is_square(name))):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from mlesite.audit import slips
 from mlesite.audit.arithmetic import is_surely_miscounted
 from mlesite.audit.asking import refutation_of, with_correction
+from mlesite.audit.conclusions import Suspect
 from mlesite.audit.facts import letters_in
-from mlesite.audit.findings import Suspect
 from mlesite.audit.identities import rests_on_a_convention, works_something_out
 from mlesite.audit.steps import Reading, Step
 from mlesite.notation.tasks import Question
@@ -37,13 +37,23 @@ def slipped(step: Step, left_first: bool) -> Suspect | None:
     is_lone = step.chain.is_lone
     for edits in (slips.signs, slips.shapes) if is_lone else (slips.signs, slips.shapes, slips.numerals):
         is_a_sign_in_a_chain = edits is slips.signs and not is_lone
-        for reading in (reading for reading in step.readings if is_a_sign_in_a_chain or not reading.uses_facts):
-            for mending, is_left, mended in _mended(reading, edits, left_first):
-                is_miscopied = is_a_sign_in_a_chain and len(mending.side.walk()) >= _SHORTEST_COPY
-                if is_miscopied or not slips.says_nothing(mended):
-                    if refuted := refutation_of(reading.question):
-                        return Suspect(refuted, mending, is_left, reading.is_loose, reading.uses_facts)
-                    break
+        for reading in step.readings:
+            if reading.uses_facts and not is_a_sign_in_a_chain:
+                continue
+            slip = _first_slip(reading, edits, left_first, may_be_miscopied=is_a_sign_in_a_chain)
+            if slip and (refuted := refutation_of(reading.question)):
+                return Suspect(refuted, *slip, reading.is_loose, reading.uses_facts)
+    return None
+
+
+def _first_slip(
+    reading: Reading, edits: slips.Edits, left_first: bool, may_be_miscopied: bool
+) -> tuple[slips.Mending, bool] | None:
+    """With whether it is on the left. One that leaves the sides alike counts only if a long side was copied out."""
+    for mending, is_left, mended in _mended(reading, edits, left_first):
+        is_miscopied = may_be_miscopied and len(mending.side.walk()) >= _SHORTEST_COPY
+        if is_miscopied or not slips.says_nothing(mended):
+            return mending, is_left
     return None
 
 

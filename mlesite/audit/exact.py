@@ -24,17 +24,8 @@ from mlesite.values.claims import Context
 
 def questions_of(chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) -> dict[int, list[Question]]:
     """By relation: each link with no definitions, then with those of functions, then with all that reach it."""
-    place, sentence = page.index(chain), chain.stated.position.sentence
-    # "…, where f(x) = x²" and "… for X ∼ N(0, 1)" reach back to the start of their sentence.
-    after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
-    before = [*page[:place], *(other for other in after if len(other.sides[0]) > 1 or not other.defines)]
-    before = [other for other in before if not other.stated.cues.is_denied]
-    laws = {family(other.row[0]): other for other in before if other.signs[0].text in ("∼", "⟂")}
-    givens = tuple(dict.fromkeys(law.stated.mathml for law in laws.values() if law.is_near(chain)))
-    around = read_context(Context(givens=givens), chain.stated.mathml)
-    usage = around.vocabulary.usage | Usage(matrices=matrices)
-    around = replace(around, vocabulary=replace(around.vocabulary, usage=usage))
-
+    before = _in_force(chain, page)
+    around = _with_laws(chain, before, matrices)
     latest = {label(other.row[0]): other for other in before if other.defines}
     reaching = _needed_by(chain, [other for other in before if other in latest.values() and _reaches(other, chain)])
     functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
@@ -42,8 +33,26 @@ def questions_of(chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) 
     for definitions in dict.fromkeys(((), functions, reaching)):
         for question in _asked(chain.row, _with_definitions(around, definitions, page)):
             known = found.setdefault(question.link.relation, [])
-            known += [question] if question not in known else []
+            if question not in known:
+                known.append(question)
     return found
+
+
+def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
+    """Those before it. "…, where f(x) = x²" and "… for X ∼ N(0, 1)" reach back to the start of their sentence."""
+    place, sentence = page.index(chain), chain.stated.position.sentence
+    after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
+    before = [*page[:place], *(other for other in after if len(other.sides[0]) > 1 or not other.defines)]
+    return [other for other in before if not other.stated.cues.is_denied]
+
+
+def _with_laws(chain: Chain, before: list[Chain], matrices: frozenset[str]) -> Surroundings:
+    """The latest distribution of each letter is a given, if it stands near."""
+    laws = {family(other.row[0]): other for other in before if other.signs[0].text in ("∼", "⟂")}
+    givens = tuple(dict.fromkeys(law.stated.mathml for law in laws.values() if law.is_near(chain)))
+    around = read_context(Context(givens=givens), chain.stated.mathml)
+    usage = around.vocabulary.usage | Usage(matrices=matrices)
+    return replace(around, vocabulary=replace(around.vocabulary, usage=usage))
 
 
 def _reaches(definition: Chain, chain: Chain) -> bool:
@@ -78,9 +87,7 @@ def _with_definitions(around: Surroundings, definitions: tuple[Chain, ...], page
 @lru_cache(maxsize=512)
 def _defined_by(chain: Chain, vocabulary: Vocabulary, source: int) -> Sequence[Definition]:
     """By its first side that says what the name is: in L(θ) = p(x∣θ) = θ^k, by the last."""
-    for sign, side in zip(chain.signs, chain.sides[1:], strict=True):
-        if sign.text not in "=≔≡":
-            break
+    for side in chain.sides[1 : chain.equalities + 1]:
         line = (*chain.sides[0], Atom("sign", "="), *side)
         with suppress(Unreadable):
             inside = replace(vocabulary, own=usage_of([line]))

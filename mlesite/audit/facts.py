@@ -30,12 +30,16 @@ def letters_in(node: Node) -> frozenset[str]:
 
 def substitutions(link: Link, facts: Sequence[Fact]) -> Iterator[Link]:
     """The link with each fact put in, and then with all that bear on one side only. The nearest facts come first."""
-    usable = [fact for fact in facts if any(_value(node, fact) for node in link.walk())]
-    one_sided = [fact for fact in usable if not all(any(_value(n, fact) for n in side.walk()) for side in link.parts)]
+    usable = [fact for fact in facts if _bears_on(link, fact)]
+    one_sided = [fact for fact in usable if not all(_bears_on(side, fact) for side in link.parts)]
     for fact in list(dict.fromkeys((*one_sided, *usable)))[:_MOST_FACTS]:
         yield _put_in(link, [fact])
     for chosen in (one_sided, [fact for fact in one_sided if not isinstance(fact.part, tree.Name)], usable):
         yield _put_in(link, chosen)
+
+
+def _bears_on(whole: Node, fact: Fact) -> bool:
+    return any(_value(node, fact) for node in whole.walk())
 
 
 def _put_in(link: Link, facts: Sequence[Fact]) -> Link:

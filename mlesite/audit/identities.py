@@ -55,9 +55,8 @@ def rests_on_a_convention(question: Question) -> bool:
     for law in question.premises.chance.laws:
         if law.distribution and letter_of(law.subject) in random:
             name, last = law.distribution.name, law.parameters[-1]
-            if last != tree.ONE and (
-                name in ("exponential", "uniform") or (name == "normal" and not last.has(tree.Power))
-            ):
+            has_two_readings = name in ("exponential", "uniform") or (name == "normal" and not last.has(tree.Power))
+            if has_two_readings and last != tree.ONE:
                 return True
     return False
 

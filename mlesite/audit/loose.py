@@ -159,7 +159,7 @@ class Loosener:
             letters = [atom for atom in bottom if atom.text not in _DIFFERENTIALS]
             is_repeated = spelt(top[0].sup) == "2" and len(letters) == 1
             if all(label(letter) in node.free and (is_repeated or not letter.sup) for letter in letters):
-                for letter in letters * (1 + is_repeated):
+                for letter in letters * 2 if is_repeated else letters:
                     node = tree.Derivative(label(letter), node)
                 return node, length
         return tree.Name(spelt(row[:length])), length

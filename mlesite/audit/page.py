@@ -1,7 +1,6 @@
 """The formulas round the one that is audited, read once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 
 from mlesite.audit.chains import Chain, chains_of
@@ -46,8 +45,7 @@ class Page:
 
     def equal_sides(self, chain: Chain) -> list[Node]:
         """Those of its opening run of equalities that can be read."""
-        length = next((place for place, sign in enumerate(chain.signs) if sign.text not in "=≔≡"), len(chain.signs))
-        return [side for side in self.loose_sides(chain)[: length + 1] if side]
+        return [side for side in self.loose_sides(chain)[: chain.equalities + 1] if side]
 
     def facts_of(self, chains: Iterable[Chain]) -> list[Fact]:
         return list(dict.fromkeys(fact for chain in chains for fact in self._facts_in(chain)))
@@ -58,8 +56,3 @@ class Page:
         if len(sides) > 1:
             pairs = [(sides[0], sides[-1]), (sides[0], sides[1]), *pairwise(sides[-2:]), (sides[-1], sides[0])]
             yield from (Fact(part, value) for part, value in pairs if letters_in(part) and part != value)
-
-
-@lru_cache(maxsize=2)
-def page_of(formulas: tuple[Stated, ...], speaks_of_matrices: bool) -> Page:
-    return Page(formulas, speaks_of_matrices)

@@ -2,46 +2,53 @@
 
 from mlesite.audit.asking import proof_of
 from mlesite.audit.chains import Chain
+from mlesite.audit.conclusions import Conclusion, Confirmed, PassedOver, Suspect
 from mlesite.audit.evidence import miscalculated, miscounted, restated, slipped
 from mlesite.audit.exact import questions_of
-from mlesite.audit.findings import Confirmed, Finding, PassedOver, Suspect
 from mlesite.audit.identities import is_arithmetic
 from mlesite.audit.page import Page
+from mlesite.audit.points import Screen
 from mlesite.audit.steps import Step
+from mlesite.notation.tasks import Question
 
 
-def findings_on(chain: Chain, page: Page, confirms: bool) -> list[Finding]:
+def conclusions_on(chain: Chain, page: Page, confirms: bool) -> list[Conclusion]:
     """One wrong side makes two false links, and is reported once."""
     if chain.stated.cues.is_denied:
         return [PassedOver("denied") for _ in chain.signs]
     questions = questions_of(chain, page.chains, page.matrices)
     steps = [Step(chain, place, questions.get(sign.relation, []), page) for place, sign in enumerate(chain.signs)]
-    found: list[Finding] = []
+    found: list[Conclusion] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         follows_a_suspect = bool(found) and isinstance(found[-1], Suspect) and not found[-1].blames_the_left
         confirmed = _confirmed(step) if confirms else None
-        finding = confirmed or _suspect(step, following, follows_a_suspect) or _passed_over(step, confirms)
-        if isinstance(finding, Suspect) and follows_a_suspect and (finding.blames_the_left or not finding.mending):
-            finding = PassedOver("follows a suspect")
-        found.append(finding)
+        conclusion = confirmed or _suspect(step, following, follows_a_suspect) or _passed_over(step, confirms)
+        if (
+            isinstance(conclusion, Suspect)
+            and follows_a_suspect
+            and (conclusion.blames_the_left or not conclusion.mending)
+        ):
+            conclusion = PassedOver("follows a suspect")
+        found.append(conclusion)
     return found
 
 
 def _confirmed(step: Step) -> Confirmed | None:
-    """The prover is slow on what is false, so it is not asked what numbers already speak against."""
     screens = {reading.question: reading.screen for reading in step.exact}
     for question in step.questions:
-        screen = screens.get(question)
-        if screen and screen.has_a_point():
-            is_worth_asking = screen.holds_at_first()
-        elif screen and any(reading.screen.has_a_point() for reading in step.readings):
-            is_worth_asking = step.may_hold
-        else:
-            left, right = map(question.premises.letters_of, question.link.parts)
-            is_worth_asking = bool(left & right) or is_arithmetic(question)
-        if is_worth_asking and (proof := proof_of(question)):
+        if _is_worth_proving(question, screens.get(question), step) and (proof := proof_of(question)):
             return Confirmed(*proof)
     return None
+
+
+def _is_worth_proving(question: Question, screen: Screen | None, step: Step) -> bool:
+    """The prover is slow on what is false, so it is not asked what numbers already speak against."""
+    if screen and screen.has_a_point():
+        return screen.holds_at_first()
+    if screen and any(reading.screen.has_a_point() for reading in step.readings):
+        return step.may_hold
+    left, right = map(question.premises.letters_of, question.link.parts)
+    return bool(left & right) or is_arithmetic(question)
 
 
 def _suspect(step: Step, following: Step | None, follows_a_suspect: bool) -> Suspect | None:

@@ -8,8 +8,6 @@ from mlesite.notation import tree
 from mlesite.notation.printed.spelling import looks_random
 from mlesite.notation.tree import Add, Mul, Neg, Node
 
-Edits = Callable[[Node, Node | None], Iterator[tuple[Node, Node, Node]]]  # (new node, part as printed, as meant)
-
 _SHORT_SUM = 7  # nodes; of a longer one, only the term is shown
 
 
@@ -23,9 +21,12 @@ class Mending(NamedTuple):
         return self.meant == _negated(self.printed)
 
 
+Edits = Callable[[Node, Node | None], Iterator[Mending]]  # of one node, given its parent
+
+
 def mendings(side: Node, edits: Edits, parent: Node | None = None) -> Iterator[Mending]:
     """Each side that is one edit away."""
-    yield from (Mending(*edit) for edit in edits(side, parent))
+    yield from edits(side, parent)
     for place, part in enumerate(side.parts):
         for inner in mendings(part, edits, side):
             yield inner._replace(side=_with_part(side, place, inner.side))
@@ -36,25 +37,26 @@ def _with_part(node: Node, place: int, new: Node) -> Node:
     return node.with_parts(lambda part: new if next(places) == place else part)
 
 
-def signs(node: Node, parent: Node | None) -> Iterator[tuple[Node, Node, Node]]:
+def signs(node: Node, parent: Node | None) -> Iterator[Mending]:
     """f(−x) = f(x) is no slip, but says that f is even."""
     if isinstance(node, Add):
         for place, term in reversed(list(enumerate(node.terms))):
             mended = _with_part(node, place, _negated(term))
-            yield (mended, node, mended) if len(node.walk()) <= _SHORT_SUM else (mended, term, _negated(term))
+            is_short = len(node.walk()) <= _SHORT_SUM
+            yield Mending(mended, node, mended) if is_short else Mending(mended, term, _negated(term))
     if isinstance(parent, Add | Neg | tree.Unknown):
         return
     is_an_exponent = isinstance(parent, tree.Power) and node is parent.exponent
     is_in_exp = isinstance(parent, tree.Apply) and parent.function == "exp"
     if isinstance(node, Neg) or parent is None or is_an_exponent or is_in_exp:
-        yield _negated(node), node, _negated(node)
+        yield Mending(_negated(node), node, _negated(node))
 
 
 def _negated(node: Node) -> Node:
     return node.operand if isinstance(node, Neg) else Neg(node)
 
 
-def shapes(node: Node, parent: Node | None) -> Iterator[tuple[Node, Node, Node]]:
+def shapes(node: Node, parent: Node | None) -> Iterator[Mending]:
     """A square too many or too few, a lost factor of 2, a fraction upside down, and (a + b)² taken term by term."""
     meant: list[Node] = []
     match node:
@@ -70,7 +72,7 @@ def shapes(node: Node, parent: Node | None) -> Iterator[tuple[Node, Node, Node]]
             meant = [Add((node.terms[0], Mul((tree.TWO, first, second)), node.terms[1]))]
     if isinstance(parent, Add | Neg) and not isinstance(node, Neg | tree.Number):
         meant.append(Mul((tree.TWO, node)))
-    yield from ((each, node, each) for each in meant)
+    yield from (Mending(each, node, each) for each in meant)
 
 
 def _may_be_an_indicator(node: Node) -> bool:
@@ -78,14 +80,14 @@ def _may_be_an_indicator(node: Node) -> bool:
     return isinstance(node, tree.Element) or (isinstance(node, tree.Name) and looks_random(node.text))
 
 
-def numerals(node: Node, parent: Node | None) -> Iterator[tuple[Node, Node, Node]]:
+def numerals(node: Node, parent: Node | None) -> Iterator[Mending]:
     """A whole number that is out by one."""
     for place, part in enumerate(node.parts):
         if isinstance(part, tree.Number) and part.digits.isdigit() and not isinstance(node, tree.Root | tree.Series):
             least = 2 if isinstance(node, tree.Power) else 1
             for value in (value for value in (int(part.digits) + 1, int(part.digits) - 1) if value >= least):
                 meant = _with_part(node, place, tree.numeral(value))
-                yield meant, node, meant
+                yield Mending(meant, node, meant)
 
 
 def says_nothing(link: tree.Link) -> bool:

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
+from functools import lru_cache
 
 from mlesite.audit.arithmetic import has_decimals
 from mlesite.audit.chains import Chain, chains_of
-from mlesite.audit.findings import Confirmed, Finding, PassedOver, Suspect
+from mlesite.audit.conclusions import Conclusion, Confirmed, PassedOver, Suspect
 from mlesite.audit.loose import open_operators
 from mlesite.audit.notes import Stated
-from mlesite.audit.page import page_of
-from mlesite.audit.policy import findings_on
+from mlesite.audit.page import Page
+from mlesite.audit.policy import conclusions_on
 from mlesite.notation.readings.numerals import numeral_in
 from mlesite.notation.tree import Neg, Number, literal
 from mlesite.notation.writing import plain
@@ -32,22 +33,24 @@ _REASONS = {
     "follows a suspect": "it starts from a suspect side",
 }
 
+_cached_page = lru_cache(maxsize=2)(Page)  # formulas in a row have the same neighbours
+
 
 def verdicts_on(
     formula: Stated, neighbours: tuple[Stated, ...], speaks_of_matrices: bool, confirms: bool = True
 ) -> list[Verdict]:
-    page = page_of(neighbours, speaks_of_matrices)
+    page = _cached_page(neighbours, speaks_of_matrices)
     verdicts = [
-        _verdict(finding, chain, place)
+        _verdict(conclusion, chain, place)
         for chain in chains_of(formula)
-        for place, finding in enumerate(findings_on(chain, page, confirms))
+        for place, conclusion in enumerate(conclusions_on(chain, page, confirms))
     ]
     return verdicts or [bare_verdict("unchecked", _REASONS["unread"])]
 
 
-def _verdict(finding: Finding, chain: Chain, place: int) -> Verdict:
+def _verdict(conclusion: Conclusion, chain: Chain, place: int) -> Verdict:
     relation = chain.signs[place].relation
-    match finding:
+    match conclusion:
         case Confirmed(proof, needs):
             supposed = (", supposing ", *listed(needs, " and ")) if needs else ()
             used = [definition.head.letter for definition in proof.question.premises.definitions]
@@ -56,9 +59,9 @@ def _verdict(finding: Finding, chain: Chain, place: int) -> Verdict:
         case PassedOver(reason):
             return bare_verdict("unchecked", _REASONS[reason], relation=relation)
         case Suspect(blames_the_left=blames_the_left):
-            finding = replace(finding, refutation=_in_decimals(finding.refutation))
-            blamed = chain.signs[max(place - blames_the_left, 0)].relation
-            return bare_verdict("refuted", _message(finding, chain, place), _hint(finding), blamed)
+            conclusion = replace(conclusion, refutation=_in_decimals(conclusion.refutation))
+            blamed = chain.signs[place - 1].relation if blames_the_left and place else relation
+            return bare_verdict("refuted", _message(conclusion, chain, place), _hint(conclusion), blamed)
 
 
 def _message(suspect: Suspect, chain: Chain, place: int) -> str:
@@ -78,9 +81,10 @@ def _hint(suspect: Suspect) -> str:
     mending, refuted = suspect.mending, suspect.refutation
     if mending and mending.is_of_a_sign:
         is_minus = isinstance(mending.printed, Neg)
+        meant, printed = ("+", "−") if is_minus else ("−", "+")
         term = plain(mending.meant if is_minus else mending.printed)
         term = term if len(term) <= _LONGEST_QUOTE else f"{term[:_LONGEST_QUOTE]}…"
-        return f"It holds with {'+' if is_minus else '−'} in place of {'−' if is_minus else '+'} before {term}."
+        return f"It holds with {meant} in place of {printed} before {term}."
     if mending:
         return f"It holds with {quoted(mending.meant)} in place of {quoted(mending.printed)}."
     if hint := refutation(refuted)[1]:

@@ -1,4 +1,4 @@
-"""What an audit finds of one link. None of it is worded."""
+"""What an audit concludes of one link. None of it is worded."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -28,4 +28,4 @@ class PassedOver:
     reason: Literal["definition", "given", "denied", "unread", "open", "slow", "follows a suspect"]
 
 
-Finding = Confirmed | Suspect | PassedOver
+Conclusion = Confirmed | Suspect | PassedOver
