@@ -31,3 +31,11 @@ function pairTexts(old, fresh) {
   pairEdited(oldEnd, freshEnd);
   return pairs;
 }
+
+/** Each note whose element is still on the page, with that element.
+ * @type {<N extends {text: string}, E>(notes: N[], elements: E[], textOf: (element: E) => string) => [N, E][]} */
+function reunited(notes, elements, textOf) {
+  const texts = notes.map(({ text }) => text);
+  const pairs = pairTexts(texts, elements.map(textOf));
+  return pairs.flatMap((found, index) => (found < 0 ? [] : [[notes[index], elements[found]]]));
+}

@@ -36,24 +36,17 @@ function restoreScroll({ texts, index, top, scrolled }) {
 
 /** @param {Fold[]} noted */
 function restoreFolds(noted) {
-  const folds = pageFolds();
-  const texts = noted.map(({ text }) => text);
-  pairTexts(texts, folds.map(lastingText)).forEach((found, index) => {
-    if (found >= 0) folds[found].open = noted[index].open;
-  });
+  for (const [{ open }, fold] of reunited(noted, pageFolds(), lastingText)) fold.open = open;
 }
 
 /** @param {Attempt[]} noted */
 function restoreAttempts(noted) {
-  const forms = pageForms();
-  const texts = noted.map(({ text }) => text);
-  pairTexts(texts, forms.map(questionOf)).forEach((found, index) => {
-    const { answer, checked } = noted[index];
-    if (found < 0 || !answer) return;
-    forms[found].answer.value = answer;
-    forms[found].dispatchEvent(new Event("input", { bubbles: true }));
-    if (checked) forms[found].requestSubmit();
-  });
+  for (const [{ answer, checked }, form] of reunited(noted, pageForms(), questionOf)) {
+    if (!answer) continue;
+    form.answer.value = answer;
+    form.dispatchEvent(new Event("input", { bubbles: true }));
+    if (checked) form.requestSubmit();
+  }
 }
 
 /** @returns {Attempt[]} */
