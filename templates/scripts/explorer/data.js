@@ -17,9 +17,12 @@ const FORMS = {
   real: "Write numbers such as 1.5 0.25 1/3 2e-3.",
 };
 
+/** @type {(limits: Limits) => string} */
+const tooMany = ({ most }) => `The limit is ${withCommas(most)} observations.`;
+
 /** @type {(count: number, limits: Limits) => void} */
-function limitCount(count, { most }) {
-  if (count > most) throw new DataFault(`The limit is ${withCommas(most)} observations.`);
+function limitCount(count, limits) {
+  if (count > limits.most) throw new DataFault(tooMany(limits));
 }
 
 /** @type {(pieces: Piece[], index: number, fault: string) => DataFault} */
@@ -110,7 +113,7 @@ function readData(text, settings) {
   const remarks = [];
   const { kind, limits } = settings;
   try {
-    if (text.length > 100 * limits.most) limitCount(Infinity, limits);
+    if (text.length > 100 * limits.most) throw new DataFault(tooMany(limits));
     const tidy = tidied(text);
     const data = kind === "binary" ? readOutcomes(tidy, limits, remarks) : readMeasurements(tidy, settings, remarks);
     return { data, remarks };

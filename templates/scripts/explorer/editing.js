@@ -22,6 +22,31 @@ function pasteInto(field, text, overPreset) {
   field.setRangeText(before + text.trimEnd() + after, field.selectionStart, field.selectionEnd, "end");
 }
 
+/** What is typed or pasted is a draft until it is sent.
+ * @type {(field: HTMLTextAreaElement, store: Store, send: () => void) => void} */
+function connectField(field, store, send) {
+  function keepDraft() {
+    store.adjust({ draft: field.value === store.current().sample.typed ? null : field.value });
+    store.say("data", "");
+  }
+  field.oninput = keepDraft;
+  field.onpaste = (event) => {
+    const { sample, draft } = store.current();
+    event.preventDefault();
+    pasteInto(field, event.clipboardData?.getData("text/plain") ?? "", sample.preset >= 0 && draft === null);
+    keepDraft();
+  };
+  field.onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    send();
+  };
+  field.form?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    send();
+  });
+}
+
 /** @type {(parts: Parts, settings: Settings, store: Store) => void} */
 function connectEditing({ root, field, presets }, settings, store) {
   /** @type {(data: Real[], how: {remarks?: string[], small?: boolean, draft?: string | null, usesDraft?: boolean}) => void} */
@@ -29,9 +54,9 @@ function connectEditing({ root, field, presets }, settings, store) {
     const sample = sampleOf(data, settings);
     const before = store.current().at;
     const at = carriedOver(before, sample, settings);
-    const moved =
-      compare(at, before) === 0 ? [] : [`The candidate moved to ${candidateText(at, sample)}, to stay on the slider.`];
-    store.replace({ sample, at, draft, usesDraft }, { remark: [...remarks, ...moved].join(" "), small });
+    const move = `The candidate moved to ${candidateText(at, sample)}, to stay on the slider.`;
+    const said = compare(at, before) === 0 ? remarks : [...remarks, move];
+    store.replace({ sample, at, draft, usesDraft }, { remark: said.join(" "), small });
   }
 
   /** What the field holds, or null once the reader has been told what is wrong with it. */
@@ -59,8 +84,7 @@ function connectEditing({ root, field, presets }, settings, store) {
     const found = readField();
     if (!found) return;
     const data = change(found.data);
-    const { most } = settings.limits;
-    if (data.length > most) store.say("data", `The limit is ${withCommas(most)} observations.`, true);
+    if (data.length > settings.limits.most) store.say("data", tooMany(settings.limits), true);
     else use(data, { remarks: found.remarks, small: store.current().draft === null, usesDraft: true });
   }
 
@@ -90,24 +114,5 @@ function connectEditing({ root, field, presets }, settings, store) {
     if (tile) pressTile(tile);
   };
 
-  function keepDraft() {
-    store.adjust({ draft: field.value === store.current().sample.typed ? null : field.value });
-    store.say("data", "");
-  }
-  field.oninput = keepDraft;
-  field.onpaste = (event) => {
-    const { sample, draft } = store.current();
-    event.preventDefault();
-    pasteInto(field, event.clipboardData?.getData("text/plain") ?? "", sample.preset >= 0 && draft === null);
-    keepDraft();
-  };
-  field.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    useField();
-  };
-  find(root, "form").onsubmit = (event) => {
-    event.preventDefault();
-    useField();
-  };
+  connectField(field, store, useField);
 }

@@ -35,8 +35,11 @@ function historyWriter() {
     else flush();
   }
 
-  // The entry that she leaves must be up to date.
-  addEventListener("click", (event) => /** @type {Element} */ (event.target).closest("a[href]") && flush(), true);
+  /** The entry that she leaves must be up to date. @param {Event} event */
+  function flushAtLink(event) {
+    if (/** @type {Element} */ (event.target).closest("a[href]")) flush();
+  }
+  addEventListener("click", flushAtLink, true);
   addEventListener("beforeunload", flush);
   addEventListener("pagehide", flush);
   return { write, flush, forget };

@@ -4,7 +4,7 @@
  * @type {(fit: Fit, at: Real, log: Real, flat: boolean) => Record<string, Readout>} */
 function readoutsOf(fit, at, log, flat) {
   /** @type {(powers: Power[] | null, log: Real) => Readout} */
-  function productOf(powers, log) {
+  function readoutOf(powers, log) {
     const exact = powers && multiplyOut(powers);
     return { text: product(exact, log), exact };
   }
@@ -14,7 +14,7 @@ function readoutsOf(fit, at, log, flat) {
   const here = fit.powers(at);
   const found = {
     mle: estimate ? { text: quantity(estimate), exact: isExact(estimate) ? estimate : null } : { text: lack },
-    likelihood: productOf(here, log),
+    likelihood: readoutOf(here, log),
     loglik: { text: logarithm(log) },
   };
   const allTie = fit.lack === "tie" && flat;
@@ -27,8 +27,8 @@ function readoutsOf(fit, at, log, flat) {
   const quotient = here && inverse ? [...here, ...inverse] : null;
   return {
     ...found,
-    "max-likelihood": productOf(most, peak),
-    ratio: productOf(compare(best, at) === 0 ? [] : quotient, minus(log, peak)),
+    "max-likelihood": readoutOf(most, peak),
+    ratio: readoutOf(compare(best, at) === 0 ? [] : quotient, minus(log, peak)),
     gap: { text: logarithm(minus(peak, log)) },
   };
 }
@@ -37,7 +37,7 @@ function readoutsOf(fit, at, log, flat) {
 function showReadouts(root, found) {
   for (const output of root.querySelectorAll("output")) {
     const { text, exact } = found[output.name] ?? { text: "none" };
-    if (output.value !== text) output.value = text; // half of them stay as they are, and need no new layout
+    showText(output, text);
     const more = output.parentElement?.querySelector("details");
     if (!more) continue;
     more.toggleAttribute("hidden", !exact || !isLong(exact));

@@ -70,11 +70,13 @@ function carriedOver(at, { stops }, settings) {
   return stopNear(stops, valueAt(stops, compare(at, stops.low) < 0 ? 0.3 : 0.7));
 }
 
-/** @type {(settings: Settings) => State} */
-function firstState(settings) {
-  const sample = sampleOf(presetData(0, settings), settings);
+/** With the lesson's own candidate. @type {(sample: Sample, settings: Settings) => State} */
+function startingState(sample, settings) {
   return { sample, at: carriedOver(numberOf(settings.start), sample, settings), draft: null };
 }
+
+/** @type {(settings: Settings) => State} */
+const firstState = (settings) => startingState(sampleOf(presetData(0, settings), settings), settings);
 
 /** `known` is used again if the address holds the same data.
  * @type {(address: URL | Location, settings: Settings, known?: Sample) => {state: State, remark: string}} */
@@ -91,9 +93,7 @@ function stateAt(address, settings, known) {
     if (data instanceof DataFault) return unread(data.message);
     sample = sampleOf(data, settings);
   }
-  if (parts.at === null) {
-    return { state: { sample, at: carriedOver(numberOf(settings.start), sample, settings), draft: null }, remark: "" };
-  }
+  if (parts.at === null) return { state: startingState(sample, settings), remark: "" };
   const { at, remark } = readCandidate(parts.at, sample, settings);
   return at ? { state: { sample, at, draft: null }, remark } : unread(remark);
 }

@@ -60,11 +60,6 @@ function storeOf(parts, settings) {
     save(true);
   }
 
-  function goToExplorer() {
-    root.scrollIntoView();
-    root.focus({ preventScroll: true });
-  }
-
   /** @param {URL | Location} address */
   function load(address) {
     const found = stateAt(address, settings, state.sample);
@@ -74,19 +69,12 @@ function storeOf(parts, settings) {
     search = address.search;
   }
 
-  // A link to another state of this page loads in place.
-  addEventListener("click", (event) => {
-    const link = /** @type {Element} */ (event.target).closest("a");
-    if (!link?.href || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const address = new URL(link.href);
-    const [there, here] = [address, location].map(({ host, pathname }) => host + pathname.replace(/index\.html$/, ""));
-    const setsState = link.getAttribute("href")?.includes("?") && address.hash.startsWith("#explorer");
-    if (there !== here || !setsState) return;
-    event.preventDefault();
+  onLinkToState((address) => {
     writer.write({ address: address.search + address.hash, draft: null }, true);
     writer.flush();
     load(address);
-    goToExplorer();
+    root.scrollIntoView();
+    root.focus({ preventScroll: true });
   });
 
   addEventListener("popstate", (event) => {
@@ -102,13 +90,7 @@ function storeOf(parts, settings) {
     if (event.state?.draft != null) adopt({ ...state, draft: event.state.draft });
   });
 
-  // A link that someone shared leads to the explorer. After Back or a reload, the reader's own place is kept.
-  const { data, at } = partsOf(location);
-  const isShared = !history.state && (data !== null || at !== null);
-  const hash = isShared && !/^#(?:explorer|data=)/.test(location.hash) ? "#explorer" : location.hash;
-  history.replaceState({ ...history.state, draft: state.draft }, "", location.href.split("#")[0] + hash);
-  if (isShared) addEventListener("DOMContentLoaded", () => root.scrollIntoView());
-
+  arriveAt(root, state.draft);
   adopt(state);
   say("data", loaded.remark, true);
   return { current: () => state, adjust, replace, undo, say };

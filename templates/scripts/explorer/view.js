@@ -46,17 +46,33 @@ function viewOf({ root, field, slider, number, plots, presets }, settings) {
     };
   }
 
-  return (state) => {
-    const { sample, at, draft } = state;
-    const isFirst = !shown;
-    if (shown?.sample !== sample) shown = showSample(sample);
+  /** @param {State} state */
+  function showControls({ sample, at, draft }) {
     if (field.value !== (draft ?? sample.typed)) field.value = draft ?? sample.typed;
     find(root, ".pending").toggleAttribute("hidden", draft === null);
-
-    const candidate = candidateText(at, sample);
     slider.value = plain(minus(stopNear(sample.stops, at), sliderOrigin(sample.stops)));
-    slider.setAttribute("aria-valuetext", candidate);
+    slider.setAttribute("aria-valuetext", candidateText(at, sample));
     if (!number.hasAttribute("data-typing")) number.value = plain(at, sample.stops.places);
+  }
+
+  /** For a screen reader. @type {(summary: string, isNews: boolean) => void} */
+  function describe(summary, isNews) {
+    for (const plot of plots) {
+      const title = find(plot, "p").textContent;
+      find(plot, ".frame").setAttribute("aria-label", `${title} against ${settings.model.parameter}. ${summary}`);
+    }
+    clearTimeout(announcement);
+    if (!isNews) return;
+    announcement = setTimeout(() => {
+      find(root, "#explorer-status").textContent = `${summary} ${find(root, ".notes").innerText}`;
+    }, 250); // once the value has settled
+  }
+
+  return (state) => {
+    const { sample, at } = state;
+    const isNews = !!shown;
+    if (shown?.sample !== sample) shown = showSample(sample);
+    showControls(state);
 
     const log = sample.fit.log(at);
     const readouts = readoutsOf(sample.fit, at, log, shown.picture.flat);
@@ -66,16 +82,7 @@ function viewOf({ root, field, slider, number, plots, presets }, settings) {
     for (const note of root.querySelectorAll("[data-note]")) {
       note.toggleAttribute("hidden", !notes.includes(`${note.getAttribute("data-note")}`));
     }
-
-    const summary = `Candidate ${candidate}, log-likelihood ${readouts.loglik.text}. Estimate: ${readouts.mle.text}.`;
-    for (const plot of plots) {
-      const title = find(plot, "p").textContent;
-      find(plot, ".frame").setAttribute("aria-label", `${title} against ${settings.model.parameter}. ${summary}`);
-    }
-    clearTimeout(announcement);
-    if (isFirst) return;
-    announcement = setTimeout(() => {
-      find(root, "#explorer-status").textContent = `${summary} ${find(root, ".notes").innerText}`;
-    }, 250); // once the value has settled
+    const { loglik, mle } = readouts;
+    describe(`Candidate ${candidateText(at, sample)}, log-likelihood ${loglik.text}. Estimate: ${mle.text}.`, isNews);
   };
 }

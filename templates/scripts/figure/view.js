@@ -1,10 +1,5 @@
 // Shows a figure's state in the page that the build wrote.
 
-/** @type {(output: HTMLOutputElement | null, text: string) => void} */
-function showText(output, text) {
-  if (output && output.value !== text) output.value = text;
-}
-
 /** @type {(plot: HTMLElement, frame: Frame) => void} */
 function showAxes(plot, { across, up, ruled }) {
   const isSound = [across, up].every(([low, high]) => low < high && isFinite(high - low));

@@ -3,20 +3,30 @@
 const FIRST_DRAWS = 20;
 const MOST_DRAWS = 10_000;
 
+/** Null if it holds none, which the field then says. @type {(field: HTMLInputElement) => Real | null} */
+function numberIn(field) {
+  const text = field.value.trim().replace("−", "-");
+  const mayBeThousands = /[1-9]\d*,\d{3}$/.test(text); // which is refused, since it may also be a decimal
+  const typed = readNumber(mayBeThousands ? text : text.replace(",", "."));
+  field.setCustomValidity(typed ? "" : "Type a number, such as 2, 0.6 or 3/5.");
+  field.ariaInvalid = `${!field.reportValidity()}`;
+  return typed;
+}
+
 /** @type {(root: HTMLElement, model: FigureModel) => void} */
 function startFigure(root, model) {
   const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".plot"))];
   const start = settled(model, Object.fromEntries(model.sliders.map(({ value }, index) => [`p${index}`, value])));
   let scope = start;
   let drawCount = FIRST_DRAWS;
-  /** @type {Floats[]} */
-  let climb = [];
+  /** The states that a climb has passed through. @type {Floats[]} */
+  let trail = [];
   const drawn = () => (model.sample ? drawsOf(model.sample, scope, drawCount) : { outcomes: [], latest: [], count: 0 });
 
-  /** @type {(next: Floats, trail?: Floats[]) => void} */
-  function show(next, trail = []) {
+  /** @type {(next: Floats, passed?: Floats[]) => void} */
+  function show(next, passed = []) {
     scope = settled(model, next);
-    climb = trail;
+    trail = passed;
     const draws = drawn();
     model.panels.forEach((panel, index) => showPanel(plots[index], panel, frameOf(panel, scope, draws), trail));
     showValues(root, model, scope);
@@ -27,12 +37,8 @@ function startFigure(root, model) {
     const [range, field] = control.querySelectorAll("input");
     range.addEventListener("input", () => show({ ...scope, [`p${index}`]: range.valueAsNumber }));
     field.addEventListener("change", () => {
-      const text = field.value.trim().replace("−", "-");
-      const mayBeThousands = /[1-9]\d*,\d{3}$/.test(text); // which is refused, since it may also be a decimal
-      const typed = readNumber(mayBeThousands ? text : text.replace(",", "."));
+      const typed = numberIn(field);
       if (typed) show({ ...scope, [`p${index}`]: toFloat(typed) });
-      field.setCustomValidity(typed ? "" : "Type a number, such as 2, 0.6 or 3/5.");
-      field.ariaInvalid = `${!field.reportValidity()}`;
     });
   });
 
@@ -58,7 +64,7 @@ function startFigure(root, model) {
     },
     climb() {
       const next = model.climb ? climbed(model, model.climb, scope) : scope;
-      show(next, [...(climb.length ? climb : [scope]), next]);
+      show(next, [...(trail.length ? trail : [scope]), next]);
     },
     reset() {
       drawCount = FIRST_DRAWS;

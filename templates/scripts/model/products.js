@@ -37,7 +37,7 @@ function multiplyOut(powers) {
   const waiting = [...powers];
   /** @type {Power[]} */
   const coprime = [];
-  for (let next; (next = waiting.pop());) {
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
     const [a, p] = next;
     const index = coprime.findIndex(([b]) => gcd(a, b) > 1n);
     if (index < 0) {

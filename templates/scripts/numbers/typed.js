@@ -52,19 +52,27 @@ function respelled(text) {
 /** By recursive descent. A token out of place leaves no value. @type {(text: string) => Real} */
 function calculate(text) {
   const tokens = [...(text.match(TOKENS) ?? [])];
+  /** @type {(...wanted: string[]) => boolean} */
+  const comesNext = (...wanted) => wanted.includes(tokens[0]);
   /** @type {(...wanted: string[]) => string | undefined} */
-  const take = (...wanted) => (wanted.includes(tokens[0]) ? tokens.shift() : undefined);
+  const take = (...wanted) => (comesNext(...wanted) ? tokens.shift() : undefined);
 
   /** @returns {Real} */
   function sum() {
     let value = term();
-    for (let sign; (sign = take("+", "-"));) value = (sign === "+" ? plus : minus)(value, term());
+    while (comesNext("+", "-")) {
+      const operate = tokens.shift() === "+" ? plus : minus;
+      value = operate(value, term());
+    }
     return value;
   }
 
   function term() {
     let value = signed(adjacent);
-    for (let sign; (sign = take("*", "/"));) value = (sign === "*" ? times : over)(value, signed(adjacent));
+    while (comesNext("*", "/")) {
+      const operate = tokens.shift() === "*" ? times : over;
+      value = operate(value, signed(adjacent));
+    }
     return value;
   }
 

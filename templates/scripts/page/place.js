@@ -21,7 +21,9 @@ function returnToPlace() {
 function unfoldTarget() {
   const target = document.getElementById(location.hash.slice(1));
   if (!target?.closest("details:not([open])")) return;
-  for (let fold; (fold = target.closest("details:not([open])"));) fold.setAttribute("open", "");
+  for (const fold of document.querySelectorAll("details")) {
+    if (fold.contains(target)) fold.open = true;
+  }
   target.scrollIntoView();
 }
 

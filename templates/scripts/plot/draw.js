@@ -7,6 +7,11 @@ const find = (root, selector) => /** @type {any} */ (root.querySelector(selector
 /** @type {(share: number) => string} */
 const percent = (share) => `${(100 * share).toFixed(3)}%`;
 
+/** Many stay as they are, and need no new layout. @type {(output: HTMLOutputElement | null, text: string) => void} */
+function showText(output, text) {
+  if (output && output.value !== text) output.value = text;
+}
+
 /** A stroke starts with a tiny step, so that a lone point shows as a dot. @type {(points: Point[]) => string} */
 function outlineOf(points) {
   let outline = "";

@@ -28,12 +28,16 @@ function barsOf(mark, { scope, draws, across }, place, count) {
     const y = (row + (place + 1) / (count + 1)) / FIRST_DRAWS;
     (marginOf(d) >= 0 ? points : missed).push(...barOf(ranges.get(d) ?? [], across, y));
   });
+  return { points, missed, text: coverageOf(draws, (d) => marginOf(d) >= 0) };
+}
+
+/** @type {(draws: Draws, isHit: (value: number) => boolean) => string} */
+function coverageOf(draws, isHit) {
   let [hits, exact] = [0, 0];
-  for (const outcome of draws.outcomes.filter(({ value }) => marginOf(value) >= 0)) {
+  for (const outcome of draws.outcomes.filter(({ value }) => isHit(value))) {
     hits += outcome.count;
     exact += outcome.chance;
   }
   const [share, longRun] = [hits / draws.count, exact].map((part) => `${(100 * part).toFixed(1)}%`);
-  const text = `${withCommas(hits)} of ${withCommas(draws.count)} cover it (${share}), and ${longRun} in the long run`;
-  return { points, missed, text };
+  return `${withCommas(hits)} of ${withCommas(draws.count)} cover it (${share}), and ${longRun} in the long run`;
 }
