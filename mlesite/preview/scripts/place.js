@@ -1,9 +1,11 @@
-// The author's place: how far she has scrolled, what she has unfolded, and what she has answered. A reader's page
-// forgets these when their words change, but the author is the one who is changing them.
+// The author's place: how far she has scrolled, what she has unfolded, what she has answered, and the sliders
+// that she has moved. A reader's page forgets these when their words change, but the author is the one
+// who is changing them.
 
 /** @typedef {{texts: string[], index: number, top: number, scrolled: number}} Scroll */
 /** @typedef {{text: string, open: boolean}} Fold */
 /** @typedef {{text: string, answer: string, checked: boolean}} Attempt */
+/** @typedef {{text: string, moved: Record<string, string>}} Chart the value of each slider that was moved, by letter */
 
 const PLACE_KEY = `mlesite preview ${location.pathname}`;
 
@@ -58,9 +60,43 @@ function noteAttempts() {
   }));
 }
 
+/** @type {(chart: Element) => string} */
+const descriptionOf = (chart) => `${chart.querySelector(".plots")?.getAttribute("aria-label")}`;
+
+/** @type {(chart: Element) => {letter: string, range: HTMLInputElement, field: HTMLInputElement, shown: string}[]} */
+function slidersIn(chart) {
+  return [...chart.querySelectorAll(".control")].map((control) => {
+    const [range, field] = control.querySelectorAll("input");
+    const letter = `${range.getAttribute("aria-label")?.split(" ").pop()}`;
+    return { letter, range, field, shown: `${control.querySelector(".stands")?.textContent}` };
+  });
+}
+
+/** A slider that is still at its start is not noted, so that an edit to its start shows.
+ * @type {(chart: Element) => Chart} */
+function noteChart(chart) {
+  /** @type {Chart["moved"]} */
+  const moved = {};
+  for (const { letter, range, field, shown } of slidersIn(chart)) {
+    // What is shown may lie between two stops, but the field cannot read it back if it has a power of ten.
+    if (shown !== field.defaultValue) moved[letter] = shown.includes("×") ? range.value : shown;
+  }
+  return { text: descriptionOf(chart), moved };
+}
+
+/** @param {Chart[]} noted */
+function restoreCharts(noted) {
+  for (const [{ moved }, chart] of reunited(noted, allOf(".chart"), descriptionOf)) {
+    for (const { letter, field } of slidersIn(chart).filter(({ letter }) => letter in moved)) {
+      field.value = moved[letter];
+      field.dispatchEvent(new Event("change"));
+    }
+  }
+}
+
 function notePlaceNow() {
   const folds = pageFolds().map((fold) => ({ text: lastingText(fold), open: fold.open }));
-  return { scroll: noteScroll(), folds, attempts: noteAttempts() };
+  return { scroll: noteScroll(), folds, attempts: noteAttempts(), charts: allOf(".chart").map(noteChart) };
 }
 
 function keepPlaceOverReloads() {
@@ -68,10 +104,11 @@ function keepPlaceOverReloads() {
   const kept = arrival.type === "reload" && sessionStorage.getItem(PLACE_KEY);
   addEventListener("pagehide", () => sessionStorage.setItem(PLACE_KEY, JSON.stringify(notePlaceNow())));
   if (!kept) return;
-  const { scroll, folds, attempts } = JSON.parse(kept);
+  const { scroll, folds, attempts, charts } = JSON.parse(kept);
   addEventListener("DOMContentLoaded", () => {
     restoreFolds(folds);
     restoreAttempts(attempts);
+    restoreCharts(charts);
   });
   // After the browser's own attempt.
   addEventListener("load", () => requestAnimationFrame(() => restoreScroll(scroll)));
