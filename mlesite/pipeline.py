@@ -9,12 +9,13 @@ from mlesite.cache.store import CacheFolder, digest
 from mlesite.jobs.findings import Finding, faults_among, findings_of
 from mlesite.jobs.finished import Shelf
 from mlesite.jobs.job import Progress
-from mlesite.jobs.plan import do_work, link_problems
+from mlesite.jobs.plan import do_work
 from mlesite.jobs.runner import Runner, Workers, fresh_workers
 from mlesite.jobs.runs import chains, inputs_of_code
 from mlesite.output import theme
 from mlesite.output.pages import render_site
 from mlesite.project.config import SETTINGS, read_config
+from mlesite.project.explorer_links import link_problems
 from mlesite.project.files import CONTENT, Project, open_project
 from mlesite.project.index import index_site
 from mlesite.project.links import check_links, copies
@@ -64,7 +65,7 @@ def _make(project: Project, url: str, caches: CacheFolder, runner: Runner) -> Bu
 
     results, failed = do_work(project, changed, inputs, shelf.characters(), runner)
     findings = findings_of(lessons, shelf.verdicts(changed, results))
-    problems += failed + link_problems(lessons, shelf.models(results)) + faults_among(findings, "own")
+    problems += [*failed, *link_problems(lessons, shelf.models(results)), *faults_among(findings, "own")]
     troubled = {problem.place.file for problem in problems}
     if f"{CONTENT}/{SETTINGS}" not in troubled:  # whose premises every lesson inherits
         problems += [it for it in faults_among(findings, "inherited") if it.place.file not in troubled]

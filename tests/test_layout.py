@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "typeset": set(),
     "notation": {"typeset"},
     "markdown": {"cache", "typeset", "notation"},
-    "project": {"disk", "cache", "markdown"},
+    "project": {"disk", "cache", "markdown", "figures"},
     "proof": {"notation"},
     "numeric": {"notation"},
     "wording": {"typeset", "notation", "proof"},

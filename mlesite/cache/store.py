@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import io
 import pickle
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,8 +15,11 @@ FOLDER = ".mlesite-cache"
 
 
 def digest(*values: object) -> str:
-    """Of frozen values, whose repr holds all of their content."""
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]
+    """Of plain values, which hold no set."""
+    pickler = pickle.Pickler(written := io.BytesIO())
+    pickler.fast = True  # with no memo, equal values give equal bytes, whichever of their parts are one object
+    pickler.dump(values)
+    return hashlib.sha256(written.getbuffer()).hexdigest()[:32]
 
 
 class Cache:

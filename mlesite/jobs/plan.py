@@ -2,17 +2,14 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
-from mlesite.cache.memo import remembered
 from mlesite.jobs import tasks
 from mlesite.jobs.figures import drawn_figures, figure_job
 from mlesite.jobs.job import Job
 from mlesite.jobs.runner import Runner
 from mlesite.jobs.runs import chains, output_of, run_problem
 from mlesite.output.font import characters_of
-from mlesite.project.explorer_links import impossible, linked_data
 from mlesite.project.files import CONTENT, Project
 from mlesite.values.claims import Claim, Verdict, bare_verdict
 from mlesite.values.lesson import Explorer, Lesson, Listing
@@ -130,21 +127,3 @@ def _accidents(lessons: Sequence[Lesson], outcomes: Mapping[Claim, list[Verdict]
     for formula in (formula for lesson in lessons for formula in lesson.formulas) if ours else ():
         if formula.claim and (failure := ours.get(formula.claim)):
             yield Problem(formula.place, f"this could not be checked: {failure.reason}", hint)
-
-
-@remembered
-def _objection(model: Model, data: tuple[Fraction, ...], at: Fraction | None) -> str:
-    from mlesite.figures.evaluate import holds  # a warm build has no use for mpmath
-
-    if at is not None and not holds(model["domain"], {"at": at}):
-        return f"at={float(at):g} is outside the domain of {model['parameter']}"
-    outside = (x for x in dict.fromkeys(data) if not holds(model["support"], {"x": x}))
-    return next((f"the model allows no observation of {float(x):g}" for x in outside), "")
-
-
-def link_problems(lessons: Sequence[Lesson], models: Mapping[str, Model]) -> list[Problem]:
-    problems: list[Problem] = []
-    for place, file, data, at in linked_data(lessons, problems):
-        if file in models and (reason := _objection(models[file], data, at)):
-            problems.append(impossible(place, reason))
-    return problems

@@ -3,23 +3,20 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from mlesite.cache.memo import remembered
 from mlesite.markdown.document import Document
 from mlesite.markdown.front import Front
 from mlesite.markdown.pieces import Piece, Span
 from mlesite.markdown.positions import WHOLE_PAGE, Position, Printed, survey
 from mlesite.markdown.prose_relations import loose_relations
 from mlesite.markdown.reach import Marked, Reach
+from mlesite.markdown.traits import is_claim, random_letters
 from mlesite.markdown.typesetter import Typesetter, anchor_of
-from mlesite.notation.relations import is_claim, may_be_about_chance, random_letters
+from mlesite.notation.relations import may_be_about_chance
 from mlesite.typeset.numbering import Numbered
 from mlesite.values.claims import Claim, Context
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
-
-# Reading each formula again would be a tenth of a rebuild.
-_is_claim, _random_letters = remembered(is_claim), remembered(random_letters)
 
 
 class Formulas(NamedTuple):
@@ -81,7 +78,7 @@ def _site_statements(site: Sequence[Formula]) -> dict[int, Marked]:
 def _statement(span: Span, mathml: str, position: Position, typesetter: Typesetter, checks: bool) -> Marked | None:
     marking = span.marking
     is_marked = marking.mark != "claim" or marking.partly or marking.variable
-    if marking.broken or not (is_marked or _is_claim(mathml)):
+    if marking.broken or not (is_marked or is_claim(mathml)):
         return None
     if checks and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
         return None
@@ -94,7 +91,7 @@ def _random(typeset: Mapping[int, str], statements: Mapping[int, Marked]) -> set
     givens = {index for index, statement in statements.items() if statement.mark == "given"}
     formulas = {**typeset, **{index: statement.mathml for index, statement in statements.items()}}
     about_chance = ((mathml, index in givens) for index, mathml in formulas.items() if may_be_about_chance(mathml))
-    return {letter for each in about_chance for letter in _random_letters(*each)}
+    return {letter for each in about_chance for letter in random_letters(*each)}
 
 
 def _claim(index: int, span: Span, reach: Reach, checks: bool) -> Claim:

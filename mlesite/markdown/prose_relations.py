@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from mlesite.markdown.masking import PLACEHOLDER, RESERVED
+from mlesite.markdown.traits import is_claim
 from mlesite.notation.printed.signs import is_relation
-from mlesite.notation.relations import is_claim, lone_sign
+from mlesite.notation.relations import lone_sign
 
 _DIGITS = r"\d⁰¹²³⁴-⁹¼-¾⅐-⅞"
 _PIECE = re.compile(

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from mlesite.markdown.positions import Position
-from mlesite.notation.relations import isolated_letters
+from mlesite.markdown.traits import isolated_letters
 from mlesite.values.claims import Context, Conventions, Equation, Mark
 
 _SEE_LATER_DEFINITIONS = ("claim", "wrong", "solve", "define")

@@ -1,6 +1,5 @@
 """The first half of reading a lesson, which needs no project: its front matter, its tokens and its formulas."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.markdown.blocks.settling import settled
@@ -29,7 +28,7 @@ class Text(NamedTuple):
 def read_text(source: Source, config: Config, problems: list[Problem], always_verify: bool = False) -> Text:
     if reserved := RESERVED.search(source.text):
         problems.append(source.problem(reserved.start(), f"U+{ord(reserved[0]):X} is not a character", "delete it"))
-    source = replace(source, text=RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
+    source = source._replace(text=RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
     front = read_front(source, problems)
     front = front._replace(conventions=merged(config.distributions, front.conventions))
     if always_verify:

@@ -10,9 +10,8 @@ from mlesite.notation.names.abbreviations import with_runs_joined
 from mlesite.notation.names.usage import Usage, usage_of
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.premises import Chance, Given, Premises
-from mlesite.notation.printed.atoms import Row
+from mlesite.notation.printed.atoms import Row, parse_mathml
 from mlesite.notation.printed.layout import lines_if_any, lines_of, stated_lines
-from mlesite.notation.printed.signs import parse_mathml
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.readings.givens import givens_of, givens_of_law, with_indices
 from mlesite.notation.readings.hindsight import extended

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlesite.notation.context import Surroundings, definitions_in, read_context
+from mlesite.notation.mentions import is_claim
 from mlesite.notation.premises import Variable
 from mlesite.notation.printed.layout import lines_of
 from mlesite.notation.printed.splitting import has_relation
-from mlesite.notation.relations import is_claim
 from mlesite.notation.syntax.statements import read_statement
 from mlesite.notation.tree import Element, Interval, Link, Name, Node, Tuple, Wholes
 from mlesite.notation.unreadable import Unreadable

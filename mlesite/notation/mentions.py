@@ -1,20 +1,46 @@
 """What can be told from a formula's marks alone, with no givens or definitions."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from xml.etree.ElementTree import Element
 
 from mlesite.notation.names.usage import usage_of
-from mlesite.notation.printed.atoms import END, HAT, Atom, Row
+from mlesite.notation.printed.atoms import END, HAT, Atom, Row, parse_mathml
 from mlesite.notation.printed.layout import condition_start, is_range, lines_if_any
 from mlesite.notation.printed.signs import ARROWS, COMPARISONS, is_relation
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import split
+from mlesite.notation.relations import lone_sign, prints_relation
 
 _TAKES_LIMITS = ("∑", "∏", "∫", "lim", "max", "min", "argmax", "argmin")
+_SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
+_ENDS_IN_OPERATOR = re.compile(r"([∑∏∫∬∮⋂⋃ℝℕℤ]|max|min|lim|sup|inf)$")
 
 
-def only_mentions(mathml: str) -> bool:
+@lru_cache(maxsize=1024)  # a page repeats its symbols
+def is_claim(mathml: str) -> bool:
+    """Whether a formula prints a relation, other than alone, in limits (i = 1) or in mentions such as P(X = 1)."""
+    if not _has_relation(parse_mathml(mathml)) or lone_sign(mathml):
+        return False
+    may_mention = re.search(r">[(\[{.⋯…]</m[oi]>", mathml)
+    return not (may_mention and _only_mentions(mathml))
+
+
+def _has_relation(element: Element) -> bool:
+    if element.tag in _SCRIPTED:
+        base = element[0]
+        printed = "".join(base.itertext())
+        is_evaluation = element.tag.startswith("msu") and printed.endswith(("|", "]"))
+        if is_evaluation or _ENDS_IN_OPERATOR.search(printed) or element.get("accent"):
+            return _has_relation(base)
+    if element.tag == "mtext":
+        return prints_relation("".join(element.itertext()))
+    return prints_relation(element.text or "") or any(map(_has_relation, element))
+
+
+def _only_mentions(mathml: str) -> bool:
     """P(X = 1), {x_i} with limits, {x : x > 0} and i = 1, …, n hold relations, but claim nothing."""
     lines = lines_if_any(mathml)
     return bool(lines) and not any(map(_claims, lines))

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from mlesite.notation.printed.atoms import Atom
+from mlesite.notation.printed.atoms import Atom, parse_mathml
 from mlesite.notation.printed.layout import lines_if_any
-from mlesite.notation.printed.signs import parse_mathml
 from mlesite.notation.printed.spelling import atoms_in
 
 

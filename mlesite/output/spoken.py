@@ -2,9 +2,13 @@
 
 import html
 import re
-from xml.etree import ElementTree
+from typing import TYPE_CHECKING
 
+from mlesite.cache.memo import remembered
 from mlesite.values.lesson import Formula, Fragment
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 SHAPES = {
     "mfrac": "{}/{}",
@@ -23,20 +27,21 @@ def spoken(fragment: Fragment) -> str:
     if not any(isinstance(part, Formula) for part in fragment):
         return ""
     texts = (
-        _line(ElementTree.fromstring(_as_xml(part.mathml)))
-        if isinstance(part, Formula)
-        else html.unescape(re.sub(r"<[^>]*>", "", str(part)))
+        _formula(part.mathml) if isinstance(part, Formula) else html.unescape(re.sub(r"<[^>]*>", "", str(part)))
         for part in fragment
     )
     return " ".join("".join(texts).split())
 
 
-def _as_xml(mathml: str) -> str:
+@remembered
+def _formula(mathml: str) -> str:
+    from xml.etree.ElementTree import fromstring  # a warm build has no use for it
+
     mathml = re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", mathml)  # HTML bears these, and XML does not
-    return re.sub(r"&\w+;", lambda entity: html.escape(html.unescape(entity[0])), mathml)
+    return _line(fromstring(re.sub(r"&\w+;", lambda entity: html.escape(html.unescape(entity[0])), mathml)))
 
 
-def _line(element: ElementTree.Element) -> str:
+def _line(element: "Element") -> str:
     if not len(element):
         return WORDS.get(element.text or "", element.text or "")
     lines = [_line(child) for child in element]

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from mlesite.values.problems import Place, Problem
 
@@ -27,21 +27,22 @@ def noting(problems: list[Problem]) -> Iterator[None]:
         problems.append(error.problem)
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     file: str
     text: str
 
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
-
     def place(self, offset: int) -> Place:
-        line = bisect_right(self._starts, min(offset, len(self.text)))
-        return Place(self.file, line, offset - self._starts[line - 1] + 1)
+        starts = _line_starts(self.text)
+        line = bisect_right(starts, min(offset, len(self.text)))
+        return Place(self.file, line, offset - starts[line - 1] + 1)
 
     def problem(self, offset: int, message: str, hint: str = "") -> Problem:
         return Problem(self.place(offset), message, hint)
+
+
+@lru_cache(maxsize=16)
+def _line_starts(text: str) -> list[int]:
+    return [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
 
 
 def advanced(place: Place, text: str) -> Place:

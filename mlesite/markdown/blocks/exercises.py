@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from markdown_it.token import Token
 
-from mlesite.cache.memo import remembered
 from mlesite.markdown.blocks.boxes import anchor_for, read_callout
 from mlesite.markdown.blocks.page import Page
 from mlesite.markdown.elements import siblings
-from mlesite.notation.relations import stated_number
+from mlesite.markdown.traits import stated_number
 from mlesite.values.lesson import Exercise, Formula, Option, Part
 
 _BOX = re.compile(r"\[\s*([xX]?)\s*\](?:\s+|$)")
@@ -129,7 +128,7 @@ def _with_values(options: list[Option], items: list[list[Token]], page: Page) ->
         formulas = [part for part in option.label if isinstance(part, Formula)]
         example = r"such as $\hat\theta = 7/10$" + ("" if option.right else "{.wrong}")
         claim = formulas[0].claim if len(formulas) == 1 else None
-        stated = remembered(stated_number)(claim.mathml) if claim else None
+        stated = stated_number(claim.mathml) if claim else None
         if not claim or not stated:
             message = "a typed option is one formula that equates something to a number, with no condition after it"
             raise page.error(item[0], message, f"{example}; state any condition in the question, as a {{.given}}")

@@ -9,8 +9,8 @@ from markdown_it.token import Token
 
 from mlesite.markdown.blocks.listings import read_listing
 from mlesite.markdown.blocks.page import Page
+from mlesite.markdown.traits import is_claim
 from mlesite.markdown.yaml_values import YamlValue
-from mlesite.notation.relations import is_claim
 from mlesite.values.claims import Context
 from mlesite.values.figure import MOST_DATA, FigureSource, MarkKind, MarkSource, PanelSource, SliderSource, Typed
 from mlesite.values.lesson import Figure, Formula, Fragment, Listing, Look, PanelLook

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, fromstring
 
 from mlesite.notation.hashed import Hashed
 from mlesite.notation.printed.signs import SYNONYMS, is_relation
@@ -207,6 +207,10 @@ def _ems(length: str | None) -> float:
     number = re.match(r"-?[\d.]+", length or "")
     scales = {"pt": 0.1, "px": 0.0625, "ex": 0.45, "mm": 0.28, "cm": 2.8, "in": 7.2}
     return float(number[0]) * scales.get(number.string[number.end() :], 1) if number else 0
+
+
+def parse_mathml(mathml: str) -> Element:
+    return fromstring(mathml.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0"))
 
 
 def read_atoms(math: Element) -> Row:

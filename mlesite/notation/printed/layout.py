@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row, read_atoms
+from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row, parse_mathml, read_atoms
 from mlesite.notation.printed.grouping import group, paired
-from mlesite.notation.printed.signs import COMPARISONS, is_relation, parse_mathml
+from mlesite.notation.printed.signs import COMPARISONS, is_relation
 from mlesite.notation.printed.spelling import atoms_in
 from mlesite.notation.printed.splitting import has_relation, relation_places, split
 from mlesite.notation.unreadable import Unreadable

@@ -1,7 +1,6 @@
 """Which printed signs are relations."""
 
 import unicodedata
-from xml.etree import ElementTree
 
 COMPARISONS = frozenset("=≠≈<≤>≥∈≔∝")
 ARROWS = frozenset("⟹⟺")
@@ -21,7 +20,3 @@ _OPERATORS = frozenset("+−±∓×÷·⋅∙∗∘⋆/∕∖|∣‖∑∏∫∬
 def is_relation(character: str) -> bool:
     arrow = "\u2190" <= character <= "\u21ff"
     return (arrow or unicodedata.category(character) == "Sm") and character not in _OPERATORS
-
-
-def parse_mathml(mathml: str) -> ElementTree.Element:
-    return ElementTree.fromstring(mathml.replace("&ApplyFunction;", "\u2061").replace("&nbsp;", "\u00a0"))

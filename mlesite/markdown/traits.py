@@ -1,0 +1,36 @@
+"""What the notation says of a formula, remembered. A prose edit then neither imports its parser nor runs it."""
+
+from fractions import Fraction
+
+from mlesite.cache.memo import remembered
+
+
+@remembered
+def is_claim(mathml: str) -> bool:
+    from mlesite.notation import mentions
+
+    return mentions.is_claim(mathml)
+
+
+@remembered
+def stated_number(mathml: str) -> tuple[Fraction, int | None] | None:
+    """The number that it ends in, with its decimal places if it is rounded."""
+    from mlesite.notation.answers import final_number
+
+    return final_number(mathml)
+
+
+@remembered
+def random_letters(mathml: str, is_given: bool) -> list[str]:
+    """Those that it makes random all over the page. A distribution that is given has a reach of its own."""
+    from mlesite.notation.mentions import made_random
+
+    return sorted(made_random(mathml, is_given))
+
+
+@remembered
+def isolated_letters(mathml: str) -> frozenset[str]:
+    """Those that stand alone on one side of an equation, and not on the other."""
+    from mlesite.notation.mentions import isolated
+
+    return isolated(mathml)
