@@ -67,7 +67,7 @@ def test_a_prose_edit_imports_nothing_heavy_and_gives_the_bytes_of_a_cold_build(
     warm = run_mlesite("build", root, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
     assert "markdown_it" in imported
-    assert not imported & {"sympy", "matplotlib", "numpy", "fontTools", "multiprocessing", "psutil", "yaml"}
+    assert not imported & {"sympy", "matplotlib", "numpy", "fontTools", "multiprocessing", "psutil", "yaml", "xml"}
 
     shutil.copytree(root / "content", tmp_path / "elsewhere/content")
     run_mlesite("build", tmp_path / "elsewhere", "--no-cache", "--out", tmp_path / "cold")

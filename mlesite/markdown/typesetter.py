@@ -1,8 +1,10 @@
 """A page's macros and equation numbers."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 
+from mlesite.cache.memo import remembered
 from mlesite.markdown.pieces import Span
 from mlesite.typeset.convert import convert, prepare
 from mlesite.typeset.decimals import decimal_sign, require_clear_numerals, with_decimal_commas
@@ -12,9 +14,24 @@ from mlesite.typeset.tokens import TexError, Token
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
 
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)", re.DOTALL)
+
 
 def anchor_of(label: str) -> str:
     return label if label.endswith(".html") else "-".join(label.split())
+
+
+@remembered
+def _on_its_own(tex: str, display: bool) -> str:
+    """The MathML of a sound formula with no number, macro or reference, as most are. Empty for any other."""
+    macros: dict[str, Macro] = {}
+    counter = count()
+    try:
+        numbered = number(prepare(tex, macros), None, counter)
+        mathml = convert(numbered.tokens, {}, display)
+    except TexError:
+        return ""
+    return "" if macros or numbered.number or numbered.labels or next(counter) else mathml
 
 
 class Typesetter:
@@ -30,6 +47,9 @@ class Typesetter:
             prepare(definition, self.macros)
 
     def number(self, span: Span) -> Numbered | None:
+        needs_page = span.marking.label or not self.macros.keys().isdisjoint(_COMMAND.findall(span.tex))
+        if not needs_page and (mathml := _on_its_own(span.tex, span.display)):
+            return Numbered((), "", (), mathml)
         try:
             label = Token(span.marking.label, len(span.tex)) if span.marking.label else None
             numbered = number(prepare(span.tex, self.macros), label, self.counter)
@@ -48,7 +68,7 @@ class Typesetter:
     def mathml(self, span: Span, numbered: Numbered | None) -> str:
         """Nothing if the formula is broken or prints nothing."""
         try:
-            mathml = convert(numbered.tokens, self.numbers, span.display) if numbered else ""
+            mathml = (numbered.mathml or convert(numbered.tokens, self.numbers, span.display)) if numbered else ""
         except TexError as error:
             self._report(span, error)
             return ""

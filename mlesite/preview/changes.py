@@ -10,7 +10,7 @@ from mlesite.disk.bounds import is_hidden, real, visible_files
 from mlesite.markdown.addresses import LESSON_SUFFIX
 from mlesite.project.files import CONTENT
 
-SETTLE_MS = 5  # an editor's save is several events
+SETTLE_MS = 2  # an editor's save is several events
 
 _FOLDERS = (CONTENT, "templates")
 

@@ -13,6 +13,7 @@ class Numbered(NamedTuple):
     tokens: tuple[Token, ...]  # all of the rows, with their own numbers if they have any
     number: str  # of the formula as a whole
     labels: tuple[tuple[Token, str], ...]  # each with the number that a reference to it prints
+    mathml: str = ""  # in place of the tokens, if it did not have to wait for the numbers
 
 
 def number(layout: Layout, label: Token | None, counter: Iterator[int]) -> Numbered:

@@ -40,24 +40,37 @@ def _caption_ends_table(state: StateBlock, line: int, _end: int, silent: bool) -
 
 def _no_term(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A line is no term of a definition list when the next is "~ N(0, 1)", or the caption of a table below it."""
+    if not any(_first_sign(state, at) in ("~", ":") for at in range(line + 1, min(line + 3, end))):
+        return False
     below = "\n".join(text_of_line(state, at) for at in range(line + 1, min(line + 6, end)))
     return bool(re.match(r"\n?(?:~|:.*\n\n?.*\|)", below)) and paragraph(state, line, end, silent)
 
 
-_BLOCK_RULES: dict[str, _Rule] = {
-    "directive": directive_rule,
-    "colons": colon_rule,
-    "indented_callout": indented_rule,
-    "myst_target": _only_on(r"\([^\W\d][\w:. -]*\)=", target),
-    "myst_cell_break": _only_on(r"\+\+\+(?: *\{.*\})?", block_break),
-    "table_caption": _caption_ends_table,
+def _first_sign(state: StateBlock, line: int) -> str:
+    start = state.bMarks[line] + state.tShift[line]
+    return state.src[start : start + 1]
+
+
+# By the sign that starts the line. The parser tries every rule on every line, so they go in as one.
+_BLOCK_RULES: dict[str, tuple[_Rule, ...]] = {
+    **dict.fromkeys("`~", (directive_rule,)),
+    ":": (directive_rule, colon_rule, _caption_ends_table),
+    **dict.fromkeys("!?=", (indented_rule,)),
+    "(": (_only_on(r"\([^\W\d][\w:. -]*\)=", target),),
+    "+": (_only_on(r"\+\+\+(?: *\{.*\})?", block_break),),
+    **dict.fromkeys("Tt", (_caption_ends_table,)),
 }
+
+
+def _our_blocks(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    rules = _BLOCK_RULES.get(_first_sign(state, line))
+    return rules is not None and any(rule(state, line, end, silent) for rule in rules)
+
 
 PARSER = _Parser("commonmark", {"inline_definitions": True, "maxNesting": MAX_NESTING, "xhtmlOut": False})
 PARSER.enable(["table", "strikethrough"]).use(footnote_plugin, move_to_end=False).use(deflist_plugin)
 PARSER.block.ruler.before("deflist", "no_term", _no_term)
 PARSER.block.ruler.before("table", "quoted_callout", quoted_rule)
-for _name, _rule in _BLOCK_RULES.items():
-    PARSER.block.ruler.before("table", _name, _rule, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+PARSER.block.ruler.before("table", "ours", _our_blocks, {"alt": ["paragraph", "reference", "blockquote", "list"]})
 PARSER.inline.ruler.before("link", "span", span_rule)
 PARSER.inline.ruler.push("attributes", attributes_rule)
