@@ -1,19 +1,48 @@
-"""Trees are the keys of most of the checker's caches, so each works its hash out only once."""
+"""Trees are the keys of most of the checker's caches, so none is walked again to be hashed or compared."""
 
 from dataclasses import fields
+from functools import cache, lru_cache
 from typing import Any
 
 
-def _hash_once(self: Any) -> int:
-    if "_hash" not in self.__dict__:
-        self.__dict__["_hash"] = hash(
-            (type(self), *(getattr(self, each.name) for each in fields(self) if each.compare))
-        )
-    return int(self.__dict__["_hash"])
+class _Content:
+    """What a tree is compared by. Equal trees mostly share one."""
+
+    __slots__ = ("hash", "values")
+
+    def __init__(self, values: tuple[Any, ...]) -> None:
+        self.values, self.hash = values, hash(values)
+
+
+_shared = lru_cache(maxsize=32768)(_Content)
+
+
+@cache
+def _compared(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind) if each.compare)
+
+
+def _content_of(tree: Any) -> _Content:
+    kind, own = type(tree), vars(tree)
+    own["_content"] = content = _shared((kind, *[own[name] for name in _compared(kind)]))
+    return content
+
+
+def _hash(self: Any) -> int:
+    return (self._content or _content_of(self)).hash
+
+
+def _equals(self: Any, other: Any) -> bool:
+    if type(self) is not type(other):
+        return False
+    first, second = self._content or _content_of(self), other._content or _content_of(other)
+    return first is second or (first.hash == second.hash and first.values == second.values)
 
 
 class Hashed:
-    """A base for frozen dataclasses."""
+    """A base for frozen dataclasses, which keep the two methods that they find."""
+
+    _content: _Content | None = None
 
     def __init_subclass__(cls) -> None:
-        cls.__hash__ = _hash_once  # type: ignore[method-assign]  # a dataclass keeps a hash that it finds
+        cls.__hash__, cls.__eq__ = _hash, _equals  # type: ignore[method-assign, assignment]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import lru_cache
 
 from mlesite.notation.printed.atoms import BAR, HAT, TILDE, Atom, Row
 from mlesite.typeset.tokens import ESCAPES
@@ -16,20 +16,24 @@ def spelt(row: Row) -> str:
 
 
 def _spelt(atom: Atom) -> str:
+    return _bare(atom) + script("_", spelt(atom.sub)) + script("^", spelt(atom.sup))
+
+
+def _bare(atom: Atom) -> str:
+    """Without its scripts."""
     parts = [spelt(part) for part in atom.parts]
     match atom.kind:
         case "bracket":
             opening, closing = (sign.translate(ESCAPES) for sign in atom.text)
-            text = opening + parts[0] + closing
+            return opening + parts[0] + closing
         case "fraction":
-            text = rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
+            return rf"\frac{{{parts[0]}}}{{{parts[1]}}}"
         case "root":
-            text = rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
+            return rf"\sqrt[{parts[1]}]{{{parts[0]}}}"
         case "word" | "text":
-            text = _word(atom.text)
+            return _word(atom.text)
         case _:
-            text = atom.text.translate(ESCAPES) + "".join(f"{{{part}}}" for part in parts)
-    return text + script("_", spelt(atom.sub)) + script("^", spelt(atom.sup))
+            return atom.text.translate(ESCAPES) + "".join(f"{{{part}}}" for part in parts)
 
 
 def _word(text: str) -> str:
@@ -51,14 +55,15 @@ def has_star(atom: Atom) -> bool:
     return len(atom.sup) == 1 and atom.sup[0].is_sign("⋅", "⋆")
 
 
+@lru_cache(maxsize=4096)
 def label(atom: Atom) -> str:
     """A name with its subscript and any raised star, but without a power: θ_0, or θ^*."""
-    return _spelt(replace(atom, sup=())) + "^*" * has_star(atom)
+    return _bare(atom) + script("_", spelt(atom.sub)) + "^*" * has_star(atom)
 
 
 def family(atom: Atom) -> str:
     """What x_i, x_1 and x_{n+1} have in common: x."""
-    return label(replace(atom, sub=()))
+    return _bare(atom) + "^*" * has_star(atom)
 
 
 def stem(name: str) -> str:
