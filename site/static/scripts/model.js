@@ -9,7 +9,7 @@ const LARGEST_EXACT_BITS=200_000;function logProduct(factors,scope){let sum=ZERO
 return sum;}
 function exactPowers(factors,scope){const powers=[];for(const factor of factors){const base=evaluate(factor.base,scope);const power=evaluate(factor.power,scope);if(signOf(power)===0||compare(base,ONE)===0)continue;if(!isExact(base)||!isWhole(power)||!base.n)return null;const bits=Math.abs(toFloat(power))*Math.log2(Number(unsigned(base.n)*base.d));if(bits>LARGEST_EXACT_BITS)return null;powers.push([unsigned(base.n),power.n],[base.d,-power.n]);}
 return powers;}
-function multiplyOut(powers){const waiting=[...powers];const coprime=[];for(let next;(next=waiting.pop());){const[a,p]=next;const index=coprime.findIndex(([b])=>gcd(a,b)>1n);if(index<0){coprime.push(next);continue;}
+function multiplyOut(powers){const waiting=[...powers];const coprime=[];for(let next=waiting.pop();next;next=waiting.pop()){const[a,p]=next;const index=coprime.findIndex(([b])=>gcd(a,b)>1n);if(index<0){coprime.push(next);continue;}
 const[[b,q]]=coprime.splice(index,1);const common=gcd(a,b);waiting.push([a/common,p],[b/common,q],[common,p+q]);}
 const result={n:1n,d:1n};for(const[base,power]of coprime){if(power<0n)result.d*=base**-power;else result.n*=base**power;}
 return result;}
