@@ -23,7 +23,7 @@ def _compared(kind: Any) -> tuple[str, ...]:
 
 
 def _content_of(tree: Any) -> _Content:
-    kind, own = type(tree), vars(tree)
+    kind, own = tree.__class__, vars(tree)
     own["_content"] = content = _shared((kind, *[own[name] for name in _compared(kind)]))
     return content
 
@@ -45,4 +45,4 @@ class Hashed:
     _content: _Content | None = None
 
     def __init_subclass__(cls) -> None:
-        cls.__hash__, cls.__eq__ = _hash, _equals  # type: ignore[method-assign, assignment]
+        cls.__hash__, cls.__eq__ = _hash, _equals  # type: ignore[method-assign]

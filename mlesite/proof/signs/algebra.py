@@ -5,6 +5,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr, Integer, Mul, Pow, S, Symbol
 from sympy.polys.fields import FracField
+from sympy.polys.rings import PolyElement
 
 Factors = tuple[tuple[Expr, int], ...]
 _HIGHEST_PLAIN_POWER = 12
@@ -53,9 +54,26 @@ def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
         return [(value, 1)]
     found = []
     for polynomial, side in ((fraction.numer, 1), (fraction.denom, -1)):
-        constant, parts = polynomial.factor_list()
+        constant, parts = _factor_list(polynomial)
         found += [(Integer(constant), side), *((part.as_expr(), side * power) for part, power in parts)]
     return [(base, power) for base, power in found if base != 1] or [(S.One, 1)]
+
+
+def _factor_list(polynomial: PolyElement) -> tuple[int, list[tuple[PolyElement, int]]]:
+    """SymPy is slow to see that a·x + b has no factor, where a and b share none. Most polynomials here are such."""
+    for x, degree in zip(polynomial.ring.gens, polynomial.degrees(), strict=True):
+        if degree == 1:
+            shared = polynomial.coeff_wrt(x, 1).gcd(polynomial.coeff_wrt(x, 0))
+            rest = polynomial.exquo(shared)
+            sign = 1 if rest.LC > 0 else -1
+            constant, parts = _factor_list(sign * shared)
+            return constant, sorted([*parts, (sign * rest, 1)], key=_as_sympy_sorts)
+    return polynomial.factor_list()  # type: ignore[no-any-return]
+
+
+def _as_sympy_sorts(factor: tuple[PolyElement, int]) -> tuple[int, int, list[object]]:
+    coefficients = factor[0].to_dense()
+    return len(coefficients), factor[1], coefficients
 
 
 def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
