@@ -19,7 +19,7 @@ quick: .venv/has-test
 # The tests start hundreds of processes. Where Python may not write bytecode, each would compile mlesite anew.
 test: .venv/has-test
 	$(BIN)/python -m compileall -q mlesite
-	$(PYTEST) --dist loadfile
+	$(PYTEST) --dist loadfile --no-loadscope-reorder
 
 lint: .venv/has-test
 	$(BIN)/ruff check
