@@ -54,8 +54,8 @@ def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
         return [(value, 1)]
     found = []
     for polynomial, side in ((fraction.numer, 1), (fraction.denom, -1)):
-        constant, parts = _factor_list(polynomial)
-        found += [(Integer(constant), side), *((part.as_expr(), side * power) for part, power in parts)]
+        constant, irreducible = _factor_list(polynomial)
+        found += [(Integer(constant), side), *((part.as_expr(), side * power) for part, power in irreducible)]
     return [(base, power) for base, power in found if base != 1] or [(S.One, 1)]
 
 
