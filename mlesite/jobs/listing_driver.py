@@ -8,7 +8,22 @@ import os
 import sys
 
 
+def _take_children_along() -> None:
+    """Windows has no process groups, but it ends all that is in a job once the job's one holder has ended."""
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = ctypes.c_void_p
+        job, this_process = ctypes.c_void_p(kernel.CreateJobObjectW(None, None)), ctypes.c_void_p(-1)
+        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()  # JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+        limits[4] = 0x2000  # its LimitFlags: JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+        kernel.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits))  # 9 names that structure
+        kernel.AssignProcessToJobObject(job, this_process)
+
+
 def main(notes: str) -> None:
+    _take_children_along()
     cells = marshal.loads(sys.stdin.buffer.read())
     script = sys.modules["__main__"] = type(sys)("__main__")
     for index, (name, code, is_file) in enumerate(cells):

@@ -44,7 +44,6 @@ def test_nothing_outlives_a_build(end, project, tmp_path):
     wait_until(lambda: not list(scratch.iterdir()))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="with no process groups, a quick orphan may go unseen")
 def test_what_a_listing_leaves_running_is_ended(tmp_path):
     start = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(90)'])"
     code = f"import subprocess, sys\nprint({start}.pid)"
