@@ -1,5 +1,6 @@
 """An equation being solved: that it has a solution, and which other links are steps on the way."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -16,7 +17,7 @@ from mlesite.proof.calculus.roots import bisected, crossings
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.proving import range_of
-from mlesite.proof.signs.facts import POSITIVE, ZERO, Condition, Fact, all_of, negate
+from mlesite.proof.signs.facts import NONZERO, POSITIVE, ZERO, Condition, Fact, all_of, negate
 from mlesite.proof.signs.polynomials import candidate_roots
 from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import variable
@@ -33,14 +34,27 @@ def _apart_from(unknown: str, premises: Premises) -> tuple[list[Given], Premises
 
 @lru_cache(maxsize=256)
 def solution_of(goal: Goal, premises: Premises) -> Expr | None:
-    """A formula for the unknown that meets the equation and its own givens, whatever the other letters are."""
+    return next(_solutions(goal, premises), None)
+
+
+def every_solution(goal: Goal, premises: Premises) -> list[Expr]:
+    """None at all, unless it is shown that they leave out no other."""
+    roots, translator = list(dict.fromkeys(_solutions(goal, premises))), Translator(world_of(premises))
+    equation, unknown = translator.condition(goal.link), translator.value(Name(goal.unknown))
+    is_another = all_of(equation, *(Fact(unknown - root, NONZERO) for root in roots))
+    return [] if translator.region.may_allow(is_another) else roots
+
+
+def _solutions(goal: Goal, premises: Premises) -> Iterator[Expr]:
+    """Formulas for the unknown that meet the equation and its own givens, whatever the other letters are."""
     full = Translator(world_of(premises))
     difference = full.value(goal.link.left) - full.value(goal.link.right)
     unknown = full.value(Name(goal.unknown))
     if full.region.proves(Fact(difference, ZERO)):
-        return unknown
+        yield unknown
+        return
     if not unknown.is_Symbol or premises.defines(goal.unknown):
-        return None
+        return
     own, others = _apart_from(goal.unknown, premises)
     world = world_of(others)
     for root in candidate_roots(full.region.normal(difference), unknown):
@@ -50,8 +64,7 @@ def solution_of(goal: Goal, premises: Premises) -> Expr | None:
             needs = [*((given.met, scope_of(given)) for given in own), (goal.link, TOP)]
             is_real = is_continuous(root, translator.region)
             if is_real and all(translator.proves(translator.condition(need, scope)) for need, scope in needs):
-                return root
-    return None
+                yield root
 
 
 @lru_cache(maxsize=256)

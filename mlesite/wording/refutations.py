@@ -8,7 +8,7 @@ from mlesite.notation.printed.atoms import HAT
 from mlesite.notation.printed.spelling import has_accent
 from mlesite.notation.tasks import Question
 from mlesite.notation.writing import plain
-from mlesite.proof.outcomes import Refuted, Tossed, Witness
+from mlesite.proof.outcomes import Correction, Refuted, Tossed, Witness
 from mlesite.wording.obstacles import LACKS, remedy
 from mlesite.wording.text import Text, equation, listed, quoted, valued
 
@@ -72,8 +72,18 @@ def _hint(outcome: Refuted) -> str:
         return _rounded(outcome)
     is_decimal = any("." in number.digits for number in link.find(tree.Number))
     rounds = link.sign == "=" and is_decimal and not link.has(tree.CutShort) and _are_close(outcome)
-    told = f"{plain(correction.side)} is {quoted(correction.value)}." if correction else ""
+    told = _told(correction) if correction else ""
     return rf"{told} A rounded number needs \approx.".strip() if rounds else told
+
+
+def _told(correction: Correction) -> str:
+    side, value = correction.side, correction.value
+    if not isinstance(value, tree.Listed):
+        return f"{plain(side)} is {quoted(value)}."
+    one_of = quoted(tree.Link(side, "∈", value))
+    return (
+        f"{plain(side)} is {' or '.join(map(quoted, value.members))}. Write {one_of}, or give a bound that leaves one."
+    )
 
 
 def _are_close(outcome: Refuted) -> bool:
