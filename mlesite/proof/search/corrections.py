@@ -10,7 +10,7 @@ from mlesite.notation.tree import Node
 from mlesite.proof.assuming import world_of
 from mlesite.proof.failures import Undecided
 from mlesite.proof.outcomes import Correction
-from mlesite.proof.solving import solution_of
+from mlesite.proof.solving import every_solution
 from mlesite.proof.tidying import tidied
 from mlesite.proof.translate.translator import Translator
 from mlesite.proof.trees import is_short
@@ -48,6 +48,7 @@ def solution(question: Question, goal: Goal, name: str) -> Correction | None:
     """For a link that gives the wrong one."""
     if tree.Name(name) in question.link.parts and question.link.sign == "=":
         with suppress(Undecided):
-            if (root := solution_of(goal, question.premises)) is not None and sympy.count_ops(root) <= _LONGEST:
-                return Correction(tree.Name(name), tidied(root, Translator(world_of(question.premises))))
+            if (roots := every_solution(goal, question.premises)) and sympy.count_ops(roots) <= _LONGEST:
+                values = tuple(tidied(root, Translator(world_of(question.premises))) for root in roots)
+                return Correction(tree.Name(name), tree.Listed(values) if values[1:] else values[0])
     return None
