@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Literal
 
 from mlesite.notation.premises import Given, Premises
 from mlesite.notation.statement import Definition
@@ -71,7 +72,17 @@ class Question:
     other_readings: tuple["Question", ...] = ()  # it is refuted only if these are too
     presupposed: tuple["Question", ...] = ()  # must be proved first
     at_solution: "AtSolution | None" = None
+    barred: "Barred | None" = None
     beside_an_arrow: bool = False  # it may look assumed, and is not
+
+
+@dataclass(frozen=True)
+class Barred:
+    """Only its place keeps the link from being a step. If it holds at every solution, it is not called false."""
+
+    goal: Goal
+    question: Question  # the same link, with premises that cover the equation
+    rule: Literal["already solved", "second step"]
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,9 @@ def decided(question: Question) -> Outcome:
             return step
     except Undecided as error:
         failure = error
+    with suppress(Undecided):
+        if (barred := question.barred) and not failure and solving.follows(barred.question, barred.goal):
+            return Unsettled(question, barred.rule, barred.goal.link)
     if question.at_solution:
         return _at_solution(question, question.at_solution)
     return _refuted(question, failure) or Open(question.link, question.premises, failure, question.doubt)

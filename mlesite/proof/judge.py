@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlesite.notation import tree
 from mlesite.notation.premises import Premises
-from mlesite.notation.tasks import Assumption, Naming, Question, Refused, Run, Solvable, Task
+from mlesite.notation.tasks import Asked, Assumption, Barred, Naming, Question, Refused, Run, Task
 from mlesite.notation.unreadable import Unreadable
 from mlesite.proof.assuming import world_of
 from mlesite.proof.deciding import decided, solvable
@@ -72,7 +72,7 @@ def _run(run: Run) -> Iterator[Outcome]:
     outcomes: list[Outcome] = []
     for link in run.links:
         has_stepped = any(isinstance(outcome, Step) for outcome in outcomes)  # a chain has one step at most
-        outcomes.append(_link(replace(link, goal=None) if has_stepped and isinstance(link, Question) else link))
+        outcomes.append(_link(_as_no_step(link) if has_stepped else link))
     yield from outcomes
     is_let_off = [not isinstance(outcome, Proved | Step | Solved | Refuted) for outcome in outcomes]
     for bridge in run.bridges:
@@ -83,7 +83,13 @@ def _run(run: Run) -> Iterator[Outcome]:
                 yield found
 
 
-def _link(link: Question | Solvable | Refused) -> Outcome:
+def _as_no_step(link: Asked) -> Asked:
+    if isinstance(link, Question) and link.goal:
+        return replace(link, goal=None, barred=Barred(link.goal, link, "second step"))
+    return link
+
+
+def _link(link: Asked) -> Outcome:
     if isinstance(link, Refused):
         return _misread(link.error)
     relation = link.link.relation if isinstance(link, Question) else link.goal.link.relation

@@ -117,7 +117,15 @@ class Unsettled:
     """The algebra was done, but a rule of reading stands in the way."""
 
     question: Question
-    reason: Literal["only an example", "another reading", "narrows a law", "not unique", "both vanish"]
+    reason: Literal[
+        "only an example",
+        "another reading",
+        "narrows a law",
+        "not unique",
+        "both vanish",
+        "already solved",
+        "second step",
+    ]
     blamed: Node | None = None
 
 

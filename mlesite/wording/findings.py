@@ -99,6 +99,14 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
         case "both vanish":
             why = " was not shown to hold everywhere, and at the solution both sides are merely 0"
             return (link, why), GENERAL_HINT
+        case "already solved":
+            hint = "For a step, move it before the solution. For a check, write the solution in for the unknown."
+            why = ", but after the solution it reads as a rule, and was not shown to hold everywhere"
+            return (link, " holds where ", blamed, why), hint
+        case "second step":
+            hint = r"Write each step as an equation of its own, with \iff between them."
+            why = ", but its chain already has a step, and it was not shown to hold everywhere"
+            return (link, " holds where ", blamed, why), hint
 
 
 def _no_point(outcome: o.NoPoint) -> Finding:

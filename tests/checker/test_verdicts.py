@@ -62,6 +62,8 @@ def test_verdict(expected, markdown):
         (r"$x^2 = x${.solve for=x} $x = 1$", "at x = 0 the left side is 0 and the right side is 1", ""),
         (r"$x^2 = 4${.solve} so $x = 2$", "x = 2 is no step", r"x is $2$ or $-2$. Write $x \in \{2, -2\}$"),
         (r"$x > 0${.given} $x^2 = 4${.solve} so $x = 3$", "x = 3 is no step", "x is $2$."),
+        (r"$2x=6${.solve} so $x=3$ and $3x=x+6$", "3x = x + 6 holds where 2x = 6", "move it before the solution"),
+        (r"$2x-2=0${.solve} so $2-2x=0=x-1$", "its chain already has a step", r"with \iff between them"),
     ],
 )
 def test_a_teacher_can_act_on_the_message(markdown, detail, hint):

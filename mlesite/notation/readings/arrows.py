@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from mlesite.notation.names.usage import Usage
@@ -16,7 +17,7 @@ from mlesite.notation.readings.questions import prepared, question
 from mlesite.notation.readings.reach import refuse_a_longer_list
 from mlesite.notation.readings.rewriting import varies_in
 from mlesite.notation.statement import Chain, Clause, Statement
-from mlesite.notation.tasks import Asked, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
+from mlesite.notation.tasks import Asked, Barred, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
 from mlesite.notation.tree import ONE, Antiderivative, Link, Name, Node, Wholes, substituted, substituted_in
 from mlesite.notation.unreadable import Unreadable
 
@@ -145,10 +146,15 @@ class Asker:
         holds_the_hat = self.holds_the_hat(link, premises)
         if holds_the_hat and link.sign == "≈" and exact == link.left == Name(goals.hatted(goal.unknown)):
             link, exact, holds_the_hat = replace(link, left=Name(goal.unknown)), Name(goal.unknown), False
-        is_step = goals.may_be_step(link, exact, goal, premises, self.has_stood_alone)
-        beside = (*assumed, goal.link) if is_step or holds_the_hat else assumed
-        asked = question(link, exact, premises, self.usage, variable, beside)
-        return goals.at_solution(asked, goal) if holds_the_hat else replace(asked, goal=goal if is_step else None)
+        ask = partial(question, link, exact, premises, self.usage, variable)
+        if holds_the_hat:
+            return goals.at_solution(ask((*assumed, goal.link)), goal)
+        if not goals.may_be_step(link, exact, goal, premises):
+            return ask(assumed)
+        step = ask((*assumed, goal.link))
+        if self.has_stood_alone and goal.unknown in link.left.free & link.right.free:  # that reads as a rule
+            return replace(ask(assumed), barred=Barred(goal, step, "already solved"))
+        return replace(step, goal=goal)
 
     def holds_the_hat(self, link: Link, premises: Premises) -> bool:
         name = goals.hatted(self.goal.unknown) if self.goal else ""

@@ -87,14 +87,12 @@ def names_a_function(link: Link, unknown: str, premises: Premises) -> bool:
     return not has_a_zero(link) and any(unknown in premises.names_of(node) for node in named)
 
 
-def may_be_step(link: Link, exact: Node, goal: Goal, premises: Premises, has_stood_alone: bool) -> bool:
+def may_be_step(link: Link, exact: Node, goal: Goal, premises: Premises) -> bool:
     if premises.defines(goal.unknown) or {link.left, link.right} & INFINITIES.keys():
         return False
     gives_the_solution = exact == link.left == Name(goal.unknown) and goal.unknown not in premises.names_of(link.right)
     if gives_the_solution and (link.sign == "≈" or isinstance(link.right, Listed)):
         return True
-    if has_stood_alone and goal.unknown in link.left.free & link.right.free:  # that is a rule, and no longer a step
-        return False
     return is_in_unknown(link, goal, premises) and not names_a_function(link, goal.unknown, premises)
 
 
