@@ -24,6 +24,7 @@ class Doubt(Enum):
     MAY_BE_COMPLEX = auto()
     TELLING_NAME = auto()
     LAW_NOT_READ = auto()
+    OUT_OF_RANGE = auto()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Why a link is neither proved nor refuted, and what to do about it."""
 
 from mlesite.notation import tree
+from mlesite.notation.readings.reach import LEAVE_THE_RANGE_OUT
 from mlesite.notation.syntax.ranges import plain_names
 from mlesite.notation.tasks import Doubt
 from mlesite.notation.unreadable import Unreadable
@@ -57,6 +58,7 @@ _DOUBTS = {
     Doubt.DEFINED_LATER: "It rests on a symbol that is defined further down. Move that definition up.",
     Doubt.TELLING_NAME: "A name in it seems to stand for a mean, a spread or a quantile. Define it, or give its value.",
     Doubt.LAW_NOT_READ: "It rests on a distribution. Give a named one, or its moments, or mark the formula {.partly}.",
+    Doubt.OUT_OF_RANGE: f"It goes beyond the range that is printed with a given. {LEAVE_THE_RANGE_OUT}",
     Doubt.MAY_BE_COMPLEX: r"The checker reads no complex numbers. If i is real, give $i \in \mathbb{R}${.given}.",
 }
 

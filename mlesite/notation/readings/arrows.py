@@ -99,7 +99,8 @@ class Asker:
         self, premise: Clause, conclusion: Clause, statement: Statement, premises: Premises
     ) -> Iterator[Run]:
         steps = self.steps(premise, premises)
-        assumed = list(givens_of(tuple(chain for chain in premise if chain not in steps), "premise"))
+        last_index = statement.last_index if set(premise) <= set(statement.clauses[0]) else None
+        assumed = list(givens_of(tuple(chain for chain in premise if chain not in steps), "premise", last_index))
         for given in assumed:
             refuse_hidden_dependence(given.link, premises)
         wider = with_indices(premises, assumed)

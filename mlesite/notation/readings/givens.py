@@ -12,7 +12,9 @@ from mlesite.notation.syntax.chains import require_read
 from mlesite.notation.syntax.laws import Law
 from mlesite.notation.syntax.ranges import index_letters, is_unprinted, plain_names, subscripts_in, value_of
 from mlesite.notation.tree import (
+    INFINITIES,
     INFINITY,
+    MIRRORED,
     ONE,
     TWO,
     ZERO,
@@ -35,7 +37,7 @@ from mlesite.notation.tree import (
 )
 from mlesite.notation.unreadable import Unreadable
 
-_RUNNING = frozenset("ijkt")  # as subscripts these run over all the observations, unless they are variables
+RUNNING = frozenset("ijkt")  # as subscripts these run over all the observations, unless they are variables
 
 
 def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: Node | None = None) -> Iterator[Given]:
@@ -45,7 +47,29 @@ def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: N
             if link.sign == "∝" or link.find(Antiderivative):
                 raise Unreadable("the checker cannot assume this", "", link.relation)
             comparison = compared(link, exact)
-            yield Given(link, comparison.holds, comparison.assumed, origin, last_index=last_index)
+            indices = sorted(link.free & RUNNING & index_letters(link))
+            limits = tuple(limit for index in indices for limit in _limits_on(index, clause, last_index))
+            yield Given(link, comparison.holds, comparison.assumed, origin, limits=limits)
+
+
+def up_to(index: str, last: Node) -> tuple[Link, Link]:
+    return Link(Name(index), "≥", ONE), Link(Name(index), "≤", last)
+
+
+def _limits_on(index: str, clause: Clause, last_index: Node | None) -> Iterator[Link]:
+    """In x_i > 0, i ≤ m the second part says how far the first goes. i ≠ j only tells two members apart."""
+    yield from up_to(index, last_index) if last_index else ()
+    own = Name(index)
+    for link in (link for chain in clause for link in chain):
+        if link.right == own:
+            link = Link(own, MIRRORED.get(link.sign, link.sign), link.left)
+        if link.left != own or link.right.free & set("ij"):
+            continue
+        if isinstance(link.right, Wholes | Interval | Listed):
+            ends = (Link(own, "≥", link.right.parts[0]), Link(own, "≤", link.right.parts[-1]))
+            yield from (end for end in ends if end.right not in INFINITIES)
+        elif link.sign in "<≤>≥≠":
+            yield link
 
 
 def givens_of_law(law: Law) -> Iterator[Given]:
@@ -73,7 +97,7 @@ def with_indices(premises: Premises, givens: Iterable[Given]) -> Premises:
     for definition in wider.definitions:
         plain |= plain_names(definition.body) - set(definition.head.parameters) | {definition.head.letter}
     fixed = {link.left.text for link in links if link.sign == "=" and isinstance(link.left, Name)}
-    running = _RUNNING - fixed - (plain - set("ij"))
+    running = RUNNING - fixed - (plain - set("ij"))
     return replace(wider, givens=tuple(replace(given, index=_index(given.link, running)) for given in wider.givens))
 
 

@@ -46,7 +46,7 @@ def refuse_one_index_or_all(conclusion: Clause, premises: Premises) -> None:
     """x_i = 1 would be assumed of every index, but before an arrow a reader may take it of one."""
     links = [link for chain in conclusion for link in chain]
     for given in premises.givens:
-        if given.origin != "premise" or not given.index or given.last_index:
+        if given.origin != "premise" or not given.index:
             continue
         families = {element.family for element in given.link.find(Element)}
         nodes = list(premises.within(*links))
@@ -56,6 +56,8 @@ def refuse_one_index_or_all(conclusion: Clause, premises: Premises) -> None:
         }
         is_elsewhere = is_summed or bool(indices - {Name(given.index)})
         has_second_index = any(link.free & set("ij") - {given.index} for link in links)
-        if has_second_index or (given.link.sign == "=" and is_elsewhere):
+        is_shifted = any(given.index in index.free and index != Name(given.index) for index in indices)
+        steps_on = is_shifted and any(given.index in link.free for link in links)  # x_t > 0 ⟹ x_{t+1} > 0
+        if has_second_index or steps_on or (given.link.sign == "=" and is_elsewhere):
             hint = f"For every index, state it as ${plain(given.link)}${{.given}}."
             raise Unreadable("it is unclear whether the premise is about one index or all", hint, given.link.relation)

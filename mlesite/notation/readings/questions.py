@@ -7,7 +7,7 @@ from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.doubts import doubt_about, has_given_chances, may_be_complex, with_one_index
 from mlesite.notation.readings.givens import unspoken
 from mlesite.notation.readings.randomness import narrowing, with_chance
-from mlesite.notation.readings.reach import refuse_beyond_the_sample
+from mlesite.notation.readings.reach import falling_short, refuse_beyond_a_law
 from mlesite.notation.readings.rewriting import differentiated, proportional
 from mlesite.notation.readings.telling_names import with_means_defined
 from mlesite.notation.syntax.chains import require_read
@@ -47,8 +47,9 @@ def question(
     require_read(link)
     require_read(exact)
     has_a_table = has_given_chances(link, premises)
-    premises = prepared(premises, usage, link, exact, *beside)
-    refuse_beyond_the_sample(link, premises)
+    refuse_beyond_a_law(link, premises, usage)
+    too_short = falling_short(link, premises)
+    premises = prepared(premises.without(*too_short), usage, link, exact, *beside)
     if may_be_complex(link, premises) and (link.sign != "=" or link.has(Root) or _has_bars(link)):
         raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
@@ -60,13 +61,14 @@ def question(
     refuse_hidden_dependence(tested, premises)
     other = with_one_index(link)
     meant = with_means_defined(link, premises)
+    doubt = Doubt.OUT_OF_RANGE if too_short else Doubt.LAW_NOT_READ if has_a_table else doubt_about(link, premises)
     narrowed = tuple(narrowing(link, premises))
     return Question(
         link,
         exact,
         comparison,
         premises,
-        doubt=Doubt.LAW_NOT_READ if has_a_table else doubt_about(link, premises),
+        doubt=doubt,
         as_meant=question(link, exact, meant, usage, variable) if meant else None,
         example=_example(link, premises),
         other_readings=(question(other, other.left, premises, usage),) if other else (),

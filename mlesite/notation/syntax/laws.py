@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from mlesite.notation.distributions import Distribution, distribution_called
 from mlesite.notation.printed.atoms import COMMA, Atom, Row
@@ -12,7 +12,7 @@ from mlesite.notation.printed.splitting import has_relation, relation_places, sp
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import Formulas, read_parameters, with_parameters
 from mlesite.notation.syntax.samples import whole_sample
-from mlesite.notation.syntax.statements import is_every_index
+from mlesite.notation.syntax.statements import is_every_index, last_index_in
 from mlesite.notation.tree import Element, Name, Node
 from mlesite.notation.unreadable import Unreadable
 
@@ -29,6 +29,7 @@ class Law:
     distribution: Distribution | None  # None for a mere "F"
     parameters: tuple[Node, ...] = ()
     formulas: Formulas | None = None
+    last_index: Node | None = field(default=None, compare=False)  # the n of X_1, …, X_n
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
     rows = [(sample.each,)] if sample else split(left, ",")
     subjects = tuple(_subject(cursor, row) for row in rows)
     named = named[:-1] if named[-1:] == (COMMA,) else named  # as before a last "iid"
-    laws = [_law(cursor, subject, named) for subject in subjects]
+    last_index = last_index_in(sample, cursor.row[start + 1 :], cursor.vocabulary)
+    laws = [replace(_law(cursor, subject, named), last_index=last_index) for subject in subjects]
     if len(subjects) > 1 and note == "iid" and laws[0].distribution is None:
         raise Unreadable("the checker reads iid for a list, or with a named distribution", "Write X_i.")
     return laws, [Independence(subjects, within_lists=True, identical=note == "iid")] if note else []

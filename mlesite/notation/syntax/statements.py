@@ -12,7 +12,7 @@ from mlesite.notation.printed.splitting import first_side, has_relation, signs_a
 from mlesite.notation.statement import Clause, Statement
 from mlesite.notation.syntax.chains import read_clause
 from mlesite.notation.syntax.expressions import parse_side
-from mlesite.notation.syntax.samples import whole_sample
+from mlesite.notation.syntax.samples import Sample, whole_sample
 from mlesite.notation.syntax.vectors import check_vectors
 from mlesite.notation.tree import Name, Node
 from mlesite.notation.unreadable import Unreadable
@@ -39,7 +39,7 @@ def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
         line = line[1:]
     start = 1 + condition_start(line[1:])  # a claim must come before it
     claimed, condition = trimmed(line[:start]), line[start + 1 :]
-    last_index = _last_index(claimed, condition)
+    last_index = last_index_in(whole_sample(first_side(claimed)), condition, vocabulary)
     if condition and not is_every_index(condition):
         if any(atom.is_sign(*ARROWS) for atom in line):
             raise Unreadable("it is unclear which side of the arrow this condition is for", "", line[start].relation)
@@ -56,11 +56,11 @@ def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
     return Statement(clauses, arrows, for_all=own, last_index=last_index)
 
 
-def _last_index(claimed: Row, condition: Row) -> Node | None:
+def last_index_in(sample: Sample | None, condition: Row, vocabulary: Vocabulary) -> Node | None:
+    """The n of x_1, …, x_n, or of "for i = 1, …, n"."""
     if found := _EVERY_INDEX.fullmatch(spelt(condition)):
         return Name(found[1] or found[2]) if found[1] or found[2] else None
-    sample = whole_sample(first_side(claimed))
-    return Name(spelt(sample.last)) if sample else None
+    return read_side(sample.last, vocabulary) if sample else None
 
 
 def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabulary) -> Statement:
@@ -69,7 +69,9 @@ def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabu
     own = frozenset(label(letter) for piece in pieces for letter in _subjects(piece)) if for_all else frozenset()
     if for_all and not has_relation(condition) and all(len(piece) == 1 for piece in pieces):
         return Statement((conclusion,), for_all=own)
-    return Statement((_clause(condition, vocabulary), conclusion), ("⟹",), is_condition=True, for_all=own)
+    clauses = _clause(condition, vocabulary), conclusion
+    last_index = last_index_in(whole_sample(first_side(condition)), (), vocabulary)
+    return Statement(clauses, ("⟹",), is_condition=True, for_all=own, last_index=last_index)
 
 
 def _subjects(piece: Row) -> list[Atom]:
