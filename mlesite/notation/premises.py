@@ -20,7 +20,6 @@ class Given(Hashed):
     assumed: Node  # and this is all that a proof may take from it; the two differ for ≈
     origin: Literal["given", "premise", "law", "implied"] = "given"
     index: str | None = None  # the letter of a given that holds for every index, such as the i of x_i > 0
-    last_index: Node | None = None
     limits: tuple[Link, ...] = ()  # printed with it, each with an index on its left
     source: int | None = field(default=None, compare=False)  # which of the context's givens states it
     is_distant: bool = field(default=False, compare=False)  # it stands outside the claim's paragraph
