@@ -215,6 +215,11 @@ class Unknown(Node):
     arguments: tuple[Node, ...]
     about: str = ""  # p(x) and p(θ) are two densities, told apart by these letters
 
+    @property
+    def in_brackets(self) -> tuple[Node, ...]:
+        """Any further arguments are printed in the letter's subscript, as the θ of f_θ(x) is."""
+        return self.arguments[: len(self.frame) - 1]
+
 
 @dataclass(frozen=True)
 class Branch(Node):

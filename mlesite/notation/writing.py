@@ -113,7 +113,7 @@ class _Writer:
                 return head.letter + script("_", self.write(index)), _ATOM
             case tree.Call() | tree.Unknown():
                 return self.call(node, ""), _ATOM
-            case tree.Slope(call, by) if len(call.arguments) == 1:
+            case tree.Slope(call, by) if len(call.arguments) == 1 or isinstance(call, tree.Unknown):
                 return self.call(call, "′" * len(by)), _ATOM
             case tree.Slope(tree.Call() as call, by):
                 below = " ".join(f"∂{call.head.parameters[place]}" for place in by)
@@ -129,7 +129,7 @@ class _Writer:
 
     def call(self, call: tree.Call | tree.Unknown, primes: str) -> str:
         if isinstance(call, tree.Unknown):
-            arguments = (self.write(each) + after for each, after in zip(call.arguments, call.frame[1:], strict=True))
+            arguments = (self.write(each) + after for each, after in zip(call.in_brackets, call.frame[1:], strict=True))
             return call.letter + primes + call.frame[0] + "".join(arguments)
         values = dict(zip(call.head.parameters, call.arguments, strict=True))
         inside = "".join(slot.separator.replace(",", ", ") + self.argument(slot, values) for slot in call.head.slots)

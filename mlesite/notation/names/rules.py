@@ -212,6 +212,9 @@ def word(at: Occurrence) -> Role | None:
         return None
     if at.atom.text not in at.vocabulary.words:
         raise Unreadable(f"the checker does not know the word “{at.atom.text}”")
+    summed = at.vocabulary.usage.summed
+    if summed and (spelt(at.atom.sub).isdigit() or any(mark.text in summed for mark in at.atom.sub)):  # SE_i and SE_1
+        return roles.Observation(family(at.atom), at.vocabulary.indices(at.atom) or [at.atom.sub])
     return roles.RealNumber(at.name)
 
 

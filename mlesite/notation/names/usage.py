@@ -68,7 +68,7 @@ def _usage(line: Row) -> Usage:
         single=frozenset(
             atom.text for before, atom, after in letters if not (_is_a_capital(before) or _is_a_capital(after))
         ),
-        summed=frozenset(atom.sub[0].text for atom in atoms_in(line) if atom.text in ("∑", "∏") and atom.sub),
+        summed=frozenset(_index_below(atom.sub) for atom in atoms_in(line) if atom.text in ("∑", "∏") and atom.sub),
         integrated=frozenset(label(atom) for row in rows for atom in _differentials(row)),
         varied=frozenset(atom.text for row in rows for atom in _varied(row)),
         limits=frozenset(ranges),
@@ -125,6 +125,12 @@ def _letters_of_event(bracket: Atom) -> Row:
 
 def _is_one_letter(row: Row) -> bool:
     return len(row) == 1 and row[0].kind == "letter" and not row[0].sup
+
+
+def _index_below(row: Row) -> str:
+    """The i of i = 1, and of 1 ≤ i ≤ n."""
+    sides = split(row, "≤")
+    return (sides[1] if len(sides) == 3 and sides[1] else row)[0].text
 
 
 def _ranges(row: Row) -> Iterator[tuple[str, Row, Row]]:

@@ -104,6 +104,8 @@ def _unknowns_are_arbitrary(link: Link, premises: Premises) -> bool:
     calls = {node for node in nodes if isinstance(node, Unknown)} - valued
     if not calls:
         return True
+    if any(call.arguments != call.in_brackets for call in calls):  # a counterexample could not tell f_1 from f_2
+        return False
     is_integrated = any(node.find(Unknown) for node in nodes if isinstance(node, Integral | Antiderivative))
     is_on_both_sides = all(premises.unknowns_of(side) for side in (link.left, link.right))
     return len(calls) == 1 and is_on_both_sides and not is_integrated and calls.pop().letter != "P"

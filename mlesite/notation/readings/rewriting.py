@@ -1,5 +1,7 @@
 """∝ and ∫ without limits, rewritten as equations that the prover already decides."""
 
+import re
+
 from mlesite.notation.premises import Premises
 from mlesite.notation.printed.spelling import own_word, script, stem
 from mlesite.notation.readings.givens import copied_for, moved
@@ -38,7 +40,7 @@ def varies_in(chain: Chain, premises: Premises) -> str:
         arguments = [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]
     elif isinstance(head, Unknown):
         bar = next((place for place, text in enumerate(head.frame) if "∣" in text or ";" in text), len(head.frame))
-        arguments = list(head.arguments[:bar])
+        arguments = list(head.in_brackets[:bar])
     else:
         arguments = []
     choices = arguments[0].free if len(arguments) == 1 else letters
@@ -51,6 +53,9 @@ def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, P
     """The sides have one sign, and the same ratio at any two values of the variable."""
     if any(variable not in premises.names_of(side) for side in (link.left, link.right)):
         raise Unreadable(f"∝ holds in {variable} here, but only one side has it", r"Name another: {for=\theta}.")
+    for call in premises.find(Unknown, link):
+        if variable in re.sub(r"\\text\{.*?\}|\\[a-z]+", "", "".join(call.frame)):  # where it is only spelt
+            raise Unreadable(f"the checker cannot follow {variable} inside {plain(call)}")
     for given in premises.givens:
         if given.link.sign in "=≈" and variable in premises.names_of(given.link):
             raise Unreadable(f"the given {plain(given.link)} holds {variable} still, so nothing is proportional in it")

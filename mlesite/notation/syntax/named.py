@@ -59,8 +59,8 @@ def read_named(cursor: Cursor) -> tuple[Node, Atom]:
             return _call(cursor, head, _primes(cursor, rest))
         case roles.UnknownFunction(letter):
             order, bracket = _primes(cursor, rest), cursor.take()
-            call = unknown_call(cursor, letter, bracket)
-            if order and len(call.arguments) != 1:
+            call = unknown_call(cursor, letter, bracket, atom.sub)
+            if order and len(call.in_brackets) != 1:
                 raise Unreadable(
                     f"it is unclear what {letter} is differentiated by", r"Write \frac{\partial}{\partial x}."
                 )

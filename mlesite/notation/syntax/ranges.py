@@ -90,6 +90,9 @@ def _only_index(body: Node) -> str:
 def _over_a_set(cursor: Cursor, kind: SeriesKind, index: str, body: Node, row: Row) -> Series:
     is_named = len(row) == 1 and row[0].kind == "letter" and row[0].text not in "ℕℤℝ"
     if is_named:
+        if moving := [atom.text for atom in atoms_in(row) if atom.text in cursor.vocabulary.usage.summed]:
+            hint = r"Number the members of each set, as in \sum_{i=1}^{n_j} x_{ij}."
+            raise Unreadable(f"the checker cannot follow {moving[0]} inside the set {spelt(row)}", hint)
         return _over_unprinted(cursor, kind, index, body, " of " + "".join(atom.text for atom in atoms_in(row)))
     members = read_set(row, cursor.read)
     if isinstance(members, Listed):

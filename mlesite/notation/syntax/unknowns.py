@@ -3,16 +3,18 @@
 from mlesite.notation.names.heads import pieces_of, subjects_among
 from mlesite.notation.names.usage import PROBABILITIES, SEPARATORS
 from mlesite.notation.printed.atoms import DOTS, Atom, Row
-from mlesite.notation.printed.spelling import atoms_in, family, is_capital, spelt, stem
+from mlesite.notation.printed.spelling import atoms_in, family, is_capital, own_word, spelt, stem
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.vectors import is_bold
-from mlesite.notation.tree import Node, Unknown
+from mlesite.notation.tree import Element, Name, Node, Unknown
 from mlesite.notation.unreadable import Unreadable
 
 _MANY_DENSITIES = {"p", "π", *PROBABILITIES}  # p(x) and p(θ) are not one function
+_PARAMETERS = frozenset("nαβγηθλμνστφψ")  # arguments even where nothing varies them, so that a given and a claim agree
+_TAG = own_word("member")
 
 
-def unknown_call(cursor: Cursor, letter: str, bracket: Atom) -> Unknown:
+def unknown_call(cursor: Cursor, letter: str, bracket: Atom, subscript: Row = ()) -> Unknown:
     """What is no number, such as an event, a random variable or a whole sample, is part of the function's name."""
     frame: list[str] = ["("]
     arguments: list[Node] = []
@@ -31,7 +33,22 @@ def unknown_call(cursor: Cursor, letter: str, bracket: Atom) -> Unknown:
         frame.append("")
     frame[-1] += ")"
     is_overloaded = letter in _MANY_DENSITIES or (letter in "fgq" and len(pieces) > 1)
+    arguments += _hidden_arguments(cursor, subscript, arguments)
     return Unknown(letter, tuple(frame), tuple(arguments), ",".join(about) if is_overloaded else "")
+
+
+def _hidden_arguments(cursor: Cursor, subscript: Row, printed: list[Node]) -> list[Node]:
+    """f_θ(x) changes with θ, and f_i(x) with i. The subscripts of f_X(x), f_x(x) and f_{min}(x) only name them."""
+    usage = cursor.vocabulary.usage
+    letters = [atom.text for atom in atoms_in(subscript) if atom.kind == "letter"]
+    if len(subscript) > 2 and all(atom.kind == "letter" for atom in subscript):
+        return []
+    varying = _PARAMETERS | usage.summed | usage.varied | cursor.vocabulary.parameters
+    kept = [each for each in letters if each in varying and each not in "xyz" and not is_capital(each)]
+    # As a member of a list, an index is one that a given can hold for.
+    return [
+        Element(_TAG, (each,)) if each.text in usage.summed else each for each in map(Name, kept) if each not in printed
+    ]
 
 
 def _is_a_label(cursor: Cursor, piece: Row, may_be_event: bool) -> bool:
