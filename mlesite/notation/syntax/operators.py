@@ -1,10 +1,12 @@
 """Sums, products, integrals, limits, evaluation brackets and argmax: notation with a variable of its own."""
 
 from dataclasses import replace
+from itertools import pairwise, takewhile
 from typing import cast
 
+from mlesite.notation.names.usage import holds_arguments
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.spelling import is_square, opens_arguments, spelt
+from mlesite.notation.printed.spelling import atoms_in, is_square, label, opens_arguments, rows_in, spelt
 from mlesite.notation.printed.splitting import signs_and_sides, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.ranges import read_series
@@ -56,10 +58,12 @@ def read_operator(cursor: Cursor) -> Node | None:
 
 
 def _series(cursor: Cursor) -> Node:
-    sign, body = cursor.take(), cursor.signed_term()
+    sign, start, body = cursor.take(), cursor.position, cursor.signed_term()
     series = read_series(cursor, "sum" if sign.text == "∑" else "product", sign, body)
     again = any(inner.variable == series.variable for inner in body.find(Series))
-    if sign.text == "∏" and isinstance(body, Mul | Div) and again:
+    is_followed = any(atom.text in ("∑", "∏") for atom in cursor.row[start + 1 : cursor.position])
+    is_apart = is_followed and isinstance(body.parts[-1], Series) and series.variable not in body.parts[-1].free
+    if sign.text == "∏" and isinstance(body, Mul | Div) and (again or is_apart):  # as in ∏ x_i ∏ y_j
         raise Unreadable("it is unclear where this product ends", "Put brackets round it.")
     return series
 
@@ -73,10 +77,23 @@ def _integral(cursor: Cursor) -> Node:
         if atom == Atom("letter", "d") and cursor.peek().kind == "letter":
             if not inner:
                 integrand = cursor.read(tuple(body) or (Atom("number", "1"),))
-                return _with_limits(cursor, sign, cursor.variable((cursor.take(),)), integrand)
+                letter = cursor.take()
+                _refuse_more_after_the_differential(cursor, letter)
+                return _with_limits(cursor, sign, cursor.variable((letter,)), integrand)
             inner -= 1
         body.append(atom)
     raise Unreadable("this integral does not end in a differential", r"Write \int_0^1 f(t)\,dt.")
+
+
+def _refuse_more_after_the_differential(cursor: Cursor, letter: Atom) -> None:
+    """dF(x) is no dF times x, and ∫ dx f(x) is how some books write ∫ f(x) dx."""
+    if holds_arguments(cursor.peek()):
+        raise Unreadable(f"the checker cannot integrate against {letter.text}(…)", r"Write its density: f(x)\,dx.")
+    factors = tuple(takewhile(lambda atom: not atom.is_sign("+", "−", "±", "∓", "⋅"), cursor.row[cursor.position :]))
+    has_its_own = any((Atom("letter", "d"), letter) in pairwise(row) for row in rows_in(factors))
+    if label(letter) in map(label, atoms_in(factors)) and not has_its_own:
+        hint = rf"Put d{letter.text} last, or write \cdot before a factor that stands outside."
+        raise Unreadable(f"what follows d{letter.text} may be part of the integral", hint)
 
 
 def _with_limits(cursor: Cursor, sign: Atom, variable: str, body: Node) -> Node:
@@ -131,11 +148,13 @@ def _limit(cursor: Cursor) -> Node:
 
 def _reach(cursor: Cursor, word: str, variables: set[str]) -> Node:
     """It takes in the terms that hold its variable. A limit may be followed by others, which it would not change."""
+    is_added = cursor.peek(-2).kind == "end" or cursor.peek(-2).is_sign("+")  # not so in 2 lim a + b or −lim a + b
     terms = cursor.terms()
     is_another = any(isinstance(node, Limit | Extremum) for term in terms[1:] for node in term.walk())
     has_symbol = any(cursor.vocabulary.defines(name) for term in terms[1:] for name in term.free)
     is_loose = any(variables.isdisjoint(term.free) for term in terms[1:])
-    if (word != "lim" and (is_loose or has_symbol)) or (is_another and not is_loose):
+    would_change = word != "lim" or not is_added
+    if (would_change and is_loose) or (word != "lim" and has_symbol) or (is_another and not is_loose):
         raise Unreadable(f"it is unclear how far {word} reaches", "Add brackets.")
     return sum_of(tuple(terms))
 
