@@ -328,6 +328,7 @@ class Moment(Node):
 class Probability(Node):
     event: tuple["Link", ...]
     condition: tuple["Link", ...] = ()
+    under: str = ""
 
 
 @dataclass(frozen=True)

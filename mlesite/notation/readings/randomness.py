@@ -115,7 +115,7 @@ def _refuse_observed_values(operator: Operator, inside: frozenset[str], premises
 
 
 def _refuse_unfit_laws(operator: Operator, inside: frozenset[str], premises: Premises) -> None:
-    under = operator.under if isinstance(operator, Moment) else ""
+    under = operator.under
     for law in (law for law in premises.chance.laws if letter_of(law.subject) in inside):
         parameters = premises.letters_of(*law.parameters)
         if law.distribution and under not in {"", "θ", *parameters}:

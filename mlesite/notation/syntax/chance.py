@@ -6,7 +6,7 @@ from mlesite.notation.distributions import Distribution
 from mlesite.notation.names.heads import pieces_of
 from mlesite.notation.names.usage import SEPARATORS
 from mlesite.notation.printed.atoms import Atom
-from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, stem
+from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, spelt, stem
 from mlesite.notation.printed.splitting import has_relation, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import read_parameters, with_parameters
@@ -28,6 +28,8 @@ from mlesite.notation.tree import (
     minus,
 )
 from mlesite.notation.unreadable import Unreadable
+
+_VARIANCES = ("σ^2", "τ^2")
 
 
 def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
@@ -66,7 +68,12 @@ def _measure(cursor: Cursor, word: Atom) -> str:
     if not word.sub:
         return ""
     usage, name = cursor.vocabulary.usage, label(word.sub[0])
-    is_parameter = len(word.sub) == 1 and word.sub[0].kind == "letter" and not is_capital(name)
+    is_parameter = (
+        len(word.sub) == 1
+        and word.sub[0].kind == "letter"
+        and (name == spelt(word.sub) or spelt(word.sub) in _VARIANCES)
+        and not is_capital(name)
+    )
     if not is_parameter or stem(name) in usage.random or len(usage.measures) > 1:
         raise Unreadable(f"the checker reads {word.text} under one distribution only", "Leave out the subscript.")
     return name
@@ -74,15 +81,14 @@ def _measure(cursor: Cursor, word: Atom) -> str:
 
 def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
     """It can be worked out only for letters with a distribution. Any other is a number that is not known."""
-    _measure(cursor, word)
-    bracket = cursor.take()
+    under, bracket = _measure(cursor, word), cursor.take()
     if not opens_arguments(bracket):
         raise Unreadable(f"{word.text} needs its event straight after it")
     halves = split(bracket.parts[0], "∣")
     are_comparisons = all(map(has_relation, halves)) and len(halves) <= 2
     if are_comparisons and cursor.vocabulary.usage.distributed:
         event, *condition = map(cursor.read_links, halves)
-        probability = Probability(event, *condition)
+        probability = Probability(event, condition[0] if condition else (), under)
         if cursor.vocabulary.letters_of(probability) & cursor.vocabulary.usage.distributed:
             return probability, bracket
     if word.sub:
