@@ -1,16 +1,18 @@
 """E, Var, Cov and Pr, indicators, and named densities."""
 
+import re
 from dataclasses import replace
 
 from mlesite.notation.distributions import Distribution
 from mlesite.notation.names.heads import pieces_of
 from mlesite.notation.names.usage import SEPARATORS
-from mlesite.notation.printed.atoms import Atom
+from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, spelt, stem
 from mlesite.notation.printed.splitting import has_relation, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import read_parameters, with_parameters
 from mlesite.notation.syntax.unknowns import unknown_call
+from mlesite.notation.syntax.vectors import is_bold
 from mlesite.notation.tree import (
     NEGATED,
     ONE,
@@ -29,6 +31,7 @@ from mlesite.notation.tree import (
 )
 from mlesite.notation.unreadable import Unreadable
 
+_LOGIC = re.compile(r"(?i)\b(and|or|all|any|some|every|each|both|no|none|least|most|exactly|for|given|if|when)\b")
 _VARIANCES = ("σ^2", "τ^2")
 
 
@@ -95,10 +98,19 @@ def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
         raise Unreadable(f"the checker cannot follow the subscript of this {word.text}")
     inside = bracket.parts[0]
     signs = [atom.text for atom in inside if atom.is_relation or atom.is_sign(*SEPARATORS)]
-    if signs in ([">"], ["≥"]) and not bracket.sup:  # so that an event and its complement are known to add up to 1
+    if (
+        signs in ([">"], ["≥"]) and not bracket.sup and _is_one_comparison(inside)
+    ):  # so that it adds up to 1 with its complement
         opposite = tuple(replace(atom, text=NEGATED[atom.text]) if atom.is_relation else atom for atom in inside)
         return minus(ONE, unknown_call(cursor, "P", replace(bracket, parts=(opposite,)))), bracket
     return unknown_call(cursor, "P", bracket), bracket
+
+
+def _is_one_comparison(event: Row) -> bool:
+    """Turning the sign round does not negate A ∩ X > 1, "all X_i > 1", or a bound on a vector."""
+    is_arithmetic = all(atom.is_relation or atom.text in "+−⋅/!%∑∏∞′" for atom in event if atom.kind == "sign")
+    has_logic = any(_LOGIC.search(atom.text) for atom in event if atom.kind in ("text", "word"))
+    return is_arithmetic and not has_logic and not any(is_bold(atom.text) for atom in event if atom.is_name)
 
 
 def read_indicator(cursor: Cursor) -> tuple[Node, Atom]:
