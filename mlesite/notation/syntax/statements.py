@@ -5,7 +5,7 @@ import re
 from mlesite.notation.names.abbreviations import with_runs_joined
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import FOR_ALL, condition_start, is_range, trimmed, words
+from mlesite.notation.printed.layout import FOR_ALL, condition_start, is_range, trimmed, with_and_as_comma, words
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
 from mlesite.notation.printed.splitting import first_side, has_relation, signs_and_sides, split
@@ -18,6 +18,7 @@ from mlesite.notation.tree import Name, Node
 from mlesite.notation.unreadable import Unreadable
 
 _EVERY_INDEX = re.compile(r"[ij](?:=1,(?:2,)?…,([nmN])|∈\\\{1,(?:2,)?…,([nmN])\\\})?")
+_ANY_REALS = re.compile(r"[^,∈<≤>≥=≠]+(,[^,∈<≤>≥=≠]+)*∈ℝ")
 
 
 def is_every_index(row: Row) -> bool:
@@ -43,7 +44,7 @@ def read_statement(line: Row, vocabulary: Vocabulary) -> Statement:
     if condition and not is_every_index(condition):
         if any(atom.is_sign(*ARROWS) for atom in line):
             raise Unreadable("it is unclear which side of the arrow this condition is for", "", line[start].relation)
-        for_all = words(line[start]) in FOR_ALL or spelt(condition[1:]) == "∈ℝ"
+        for_all = words(line[start]) in FOR_ALL or _ANY_REALS.fullmatch(spelt(condition)) is not None
         return _conditional(claimed, condition, for_all, vocabulary)
     pieces = split(claimed, *ARROWS)
     clauses = (*(_clause(piece, vocabulary) for piece in pieces[:-1]), _clause(pieces[-1], vocabulary, True))
@@ -65,7 +66,7 @@ def last_index_in(sample: Sample | None, condition: Row, vocabulary: Vocabulary)
 
 def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabulary) -> Statement:
     conclusion = _clause(claimed, vocabulary, may_have_asides=True)
-    pieces = [condition] if is_range(condition) else split(condition, ",")
+    pieces = [condition] if is_range(condition) else split(with_and_as_comma(condition), ",")
     own = frozenset(label(letter) for piece in pieces for letter in _subjects(piece)) if for_all else frozenset()
     if for_all and not has_relation(condition) and all(len(piece) == 1 for piece in pieces):
         return Statement((conclusion,), for_all=own)
@@ -75,7 +76,9 @@ def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabu
 
 
 def _subjects(piece: Row) -> list[Atom]:
-    """The x of "x > a" and of "a < x < b"."""
+    """The x of "x > a", of "a < x < b" and of "|x| < 1"."""
+    if len(letters := [atom for atom in atoms_in(piece) if atom.kind == "letter" and atom.text not in "eπ"]) == 1:
+        return letters
     _, sides = signs_and_sides(piece)
     inner = sides[1:-1] or [side for side in sides if len(side) == 1 and side[0].kind == "letter"][:1]
     return [side[0] for side in inner if len(side) == 1 and side[0].kind == "letter"]
