@@ -34,6 +34,10 @@ def is_unprinted(name: str) -> bool:
     return bool(_UNPRINTED.fullmatch(name))
 
 
+def is_size_of_a_set(name: str) -> bool:
+    return is_unprinted(name) and "all of " in name
+
+
 def subscripts_in(node: Node) -> list[Node]:
     elements = [index for element in node.find(Element) for index in element.indices]
     return elements + [call.arguments[0] for call in node.find(Call) if call.head.index]
@@ -106,14 +110,33 @@ def _over_a_set(cursor: Cursor, kind: SeriesKind, index: str, body: Node, row: R
 
 def without_limits(cursor: Cursor, kind: SeriesKind, index: str, body: Node) -> Series:
     """The index takes the limits that it has elsewhere in the formula, or else in its givens and definitions."""
+    unclear = Unreadable(f"it is unclear which limits {index} has here", r"Write them, as in \sum_{i=1}^n.")
     for usage in (cursor.vocabulary.own, cursor.vocabulary.usage):
         found = {(lower, upper) for letter, lower, upper in usage.limits if letter == index}
         if found:
             lower, upper = found.pop()
             if found or spelt(lower) not in ("0", "1") or len(upper) > 1:
-                raise Unreadable(f"it is unclear which limits {index} has here", r"Write them, as in \sum_{i=1}^n.")
-            return Series(index, body, cursor.read(lower), cursor.read(upper), kind)
+                raise unclear
+            series = Series(index, body, cursor.read(lower), cursor.read(upper), kind)
+            if usage is not cursor.vocabulary.own and _has_another_length(cursor, series):
+                raise unclear
+            return series
     return _over_unprinted(cursor, kind, index, body, "")
+
+
+def _has_another_length(cursor: Cursor, series: Series) -> bool:
+    """With two samples, i may run to n where the x are summed, while the y are summed only to m."""
+    defined = [each for definition in cursor.vocabulary.definitions for each in definition.body.find(Series)]
+    printed = [each for each in defined if not any(map(is_unprinted, each.upper.free))]
+    for family in _lists_in(series):
+        uppers = {each.upper for each in printed if family in _lists_in(each)}
+        if uppers and series.upper not in uppers:
+            return True
+    return False
+
+
+def _lists_in(series: Series) -> set[str]:
+    return {each.family for each in series.body.find(Element) if each.indices == (Name(series.variable),)}
 
 
 def _over_unprinted(cursor: Cursor, kind: SeriesKind, index: str, body: Node, of: str) -> Series:

@@ -2,6 +2,7 @@
 
 from sympy import Expr
 
+from mlesite.notation.syntax.ranges import is_size_of_a_set
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import sum_of
 from mlesite.proof.failures import Obstacle, Undecided
@@ -29,7 +30,9 @@ def extreme_of(translation: Translation, term: Expr, sign: int, span: Span, scop
 def learn_of_extremes(translation: Translation) -> None:
     """No observation that has been met lies beyond the least or the greatest."""
     for extreme in dict.fromkeys(translation.extremes):
-        for index in dict.fromkeys(translation.indices):
+        # A named set is counted from 1, but it need not hold x_1.
+        is_over_a_set = any(is_size_of_a_set(symbol.name) for symbol in extreme.span.upper.free_symbols)
+        for index in dict.fromkeys(each for each in translation.indices if not (is_over_a_set and each.is_Integer)):
             if index != INDEX and translation.region.proves(extreme.span.holds(index)):
                 gap = extreme.term.xreplace({INDEX: index}) - extreme.value
                 translation.learn(Fact(extreme.sign * gap, NONNEGATIVE))
