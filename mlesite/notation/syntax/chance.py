@@ -7,7 +7,7 @@ from mlesite.notation.distributions import Distribution
 from mlesite.notation.names.heads import pieces_of
 from mlesite.notation.names.usage import SEPARATORS
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.spelling import is_capital, label, opens_arguments, spelt, stem
+from mlesite.notation.printed.spelling import has_star, is_capital, label, opens_arguments, spelt, stem
 from mlesite.notation.printed.splitting import has_relation, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import read_parameters, with_parameters
@@ -71,12 +71,8 @@ def _measure(cursor: Cursor, word: Atom) -> str:
     if not word.sub:
         return ""
     usage, name = cursor.vocabulary.usage, label(word.sub[0])
-    is_parameter = (
-        len(word.sub) == 1
-        and word.sub[0].kind == "letter"
-        and (name == spelt(word.sub) or spelt(word.sub) in _VARIANCES)
-        and not is_capital(name)
-    )
+    is_whole_name = not word.sub[0].sup or has_star(word.sub[0]) or spelt(word.sub) in _VARIANCES
+    is_parameter = len(word.sub) == 1 and word.sub[0].kind == "letter" and is_whole_name and not is_capital(name)
     if not is_parameter or stem(name) in usage.random or len(usage.measures) > 1:
         raise Unreadable(f"the checker reads {word.text} under one distribution only", "Leave out the subscript.")
     return name
