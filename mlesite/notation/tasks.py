@@ -25,6 +25,7 @@ class Doubt(Enum):
     TELLING_NAME = auto()
     LAW_NOT_READ = auto()
     OUT_OF_RANGE = auto()
+    NUMBERED_SOLUTION = auto()
 
 
 @dataclass(frozen=True)

@@ -88,6 +88,8 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
             return (link, " reads as a general rule, but was shown only for the earlier given ", blamed), hint
         case "another reading":
             hint = r"Write x_{2 \cdot i} for one index. After “for all”, write the whole range of the variable."
+            if isinstance(blamed, tree.Link) and blamed.sign != link.sign:
+                hint = f"For one of several values, write {quoted(blamed)}."
             return (link, " is false as it was read, but can be read in another way"), hint
         case "narrows a law":
             hint = "Use a small letter for the observed value, and a capital for the variable."

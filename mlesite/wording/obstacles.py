@@ -59,6 +59,7 @@ _DOUBTS = {
     Doubt.TELLING_NAME: "A name in it seems to stand for a mean, a spread or a quantile. Define it, or give its value.",
     Doubt.LAW_NOT_READ: "It rests on a distribution. Give a named one, or its moments, or mark the formula {.partly}.",
     Doubt.OUT_OF_RANGE: f"It goes beyond the range that is printed with a given. {LEAVE_THE_RANGE_OUT}",
+    Doubt.NUMBERED_SOLUTION: r"A subscript does not name a solution. List them, as in x \in \{2, -2\}.",
     Doubt.MAY_BE_COMPLEX: r"The checker reads no complex numbers. If i is real, give $i \in \mathbb{R}${.given}.",
 }
 

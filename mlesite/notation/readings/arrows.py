@@ -117,6 +117,9 @@ class Asker:
             is_equation = self.is_the_equation and self.goal is not None and self.goal.link in chain
             pairs = list(with_exact_values(chain))
             links = tuple(self.link(link, exact, chain, premises, assumed, is_equation) for link, exact in pairs)
+            if one_of := goals.as_one_of(clause):
+                listed = self.link(one_of, one_of.left, (one_of,), premises, assumed, is_equation=False)
+                links = tuple(_or_else(link, listed) for link in links)
             bridges = self.bridges_over([link for link, _ in pairs], premises, assumed) if self.bridges else ()
             yield Run(links, tuple(bridges))
 
@@ -151,7 +154,8 @@ class Asker:
         if holds_the_hat:
             return goals.at_solution(ask((*assumed, goal.link)), goal)
         if not goals.may_be_step(link, exact, goal, premises):
-            return ask(assumed)
+            is_numbered = goals.numbers_the_solutions(link, goal, premises)
+            return replace(ask(assumed), doubt=Doubt.NUMBERED_SOLUTION) if is_numbered else ask(assumed)
         step = ask((*assumed, goal.link))
         if self.has_stood_alone and goal.unknown in link.left.free & link.right.free:  # that reads as a rule
             return replace(ask(assumed), barred=Barred(goal, step, "already solved"))

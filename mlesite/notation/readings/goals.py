@@ -9,23 +9,27 @@ from mlesite.notation.printed.spelling import has_accent
 from mlesite.notation.readings.givens import copied_for, moved
 from mlesite.notation.readings.questions import plain_question
 from mlesite.notation.readings.rewriting import twin_of
-from mlesite.notation.statement import Chain
+from mlesite.notation.statement import Chain, Clause
 from mlesite.notation.syntax.chains import require_read
 from mlesite.notation.tasks import AtSolution, Goal, Question
 from mlesite.notation.tree import (
     INFINITIES,
     Call,
+    CutShort,
     Derivative,
+    Element,
     Link,
     Listed,
     Name,
     Node,
     PlusMinus,
     Slope,
+    Tuple,
     Unread,
     literal,
 )
 from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
 
 
 def read_goal(chain: Chain, named: Node | None, premises: Premises) -> Goal:
@@ -71,6 +75,26 @@ def other_names_of_the_solution(link: Link, goal: Goal, premises: Premises) -> s
     pattern = re.compile(rf"{re.escape(goal.unknown)}({HAT}?{tag}|\^\*)")
     spoken_of = premises.names_of(*(given.link for given in premises.givens)) | goal.link.free
     return {name for name in link.free - spoken_of if pattern.fullmatch(name) and not premises.defines(name)}
+
+
+def numbers_the_solutions(link: Link, goal: Goal, premises: Premises) -> bool:
+    """x_1 = 2 and x_{1,2} = ±2, where nothing says what x_1 is."""
+    is_numbered = re.fullmatch(rf"{re.escape(goal.unknown)}_(\d|\{{\d, ?\d\}}|[+−])", plain(link.left))
+    spoken_of = premises.letters_of(goal.link, *(given.link for given in premises.givens if given.link.sign in "=≈"))
+    is_open = not premises.uses(link.left) and link.left.free.isdisjoint(spoken_of)
+    return bool(is_numbered) and is_open and not any(each.family == goal.unknown for each in goal.link.find(Element))
+
+
+def as_one_of(clause: Clause) -> Link | None:
+    """x = 2, x = −2 may list the solutions."""
+    links = [link for chain in clause for link in chain]
+    are_alike = all(
+        link.sign == "=" and link.left == links[0].left and not link.right.has(Unread, PlusMinus, Tuple, CutShort)
+        for link in links
+    )
+    if len(links) == len(clause) > 1 and are_alike and isinstance(links[0].left, Name):
+        return replace(links[0], sign="∈", right=Listed(tuple(link.right for link in links)))
+    return None
 
 
 def is_in_unknown(link: Link, goal: Goal, premises: Premises) -> bool:
