@@ -3,9 +3,10 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from itertools import permutations
 
 from mlesite.notation import tree
-from mlesite.notation.tasks import AtSolution, Doubt, Goal, Question, Solvable
+from mlesite.notation.tasks import AtSolution, Comparison, Doubt, Goal, Question, Solvable
 from mlesite.proof import solving
 from mlesite.proof.assuming import world_of
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
@@ -91,6 +92,8 @@ def _as_a_step(question: Question, goal: Goal) -> Outcome | None:
     follows = solving.follows(question, goal)
     if link.sign == "≈":
         found = Step(question) if follows else _by_its_roots(question, goal)
+        if isinstance(found, Step) and _offers_a_false_root(question, goal):
+            return None
     elif follows and solving.adds_no_solution(question, goal):
         found = Step(question)
     else:
@@ -103,6 +106,20 @@ def _as_a_step(question: Question, goal: Goal) -> Outcome | None:
             return replace(refuted, both_vanish=True)
         return Unsettled(question, "both vanish")
     return found
+
+
+def _offers_a_false_root(question: Question, goal: Goal) -> bool:
+    """x ≈ ±2.0 names two solutions. It is no step if one sign is enough, and the givens allow the other."""
+    if not question.link.has(tree.PlusMinus):
+        return False
+    signs, translator = question.comparison.holds.parts, Translator(world_of(question.premises))
+    for one, other in permutations(signs, 2):
+        alone = replace(question, comparison=Comparison(one, one))
+        with suppress(Undecided):
+            is_enough = solving.follows(alone, goal) or isinstance(_by_its_roots(alone, goal), Step)
+            if is_enough and translator.region.may_allow(translator.condition(other)):
+                return True
+    return False
 
 
 def _by_its_roots(question: Question, goal: Goal) -> Step | Refuted | None:
