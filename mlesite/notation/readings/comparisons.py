@@ -33,7 +33,7 @@ def with_exact_values(chain: Chain) -> Iterator[tuple[Link, Node]]:
     for link in chain:
         if exact and link.left.find(CutShort):
             link = replace(link, left=exact)
-        if exact and link.sign in "<≤>≥" and exact != link.left:  # a ≈ b < c tells a reader that a < c
+        if exact and link.sign in "<≤>≥∈" and exact != link.left:  # a ≈ b < c tells a reader that a < c
             yield replace(link, left=exact), exact
         if link.sign == "≈" or link.right.find(CutShort):
             reads_leftwards = numeral_in(link.left) and not any("." in n.digits for n in link.right.find(Number))
