@@ -1,9 +1,11 @@
 """A value in cases."""
 
+from itertools import permutations
+
 from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.layout import CONDITIONS, trimmed, words
 from mlesite.notation.syntax.cursor import Cursor
-from mlesite.notation.tree import Branch, Cases, Every
+from mlesite.notation.tree import Branch, Cases, Every, Link, literal
 from mlesite.notation.unreadable import Unreadable
 
 _OTHERWISE = ("otherwise", "else", "elsewhere", "o.w", "o/w")
@@ -29,4 +31,16 @@ def _branch(cursor: Cursor, cells: list[Row]) -> Branch:
         raise Unreadable("each of the cases needs a value and a condition", r"Write 1 & \text{if } x > 0 \\ ….")
     value, condition = cells
     is_last = len(condition) == 1 and words(condition[0]) in _OTHERWISE
-    return Branch(cursor.read(value), None if is_last else Every(cursor.read_links(condition)))
+    links = () if is_last else cursor.read_links(condition)
+    if any(_exclude_each_other(*pair) for pair in permutations(links, 2)):
+        raise Unreadable("the conditions of this case cannot hold together", "For “or”, give each a row of its own.")
+    return Branch(cursor.read(value), None if is_last else Every(links))
+
+
+def _exclude_each_other(one: Link, other: Link) -> bool:
+    """Then the comma of x < 0, x > 1 must mean "or", and the case would never be chosen."""
+    low, high = literal(one.right), literal(other.right)
+    if one.left != other.left or low is None or high is None:
+        return False
+    are_apart = low < high or (low == high and (one.sign == "<" or other.sign == ">"))
+    return one.sign in "<≤=" and other.sign in ">≥=" and are_apart
