@@ -111,14 +111,15 @@ def _independence(cursor: Cursor, rows: list[Row]) -> Independence:
 
 def _law(cursor: Cursor, subject: Name | Element, row: Row) -> Law:
     name, inside = (row[:-1], row[-1].parts[0]) if row and opens_arguments(row[-1]) else (row, ())
-    if len(name) == 1 and name[0].text == "χ" and is_square(name[0]):
+    has_script = bool(inside and (row[-1].sub or row[-1].sup))
+    if len(name) == 1 and name[0].text == "χ" and is_square(name[0]) and not (inside and name[0].sub):  # noncentral
         name, inside = (Atom("word", "χ^2"),), inside or name[0].sub
     spelling = "".join(atom.text for atom in name)
     is_unspecified = spelling in _UNSPECIFIED and not cursor.vocabulary.heads(spelling)
     # F(d₁, d₂) and P(λ) are named distributions, and f(x∣θ) is none.
-    if is_unspecified and (not inside or spelling.islower()) and not name[0].sub:
+    if is_unspecified and (not inside or spelling.islower()) and not name[0].sub and not has_script:
         return Law(subject, None)
-    if any(not atom.is_name or atom.sub or atom.sup for atom in name) or not name or not inside:
+    if has_script or any(not atom.is_name or atom.sub or atom.sup for atom in name) or not name or not inside:
         raise Unreadable("the checker cannot read this distribution", r"Write as in X \sim \mathrm{Bin}(n, p).")
     if row[-1].text == "{}":
         raise Unreadable("braces may make this a distribution on whole numbers", "Use round brackets if they do not.")
