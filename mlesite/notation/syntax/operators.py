@@ -7,7 +7,7 @@ from typing import cast
 from mlesite.notation.names.usage import holds_arguments
 from mlesite.notation.printed.atoms import Atom, Row
 from mlesite.notation.printed.spelling import atoms_in, is_square, label, opens_arguments, rows_in, spelt
-from mlesite.notation.printed.splitting import signs_and_sides, split
+from mlesite.notation.printed.splitting import relation_places, signs_and_sides, split
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.ranges import read_series
 from mlesite.notation.syntax.samples import whole_sample
@@ -187,7 +187,7 @@ def _extremum(cursor: Cursor) -> Node:
     if not word.sub or word.sup:
         raise Unreadable(f"{word.text} needs its variable below it", rf"Write \{word.text}_{{x \in [0,1]}}.")
     below = word.sub[0].parts[0] if len(word.sub) == 1 and word.sub[0].text == "()" else word.sub
-    unknowns = [_unknown(cursor, piece) for piece in split(below, ",")]
+    unknowns = [_unknown(cursor, piece) for piece in _with_shared_domains(split(below, ","))]
     variables = tuple(variable for variable, _, _ in unknowns)
     if len(set(variables)) < len(variables):
         raise Unreadable(f"{word.text} names a variable twice")
@@ -200,6 +200,19 @@ def _extremum(cursor: Cursor) -> Node:
         value = replace(extremum, component=component)
         best.append(Power(value, TWO) if is_squared else value)
     return best[0] if len(best) == 1 else Tuple(tuple(best))
+
+
+def _with_shared_domains(pieces: list[Row]) -> list[Row]:
+    """The bound of a, b > 0 or of θ, φ ∈ [0, 1] is on both. That of μ, σ > 0 is not."""
+    found = pieces[-1:]
+    for piece in reversed(pieces[:-1]):
+        after = found[0]
+        if len(piece) == 1 and len(after) > 2 and piece[0].kind == after[0].kind == "letter":
+            is_alike = ord(after[0].text[0]) - ord(piece[0].text[0]) in (0, 1) and len(relation_places(after)) == 1
+            is_in_a_set = after[1].is_sign("∈") and piece[0].text != "μ" and after[0].text not in "σs"
+            piece += after[1:] if is_alike or is_in_a_set else ()
+        found.insert(0, piece)
+    return found
 
 
 def _unknown(cursor: Cursor, row: Row) -> tuple[str, Interval, bool]:
