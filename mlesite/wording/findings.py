@@ -102,7 +102,8 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
             why = " was not shown to hold everywhere, and at the solution both sides are merely 0"
             return (link, why), GENERAL_HINT
         case "already solved":
-            hint = "For a step, move it before the solution. For a check, write the solution in for the unknown."
+            hint = "To say it of the solution, write that in for the unknown."
+            hint += " For a step, move it before the solution." if link.sign == "=" else ""
             why = ", but after the solution it reads as a rule, and was not shown to hold everywhere"
             return (link, " holds where ", blamed, why), hint
         case "second step":

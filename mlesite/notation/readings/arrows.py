@@ -18,7 +18,7 @@ from mlesite.notation.readings.reach import refuse_a_longer_list
 from mlesite.notation.readings.rewriting import varies_in
 from mlesite.notation.statement import Chain, Clause, Statement
 from mlesite.notation.tasks import Asked, Barred, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
-from mlesite.notation.tree import ONE, Antiderivative, Link, Name, Node, Wholes, substituted, substituted_in
+from mlesite.notation.tree import MIRRORED, ONE, Antiderivative, Link, Name, Node, Wholes, substituted, substituted_in
 from mlesite.notation.unreadable import Unreadable
 
 
@@ -136,7 +136,9 @@ class Asker:
             variable = (self.variable or varies_in(chain, premises)) if link.sign == "∝" else ""
             if not goal or (is_equation and not goals.has_a_zero(link)):  # f′(x) = 0 = … goes on solving
                 return question(link, exact, premises, self.usage, variable, assumed)
-            return self.while_solving(link, exact, goal, premises, variable, assumed)
+            is_solved = link.sign in MIRRORED and chain[0].sign == "≈" and chain[0].left == Name(goal.unknown)
+            asker = replace(self, has_stood_alone=True) if is_solved else self  # as in x ≈ 0.33 < 1
+            return asker.while_solving(link, exact, goal, premises, variable, assumed)
         except Unreadable as error:
             return Refused(error.placed_at(link.relation))
 
@@ -153,13 +155,12 @@ class Asker:
         ask = partial(question, link, exact, premises, self.usage, variable)
         if holds_the_hat:
             return goals.at_solution(ask((*assumed, goal.link)), goal)
-        if not goals.may_be_step(link, exact, goal, premises):
-            is_numbered = goals.numbers_the_solutions(link, goal, premises)
-            return replace(ask(assumed), doubt=Doubt.NUMBERED_SOLUTION) if is_numbered else ask(assumed)
-        step = ask((*assumed, goal.link))
-        if self.has_stood_alone and goal.unknown in link.left.free & link.right.free:  # that reads as a rule
-            return replace(ask(assumed), barred=Barred(goal, step, "already solved"))
-        return replace(step, goal=goal)
+        if self.has_stood_alone and goals.may_be_a_check(link, goal, premises):
+            return replace(ask(assumed), barred=Barred(goal, ask((*assumed, goal.link)), "already solved"))
+        if goals.may_be_step(link, exact, goal, premises):
+            return replace(ask((*assumed, goal.link)), goal=goal)
+        is_numbered = goals.numbers_the_solutions(link, goal, premises)
+        return replace(ask(assumed), doubt=Doubt.NUMBERED_SOLUTION) if is_numbered else ask(assumed)
 
     def holds_the_hat(self, link: Link, premises: Premises) -> bool:
         name = goals.hatted(self.goal.unknown) if self.goal else ""

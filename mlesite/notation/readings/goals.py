@@ -120,6 +120,18 @@ def may_be_step(link: Link, exact: Node, goal: Goal, premises: Premises) -> bool
     return is_in_unknown(link, goal, premises) and not names_a_function(link, goal.unknown, premises)
 
 
+def may_be_a_check(link: Link, goal: Goal, premises: Premises) -> bool:
+    """After x = 3, each of 3x = x + 6, f(x) = 9 and x > 0 is no step, but may be meant of that x alone."""
+    unknown = goal.unknown
+    if premises.defines(unknown) or {link.left, link.right} & INFINITIES.keys():
+        return False
+    if link.sign != "=":
+        return link.sign in "<≤>≥≠" and unknown in premises.names_of(link)
+    if names_a_function(link, unknown, premises):
+        return not all(unknown in premises.names_of(side) for side in link.parts)
+    return unknown in link.left.free & link.right.free
+
+
 def with_bounds_on_the_hat(premises: Premises, goal: Goal) -> Premises:
     """An equation that is written in r̂ takes what is given of r."""
     bare = goal.unknown.replace(HAT, "")
