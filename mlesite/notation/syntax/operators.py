@@ -23,6 +23,7 @@ from mlesite.notation.tree import (
     Apply,
     At,
     Bracket,
+    Call,
     Div,
     Element,
     Extremum,
@@ -36,6 +37,7 @@ from mlesite.notation.tree import (
     Series,
     SeriesKind,
     Tuple,
+    Unknown,
     sum_of,
 )
 from mlesite.notation.unreadable import Unreadable
@@ -60,11 +62,13 @@ def read_operator(cursor: Cursor) -> Node | None:
 def _series(cursor: Cursor) -> Node:
     sign, start, body = cursor.take(), cursor.position, cursor.signed_term()
     series = read_series(cursor, "sum" if sign.text == "∑" else "product", sign, body)
-    again = any(inner.variable == series.variable for inner in body.find(Series))
-    is_followed = any(atom.text in ("∑", "∏") for atom in cursor.row[start + 1 : cursor.position])
-    is_apart = is_followed and isinstance(body.parts[-1], Series) and series.variable not in body.parts[-1].free
-    if sign.text == "∏" and isinstance(body, Mul | Div) and (again or is_apart):  # as in ∏ x_i ∏ y_j
-        raise Unreadable("it is unclear where this product ends", "Put brackets round it.")
+    if sign.text == "∏" and isinstance(body, Mul | Div):
+        again = any(inner.variable == series.variable for inner in body.find(Series))
+        last, is_in_brackets = body.parts[-1], cursor.position == start + 1
+        # As in ∏ x_i ∏ y_j, and in ∏ f(x_i∣θ) p(θ).
+        is_apart = isinstance(last, Series | Call | Unknown) and series.variable not in cursor.vocabulary.names_of(last)
+        if again or (is_apart and not is_in_brackets):
+            raise Unreadable("it is unclear where this product ends", "Put brackets round it, or round its factors.")
     return series
 
 
