@@ -94,9 +94,8 @@ def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
         raise Unreadable(f"the checker cannot follow the subscript of this {word.text}")
     inside = bracket.parts[0]
     signs = [atom.text for atom in inside if atom.is_relation or atom.is_sign(*SEPARATORS)]
-    if (
-        signs in ([">"], ["≥"]) and not bracket.sup and _is_one_comparison(inside)
-    ):  # so that it adds up to 1 with its complement
+    has_a_complement = signs in ([">"], ["≥"]) and not bracket.sup and _is_one_comparison(inside)
+    if has_a_complement:  # so that the two are known to add up to 1
         opposite = tuple(replace(atom, text=NEGATED[atom.text]) if atom.is_relation else atom for atom in inside)
         return minus(ONE, unknown_call(cursor, "P", replace(bracket, parts=(opposite,)))), bracket
     return unknown_call(cursor, "P", bracket), bracket

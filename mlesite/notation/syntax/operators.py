@@ -65,8 +65,9 @@ def _series(cursor: Cursor) -> Node:
     if sign.text == "∏" and isinstance(body, Mul | Div):
         again = any(inner.variable == series.variable for inner in body.find(Series))
         last, is_in_brackets = body.parts[-1], cursor.position == start + 1
-        # As in ∏ x_i ∏ y_j, and in ∏ f(x_i∣θ) p(θ).
-        is_apart = isinstance(last, Series | Call | Unknown) and series.variable not in cursor.vocabulary.names_of(last)
+        # As in ∏ x_i ∏ y_j, and in ∏ f(x_i∣θ) p(θ). The Z(θ) of ∏ h(x_i)/Z(θ) is in each factor.
+        may_be_apart = isinstance(last, Series | Unknown) or (isinstance(last, Call) and isinstance(body, Mul))
+        is_apart = may_be_apart and series.variable not in cursor.vocabulary.names_of(last)
         if again or (is_apart and not is_in_brackets):
             raise Unreadable("it is unclear where this product ends", "Put brackets round it, or round its factors.")
     return series
