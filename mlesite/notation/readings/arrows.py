@@ -159,8 +159,8 @@ class Asker:
             return replace(ask(assumed), barred=Barred(goal, ask((*assumed, goal.link)), "already solved"))
         if goals.may_be_step(link, exact, goal, premises):
             return replace(ask((*assumed, goal.link)), goal=goal)
-        is_numbered = goals.numbers_the_solutions(link, goal, premises)
-        return replace(ask(assumed), doubt=Doubt.NUMBERED_SOLUTION) if is_numbered else ask(assumed)
+        asked, is_numbered = ask(assumed), goals.numbers_the_solutions(link, goal, premises)
+        return replace(asked, doubt=Doubt.NUMBERED_SOLUTION) if is_numbered else asked
 
     def holds_the_hat(self, link: Link, premises: Premises) -> bool:
         name = goals.hatted(self.goal.unknown) if self.goal else ""
