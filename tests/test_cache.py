@@ -1,6 +1,7 @@
 import json
 import os
 import pickle
+import re
 import shutil
 import zlib
 
@@ -125,6 +126,7 @@ EDITS = [
     {"content/two.md": "# Renamed {#sec-two}\n\n$\\zeta$"},
     {"content/three.md": "# Three"},
     {"content/site.toml": "title = 'Course'"},
+    {"content/site.toml": "macros = { zeta = 'z' }"},
     {"templates/lesson.html": "{% include 'static/a.css' %} {{ body }}", "templates/static/a.css": "first"},
     {"templates/static/a.css": "second"},
     {"content/index.md": "No more of that"},
@@ -138,6 +140,12 @@ def test_after_any_edit_a_rebuild_gives_what_a_cold_build_does(project):
         after = site_of(write_files(root, edit)).files
         assert before != after == site_of(root, use_cache=False).files, edit
         before = after
+
+
+def test_a_remembered_formula_obeys_a_macro_that_is_new(project):
+    site_of(project({"index.md": r"$\xi$"}))
+    page = site_of(project({"index.md": r"$\xi$ $\renewcommand{\xi}{y}$ $\xi$"})).files["index.html"].decode()
+    assert re.findall("<mi>(.)</mi>", page) == ["ξ", "y"]
 
 
 def test_a_removed_lesson_leaves_nothing_in_the_cache(project):
