@@ -27,6 +27,7 @@ from mlesite.notation.tree import (
     Node,
     Probability,
     Root,
+    Series,
     minus,
 )
 from mlesite.notation.unreadable import Unreadable
@@ -88,7 +89,8 @@ def read_probability(cursor: Cursor, word: Atom) -> tuple[Node, Atom]:
     if are_comparisons and cursor.vocabulary.usage.distributed:
         event, *condition = map(cursor.read_links, halves)
         probability = Probability(event, condition[0] if condition else (), under)
-        if cursor.vocabulary.letters_of(probability) & cursor.vocabulary.usage.distributed:
+        is_of_an_extreme = any(each.kind in ("min", "max") for each in cursor.vocabulary.find(Series, probability))
+        if cursor.vocabulary.letters_of(probability) & cursor.vocabulary.usage.distributed and not is_of_an_extreme:
             return probability, bracket
     if word.sub:
         raise Unreadable(f"the checker cannot follow the subscript of this {word.text}")

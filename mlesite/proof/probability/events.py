@@ -121,7 +121,7 @@ def _between(averager: Averager, variable: Expr, bounds: Bounds) -> Expr:
         at_that_value = _between(averager, variable, [*others, (excluded, ZERO)])
         return _between(averager, variable, others) - at_that_value
     translation, scope = averager.translation, averager.scope
-    law = named_law(variable, averager.chance) if variable in averager.sources(variable) else None
+    law = named_law(variable, averager.chance) if averager.sources(variable) == {variable} else None
     if not law or _is_normal(law):
         return _normal(averager, variable, _within_bounds(averager, Span(-S.Infinity, S.Infinity), bounds, whole=False))
     span = _within_bounds(averager, support_of(translation, law, variable, scope), bounds, is_discrete(law))

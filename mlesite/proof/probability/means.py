@@ -96,9 +96,10 @@ class Averager:
         fixed = self.translation.world.fixed
         indices = [element.indices for element in mean.atoms(Element)]
         of_any = mean.replace(Element, lambda family, *_: Element(family, INDEX))
+        is_one_member = len(set(indices)) == 1 == len(indices[0]) and not self.sources(indices[0][0])
         if mean in fixed:
             value = fixed[mean]
-        elif of_any in fixed and len(set(indices)) == 1 == len(indices[0]) and not mean.has(Total):
+        elif of_any in fixed and is_one_member and not mean.has(Total):
             value = fixed[of_any].xreplace({INDEX: indices[0][0]})
         else:
             return mean

@@ -9,7 +9,7 @@ from mlesite.notation.premises import Chance, Variable, covers
 from mlesite.notation.syntax.laws import Law
 from mlesite.proof.signs.facts import NONZERO, Fact
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import Element, Mean, in_order, is_own
+from mlesite.proof.signs.symbols import Element, Mean, in_order, is_chosen_by_chance, is_own
 
 
 def sources_in(value: Expr, chance: Chance) -> frozenset[Expr]:
@@ -17,9 +17,12 @@ def sources_in(value: Expr, chance: Chance) -> frozenset[Expr]:
     if isinstance(value, Mean):
         return frozenset()
     if isinstance(value, Element):
-        return frozenset({value} if chance.is_random(value.family) else ())
+        indices = frozenset().union(*(sources_in(index, chance) for index in value.indices))
+        firm = {each for each in indices if not each.is_Symbol or is_own(each) or chance.is_firm(each.name)}
+        return frozenset(firm | {value} if chance.is_random(value.family) else firm)  # the N of X_N may be a count
     if value.is_Symbol:
-        return frozenset({value} if not is_own(value) and chance.is_random(value.name) else ())
+        is_random = is_chosen_by_chance(value) if is_own(value) else chance.is_random(value.name)
+        return frozenset({value} if is_random else ())
     return frozenset().union(*(sources_in(part, chance) for part in value.args))
 
 

@@ -17,6 +17,15 @@ def is_own(symbol: Symbol) -> bool:
     return "#" in symbol.name
 
 
+def chosen_by_chance(name: str) -> Symbol:
+    """An index that the data decide, such as that of the greatest observation. No law is about the member there."""
+    return variable(f"random#{name}", whole=True)
+
+
+def is_chosen_by_chance(value: Expr) -> bool:
+    return any(symbol.name.startswith("random#") for symbol in value.free_symbols)
+
+
 def in_order(values: Iterable[Expr]) -> list[Expr]:
     """A set's own order differs from run to run, and so would a proof."""
     return sorted(values, key=sympy.default_sort_key)

@@ -6,8 +6,9 @@ from mlesite.notation.syntax.ranges import is_size_of_a_set
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.calculus.sums import sum_of
 from mlesite.proof.failures import Obstacle, Undecided
+from mlesite.proof.probability.sources import sources_in
 from mlesite.proof.signs.facts import NONNEGATIVE, Fact
-from mlesite.proof.signs.symbols import INDEX, Total, variable
+from mlesite.proof.signs.symbols import INDEX, Total, chosen_by_chance, variable
 from mlesite.proof.translate.scope import Scope
 from mlesite.proof.translate.translation import Translation
 from mlesite.proof.translate.world import Extreme
@@ -17,7 +18,8 @@ def extreme_of(translation: Translation, term: Expr, sign: int, span: Span, scop
     """It is the term at some index, so all that is given of every observation holds of it."""
     if scope.moves(term) or term.has(Total) or any(part.has(*scope.own) for part in (term, span.lower, span.upper)):
         raise Undecided(Obstacle.MAXIMUM_VARIES)
-    where = variable(f"extreme#{sign} {term} {span}", whole=True)
+    name = f"extreme#{sign} {term} {span}"
+    where = chosen_by_chance(name) if sources_in(term, translation.premises.chance) else variable(name, whole=True)
     value = term.xreplace({INDEX: where})
     translation.region &= span.holds(where)
     translation.learn_of_elements(value)

@@ -108,6 +108,8 @@ def _maximiser(translation: Translation, node: Extremum, scope: Scope) -> Expr:
     cases = _cases(summits_of(translation, node, scope), translation.region)
     best = common_value(cases, translation.region)
     if best is None:
+        if scope.tosses is not None:  # inside an operator, a symbol would be taken for a constant
+            raise Undecided(Obstacle.CASES)
         best = variable(f"argmax#{cases}")  # named by its cases, so that it equals only itself
         translation.region &= any_of(*(all_of(when, Fact(best - value, ZERO)) for when, value in cases))
     return best

@@ -24,11 +24,12 @@ from mlesite.proof.signs.facts import (
     Fact,
     Signs,
     all_of,
+    facts_in,
     rewrite,
     substitute,
 )
 from mlesite.proof.signs.region import Region
-from mlesite.proof.signs.symbols import INDEX, Element, Opaque, in_order
+from mlesite.proof.signs.symbols import INDEX, Element, Mean, Opaque, in_order, is_chosen_by_chance
 from mlesite.proof.translate.scope import TOP, Scope
 from mlesite.proof.translate.world import World
 
@@ -121,7 +122,8 @@ class Translation(ABC):
 
     def learn_of_index(self, index: Expr) -> None:
         for condition in self.world.of_every_element:
-            self.region &= substitute(condition, {INDEX: index})
+            if not (is_chosen_by_chance(index) and any(fact.value.has(Mean) for fact in facts_in(condition))):
+                self.region &= substitute(condition, {INDEX: index})
 
     def learn_of_elements(self, value: Expr) -> None:
         indices = {index for element in value.atoms(Element) for index in element.indices}
