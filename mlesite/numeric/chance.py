@@ -148,7 +148,8 @@ def _values_of(
     weighted: Weighted = []
     if isinstance(support, tree.Wholes):
         for x in map(Fraction, count(int(lower))):
-            is_tail = len(weighted) > 8 and inexact(weighted[-1][1]) < 1e-40 and weighted[-1][1] <= weighted[-2][1]
+            last = [inexact(weight) for _, weight in weighted[-2:]]
+            is_tail = len(weighted) > 8 and last[1] < 1e-40 and last[1] <= last[0]
             if inexact(x) > inexact(upper) or is_tail:
                 break
             weighted.append((x, at(x)))
