@@ -8,7 +8,7 @@ from mlesite.notation.glossary import Glossary
 from mlesite.notation.hashed import Hashed
 from mlesite.notation.printed.spelling import looks_random
 from mlesite.notation.syntax.laws import Independence, Law
-from mlesite.notation.tree import Element, Link, Name, Node
+from mlesite.notation.tree import Element, Extremum, Link, Name, Node
 
 Variable = Name | Element
 
@@ -92,9 +92,16 @@ class Premises(Glossary):
     def _letters(self) -> dict[Given, frozenset[str]]:
         return {given: self.letters_of_given(given) for given in self.givens}
 
+    def bounds_on(self, extremum: Extremum) -> list[Link]:
+        """Givens such as θ > 0, which a reader may take for the domain that is not printed."""
+        stated = (given.link for given in self.givens if given.origin in ("given", "premise"))
+        own = [{name} for name in extremum.without_domain]
+        return [link for link in stated if link.sign in "<≤>≥∈" and self.letters_of(link) in own]
+
     def bearing_on(self, *nodes: Node) -> "Premises":
         """Only what is joined to these trees by shared letters. The rest could neither help a proof nor spoil one."""
-        letters, grown = frozenset[str](), self.letters_of(*nodes)
+        bounds = (link for extremum in self.find(Extremum, *nodes) for link in self.bounds_on(extremum))
+        letters, grown = frozenset[str](), self.letters_of(*nodes, *bounds)
         groups = [*self._letters.values(), *(self.letters_of(law.subject, *law.parameters) for law in self.chance.laws)]
         while grown != letters:
             letters = grown

@@ -284,6 +284,7 @@ class Extremum(Node):
     body: Node
     domains: tuple["Interval", ...]
     component: int = 0  # which variable's best value an argmax stands for
+    without_domain: tuple[str, ...] = ()  # the variables that are printed alone
 
     @property
     def bound(self) -> tuple[str, ...]:

@@ -31,6 +31,7 @@ class Obstacle(Enum):
     NO_VALUE_AT_AN_END = auto()
     MAXIMUM_VARIES = auto()
     NO_SINGLE_MAXIMISER = auto()
+    NO_DOMAIN = auto()
     NOT_INDEPENDENT = auto()
     NO_MOMENT = auto()
     NO_PROBABILITY = auto()

@@ -39,6 +39,7 @@ _OBSTACLES = {
     Obstacle.NO_VALUE_AT_AN_END: "the checker cannot compare # at a closed end of the domain",
     Obstacle.MAXIMUM_VARIES: "the checker cannot vary a maximum, or take one inside another",
     Obstacle.NO_SINGLE_MAXIMISER: "the checker finds a maximum through its one maximiser, and there may be none",
+    Obstacle.NO_DOMAIN: "the best value may lie outside the given #, so write the domain below the max or min",
     Obstacle.NOT_INDEPENDENT: "the checker cannot tell which of these observations are the same one",
     Obstacle.NO_MOMENT: "a mean in it was not shown to exist",
     Obstacle.NO_PROBABILITY: "the checker cannot work out this probability from the distributions that are given",

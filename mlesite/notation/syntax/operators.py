@@ -192,12 +192,15 @@ def _extremum(cursor: Cursor) -> Node:
     if not word.sub or word.sup:
         raise Unreadable(f"{word.text} needs its variable below it", rf"Write \{word.text}_{{x \in [0,1]}}.")
     below = word.sub[0].parts[0] if len(word.sub) == 1 and word.sub[0].text == "()" else word.sub
-    unknowns = [_unknown(cursor, piece) for piece in _with_shared_domains(split(below, ","))]
+    pieces = _with_shared_domains(split(below, ","))
+    unknowns = [_unknown(cursor, piece) for piece in pieces]
     variables = tuple(variable for variable, _, _ in unknowns)
     if len(set(variables)) < len(variables):
         raise Unreadable(f"{word.text} names a variable twice")
     body = _reach(cursor, word.text, set(variables))
-    extremum = Extremum(cast(ExtremumKind, word.text), variables, body, tuple(domain for _, domain, _ in unknowns))
+    domains = tuple(domain for _, domain, _ in unknowns)
+    alone = tuple(variable for variable, piece in zip(variables, pieces, strict=True) if len(piece) == 1)
+    extremum = Extremum(cast(ExtremumKind, word.text), variables, body, domains, without_domain=alone)
     if word.text in ("max", "min"):
         return extremum
     best: list[Node] = []

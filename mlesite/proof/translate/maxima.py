@@ -37,18 +37,22 @@ Unknowns = tuple[tuple[Symbol, Span], ...]
 
 
 def extremum(translation: Translation, node: Extremum, scope: Scope) -> Expr:
+    bounds = translation.premises.bounds_on(node)
     try:
         best = [_maximiser(translation, node, scope)] if len(node.variables) == 1 else _joint(translation, node, scope)
     except NoMaximiser:
+        if bounds:
+            raise Undecided(Obstacle.NO_DOMAIN, bounds[0]) from None
         if node.kind.startswith("arg"):
             raise
         raise Undecided(Obstacle.NO_SINGLE_MAXIMISER) from None  # a maximum can exist without one maximiser
     translation.methods.append(Method.SLOPES)
-    if node.kind.startswith("arg"):
-        return best[node.component]
     for name, value in zip(node.variables, best, strict=True):
         scope = scope.bind(name, value)
-    return translation.value(node.body, scope)
+    for bound in bounds:  # if the best value meets it, then it does not matter whether it was meant as the domain
+        if not translation.shows(bound, scope):
+            raise Undecided(Obstacle.NO_DOMAIN, bound)
+    return best[node.component] if node.kind.startswith("arg") else translation.value(node.body, scope)
 
 
 def _objective(translation: Translation, node: Extremum, outer: Scope) -> tuple[Expr, Unknowns]:
