@@ -62,15 +62,29 @@ def read_operator(cursor: Cursor) -> Node | None:
 def _series(cursor: Cursor) -> Node:
     sign, start, body = cursor.take(), cursor.position, cursor.signed_term()
     series = read_series(cursor, "sum" if sign.text == "∑" else "product", sign, body)
+    if series.variable in body.free:
+        _refuse_the_index_beyond(cursor, sign, series.variable)
     if sign.text == "∏" and isinstance(body, Mul | Div):
         again = any(inner.variable == series.variable for inner in body.find(Series))
         last, is_in_brackets = body.parts[-1], cursor.position == start + 1
         # As in ∏ x_i ∏ y_j, and in ∏ f(x_i∣θ) p(θ). The Z(θ) of ∏ h(x_i)/Z(θ) is in each factor.
         may_be_apart = isinstance(last, Series | Unknown) or (isinstance(last, Call) and isinstance(body, Mul))
         is_apart = may_be_apart and series.variable not in cursor.vocabulary.names_of(last)
-        if again or (is_apart and not is_in_brackets):
+        # As in ∏ [λ x_i] e^{−λ}.
+        first, rest = cursor.row[start], cursor.vocabulary.names_of(*body.parts[1:])
+        is_closed = first.text in ("[]", "{}") and not first.sup and series.variable not in rest
+        if again or ((is_apart or is_closed) and not is_in_brackets):
             raise Unreadable("it is unclear where this product ends", "Put brackets round it, or round its factors.")
     return series
+
+
+def _refuse_the_index_beyond(cursor: Cursor, sign: Atom, index: str) -> None:
+    """Many write ∑ y_i log p + (1 − y_i) log(1 − p) for the sum of both terms."""
+    for term in split(cursor.row[cursor.position :], "+", "−"):
+        marks = {atom.text for atom in atoms_in(term)}
+        if index in marks and marks.isdisjoint(("∑", "∏", "max", "min")):
+            hint = f"Put brackets round all that it runs over, or use another letter for the {index} outside."
+            raise Unreadable(f"this {sign.text} ends at the next + or −, but {index} stands after that too", hint)
 
 
 def _integral(cursor: Cursor) -> Node:
