@@ -35,8 +35,9 @@ from mlesite.notation.writing import plain
 _COUNTS = frozenset("kmnN")
 _USUAL_PARAMETERS = frozenset("θλp")
 _LIKELIHOODS = frozenset("Lℓℒ")
-_USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFy")
-_USUAL_INTEGRANDS = _USUAL_FUNCTIONS - set("hy")
+_USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFuvy")
+_USUAL_INTEGRANDS = _USUAL_FUNCTIONS - set("huvy")
+_RESIDUALS = frozenset("er")
 
 
 def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
@@ -67,7 +68,7 @@ def _refuse_function_in_disguise(derivative: Derivative, premises: Premises) -> 
         core = _core(body)
         suspects |= {name for name in others if core == Name(name) or stem(name) in _USUAL_FUNCTIONS}
         suspects |= {name for name in others if stem(name) == variable and not has_accent(name, HAT)}  # a gradient
-        suspects |= {plain(each) for each in body.find(Element) if each.family == variable}
+        suspects |= {plain(each) for each in body.find(Element) if each.family in {variable, *_RESIDUALS}}
     if variable not in premises.names_of(body) or variable in _USUAL_PARAMETERS:  # their distribution may hold it
         random = {name for operator in body.find(Moment) for name in random_in(operator, premises)}
         suspects |= random - premises.chance.with_named_laws

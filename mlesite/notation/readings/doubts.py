@@ -16,7 +16,9 @@ from mlesite.notation.tree import (
     Call,
     Constant,
     Element,
+    Extremum,
     Integral,
+    Limit,
     Link,
     Moment,
     Mul,
@@ -101,14 +103,17 @@ def _unknowns_are_arbitrary(link: Link, premises: Premises) -> bool:
     """A rule for any function has one, called in one way on both sides. Bayes' rule and F′ = f say what they are."""
     valued = {side for given in premises.givens if given.link.sign == "=" for side in given.link.parts}
     nodes = list(premises.within(link))
+    if any(premises.names_of(node.body).isdisjoint(node.bound) for node in nodes if isinstance(node, Limit | Extremum)):
+        return False  # as in argmax_θ L, where L is a function in disguise
     calls = {node for node in nodes if isinstance(node, Unknown)} - valued
     if not calls:
         return True
     if any(call.arguments != call.in_brackets for call in calls):  # a counterexample could not tell f_1 from f_2
         return False
-    is_integrated = any(node.find(Unknown) for node in nodes if isinstance(node, Integral | Antiderivative))
+    over_a_range = (node for node in nodes if isinstance(node, Integral | Antiderivative | Extremum))
+    needs_a_shape = any(node.find(Unknown) for node in over_a_range)  # a density, or a function with one peak
     is_on_both_sides = all(premises.unknowns_of(side) for side in (link.left, link.right))
-    return len(calls) == 1 and is_on_both_sides and not is_integrated and calls.pop().letter != "P"
+    return len(calls) == 1 and is_on_both_sides and not needs_a_shape and calls.pop().letter != "P"
 
 
 def _range_is_arbitrary(link: Link, premises: Premises) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Chance, Given, Premises, letter_of
-from mlesite.notation.tree import ZERO, Element, Link, Moment, Name, Node, Probability, Series, Unknown
+from mlesite.notation.tree import ZERO, Element, Limit, Link, Moment, Name, Node, Probability, Series, Unknown
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
@@ -41,6 +42,7 @@ def inside_operators(node: Node, premises: Premises) -> frozenset[str]:
 
 def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
     """With it settled which letters are random. Without an operator in sight, none is."""
+    _refuse_limits_of_laws(link, premises)
     links = [link, *(given.link for given in premises.givens)]
     if not any(operators_in(each, premises) for each in links):
         return replace(premises, chance=Chance())
@@ -58,6 +60,15 @@ def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
     for operator in operators_in(link, premises):
         _check(operator, premises)
     return premises
+
+
+def _refuse_limits_of_laws(link: Node, premises: Premises) -> None:
+    """With X ∼ Bin(n, p), X/n does not go to 0."""
+    for limit, law in product(premises.find(Limit, link), premises.chance.laws):
+        name = letter_of(law.subject)
+        if limit.variable in premises.names_of(*law.parameters) and name in premises.letters_of(limit.body):
+            message = f"the distribution of {name} changes with {limit.variable}, and the checker would hold it still"
+            raise Unreadable(message, "Write its mean or its probability out, or mark the formula {.partly}.")
 
 
 def _stand_in(given: Given, premises: Premises) -> Given | None:
