@@ -8,6 +8,7 @@ from mlesite.notation.glossary import Glossary
 from mlesite.notation.hashed import Hashed
 from mlesite.notation.printed.spelling import looks_random
 from mlesite.notation.syntax.laws import Independence, Law
+from mlesite.notation.syntax.ranges import is_unprinted
 from mlesite.notation.tree import Element, Extremum, Link, Name, Node
 
 Variable = Name | Element
@@ -48,7 +49,7 @@ class Chance:
 
     def is_random(self, name: str) -> bool:
         """Of a name that is not defined, or of a list."""
-        return self.is_firm(name) or (looks_random(name) and name not in self.constant)
+        return self.is_firm(name) or (looks_random(name) and name not in self.constant and not is_unprinted(name))
 
     @property
     def with_named_laws(self) -> frozenset[str]:

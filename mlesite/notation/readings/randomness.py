@@ -6,13 +6,13 @@ from itertools import product
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Chance, Given, Premises, letter_of
-from mlesite.notation.tree import ZERO, Element, Limit, Link, Moment, Name, Node, Probability, Series, Unknown
+from mlesite.notation.tree import ZERO, Element, Limit, Link, Moment, Name, Node, Number, Power, Probability, Series, Unknown
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
 Operator = Moment | Probability
 
-_USUAL_CONSTANTS = frozenset("C")
+_USUAL_CONSTANTS = frozenset("ABCK")
 
 
 def operators_in(node: Node, premises: Premises) -> list[Operator]:
@@ -47,6 +47,7 @@ def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
     if not any(operators_in(each, premises) for each in links):
         return replace(premises, chance=Chance())
     firm = usage.random.union(plain(member) for group in premises.chance.independence for member in group.members)
+    firm |= {name for each in links for moment in premises.find(Moment, each) for name in _squared(moment)}
     chance = replace(premises.chance, in_use=True, firm=firm, constant=usage.steady)
     premises = replace(premises, chance=chance)
     for given in premises.givens:
@@ -62,6 +63,14 @@ def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
     return premises
 
 
+def _squared(moment: Moment) -> Iterator[str]:
+    """The s of E[s²] is as good as a whole argument."""
+    for operand in moment.operands:
+        match operand:
+            case Power(Name(name), Number("2")) if name[0].isascii():
+                yield name
+
+
 def _refuse_limits_of_laws(link: Node, premises: Premises) -> None:
     """With X ∼ Bin(n, p), X/n does not go to 0."""
     for limit, law in product(premises.find(Limit, link), premises.chance.laws):
@@ -72,7 +81,7 @@ def _refuse_limits_of_laws(link: Node, premises: Premises) -> None:
 
 
 def _stand_in(given: Given, premises: Premises) -> Given | None:
-    """Y = aX + b makes Y random, and says what it is."""
+    """Y = aX + b makes Y random, and says what it is. X + Y = n does not make n random."""
     link = given.link
     for left, right in ((link.left, link.right), (link.right, link.left)) if link.sign == "=" else ():
         if not isinstance(left, Name | Element) or premises.defines(letter_of(left)):
@@ -80,7 +89,8 @@ def _stand_in(given: Given, premises: Premises) -> Given | None:
         is_free = not premises.chance.law_of(left) and not premises.chance.stand_in(left)
         is_whole_list = not isinstance(left, Element) or left.indices == (Name(given.index or ""),)
         inside = reached(outside_operators(right, premises), premises)
-        if is_free and is_whole_list and inside and letter_of(left) not in inside:
+        is_a_total = letter_of(left) == "n" or (left is link.right and not premises.chance.is_random(letter_of(left)))
+        if is_free and is_whole_list and not is_a_total and inside and letter_of(left) not in inside:
             return replace(given, link=Link(left, "=", right))
     return None
 
