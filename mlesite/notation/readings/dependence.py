@@ -35,8 +35,8 @@ from mlesite.notation.writing import plain
 _COUNTS = frozenset("kmnN")
 _USUAL_PARAMETERS = frozenset("θλp")
 _LIKELIHOODS = frozenset("Lℓℒ")
-_USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFuvy")
-_USUAL_INTEGRANDS = _USUAL_FUNCTIONS - set("huvy")
+_USUAL_FUNCTIONS = _LIKELIHOODS | frozenset("fghFuy")
+_USUAL_INTEGRANDS = _USUAL_FUNCTIONS - set("huy")
 _RESIDUALS = frozenset("er")
 
 

@@ -6,6 +6,7 @@ from itertools import product
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Chance, Given, Premises, letter_of
+from mlesite.notation.printed.spelling import is_capital
 from mlesite.notation.tree import ZERO, Element, Limit, Link, Moment, Name, Node, Number, Power, Probability, Series, Unknown
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
@@ -67,7 +68,7 @@ def _squared(moment: Moment) -> Iterator[str]:
     """The s of E[s²] is as good as a whole argument."""
     for operand in moment.operands:
         match operand:
-            case Power(Name(name), Number("2")) if name[0].isascii():
+            case Power(Name(name), Number("2")) if name[0] in "sxyz":
                 yield name
 
 
@@ -75,7 +76,8 @@ def _refuse_limits_of_laws(link: Node, premises: Premises) -> None:
     """With X ∼ Bin(n, p), X/n does not go to 0."""
     for limit, law in product(premises.find(Limit, link), premises.chance.laws):
         name = letter_of(law.subject)
-        if limit.variable in premises.names_of(*law.parameters) and name in premises.letters_of(limit.body):
+        is_taken = is_capital(name) and name in premises.letters_of(limit.body)  # a small letter may be a value
+        if is_taken and limit.variable in premises.names_of(*law.parameters):
             message = f"the distribution of {name} changes with {limit.variable}, and the checker would hold it still"
             raise Unreadable(message, "Write its mean or its probability out, or mark the formula {.partly}.")
 
@@ -89,7 +91,7 @@ def _stand_in(given: Given, premises: Premises) -> Given | None:
         is_free = not premises.chance.law_of(left) and not premises.chance.stand_in(left)
         is_whole_list = not isinstance(left, Element) or left.indices == (Name(given.index or ""),)
         inside = reached(outside_operators(right, premises), premises)
-        is_a_total = letter_of(left) == "n" or (left is link.right and not premises.chance.is_random(letter_of(left)))
+        is_a_total = (left is link.right or left == Name("n")) and not premises.chance.is_random(letter_of(left))
         if is_free and is_whole_list and not is_a_total and inside and letter_of(left) not in inside:
             return replace(given, link=Link(left, "=", right))
     return None
