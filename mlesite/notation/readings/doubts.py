@@ -2,7 +2,7 @@
 
 from mlesite.notation.names.heads import printed
 from mlesite.notation.names.usage import PROBABILITIES
-from mlesite.notation.premises import Premises
+from mlesite.notation.premises import Premises, letter_of
 from mlesite.notation.printed.spelling import ACCENTS, has_accent, is_capital, stem
 from mlesite.notation.readings.randomness import inside_operators, operators_in, outside_operators
 from mlesite.notation.readings.telling_names import has_a_telling_name
@@ -48,8 +48,10 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
     inside = inside_operators(link, premises)
     if any(has_accent(name, ACCENTS) and not _has_a_law(name, premises) for name in inside):
         return Doubt.UNDEFINED_ESTIMATOR
-    if inside and _states_a_moment(link, inside, premises):
+    if inside and (_states_a_moment(link, inside, premises) or _share_a_law(inside, premises)):
         return Doubt.LAW_NOT_READ
+    if inside and _has_a_stray_letter(link, premises):
+        return Doubt.TELLING_NAME
     if inside and any(map(premises.chance.is_firm, outside_operators(link, premises))):
         return Doubt.RANDOM_OR_NOT
     return None
@@ -86,6 +88,20 @@ def _states_a_moment(link: Link, inside: frozenset[str], premises: Premises) -> 
     spoken_of = premises.chance.with_named_laws.union(*in_givens)
     gives_a_value = link.sign in "=≈" and ZERO not in link.parts and len(operators_in(link, premises)) == 1
     return gives_a_value and spoken_of.isdisjoint(inside)
+
+
+def _share_a_law(inside: frozenset[str], premises: Premises) -> bool:
+    """X ∼ F and Y ∼ F, where a counterexample would give each a distribution of its own."""
+    named = {(letter_of(law.subject), law.name) for law in premises.chance.laws if law.name}
+    names = [name for letter, name in named if letter in inside]
+    return len(set(names)) < len(names)
+
+
+def _has_a_stray_letter(link: Link, premises: Premises) -> bool:
+    """In Var(X) = npq, nothing says what q is, so the prose must."""
+    spoken_of = premises.names_of(*operators_in(link, premises), *(given.link for given in premises.givens))
+    parameters = premises.names_of(*(each for law in premises.chance.laws for each in law.parameters))
+    return link.sign in "=≈" and bool(premises.undefined(premises.names_of(link) - spoken_of - parameters))
 
 
 def _is_all_integrals(side: Node) -> bool:

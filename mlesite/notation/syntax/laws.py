@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from mlesite.notation.distributions import Distribution, distribution_called
-from mlesite.notation.printed.atoms import COMMA, Atom, Row
+from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row
 from mlesite.notation.printed.layout import condition_start
 from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments, own_word, spelt
 from mlesite.notation.printed.splitting import has_relation, relation_places, split, split_despite_notes
@@ -29,6 +29,7 @@ class Law:
     distribution: Distribution | None  # None for a mere "F"
     parameters: tuple[Node, ...] = ()
     formulas: Formulas | None = None
+    name: str = field(default="", compare=False)  # of a mere "F", with its brackets
     last_index: Node | None = field(default=None, compare=False)  # the n of X_1, …, X_n
 
 
@@ -75,11 +76,12 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
     if len(right) != 1 or ((note or sign.sub or sign.sup) and not _INDEPENDENT.fullmatch(note)):
         raise Unreadable("the checker reads one ∼, with nothing on it but iid or ind")
     left, named = (tuple(atom for atom in row if atom not in beside) for row in (left, right[0]))
-    sample = whole_sample(left)
+    is_endless = left[-1:] == (DOTS,)
+    sample = whole_sample((*left, COMMA, left[0]) if is_endless else left)
     rows = [(sample.each,)] if sample else split(left, ",")
     subjects = tuple(_subject(cursor, row) for row in rows)
     named = named[:-1] if named[-1:] == (COMMA,) else named  # as before a last "iid"
-    last_index = last_index_in(sample, cursor.row[start + 1 :], cursor.vocabulary)
+    last_index = last_index_in(None if is_endless else sample, cursor.row[start + 1 :], cursor.vocabulary)
     laws = [replace(_law(cursor, subject, named), last_index=last_index) for subject in subjects]
     if len(subjects) > 1 and note == "iid" and laws[0].distribution is None:
         raise Unreadable("the checker reads iid for a list, or with a named distribution", "Write X_i.")
@@ -118,7 +120,7 @@ def _law(cursor: Cursor, subject: Name | Element, row: Row) -> Law:
     is_unspecified = spelling in _UNSPECIFIED and not cursor.vocabulary.heads(spelling)
     # F(d₁, d₂) and P(λ) are named distributions, and f(x∣θ) is none.
     if is_unspecified and (not inside or spelling.islower()) and not name[0].sub and not has_script:
-        return Law(subject, None)
+        return Law(subject, None, name=spelt(row))
     if has_script or any(not atom.is_name or atom.sub or atom.sup for atom in name) or not name or not inside:
         raise Unreadable("the checker cannot read this distribution", r"Write as in X \sim \mathrm{Bin}(n, p).")
     if row[-1].text == "{}":

@@ -90,6 +90,7 @@ class PointWorld(World):
             return super().random(family, indices, tosses)
         groups = [group for group in chance.independence if any(covers(each, name) for each in group.members)]
         is_alike = any(group.identical for group in groups) or any(given.index for given in self.premises.givens)
+        is_alike |= bool(law and law.subject.free and "_" not in law.name)  # X_i ∼ F, and not X_i ∼ f(x∣θ_i)
         subject = tree.Element(family, ()) if indices else name
         at = () if is_alike else indices
         value = self.at(Coordinate(subject, at, "mean"))
