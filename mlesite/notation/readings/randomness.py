@@ -47,7 +47,8 @@ def with_chance(link: Node, premises: Premises, usage: Usage) -> Premises:
     links = [link, *(given.link for given in premises.givens)]
     if not any(operators_in(each, premises) for each in links):
         return replace(premises, chance=Chance())
-    firm = usage.random.union(plain(member) for group in premises.chance.independence for member in group.members)
+    members = (member for group in premises.chance.independence for member in group.members)
+    firm = usage.random.union(map(plain, members), (plain(law.subject) for law in premises.chance.laws))
     firm |= {name for each in links for moment in premises.find(Moment, each) for name in _squared(moment)}
     chance = replace(premises.chance, in_use=True, firm=firm, constant=usage.steady)
     premises = replace(premises, chance=chance)
