@@ -108,7 +108,8 @@ class Premises(Glossary):
             letters = grown
             grown = letters.union(*(group for group in groups if group & letters))
         givens = tuple(given for given, own in self._letters.items() if own & letters or given.link in nodes or not own)
-        laws = tuple(law for law in self.chance.laws if letter_of(law.subject) in letters)
+        kin = letters.union(name.partition("_")[0] for name in letters)  # X_N may be meant as one of the X_i
+        laws = tuple(law for law in self.chance.laws if letter_of(law.subject) in kin)
         used = self.uses(*nodes, *(given.link for given in givens), *(part for law in laws for part in law.parameters))
         definitions = tuple(definition for definition in self.definitions if definition in used)
         return Premises(definitions, givens, replace(self.chance, laws=laws))

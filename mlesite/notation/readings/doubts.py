@@ -48,7 +48,7 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
     inside = inside_operators(link, premises)
     if any(has_accent(name, ACCENTS) and not _has_a_law(name, premises) for name in inside):
         return Doubt.UNDEFINED_ESTIMATOR
-    if inside and (_states_a_moment(link, inside, premises) or _share_a_law(inside, premises)):
+    if inside and (_states_a_moment(link, inside, premises) or _needs_another_law(link, inside, premises)):
         return Doubt.LAW_NOT_READ
     if inside and _has_a_stray_letter(link, premises):
         return Doubt.TELLING_NAME
@@ -90,11 +90,14 @@ def _states_a_moment(link: Link, inside: frozenset[str], premises: Premises) -> 
     return gives_a_value and spoken_of.isdisjoint(inside)
 
 
-def _share_a_law(inside: frozenset[str], premises: Premises) -> bool:
-    """X ∼ F and Y ∼ F, where a counterexample would give each a distribution of its own."""
-    named = {(letter_of(law.subject), law.name) for law in premises.chance.laws if law.name}
-    names = [name for letter, name in named if letter in inside]
-    return len(set(names)) < len(names)
+def _needs_another_law(link: Link, inside: frozenset[str], premises: Premises) -> bool:
+    """A counterexample would make one up for Y, where X ∼ F and Y ∼ F. So it would for X_N, where X_i ∼ F."""
+    laws = premises.chance.laws
+    names = [name for letter, name in {(letter_of(law.subject), law.name) for law in laws} if name and letter in inside]
+    lists = {law.subject.family for law in laws if isinstance(law.subject, Element)}
+    is_named_apart = any(name.partition("_")[0] in lists for name in inside - lists)
+    members = (each for each in link.find(Element) if each.family in lists and each.free & link.free)
+    return len(set(names)) < len(names) or is_named_apart or not all(map(premises.chance.law_of, members))
 
 
 def _has_a_stray_letter(link: Link, premises: Premises) -> bool:

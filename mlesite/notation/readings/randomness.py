@@ -7,7 +7,20 @@ from itertools import product
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Chance, Given, Premises, letter_of
 from mlesite.notation.printed.spelling import is_capital
-from mlesite.notation.tree import ZERO, Element, Limit, Link, Moment, Name, Node, Number, Power, Probability, Series, Unknown
+from mlesite.notation.tree import (
+    ZERO,
+    Element,
+    Limit,
+    Link,
+    Moment,
+    Name,
+    Node,
+    Number,
+    Power,
+    Probability,
+    Series,
+    Unknown,
+)
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 

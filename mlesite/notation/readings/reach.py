@@ -98,7 +98,10 @@ def refuse_beyond_a_law(link: Link, premises: Premises, usage: Usage) -> None:
 
 
 def _covers(subject: Element, group: tuple[Variable, ...], link: Link, premises: Premises, usage: Usage) -> bool:
-    indices = [each.at for each in members_of(link, premises) if each.family == subject.family]
+    members = [each for each in members_of(link, premises) if each.family == subject.family]
+    if any(each.place for each in members):  # X_{ij}, or an X_{min} that is read as three indices
+        return False
+    indices = [each.at for each in members]
     if not _runs(subject, premises, usage):
         named = [each.indices[0] for each in group if isinstance(each, Element) and each.family == subject.family]
         return all(any(index == as_line(each, values_in(premises)) for each in named) for index in indices)

@@ -53,6 +53,8 @@ def statements_in(line: Row) -> Iterator[Row]:
         return
     waiting: Row = ()
     for piece in split(line, ","):
+        if spelt(piece) in ("i≠j", "j≠i") and any(atom.text == "⟂" for atom in line):
+            raise Unreadable("the checker reads two lists as independent at all indices, or at none")
         waiting = (*waiting, COMMA, *piece) if waiting else piece
         has_a_range = any(atom.kind == "text" and atom.text == "for" for atom in waiting)  # whose commas are its own
         if has_relation(piece) and not has_a_range:
