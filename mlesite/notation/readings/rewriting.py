@@ -44,7 +44,8 @@ def varies_in(chain: Chain, premises: Premises) -> str:
     else:
         arguments = []
     choices = arguments[0].free if len(arguments) == 1 else letters
-    if len(choices) != 1:
+    is_data_first = isinstance(head, Call) and head.head.letter in "Lℒ" and head.head.before_the_bar != head.head.slots
+    if len(choices) != 1 or (is_data_first and min(choices) in "xyk"):  # L(x; θ) is a function of θ
         raise Unreadable("it is unclear in which letter these are proportional", r"Name it: {for=\theta}.")
     return min(choices)
 
