@@ -59,9 +59,9 @@ def _usage(line: Row) -> Usage:
     operators = [(atom, after) for before, atom, after in places if _is_operator(before, atom, after)]
     arguments = [piece for _, bracket in operators for piece in split(bracket.parts[0], ",")]
     arguments += [_letters_of_event(after) for _, atom, after in places if atom.text in PROBABILITIES and atom.is_name]
-    has_tilde = any(atom.text == "∼" for atom in line)
-    before_tilde, after_tilde = split_despite_notes(line, "∼")[:2] if has_tilde else ((), ())
-    distributed = [atom for atom in before_tilde if atom.kind == "letter"]
+    laws = list(_laws(line))
+    distributed = [atom for subjects, _ in laws for atom in subjects if atom.kind == "letter"]
+    parameters = (atom for _, named in laws for atom in named[-1:])
     return Usage(
         variables=frozenset(family(atom) for _, atom, after in letters if not _opens_a_call(after)),
         called=frozenset(label(atom) for _, atom, after in letters if holds_arguments(after)),
@@ -77,12 +77,22 @@ def _usage(line: Row) -> Usage:
         matrices=frozenset(name for _, atom, _ in places if _is_transposed(atom) for name in _matrices(atom)),
         random=frozenset(map(label, distributed)).union(label(row[0]) for row in arguments if _is_one_letter(row)),
         distributed=frozenset(name for atom in distributed for name in (label(atom), family(atom))),
-        steady=frozenset(map(label, atoms_in((*after_tilde[-1:], *(atom for *_, upper in ranges for atom in upper))))),
+        steady=frozenset(map(label, atoms_in((*parameters, *(atom for *_, upper in ranges for atom in upper))))),
         operators=frozenset(
             atom.text for _, atom, after in letters if atom.text in ("E", "V", "P") and opens_arguments(after)
         ),
         measures=frozenset(atom.sub for atom, _ in operators if atom.sub),
     )
+
+
+def _laws(line: Row) -> Iterator[tuple[Row, Row]]:
+    """What stands before and after each ∼. A comma after a relation starts another statement."""
+    subjects: Row = ()
+    for piece in split(line, ","):
+        if any(atom.text == "∼" for atom in piece):
+            before, after = split_despite_notes(piece, "∼")[:2]
+            yield (*subjects, *before), after
+        subjects = () if any(atom.is_relation for atom in piece) else (*subjects, *piece)
 
 
 def _places(row: Row) -> Iterator[tuple[Atom, Atom, Atom]]:

@@ -127,9 +127,19 @@ def _call(cursor: Cursor, head: Head, order: int) -> tuple[Node, Atom]:
         raise Unreadable(f"it is unclear what {head.letter} is differentiated by", hint)
     body = cursor.vocabulary.defined[head].body
     if body.find(Moment) and arguments and all(map(is_capital, arguments)) and not order:
+        _refuse_a_mean_left_behind(cursor, head, body, arguments)
         return substituted(body, arguments), bracket  # an operator of the page's own needs its argument as printed
     call = Call(head, tuple(arguments.values()))
     return Slope(call, (0,) * order) if order else call, bracket
+
+
+def _refuse_a_mean_left_behind(cursor: Cursor, head: Head, body: Node, arguments: dict[str, Node]) -> None:
+    """The μ of Var(X) = E[(X − μ)²] is the mean of X, and of no other argument."""
+    moved = {name for name, value in arguments.items() if value != Name(name)}
+    for name in sorted(body.free - arguments.keys()) if moved else ():
+        if name[0] in "μσ" or moved & cursor.vocabulary.names_of(Name(name)):
+            message = f"the {name} in {printed(head)} may change with its argument"
+            raise Unreadable(message, "Write it out in the definition, as in E[(X - E[X])^2].")
 
 
 def _argument(cursor: Cursor, slot: Slot, row: Row) -> Node:
