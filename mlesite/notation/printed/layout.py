@@ -18,24 +18,29 @@ CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
 _CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so", "because", "since"})
 _A_CONDITION_IN_WORDS = re.compile(r"(?i)indep|i\.?i\.?d|uncorr|positive|negative|assum|under|large|small|\((if|for) ")
 _PUNCTUATION = (",", ";", ".")
+_OPERATORS = "+−±∓⋅"
 
 
 @dataclass(frozen=True)
 class _Chunk:
     atoms: Row
-    indented: bool = False  # a row of `aligned` with nothing left of its first &
-    side_column: bool = False
+    column: int = 0  # counted in pairs of cells, each with an & between them
     opens_row: bool = False
+    opens_column: bool = False
+    is_aligned: bool = False  # it runs across that &
+    indented: bool = False  # it starts further right than the statement above it
 
 
 @lru_cache(maxsize=512)
 def lines_of(mathml: str) -> tuple[Row, ...]:
     """The formula's statements, each as one row."""
     lines: list[Row] = []
-    spans_rows = after_and = False
+    aligned_in: dict[int, int] = {}  # for each column, the line that stands at its &
+    spanning_rows: set[int] = set()
+    at, after_and = 0, False  # the line that was last added to
     for chunk in _chunks(group(read_atoms(parse_mathml(mathml)))):
         if lines and _may_state_a_condition(chunk):
-            lines[-1] = _hedged(lines[-1])
+            lines[at] = _hedged(lines[at])
         if not trimmed(chunk.atoms) or (lines and _is_remark(chunk)):
             continue
         if lines and words(chunk.atoms[0]) == "and":
@@ -43,19 +48,23 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
             after_and = True
         if not chunk.atoms:
             continue
-        chunk = _as_condition(chunk, lines[-1], after_and) if lines else chunk
+        if lines and chunk.opens_column and _opens_with_sign(chunk.atoms) and not _breaks_off(lines[at]):
+            # It carries on from above, and not from a reason or a second column that was printed in between.
+            at = next((aligned_in[column] for column in range(chunk.column, -1, -1) if column in aligned_in), at)
+        chunk = _as_condition(chunk, lines[at], after_and) if lines else chunk
         atoms, after_and = chunk.atoms, False
-        continues = bool(lines) and _continues(lines[-1], chunk)
-        spans_rows = continues and (spans_rows or (chunk.opens_row and words(atoms[0]) not in CONDITIONS))
-        if spans_rows and has_condition(lines[-1] + atoms) and not is_range(atoms[1:]):
-            hint = "State it before the formula, as a {.given}."
-            raise Unreadable("it is unclear which rows this condition is for", hint, atoms[0].relation)
-        if not continues:
+        if not lines or not _continues(lines[at], chunk):
+            at = len(lines)
             lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
-        elif atoms[0].is_relation or words(atoms[0]):
-            lines[-1] = trimmed(lines[-1]) + atoms
         else:
-            lines[-1] += atoms
+            if chunk.opens_row and words(atoms[0]) not in CONDITIONS:
+                spanning_rows.add(at)
+            if at in spanning_rows and has_condition(lines[at] + atoms) and not is_range(atoms[1:]):
+                hint = "State it before the formula, as a {.given}."
+                raise Unreadable("it is unclear which rows this condition is for", hint, atoms[0].relation)
+            lines[at] = (trimmed(lines[at]) if atoms[0].is_relation or words(atoms[0]) else lines[at]) + atoms
+        if chunk.is_aligned:
+            aligned_in[chunk.column] = at
     return tuple(_with_range_apart(paired(line)) for line in map(trimmed, lines) if line)
 
 
@@ -141,25 +150,31 @@ def trimmed(row: Row) -> Row:
 def _chunks(row: Row) -> Iterator[_Chunk]:
     table = trimmed(row)
     if len(table) != 1 or table[0].kind != "table" or table[0].sub or table[0].sup:
-        yield from map(_Chunk, _between_gaps(row))
+        yield from (_Chunk(piece) for _, piece in _between_gaps(row))
         return
+    has_left_cell = False
     for number, cells in enumerate(table[0].parts):
         opens_row = True
         for column in range(0, len(cells), 2):
-            atoms = tuple(atom for cell in cells[column : column + 2] for atom in cell.parts[0])
-            indented = number > 0 and not cells[column].parts[0] and bool(table[0].parts[0][0].parts[0])
-            for piece in filter(None, _between_gaps(atoms)):
-                yield _Chunk(piece, indented, column > 0, opens_row)
-                indented = opens_row = False
+            left, right, *_ = (*(cell.parts[0] for cell in cells[column : column + 2]), ())
+            pieces = [(start, piece) for start, piece in _between_gaps(left + right) if piece]
+            for place, (start, piece) in enumerate(pieces):
+                is_aligned = start <= len(left) < start + len(piece) and bool(left or not column)
+                is_set_in = has_left_cell or (bool(right) and right[0].kind == "gap")
+                indented = number > 0 and not place and not left and is_set_in
+                yield _Chunk(piece, column // 2, opens_row, not place, is_aligned, indented)
+                opens_row = False
+        has_left_cell |= bool(cells and cells[0].parts[0])
 
 
-def _between_gaps(row: Row) -> Iterator[Row]:
+def _between_gaps(row: Row) -> Iterator[tuple[int, Row]]:
+    """Each piece, with the place where it starts."""
     start = 0
     for index, atom in enumerate(row):
         if atom.kind == "gap" or words(atom) in _CONNECTIVES:
-            yield row[start:index]
+            yield start, row[start:index]
             start = index + 1
-    yield row[start:]
+    yield start, row[start:]
 
 
 def _is_remark(chunk: _Chunk) -> bool:
@@ -168,7 +183,7 @@ def _is_remark(chunk: _Chunk) -> bool:
     if any(atom.kind != "text" for atom in chunk.atoms) or any(map(is_relation, text)):
         return False
     return bool(re.fullmatch(r"\(.*\)|(by|since|using|because|from) .*", text)) or (
-        chunk.side_column and words(chunk.atoms[0]) not in {"or", *CONDITIONS}
+        chunk.column > 0 and words(chunk.atoms[0]) not in {"or", *CONDITIONS}
     )
 
 
@@ -187,17 +202,25 @@ def _hedged(line: Row) -> Row:
     return (*line[:last], replace(line[last], sup=(Atom("text", "assumption"),)), *line[last + 1 :])
 
 
+def _opens_with_sign(row: Row) -> bool:
+    return row[0].is_relation or row[0].is_sign(*_OPERATORS)
+
+
+def _breaks_off(row: Row) -> bool:
+    return row[-1].is_relation or row[-1].is_sign(*_OPERATORS)
+
+
 def _continues(line: Row, chunk: _Chunk) -> bool:
     first, last = chunk.atoms[0], line[-1]
-    if last.is_sign("+", "−", "⋅") and first.is_sign("+", "−", "⋅"):
+    if last.is_sign(*_OPERATORS) and first.is_sign(*_OPERATORS):
         raise Unreadable("a sign both ends one row and begins the next", "Keep one of the two.", first.relation)
-    if first.is_relation or last.is_relation or last.is_sign("+", "−", "⋅"):
+    if first.is_relation or _breaks_off(line):
         return True
     if {words(first), words(last)} & {*CONDITIONS, "or"} or words(first) == "and":
         return True
     if last.is_sign(*_PUNCTUATION):
         return False
-    # A minus can also begin a new statement.
-    if first.is_sign("−"):
+    if first.is_sign("−", "±", "∓"):  # these can also begin a new statement
         return chunk.indented or not has_relation(chunk.atoms)
-    return first.is_sign("+", "⋅")
+    is_a_factor = chunk.indented and chunk.opens_row and not chunk.column and not has_relation(chunk.atoms)
+    return first.is_sign(*_OPERATORS) or (is_a_factor and not words(first))
