@@ -33,6 +33,7 @@ class Atom(Hashed):
     sub: Row = ()
     sup: Row = ()
     asides: tuple[Row, ...] = ()  # what the labels of braces that start here claim
+    hedged: bool = False  # words beside its row may state a condition, which the checker does not read
     relation: int = field(default=0, compare=False)  # the latest relation sign, counted from 0
 
     def is_sign(self, *texts: str) -> bool:
@@ -104,6 +105,8 @@ class _Reader:
                 return self.token(element)
             case "mtext", _:
                 text = " ".join("".join(element.itertext()).split())
+                if text in ("iff", "if and only if"):
+                    return (self.atom("sign", "⟺"),)
                 return (self.atom("text", text) if text else self.atom("space"),)
             case "mspace", _:
                 width = element.get("width")

@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row, parse_mathml, read_atoms
 from mlesite.notation.printed.grouping import group, paired
 from mlesite.notation.printed.signs import COMPARISONS, is_relation
-from mlesite.notation.printed.spelling import atoms_in
+from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import has_relation, relation_places, split
 from mlesite.notation.unreadable import Unreadable
 
 FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
 CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
 _CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so", "because", "since"})
-_A_CONDITION_IN_WORDS = re.compile(r"(?i)indep|i\.?i\.?d|uncorr|positive|negative|assum|under|large|small|\((if|for) ")
+_A_CONDITION_IN_WORDS = re.compile(r"(?i)indep|i\.?i\.?d|uncorr|positive|negative|assum|under|large|small")
+_OPENS_A_CONDITION = re.compile(r"\(?(if|for|when|where|provided|given|at|with|as long|unless|only|otherwise)\b")
 _PUNCTUATION = (",", ";", ".")
 _OPERATORS = "+−±∓⋅"
 
@@ -39,9 +41,11 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
     spanning_rows: set[int] = set()
     at, after_and = 0, False  # the line that was last added to
     for chunk in _chunks(group(read_atoms(parse_mathml(mathml)))):
-        if lines and _may_state_a_condition(chunk):
-            lines[at] = _hedged(lines[at])
-        if not trimmed(chunk.atoms) or (lines and _is_remark(chunk)):
+        if not trimmed(chunk.atoms):
+            continue
+        if lines and _may_state_a_condition(trimmed(chunk.atoms)):
+            lines[at] = _hedged(lines[at], last_only=at in spanning_rows)
+        if lines and _is_remark(chunk):
             continue
         if lines and words(chunk.atoms[0]) == "and":
             chunk = replace(chunk, atoms=chunk.atoms[1:])
@@ -90,17 +94,32 @@ def _as_condition(chunk: _Chunk, line: Row, after_and: bool) -> _Chunk:
     is_conditional = has_condition(line)
     if words(line[-1]) in CONDITIONS:
         return chunk
-    if len(atoms) == 1 and atoms[0] == Atom("bracket", "()", atoms[0].parts) and is_bound(atoms[0].parts[0]):
-        atoms = atoms[0].parts[0]
+    if inside := _bracketed_condition(atoms):
+        atoms = inside
     elif not (is_range(atoms) or (after_and and is_conditional and (is_bound(atoms) or _bounds_a_letter(atoms)))):
         return chunk
     return replace(chunk, atoms=(Atom("text", "and" if is_conditional else "for"), *atoms))
 
 
+def _bracketed_condition(row: Row) -> Row:
+    """What stands inside (x > 0) or (for x > 0)."""
+    if len(row) != 1 or row[0] != Atom("bracket", "()", row[0].parts) or not (inside := row[0].parts[0]):
+        return ()
+    inside = inside[1:] if words(inside[0]) in CONDITIONS - FOR_ALL else inside
+    return inside if is_bound(inside) else ()
+
+
 def is_bound(row: Row) -> bool:
-    """Anything longer than 0 < x < 1 may be a rule that is being cited, which must not be assumed."""
-    sides = split(row, ",", *COMPARISONS)
-    return len(sides) > 1 and all(len(side) == 1 for side in sides)
+    """More than −1 < x < 1, or a letter on both sides, may be a rule that is being cited, which must not be assumed."""
+    sides = [side[1:] if side and side[0].is_sign("−") else side for side in split(row, ",", *COMPARISONS)]
+    return len(sides) > 1 and all(len(side) == 1 for side in sides) and not any(map(may_be_a_rule, split(row, ",")))
+
+
+def may_be_a_rule(row: Row) -> bool:
+    """An equation with a letter on both sides."""
+    indices = {mark for atom in atoms_in(row) for mark in atom.sub}
+    sides = [{label(atom) for atom in {*atoms_in(side)} - indices if atom.kind == "letter"} for side in split(row, "=")]
+    return any(one & other for one, other in pairwise(sides))
 
 
 def _bounds_a_letter(row: Row) -> bool:
@@ -187,19 +206,20 @@ def _is_remark(chunk: _Chunk) -> bool:
     )
 
 
-def _may_state_a_condition(chunk: _Chunk) -> bool:
-    """In words, which the checker does not read."""
-    atoms = list(atoms_in(chunk.atoms))
-    text = " ".join(atom.text for atom in atoms if atom.kind == "text")
-    return not has_relation(chunk.atoms) and bool(_A_CONDITION_IN_WORDS.search(text))
+def _may_state_a_condition(row: Row) -> bool:
+    """In a form that the checker does not read."""
+    if _bracketed_condition(row) or words(row[0]) in CONDITIONS:
+        return False
+    if _OPENS_A_CONDITION.match(words(row[0])) or (len(row) == 1 and any(map(has_relation, row[0].parts))):
+        return True
+    text = " ".join(atom.text for atom in atoms_in(row) if atom.kind == "text")
+    return not has_relation(row) and bool(_A_CONDITION_IN_WORDS.search(text))
 
 
-def _hedged(line: Row) -> Row:
-    """With a note on its last sign, so that the link is not called false for want of that condition."""
-    last = max((index for index, atom in enumerate(line) if atom.is_sign(*COMPARISONS)), default=None)
-    if last is None:
-        return line
-    return (*line[:last], replace(line[last], sup=(Atom("text", "assumption"),)), *line[last + 1 :])
+def _hedged(line: Row, last_only: bool) -> Row:
+    """So that its links are not called false for want of that condition."""
+    signs = relation_places(line)[-1 if last_only else 0 :]
+    return tuple(replace(atom, hedged=True) if index in signs else atom for index, atom in enumerate(line))
 
 
 def _opens_with_sign(row: Row) -> bool:
@@ -217,6 +237,8 @@ def _continues(line: Row, chunk: _Chunk) -> bool:
     if first.is_relation or _breaks_off(line):
         return True
     if {words(first), words(last)} & {*CONDITIONS, "or"} or words(first) == "and":
+        return True
+    if len(line) == 1 and _OPENS_A_CONDITION.match(words(last)):  # what follows "only if" is no claim
         return True
     if last.is_sign(*_PUNCTUATION):
         return False

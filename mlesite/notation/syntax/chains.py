@@ -117,7 +117,7 @@ def _link(left: Node, sign: Atom, right: Node) -> Link:
     elif not is_reason or any(atom.is_relation for atom in atoms_in(sign.sub + sign.sup)) or "=" in note:
         error = Unreadable(f"the note on this {sign.text} may change its meaning", "", sign.relation)
     else:
-        return Link(left, sign.text, right, sign.relation, hedged=bool(_AN_ASSUMPTION.search(note)))
+        return Link(left, sign.text, right, sign.relation, hedged=sign.hedged or bool(_AN_ASSUMPTION.search(note)))
     return Link(left, "?", Unread(error), sign.relation)
 
 

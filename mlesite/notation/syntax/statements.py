@@ -5,7 +5,15 @@ import re
 from mlesite.notation.names.abbreviations import with_runs_joined
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import FOR_ALL, condition_start, is_range, trimmed, with_and_as_comma, words
+from mlesite.notation.printed.layout import (
+    FOR_ALL,
+    condition_start,
+    is_range,
+    may_be_a_rule,
+    trimmed,
+    with_and_as_comma,
+    words,
+)
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
 from mlesite.notation.printed.splitting import first_side, has_relation, signs_and_sides, split
@@ -67,6 +75,10 @@ def last_index_in(sample: Sample | None, condition: Row, vocabulary: Vocabulary)
 def _conditional(claimed: Row, condition: Row, for_all: bool, vocabulary: Vocabulary) -> Statement:
     conclusion = _clause(claimed, vocabulary, may_have_asides=True)
     pieces = [condition] if is_range(condition) else split(with_and_as_comma(condition), ",")
+    for piece in split(with_and_as_comma(condition), ",", ";")[1:]:
+        if may_be_a_rule(piece):
+            hint = r"Put \qquad before a claim, and mark an assumption {.given}."
+            raise Unreadable("it is unclear whether this is one more condition, or a claim", hint, piece[-1].relation)
     own = frozenset(label(letter) for piece in pieces for letter in _subjects(piece)) if for_all else frozenset()
     if for_all and not has_relation(condition) and all(len(piece) == 1 for piece in pieces):
         return Statement((conclusion,), for_all=own)
