@@ -8,7 +8,7 @@ from itertools import pairwise
 from mlesite.notation.printed.atoms import COMMA, Atom, Row
 from mlesite.notation.printed.layout import is_range, trimmed, with_and_as_comma, words
 from mlesite.notation.printed.signs import COMPARISONS
-from mlesite.notation.printed.spelling import atoms_in
+from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import first_side, relation_places, split
 from mlesite.notation.statement import Chain, Clause
 from mlesite.notation.syntax.samples import whole_sample
@@ -29,6 +29,7 @@ def read_clause(row: Row, read: Read) -> Clause:
         row = (row[0], replace(row[1], text="∈"), Atom("bracket", "{}", (row[2:],)))
     row = _each_observation(_one_of(row))
     _refuse_commas_between_digits(row)
+    _refuse_shared_bounds(row)
     chains: list[Chain] = []
     subjects: list[Row] = []  # the a and b of "a, b > 0"
     for piece in filter(None, split(with_and_as_comma(row), ",", ";")):
@@ -55,6 +56,18 @@ def _refuse_commas_between_digits(row: Row) -> None:
         if len(digits) == 2 and (re.fullmatch(r"\d{3}(\..*)?", digits[1]) or not has_letters):
             hint = r"Write 1{,}200 for thousands, 0.5 for a decimal, \{0,1\} for a list, or \quad between claims."
             raise Unreadable("a comma between digits can be read in more than one way", hint, after[0].relation)
+
+
+def _refuse_shared_bounds(row: Row) -> None:
+    """0 < p, q < 1 usually puts both letters between 0 and 1."""
+    for before, after in pairwise(split(row, ",")):
+        if len(relation_places(before)) == len(relation_places(after)) == 1 and min(len(before), len(after)) > 2:
+            (*low, one, first), (second, other, *high) = before, after
+            goes_one_way = any(one.is_sign(*signs) and other.is_sign(*signs) for signs in ("<≤", ">≥"))
+            are_two_letters = first.kind == second.kind == "letter" and label(first) != label(second)
+            if goes_one_way and are_two_letters and not any(atom.is_name for atom in atoms_in((*low, *high))):
+                hint = r"Write p, q \in (0, 1) if they are, and p > 0, q < 1 if not."
+                raise Unreadable("it is unclear whether both bounds are on both letters", hint, other.relation)
 
 
 def read_conditions(row: Row, read: Read) -> Chain:
