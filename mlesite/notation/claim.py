@@ -18,7 +18,7 @@ from mlesite.notation.readings.hindsight import extended
 from mlesite.notation.readings.questions import prepared
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.laws import states_a_law
-from mlesite.notation.syntax.statements import read_side, read_statement
+from mlesite.notation.syntax.statements import any_reals_in, read_side, read_statement
 from mlesite.notation.tasks import Assumption, Goal, Naming, Refused, Task
 from mlesite.notation.tree import Name
 from mlesite.notation.unreadable import Unreadable
@@ -87,6 +87,7 @@ def _goal(equation: Equation, around: Surroundings) -> Goal:
 
 
 def _statements(lines: tuple[Row, ...], vocabulary: Vocabulary, premises: Premises, asker: Asker) -> Iterator[Task]:
+    asker = replace(asker, any_reals=any_reals_in(lines))
     for line in lines:
         try:
             yield from list(asker.statement(read_statement(line, vocabulary), premises))

@@ -18,8 +18,22 @@ from mlesite.notation.readings.reach import refuse_a_longer_list
 from mlesite.notation.readings.rewriting import varies_in
 from mlesite.notation.statement import Chain, Clause, Statement
 from mlesite.notation.tasks import Asked, Barred, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
-from mlesite.notation.tree import MIRRORED, ONE, Antiderivative, Link, Name, Node, Wholes, substituted, substituted_in
+from mlesite.notation.tree import (
+    MIRRORED,
+    ONE,
+    REALS,
+    Antiderivative,
+    Element,
+    Interval,
+    Link,
+    Name,
+    Node,
+    Wholes,
+    substituted,
+    substituted_in,
+)
 from mlesite.notation.unreadable import Unreadable
+from mlesite.notation.writing import plain
 
 
 @dataclass(frozen=True)
@@ -31,12 +45,11 @@ class Asker:
     defined_later: frozenset[str] = frozenset()
     variable: str = ""  # of a ∝
     bridges: bool = False
+    any_reals: frozenset[str] = frozenset()  # the formula prints their range as all of ℝ
 
     def statement(self, statement: Statement, premises: Premises) -> Iterator[Run]:
         """A "for all x" makes x the statement's own. It is refuted only if it also fails within the bounds on x."""
-        reaching = [
-            given for given in premises.givens if statement.for_all & premises.names_of(given.link) - {given.index}
-        ]
+        reaching = list(_set_aside(statement, premises, self.any_reals))
         if defined := [name for name in statement.for_all if premises.defines(name)]:
             raise Unreadable(f"{min(defined)} is defined, so nothing holds for all {min(defined)}")
         refuse_a_longer_list(statement, premises)
@@ -174,6 +187,31 @@ class Asker:
                     found = self.link(link, link.left, (link,), premises, assumed, is_equation=False)
                     if isinstance(found, Question):
                         yield Bridge(first, last, found)
+
+
+def _set_aside(statement: Statement, premises: Premises, any_reals: frozenset[str]) -> Iterator[Given]:
+    """The givens on the x of "for all x", and those that would narrow a range that a condition prints in full."""
+    ranges = _printed_ranges(statement.clauses[0]) if statement.is_condition else {}
+    ranges |= dict.fromkeys(map(Name, any_reals), REALS)
+    for given in premises.givens:
+        names = premises.names_of(given.link).union(map(plain, given.link.find(Element)))
+        if statement.for_all & names - {given.index}:
+            yield given
+        elif given.origin == "given" and len(premises.letters_of(given.link)) == 1:
+            printed = next((ranges[side] for side in given.link.parts if side in ranges), None)
+            # Given k ∈ ℕ, "for 1 ≤ k ≤ 5" is still about whole numbers.
+            stays_whole = isinstance(given.link.right, Wholes) and isinstance(printed, Interval) and printed != REALS
+            if printed and not stays_whole:
+                yield given
+
+
+def _printed_ranges(condition: Clause) -> dict[Node, Node]:
+    """Those of x ∈ ℤ, k = 0, …, n and −1 < x < 1."""
+    ranges = {link.left: link.right for chain in condition for link in chain if link.sign == "∈"}
+    for one, other in (pair for chain in condition for pair in pairwise(chain)):
+        if one.sign in MIRRORED and other.sign in MIRRORED and not (one.left.free or other.right.free):
+            ranges[one.right] = Interval(one.left, other.right)
+    return ranges
 
 
 def _range_of(statement: Statement) -> list[Given]:

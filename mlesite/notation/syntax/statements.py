@@ -27,11 +27,19 @@ from mlesite.notation.unreadable import Unreadable
 
 _EVERY_INDEX = re.compile(r"[ij](?:=1,(?:2,)?…,([nmN])|∈\\\{1,(?:2,)?…,([nmN])\\\})?")
 _ANY_REALS = re.compile(r"[^,∈<≤>≥=≠]+(,[^,∈<≤>≥=≠]+)*∈ℝ")
+_WHOLE_LINE = re.compile(r"[^∈<≤>≥=≠]+∈ℝ|−∞<[^∈<≤>≥=≠]+<\+?∞")
 
 
 def is_every_index(row: Row) -> bool:
     """As a condition, "for i = 1, …, n" goes without saying."""
     return bool(_EVERY_INDEX.fullmatch(spelt(row)))
+
+
+def any_reals_in(lines: tuple[Row, ...]) -> frozenset[str]:
+    """Nobody claims that x ∈ ℝ or −∞ < x < ∞. After a formula, it is the range of x."""
+    pieces = [piece for line in lines for piece in split(line, ",")][1:]
+    ranges = (piece for piece in pieces if _WHOLE_LINE.fullmatch(spelt(piece)))
+    return frozenset(label(letter) for piece in ranges for letter in _subjects(piece))
 
 
 def read_side(row: Row, vocabulary: Vocabulary) -> Node:
