@@ -17,6 +17,7 @@ from mlesite.notation.tree import (
     MINUS_INFINITY,
     ONE,
     ZERO,
+    Add,
     Antiderivative,
     Apply,
     Call,
@@ -27,6 +28,7 @@ from mlesite.notation.tree import (
     Moment,
     Name,
     Node,
+    PlusMinus,
     Root,
     Wholes,
     literal,
@@ -46,6 +48,7 @@ def question(
     """`variable` is that of a ∝. `beside` is whatever else the premises must cover, such as the equation to solve."""
     require_read(link)
     require_read(exact)
+    _refuse_a_margin(link, premises)
     has_a_table = has_given_chances(link, premises)
     refuse_beyond_a_law(link, premises, usage)
     too_short = falling_short(link, premises)
@@ -74,6 +77,16 @@ def question(
         other_readings=(question(other, other.left, premises, usage),) if other else (),
         presupposed=tuple(plain_question(given.link, premises.without(*narrowed)) for given in narrowed),
     )
+
+
+def _refuse_a_margin(link: Link, premises: Premises) -> None:
+    """Read as one of two values, p̂ = 0.5 ± 0.1 would be true of 0.6 and false of 0.5."""
+    name, last = link.left, link.right.parts[-1] if isinstance(link.right, Add) else None
+    if isinstance(name, Name) and isinstance(last, PlusMinus):
+        is_given = any(given.link.sign in "=≈" and given.link.left == name for given in premises.givens)
+        if is_given or premises.defines(name.text):
+            hint = "State the value and its margin apart, or write the one sign that is meant."
+            raise Unreadable(f"{name.text} has one value, so this ± may be a margin of error", hint)
 
 
 def _has_bars(link: Link) -> bool:
