@@ -6,7 +6,8 @@ from functools import cache
 from itertools import permutations
 
 from mlesite.notation import tree
-from mlesite.notation.tasks import AtSolution, Comparison, Doubt, Goal, Question, Solvable
+from mlesite.notation.premises import implied
+from mlesite.notation.tasks import AtSolution, Barred, Comparison, Doubt, Goal, Question, Solvable
 from mlesite.proof import solving
 from mlesite.proof.assuming import world_of
 from mlesite.proof.failures import NoMaximiser, Undecided, Undefined
@@ -62,12 +63,21 @@ def decided(question: Question) -> Outcome:
             return step
     except Undecided as error:
         failure = error
+    barred = question.barred
     with suppress(Undecided):
-        if (barred := question.barred) and not failure and solving.follows(barred.question, barred.goal):
+        if barred and not failure and solving.follows(barred.question, barred.goal):
             return Unsettled(question, barred.rule, barred.goal.link)
     if question.at_solution:
         return _at_solution(question, question.at_solution)
-    return _refuted(question, failure) or Open(question.link, question.premises, failure, question.doubt)
+    found = _refuted(question, failure)
+    if isinstance(found, Refuted) and barred and not (found.equation_holds or _fails_at_a_solution(barred)):
+        found = None
+    return found or Open(question.link, question.premises, failure, question.doubt)
+
+
+def _fails_at_a_solution(barred: Barred) -> bool:
+    there = barred.question.premises.assuming(implied(barred.goal.link))
+    return counterexample(replace(barred.question, premises=there, goal=None), _FEW_TRIALS) is not None
 
 
 def _for_all_values(question: Question) -> Proved | Unsettled | None:

@@ -103,8 +103,9 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
             return (link, why), GENERAL_HINT
         case "already solved":
             hint = "To say it of the solution, write that in for the unknown."
-            hint += " For a step, move it before the solution." if link.sign == "=" else ""
-            why = ", but after the solution it reads as a rule, and was not shown to hold everywhere"
+            is_late = link.sign == "=" and not outcome.question.goal
+            hint += " For a step, move it before the solution." if is_late else ""
+            why = ", but it is no step, and was not shown to hold everywhere"
             return (link, " holds where ", blamed, why), hint
         case "second step":
             hint = r"Write each step as an equation of its own, with \iff between them."

@@ -57,16 +57,18 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
             at = next((aligned_in[column] for column in range(chunk.column, -1, -1) if column in aligned_in), at)
         chunk = _as_condition(chunk, lines[at], after_and) if lines else chunk
         atoms, after_and = chunk.atoms, False
-        if not lines or not _continues(lines[at], chunk):
-            at = len(lines)
-            lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
-        else:
+        if lines and _continues(lines[at], chunk):
             if chunk.opens_row and words(atoms[0]) not in CONDITIONS:
                 spanning_rows.add(at)
             if at in spanning_rows and has_condition(lines[at] + atoms) and not is_range(atoms[1:]):
                 hint = "State it before the formula, as a {.given}."
                 raise Unreadable("it is unclear which rows this condition is for", hint, atoms[0].relation)
             lines[at] = (trimmed(lines[at]) if atoms[0].is_relation or words(atoms[0]) else lines[at]) + atoms
+        elif lines and not chunk.opens_row and _are_values_of_one_letter(lines[at], atoms):
+            lines[at] = (*trimmed(lines[at]), COMMA, *atoms)
+        else:
+            at = len(lines)
+            lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
         if chunk.is_aligned:
             aligned_in[chunk.column] = at
     return tuple(_with_range_apart(paired(line)) for line in map(trimmed, lines) if line)
@@ -220,6 +222,12 @@ def _hedged(line: Row, last_only: bool) -> Row:
     """So that its links are not called false for want of that condition."""
     signs = relation_places(line)[-1 if last_only else 0 :]
     return tuple(replace(atom, hedged=True) if index in signs else atom for index, atom in enumerate(line))
+
+
+def _are_values_of_one_letter(line: Row, following: Row) -> bool:
+    """x = 2 and x = −2 are one list, however wide the space between them."""
+    are_alike = len(line) > 2 and line[0].kind == "letter" and line[1].is_sign("=") and line[:2] == following[:2]
+    return are_alike and not has_condition(line + following) and not has_relation(following[2:])
 
 
 def _opens_with_sign(row: Row) -> bool:

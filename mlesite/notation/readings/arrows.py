@@ -42,6 +42,7 @@ class Asker:
     goal: Goal | None = None
     is_the_equation: bool = False  # this is the formula marked {.solve}
     has_stood_alone: bool = False  # the unknown has, so the equation is solved
+    follows_a_step: bool = False  # after ⟹, so it may hold of more than the solutions
     defined_later: frozenset[str] = frozenset()
     variable: str = ""  # of a ∝
     bridges: bool = False
@@ -86,7 +87,8 @@ class Asker:
         for arrow, left, right in zip(statement.arrows, statement.clauses, statement.clauses[1:], strict=False):
             both_are_steps = self.steps(left, premises) and self.steps(right, premises)
             asker = self if arrow == "⟹" or both_are_steps else replace(self, goal=None)
-            yield from asker.implication(left, right, statement, premises)
+            follows_on = replace(asker, follows_a_step=True) if arrow == "⟹" and self.steps(left, premises) else asker
+            yield from follows_on.implication(left, right, statement, premises)
             if arrow == "⟺":
                 yield from asker.implication(right, left, statement, premises)
 
@@ -168,12 +170,16 @@ class Asker:
         ask = partial(question, link, exact, premises, self.usage, variable)
         if holds_the_hat:
             return goals.at_solution(ask((*assumed, goal.link)), goal)
-        if self.has_stood_alone and goals.may_be_a_check(link, goal, premises):
-            return replace(ask(assumed), barred=Barred(goal, ask((*assumed, goal.link)), "already solved"))
-        if goals.may_be_step(link, exact, goal, premises):
-            return replace(ask((*assumed, goal.link)), goal=goal)
-        asked, is_numbered = ask(assumed), goals.numbers_the_solutions(link, goal, premises)
-        return replace(asked, doubt=Doubt.NUMBERED_SOLUTION) if is_numbered else asked
+        is_late = self.has_stood_alone and goal.unknown in link.left.free & link.right.free
+        if not is_late and goals.may_be_step(link, exact, goal, premises):
+            asked = replace(ask((*assumed, goal.link)), goal=goal)
+        else:
+            asked = ask(assumed)
+            if goals.numbers_the_solutions(link, goal, premises):
+                asked = replace(asked, doubt=Doubt.NUMBERED_SOLUTION)
+        if goals.may_be_a_check(link, goal, premises, self.has_stood_alone or self.follows_a_step):
+            return replace(asked, barred=Barred(goal, ask((*assumed, goal.link)), "already solved"))
+        return asked
 
     def holds_the_hat(self, link: Link, premises: Premises) -> bool:
         name = goals.hatted(self.goal.unknown) if self.goal else ""

@@ -120,16 +120,16 @@ def may_be_step(link: Link, exact: Node, goal: Goal, premises: Premises) -> bool
     return is_in_unknown(link, goal, premises) and not names_a_function(link, goal.unknown, premises)
 
 
-def may_be_a_check(link: Link, goal: Goal, premises: Premises) -> bool:
-    """After x = 3, each of 3x = x + 6, f(x) = 9 and x > 0 is no step, but may be meant of that x alone."""
+def may_be_a_check(link: Link, goal: Goal, premises: Premises, is_a_consequence: bool) -> bool:
+    """After x = 3, each of x² = 9, f(x) = 9 and x > 0 is no step, but may be meant of that x alone. So may 2x ≈ 6.0."""
     unknown = goal.unknown
-    if premises.defines(unknown) or {link.left, link.right} & INFINITIES.keys():
+    if premises.defines(unknown) or {link.left, link.right} & INFINITIES.keys() or link.sign == "∝":
         return False
-    if link.sign != "=":
-        return link.sign in "<≤>≥≠" and unknown in premises.names_of(link)
-    if names_a_function(link, unknown, premises):
-        return not all(unknown in premises.names_of(side) for side in link.parts)
-    return unknown in link.left.free & link.right.free
+    is_on_both_sides = all(unknown in premises.names_of(side) for side in link.parts)
+    if link.sign == "=" and is_on_both_sides and names_a_function(link, unknown, premises):
+        return False
+    is_rounded = link.sign == "≈" or link.has(CutShort)
+    return unknown in premises.names_of(link) and (is_a_consequence or is_rounded)
 
 
 def with_bounds_on_the_hat(premises: Premises, goal: Goal) -> Premises:
