@@ -3,6 +3,7 @@
 from mlesite.checker.veto import with_second_opinion
 from mlesite.notation.claim import read_claim
 from mlesite.notation.later import names_defined_later, reaching_back
+from mlesite.notation.readings.premise_or_claim import may_be_a_condition
 from mlesite.notation.tasks import Doubt
 from mlesite.proof.judge import judge
 from mlesite.proof.outcomes import Assumed, Defined, Open, Outcome, Proved, Refuted, Solved, Step
@@ -28,16 +29,26 @@ def outcomes_of(claim: Claim) -> tuple[list[Outcome], bool]:
         if later is None or all(isinstance(outcome, _PASSES) for outcome in outcomes):
             return outcomes, lacks_a_premise
     outcomes, lacks_a_premise = _judged(later.claim, defined_later)
-    return [_doubted(outcome) if later.is_incomplete else outcome for outcome in outcomes], lacks_a_premise
+    return _doubted(outcomes, Doubt.DEFINED_LATER) if later.is_incomplete else outcomes, lacks_a_premise
 
 
 def _judged(claim: Claim, defined_later: frozenset[str]) -> tuple[list[Outcome], bool]:
     reading = read_claim(claim, defined_later)
-    outcomes = [with_second_opinion(outcome) for task in reading.tasks for outcome in judge(task)]
+    outcomes: list[Outcome] = []
+    follows_a_formula = is_conditional = False
+    for task in reading.tasks:
+        found = list(map(with_second_opinion, judge(task)))
+        is_bound = may_be_a_condition(task)
+        is_conditional |= is_bound and follows_a_formula and any(isinstance(each, Refuted) for each in found)
+        follows_a_formula |= not is_bound
+        outcomes += found
+    if is_conditional:  # as a claim the bound is false, so it is likelier to say where the formula holds
+        outcomes = _doubted(outcomes, Doubt.BOUND_BESIDE_IT)
     return outcomes, reading.lacks_a_premise
 
 
-def _doubted(outcome: Outcome) -> Outcome:
-    if isinstance(outcome, Refuted):
-        return Open(outcome.question.link, outcome.question.premises, doubt=Doubt.DEFINED_LATER)
-    return outcome
+def _doubted(outcomes: list[Outcome], doubt: Doubt) -> list[Outcome]:
+    return [
+        Open(each.question.link, each.question.premises, doubt=doubt) if isinstance(each, Refuted) else each
+        for each in outcomes
+    ]

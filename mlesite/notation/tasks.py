@@ -26,6 +26,7 @@ class Doubt(Enum):
     LAW_NOT_READ = auto()
     OUT_OF_RANGE = auto()
     NUMBERED_SOLUTION = auto()
+    BOUND_BESIDE_IT = auto()
 
 
 @dataclass(frozen=True)

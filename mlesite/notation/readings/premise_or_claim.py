@@ -2,7 +2,8 @@
 
 from mlesite.notation.premises import Premises
 from mlesite.notation.statement import Chain, Clause, Statement
-from mlesite.notation.tree import Call, Derivative, Element, Link, Name, Node, Series
+from mlesite.notation.tasks import Question, Run, Task
+from mlesite.notation.tree import Apply, Call, Derivative, Element, Link, Name, Node, Series
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
@@ -40,6 +41,19 @@ def _is_being_solved(side: Node, other: Node, conclusion: Clause, premises: Prem
     arguments = frozenset().union(*(node.free for node in _functions(side))) - premises.names_of(other)
     equations = (link for chain in conclusion for link in chain if link.sign in "=≈∈")
     return any(arguments & premises.names_of(link) for link in equations)
+
+
+def may_be_a_condition(task: Task) -> bool:
+    """Whether it only bounds a letter that has no value, as the x ≥ 0 of "|x| = x, x ≥ 0" does."""
+    return isinstance(task, Run) and all(isinstance(each, Question) and _is_a_bound(each) for each in task.links)
+
+
+def _is_a_bound(asked: Question) -> bool:
+    link, premises = asked.link, asked.premises
+    is_settled = any(given.origin == "premise" or given.link.sign in "=≈" for given in premises.givens)
+    sides = [side.parts[0] if isinstance(side, Apply) and side.function == "abs" else side for side in link.parts]
+    has_a_letter = any(isinstance(side, Name | Element) for side in sides) and not premises.uses(link)
+    return link.sign in "<≤>≥≠∈" and has_a_letter and not (is_settled or asked.barred)
 
 
 def refuse_one_index_or_all(conclusion: Clause, premises: Premises) -> None:
