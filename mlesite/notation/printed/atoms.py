@@ -107,10 +107,11 @@ class _Reader:
                 text = " ".join("".join(element.itertext()).split())
                 if text in ("iff", "if and only if"):
                     return (self.atom("sign", "⟺"),)
-                return (self.atom("text", text) if text else self.atom("space"),)
+                return (self.atom("text", text) if text else self.atom("space", "wide"),)
             case "mspace", _:
-                width = element.get("width")
-                return (self.atom("gap" if _ems(width) >= 1 else "space"),) if width else ()
+                if (ems := _ems(element.get("width"))) >= 1:
+                    return (self.atom("gap"),)
+                return (self.atom("space", "wide" if ems >= 0.25 else ""),) if element.get("width") else ()
             case "mfrac", [top, bottom]:
                 kind: Kind = "fraction" if _ems(element.get("linethickness", "1")) > 0 else "stack"
                 return (self.atom(kind, "", self.row(top), self.row(bottom)),)

@@ -97,11 +97,22 @@ def _opens_with_relation(label: Row) -> bool:
 def _join(row: Row) -> Row:
     atoms: list[Atom] = []
     for atom in row:
+        if atom.is_relation and _may_start_another_statement(atoms):
+            hint = r"Put a comma or \quad between two statements, and \cdot between two factors."
+            raise Unreadable("this space may part two statements or two factors", hint, atom.relation)
         atoms.append(atom)
         while joined := _join_last(atoms):
             count, whole = joined
             atoms[-count:] = [replace(whole, asides=sum((part.asides for part in atoms[-count:]), ()))]
     return tuple(replace(atom, text=",") if atom.is_sign("{,}") else atom for atom in atoms if atom.kind != "space")
+
+
+def _may_start_another_statement(atoms: list[Atom]) -> bool:
+    """As the p does in n = 10  p = 0.5."""
+    match atoms[-3:]:
+        case [Atom("number" | "letter" | "fraction"), Atom("space", "wide"), Atom("letter", sup=())]:
+            return has_relation(tuple(atoms))
+    return False
 
 
 def _with_operators_joined(row: Row) -> Row:

@@ -178,6 +178,8 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
         opens_row = True
         for column in range(0, len(cells), 2):
             left, right, *_ = (*(cell.parts[0] for cell in cells[column : column + 2]), ())
+            if _parts_two_statements(tuple(atom for cell in cells[: column + 1] for atom in cell.parts[0]), right):
+                left += (Atom("gap"),) if left else ()
             pieces = [(start, piece) for start, piece in _between_gaps(left + right) if piece]
             for place, (start, piece) in enumerate(pieces):
                 is_aligned = start <= len(left) < start + len(piece) and bool(left or not column)
@@ -186,6 +188,12 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
                 yield _Chunk(piece, column // 2, opens_row, not place, is_aligned, indented)
                 opens_row = False
         has_left_cell |= bool(cells and cells[0].parts[0])
+
+
+def _parts_two_statements(before: Row, after: Row) -> bool:
+    """As the & of a = 2 & b = 4 does, which is no product 2b."""
+    are_statements = has_relation(before) and (has_relation(after) or bool(_bracketed_condition(after)))
+    return are_statements and before[-1].kind != "sign" and after[0].kind != "sign"
 
 
 def _between_gaps(row: Row) -> Iterator[tuple[int, Row]]:
