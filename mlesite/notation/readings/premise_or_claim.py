@@ -1,9 +1,22 @@
 """What stands before an arrow is assumed, unless a reader would take it for a statement of fact."""
 
-from mlesite.notation.premises import Premises
+from mlesite.notation.premises import Premises, letter_of
 from mlesite.notation.statement import Chain, Clause, Statement
 from mlesite.notation.tasks import Question, Run, Task
-from mlesite.notation.tree import Apply, Call, Derivative, Element, Link, Name, Node, Series
+from mlesite.notation.tree import (
+    Apply,
+    Call,
+    Derivative,
+    Element,
+    Integral,
+    Limit,
+    Link,
+    Moment,
+    Name,
+    Node,
+    Probability,
+    Series,
+)
 from mlesite.notation.unreadable import Unreadable
 from mlesite.notation.writing import plain
 
@@ -17,7 +30,7 @@ def states_a_formula(link: Link, chain: Chain, statement: Statement, premises: P
     sides = [(side, other) for side, other in ((link.left, link.right), (link.right, link.left)) if _functions(side)]
     if sides and not statement.is_condition:
         return not any(_is_being_solved(side, other, statement.clauses[1], premises) for side, other in sides)
-    is_named = [bool(premises.uses(side) or _functions(side)) for side in (link.left, link.right)]
+    is_named = [bool(premises.uses(side) or _functions(side)) or _works_out(side, premises) for side in link.parts]
     return _shares_a_letter(link, premises) and is_named[0] != is_named[1]
 
 
@@ -27,8 +40,20 @@ def is_long_formula(link: Link, chain: Chain, premises: Premises) -> bool:
 
 
 def _shares_a_letter(link: Link, premises: Premises) -> bool:
-    shared = premises.names_of(link.left) & premises.names_of(link.right)
-    return bool(premises.undefined(shared))
+    left, right = (premises.names_of(side, *_parameters_in(side, premises)) for side in link.parts)
+    return bool(premises.undefined(left & right))
+
+
+def _parameters_in(side: Node, premises: Premises) -> list[Node]:
+    """Those of the named distributions that its means and probabilities rest on."""
+    letters = premises.letters_of(*side.find(Moment), *side.find(Probability))
+    return [each for law in premises.chance.laws if letter_of(law.subject) in letters for each in law.parameters]
+
+
+def _works_out(side: Node, premises: Premises) -> bool:
+    """It calls for a formula, as an integral or a mean does, and a sum of observations does not."""
+    is_calculus = side.has(Integral, Limit, Series) and not side.has(Element)
+    return is_calculus or bool(_parameters_in(side, premises))
 
 
 def _functions(side: Node) -> list[Node]:
