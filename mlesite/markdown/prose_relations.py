@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from mlesite.markdown.masking import PLACEHOLDER, RESERVED
 from mlesite.markdown.traits import is_claim
-from mlesite.notation.printed.signs import is_relation
+from mlesite.notation.printed.signs import is_arrow, is_relation
 from mlesite.notation.relations import lone_sign
 
 _DIGITS = r"\d⁰¹²³⁴-⁹¼-¾⅐-⅞"
@@ -51,5 +51,5 @@ def _kind(piece: re.Match[str], printed: Mapping[int, str]) -> str:
         mathml = printed.get(int(piece[2]))
         return "w" if not mathml else "S" if is_claim(mathml) else "F"
     if len(piece[0]) == 1 and is_relation(piece[0]):
-        return "a" if re.match("[←-⇿⟰-⟿]", piece[0]) else "r"
+        return "a" if is_arrow(piece[0]) else "r"
     return {"number": "N", "space": " ", "arithmetic": "o", "bracket": "b"}.get(piece.lastgroup or "", "w")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row, parse_mathml, read_atoms
 from mlesite.notation.printed.grouping import group, paired
-from mlesite.notation.printed.signs import COMPARISONS, is_relation
+from mlesite.notation.printed.signs import ARROWS, COMPARISONS, is_relation
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import has_relation, relation_places, split
 from mlesite.notation.unreadable import Unreadable
@@ -18,7 +18,7 @@ FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
 CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
 _CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so", "because", "since"})
 _A_CONDITION_IN_WORDS = re.compile(r"(?i)indep|i\.?i\.?d|uncorr|positive|negative|assum|under|large|small")
-_OPENS_A_CONDITION = re.compile(r"\(?(if|for|when|where|provided|given|at|with|as long|unless|only|otherwise)\b")
+_OPENS_A_CONDITION = re.compile(r"\(?(if|for|when|where|provided|given|at|with|as long|unless|only|otherwise|up to)\b")
 _PUNCTUATION = (",", ";", ".")
 _OPERATORS = "+−±∓⋅"
 
@@ -26,6 +26,7 @@ _OPERATORS = "+−±∓⋅"
 @dataclass(frozen=True)
 class _Chunk:
     atoms: Row
+    row: int = 0
     column: int = 0  # counted in pairs of cells, each with an & between them
     opens_row: bool = False
     opens_column: bool = False
@@ -37,6 +38,7 @@ class _Chunk:
 def lines_of(mathml: str) -> tuple[Row, ...]:
     """The formula's statements, each as one row."""
     lines: list[Row] = []
+    row_of: list[int] = []  # where each line starts
     aligned_in: dict[int, int] = {}  # for each column, the line that stands at its &
     spanning_rows: set[int] = set()
     at, after_and = 0, False  # the line that was last added to
@@ -68,9 +70,13 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
             lines[at] = (*trimmed(lines[at]), COMMA, *atoms)
         else:
             at = len(lines)
+            row_of.append(chunk.row)
             lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
         if chunk.is_aligned:
             aligned_in[chunk.column] = at
+    for one, other in permutations(range(len(lines)), 2):
+        if row_of[one] == row_of[other] and _may_reach(lines[other], lines[one], is_after=other > one):
+            lines[one] = _hedged(lines[one], last_only=False)
     return tuple(_with_range_apart(paired(line)) for line in map(trimmed, lines) if line)
 
 
@@ -185,7 +191,7 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
                 is_aligned = start <= len(left) < start + len(piece) and bool(left or not column)
                 is_set_in = has_left_cell or (bool(right) and right[0].kind == "gap")
                 indented = number > 0 and not place and not left and is_set_in
-                yield _Chunk(piece, column // 2, opens_row, not place, is_aligned, indented)
+                yield _Chunk(piece, number, column // 2, opens_row, not place, is_aligned, indented)
                 opens_row = False
         has_left_cell |= bool(cells and cells[0].parts[0])
 
@@ -224,6 +230,14 @@ def _may_state_a_condition(row: Row) -> bool:
         return True
     text = " ".join(atom.text for atom in atoms_in(row) if atom.kind == "text")
     return not has_relation(row) and bool(_A_CONDITION_IN_WORDS.search(text))
+
+
+def _may_reach(line: Row, neighbour: Row, is_after: bool) -> bool:
+    """A reader may take the arrow of A, B ⟹ C, or the condition of A, B for C, to cover A too."""
+    is_conditional = [any(atom.is_sign(*ARROWS) for atom in row) or has_condition(row) for row in (line, neighbour)]
+    if is_conditional != [True, False] or (has_condition(line) and not is_after):
+        return False
+    return not {label(atom) for atom in atoms_in(line) if atom.is_name}.isdisjoint(map(label, atoms_in(neighbour)))
 
 
 def _hedged(line: Row, last_only: bool) -> Row:

@@ -17,6 +17,9 @@ SYNONYMS = {
 _OPERATORS = frozenset("+−±∓×÷·⋅∙∗∘⋆/∕∖|∣‖∑∏∫∬∭∮∂∇√∞∅∀∃¬∧∨∩∪⋂⋃⊕⊗⊙⋯⋮⋱⊤⏞⏟⏜⏝⎴⎵℘")
 
 
+def is_arrow(character: str) -> bool:
+    return "\u2190" <= character <= "\u21ff" or "\u27f0" <= character <= "\u27ff"
+
+
 def is_relation(character: str) -> bool:
-    arrow = "\u2190" <= character <= "\u21ff"
-    return (arrow or unicodedata.category(character) == "Sm") and character not in _OPERATORS
+    return (is_arrow(character) or unicodedata.category(character) == "Sm") and character not in _OPERATORS

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mlesite.notation.printed.atoms import COMMA, Atom, Row
 from mlesite.notation.printed.layout import is_range, trimmed, with_and_as_comma, words
-from mlesite.notation.printed.signs import COMPARISONS
+from mlesite.notation.printed.signs import COMPARISONS, is_arrow
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import first_side, relation_places, split
 from mlesite.notation.statement import Chain, Clause
@@ -107,6 +107,8 @@ def _each_observation(row: Row) -> Row:
 def _chain(row: Row, read: Read) -> Chain:
     signs = [atom for atom in row if atom.is_relation]
     pieces = split(tuple(Atom("sign", "=") if atom.is_relation else atom for atom in row), "=")
+    if any(is_arrow(sign.text) for sign in signs):  # x = 2 → x² = 4 may be meant as ⟹
+        signs = [replace(sign, hedged=True) for sign in signs]
     sides: list[Node] = []
     for sign, piece in zip((signs[0], *signs), pieces, strict=True):
         try:
