@@ -90,6 +90,8 @@ def _unsettled(outcome: o.Unsettled) -> tuple[Text, str]:
             hint = r"Write x_{2 \cdot i} for one index. After “for all”, write the whole range of the variable."
             if isinstance(blamed, tree.Link) and blamed.sign != link.sign:
                 hint = f"For one of several values, write {quoted(blamed)}."
+            elif link.sign == "≈" and any(given.link.sign == "≈" for given in outcome.question.premises.givens):
+                hint = "It may have more digits than the rounded given settles. Print fewer, or give that value with =."
             return (link, " is false as it was read, but can be read in another way"), hint
         case "narrows a law":
             hint = "Use a small letter for the observed value, and a capital for the variable."

@@ -1,5 +1,8 @@
 """One link as a question, with the premises that bear on it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.readings.comparisons import compared
@@ -62,7 +65,6 @@ def question(
         tested = differentiated(link, premises)
     comparison = compared(link, exact) if tested is link else Comparison(tested, tested)
     refuse_hidden_dependence(tested, premises)
-    other = with_one_index(link)
     meant = with_means_defined(link, premises)
     doubt = Doubt.OUT_OF_RANGE if too_short else Doubt.LAW_NOT_READ if has_a_table else doubt_about(link, premises)
     narrowed = tuple(narrowing(link, premises))
@@ -74,9 +76,19 @@ def question(
         doubt=doubt,
         as_meant=question(link, exact, meant, usage, variable) if meant else None,
         example=_example(link, premises),
-        other_readings=(question(other, other.left, premises, usage),) if other else (),
+        other_readings=tuple(_other_readings(link, exact, premises, usage)),
         presupposed=tuple(plain_question(given.link, premises.without(*narrowed)) for given in narrowed),
     )
+
+
+def _other_readings(link: Link, exact: Node, premises: Premises, usage: Usage) -> Iterator[Question]:
+    if other := with_one_index(link):
+        yield question(other, other.left, premises, usage)
+    # Given s ≈ 2.24, a reader works on with 2.24, and finds that s² ≈ 5.02.
+    rounded = [given for given in premises.givens if given.link.sign == "≈" and isinstance(given.link.left, Name)]
+    if rounded and link.sign == "≈" and not premises.uses(*(given.link for given in rounded)):
+        as_printed = (implied(replace(given.link, sign="=")) for given in rounded)
+        yield question(link, exact, premises.without(*rounded).assuming(*as_printed), usage)
 
 
 def _refuse_a_margin(link: Link, premises: Premises) -> None:
