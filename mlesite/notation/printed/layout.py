@@ -31,7 +31,8 @@ class _Chunk:
     opens_row: bool = False
     opens_column: bool = False
     is_aligned: bool = False  # it runs across that &
-    indented: bool = False  # it starts further right than the statement above it
+    indented: bool = False  # nothing stands left of its &, as something does in a row above
+    is_set_in: bool = False  # by a gap, which the first row lacks
 
 
 @lru_cache(maxsize=512)
@@ -72,7 +73,7 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
             at = len(lines)
             row_of.append(chunk.row)
             lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
-        if chunk.is_aligned:
+        if chunk.is_aligned or (chunk.opens_row and not chunk.column):
             aligned_in[chunk.column] = at
     for one, other in permutations(range(len(lines)), 2):
         if row_of[one] == row_of[other] and _may_reach(lines[other], lines[one], is_after=other > one):
@@ -180,6 +181,7 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
         yield from (_Chunk(piece) for _, piece in _between_gaps(row))
         return
     has_left_cell = False
+    top = sum((cell.parts[0] for cell in table[0].parts[0]), ()) if table[0].parts else ()
     for number, cells in enumerate(table[0].parts):
         opens_row = True
         for column in range(0, len(cells), 2):
@@ -189,9 +191,9 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
             pieces = [(start, piece) for start, piece in _between_gaps(left + right) if piece]
             for place, (start, piece) in enumerate(pieces):
                 is_aligned = start <= len(left) < start + len(piece) and bool(left or not column)
-                is_set_in = has_left_cell or (bool(right) and right[0].kind == "gap")
-                indented = number > 0 and not place and not left and is_set_in
-                yield _Chunk(piece, number, column // 2, opens_row, not place, is_aligned, indented)
+                indented = has_left_cell and not place and not left
+                is_set_in = opens_row and not column and start > 0 and not left and top[:1] != right[:1]
+                yield _Chunk(piece, number, column // 2, opens_row, not place, is_aligned, indented, is_set_in)
                 opens_row = False
         has_left_cell |= bool(cells and cells[0].parts[0])
 
@@ -273,6 +275,6 @@ def _continues(line: Row, chunk: _Chunk) -> bool:
     if last.is_sign(*_PUNCTUATION):
         return False
     if first.is_sign("−", "±", "∓"):  # these can also begin a new statement
-        return chunk.indented or not has_relation(chunk.atoms)
-    is_a_factor = chunk.indented and chunk.opens_row and not chunk.column and not has_relation(chunk.atoms)
-    return first.is_sign(*_OPERATORS) or (is_a_factor and not words(first))
+        return chunk.indented or chunk.is_set_in or not has_relation(chunk.atoms)
+    is_a_factor = chunk.is_set_in and not (has_relation(chunk.atoms) or words(first))
+    return first.is_sign(*_OPERATORS) or is_a_factor
