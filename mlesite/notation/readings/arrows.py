@@ -12,7 +12,12 @@ from mlesite.notation.readings import goals
 from mlesite.notation.readings.comparisons import with_exact_values
 from mlesite.notation.readings.dependence import refuse_hidden_dependence
 from mlesite.notation.readings.givens import givens_of, with_indices
-from mlesite.notation.readings.premise_or_claim import is_long_formula, refuse_one_index_or_all, states_a_formula
+from mlesite.notation.readings.premise_or_claim import (
+    is_long_formula,
+    refuse_one_index_or_all,
+    solves_for_a_letter,
+    states_a_formula,
+)
 from mlesite.notation.readings.questions import prepared, question
 from mlesite.notation.readings.reach import refuse_a_longer_list
 from mlesite.notation.readings.rewriting import varies_in
@@ -81,7 +86,8 @@ class Asker:
         ]
         conditions = tuple(chain for chain in others if not any(chain is own for _, own in formulas))
         for link, chain in formulas:
-            doubt = None if is_long_formula(link, chain, premises) else Doubt.BEFORE_AN_ARROW
+            may_be_solved = link == chain[-1] and solves_for_a_letter(link, statement, premises)
+            doubt = None if is_long_formula(link, chain, premises) and not may_be_solved else Doubt.BEFORE_AN_ARROW
             for run in self.implication(conditions, ((link,),), statement, premises):
                 yield _beside_an_arrow(run, doubt)
         for arrow, left, right in zip(statement.arrows, statement.clauses, statement.clauses[1:], strict=False):

@@ -30,7 +30,11 @@ def states_a_formula(link: Link, chain: Chain, statement: Statement, premises: P
     sides = [(side, other) for side, other in ((link.left, link.right), (link.right, link.left)) if _functions(side)]
     if sides and not statement.is_condition:
         return not any(_is_being_solved(side, other, statement.clauses[1], premises) for side, other in sides)
-    is_named = [bool(premises.uses(side) or _functions(side)) or _works_out(side, premises) for side in link.parts]
+    is_solved = solves_for_a_letter(link, statement, premises)
+    is_named = [
+        bool(premises.uses(side) or _functions(side)) or (_works_out(side, premises) and not is_solved)
+        for side in link.parts
+    ]
     return _shares_a_letter(link, premises) and is_named[0] != is_named[1]
 
 
@@ -39,9 +43,20 @@ def is_long_formula(link: Link, chain: Chain, premises: Premises) -> bool:
     return link.sign == "=" and _shares_a_letter(link, premises) and sum(each.sign == "=" for each in chain) > 1
 
 
+def solves_for_a_letter(link: Link, statement: Statement, premises: Premises) -> bool:
+    """In E[cX] = θ ⟹ c = 2, the conclusion is an equation in a letter that only one side holds."""
+    left, right = _letters_by_side(link, premises)
+    equations = (each for chain in statement.clauses[1] for each in chain if each.sign in "=≈∈")
+    return any((left ^ right) & each.free for each in equations if not each.has(Moment, Probability))
+
+
 def _shares_a_letter(link: Link, premises: Premises) -> bool:
-    left, right = (premises.names_of(side, *_parameters_in(side, premises)) for side in link.parts)
-    return bool(premises.undefined(left & right))
+    left, right = _letters_by_side(link, premises)
+    return bool(left & right)
+
+
+def _letters_by_side(link: Link, premises: Premises) -> list[frozenset[str]]:
+    return [premises.undefined(premises.names_of(side, *_parameters_in(side, premises))) for side in link.parts]
 
 
 def _parameters_in(side: Node, premises: Premises) -> list[Node]:
