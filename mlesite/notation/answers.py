@@ -5,14 +5,14 @@ from fractions import Fraction
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.layout import CONDITIONS, lines_if_any, words
 from mlesite.notation.syntax.expressions import parse_expression
-from mlesite.notation.tree import Number, literal
+from mlesite.notation.tree import Number, Percent, literal
 from mlesite.notation.unreadable import Unreadable
 
 
 def final_number(mathml: str) -> tuple[Fraction, int | None] | None:
     """None if a condition follows it, or it is not all that the formula states."""
     lines = lines_if_any(mathml)
-    if len(lines) != 1 or any(words(atom) in {*CONDITIONS, "and"} or atom.is_sign(",") for atom in lines[0]):
+    if len(lines) != 1 or any(words(atom) in {*CONDITIONS, "and", "or"} or atom.is_sign(*",;∨") for atom in lines[0]):
         return None
     line = lines[0]
     start = max((index + 1 for index, atom in enumerate(line) if atom.is_relation), default=0)
@@ -25,5 +25,5 @@ def final_number(mathml: str) -> tuple[Fraction, int | None] | None:
     if value is not None and relation == "=":
         return value, None
     if value is not None and relation == "≈" and len(numbers) == 1:
-        return value, len(numbers[0].digits.partition(".")[2])
+        return value, len(numbers[0].digits.partition(".")[2]) + 2 * side.has(Percent)
     return None

@@ -30,9 +30,10 @@ def test_a_typed_exercise():
     assert len(exercise.options[0].label[0].claim.context.givens) == 1
 
 
-def test_a_rounded_answer_has_its_places():
-    [exercise] = lesson_of(TYPED.replace("= 7/10", r"\approx 0.700")).body
-    assert exercise.places == 3
+@pytest.mark.parametrize(("answer", "places"), [("0.700", 3), (r"70\%", 2), (r"70.0\%", 3)])
+def test_a_rounded_answer_has_its_places(answer, places):
+    [exercise] = lesson_of(TYPED.replace("= 7/10", rf"\approx {answer}")).body
+    assert exercise.places == places
 
 
 def test_choices_may_be_words():
@@ -57,6 +58,7 @@ def test_an_exercise_without_options_is_an_ordinary_block():
         ("7/10$", "7/10${.unchecked}", 4, "takes no mark"),
         ("k/10 = 7/10", "7/10", 4, "equates"),
         ("k/10 = 7/10", "7/10 = k/10", 4, "equates"),
+        ("k/10 = 7/10", r"k/10 = 0.7 \text{ or } k/10 = 0.9", 4, "equates"),
         ("k/10 = 7/10", "7/10 = 7/10", 4, "checks nothing"),
         ("0.3", "0.70", 5, "also has the value 7/10"),
         ("Divide.", "::: exercise\n:::", 9, "inside another"),
