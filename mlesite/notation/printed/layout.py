@@ -16,7 +16,8 @@ from mlesite.notation.unreadable import Unreadable
 
 FOR_ALL = frozenset({"for all", "for every", "for each", "for any"})
 CONDITIONS = FOR_ALL | {"if", "for", "when", "whenever"}
-_CONNECTIVES = frozenset({"so", "hence", "thus", "therefore", "and so", "because", "since"})
+_REASONS = frozenset({"because", "since"})
+_CONNECTIVES = _REASONS | {"so", "hence", "thus", "therefore", "and so"}
 _A_CONDITION_IN_WORDS = re.compile(r"(?i)indep|i\.?i\.?d|uncorr|positive|negative|assum|under|large|small")
 _OPENS_A_CONDITION = re.compile(r"\(?(if|for|when|where|provided|given|at|with|as long|unless|only|otherwise|up to)\b")
 _PUNCTUATION = (",", ";", ".")
@@ -30,7 +31,7 @@ class _Chunk:
     column: int = 0  # counted in pairs of cells, each with an & between them
     opens_row: bool = False
     opens_column: bool = False
-    is_aligned: bool = False  # it runs across that &
+    is_aligned: bool = False  # it runs across that &, or opens a row and is no reason
     indented: bool = False  # nothing stands left of its &, as something does in a row above
     is_set_in: bool = False  # by a gap, which the first row lacks
 
@@ -73,7 +74,7 @@ def lines_of(mathml: str) -> tuple[Row, ...]:
             at = len(lines)
             row_of.append(chunk.row)
             lines.append(atoms[1:] if words(atoms[0]) == "and" and atoms[1:] else atoms)
-        if chunk.is_aligned or (chunk.opens_row and not chunk.column):
+        if chunk.is_aligned:
             aligned_in[chunk.column] = at
     for one, other in permutations(range(len(lines)), 2):
         if row_of[one] == row_of[other] and _may_reach(lines[other], lines[one], is_after=other > one):
@@ -191,6 +192,8 @@ def _chunks(row: Row) -> Iterator[_Chunk]:
             pieces = [(start, piece) for start, piece in _between_gaps(left + right) if piece]
             for place, (start, piece) in enumerate(pieces):
                 is_aligned = start <= len(left) < start + len(piece) and bool(left or not column)
+                is_reason = start > 0 and words((left + right)[start - 1]) in _REASONS
+                is_aligned |= opens_row and not column and not is_reason
                 indented = has_left_cell and not place and not left
                 is_set_in = opens_row and not column and start > 0 and not left and top[:1] != right[:1]
                 yield _Chunk(piece, number, column // 2, opens_row, not place, is_aligned, indented, is_set_in)
