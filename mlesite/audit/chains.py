@@ -8,9 +8,11 @@ from itertools import pairwise
 from mlesite.audit.notes import Stated
 from mlesite.notation.names.usage import MOMENTS, PROBABILITIES
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import CONDITIONS, is_range, lines_if_any, trimmed, words
+from mlesite.notation.printed.conditions import CONDITIONS, is_range, words
+from mlesite.notation.printed.layout import lines_if_any
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments
+from mlesite.notation.printed.splitting import trimmed
 
 _JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
 

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from mlesite.notation.names.vocabulary import Vocabulary
-from mlesite.notation.printed.layout import CONDITIONS, lines_if_any, words
+from mlesite.notation.printed.conditions import CONDITIONS, words
+from mlesite.notation.printed.layout import lines_if_any
 from mlesite.notation.syntax.expressions import parse_expression
 from mlesite.notation.tree import Number, Percent, literal
 from mlesite.notation.unreadable import Unreadable

@@ -8,7 +8,8 @@ from xml.etree.ElementTree import Element
 
 from mlesite.notation.names.usage import usage_of
 from mlesite.notation.printed.atoms import END, HAT, Atom, Row, parse_mathml
-from mlesite.notation.printed.layout import condition_start, is_range, lines_if_any
+from mlesite.notation.printed.conditions import condition_start, is_range
+from mlesite.notation.printed.layout import lines_if_any
 from mlesite.notation.printed.signs import ARROWS, COMPARISONS, is_relation
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.printed.splitting import split

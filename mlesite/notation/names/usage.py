@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from mlesite.notation.printed.atoms import DOTS, END, Atom, Row
-from mlesite.notation.printed.layout import is_range
+from mlesite.notation.printed.conditions import is_range
 from mlesite.notation.printed.spelling import atoms_in, family, is_capital, label, opens_arguments, rows_in
 from mlesite.notation.printed.splitting import split, split_despite_notes
 

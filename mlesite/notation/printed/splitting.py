@@ -2,6 +2,8 @@
 
 from mlesite.notation.printed.atoms import Atom, Row
 
+PUNCTUATION = (",", ";", ".")
+
 
 def has_relation(row: Row) -> bool:
     return any(atom.is_relation for atom in row)
@@ -35,3 +37,9 @@ def signs_and_sides(row: Row) -> tuple[list[str], list[Row]]:
     """Its relations, and what stands between them. One that carries a note does not cut the row."""
     signs = [atom.text for atom in row if atom.is_relation]
     return signs, split(row, *signs)
+
+
+def trimmed(row: Row) -> Row:
+    while row and (row[-1].is_sign(*PUNCTUATION) or (row[-1].kind == "text" and row[-1].text in PUNCTUATION)):
+        row = row[:-1]
+    return row

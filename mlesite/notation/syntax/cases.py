@@ -3,7 +3,8 @@
 from itertools import permutations
 
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import CONDITIONS, trimmed, words
+from mlesite.notation.printed.conditions import CONDITIONS, words
+from mlesite.notation.printed.splitting import trimmed
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.tree import Branch, Cases, Every, Link, literal
 from mlesite.notation.unreadable import Unreadable

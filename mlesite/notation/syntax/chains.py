@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mlesite.notation.printed.atoms import COMMA, Atom, Row
-from mlesite.notation.printed.layout import is_range, trimmed, with_and_as_comma, words
+from mlesite.notation.printed.conditions import is_range, with_and_as_comma, words
 from mlesite.notation.printed.signs import COMPARISONS, is_arrow
 from mlesite.notation.printed.spelling import atoms_in, label
-from mlesite.notation.printed.splitting import first_side, relation_places, split
+from mlesite.notation.printed.splitting import first_side, relation_places, split, trimmed
 from mlesite.notation.statement import Chain, Clause
 from mlesite.notation.syntax.samples import whole_sample
 from mlesite.notation.syntax.sets import read_set

@@ -9,17 +9,10 @@ from mlesite.notation.names.heads import clash, keeping, printed, read_head
 from mlesite.notation.names.usage import MOMENTS, PROBABILITIES
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import (
-    condition_start,
-    has_condition,
-    is_bound,
-    is_range,
-    trimmed,
-    with_and_as_comma,
-)
+from mlesite.notation.printed.conditions import condition_start, has_condition, is_bound, is_range, with_and_as_comma
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import ACCENTS, atoms_in, has_accent, is_square, label, stem
-from mlesite.notation.printed.splitting import has_relation, relation_places, split
+from mlesite.notation.printed.splitting import has_relation, relation_places, split, trimmed
 from mlesite.notation.statement import Definition
 from mlesite.notation.syntax.chains import read_conditions
 from mlesite.notation.syntax.statements import is_every_index, read_side

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from mlesite.notation.distributions import Distribution, distribution_called
 from mlesite.notation.printed.atoms import COMMA, DOTS, Atom, Row
-from mlesite.notation.printed.layout import condition_start
+from mlesite.notation.printed.conditions import condition_start
 from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments, own_word, spelt
 from mlesite.notation.printed.splitting import has_relation, relation_places, split, split_despite_notes
 from mlesite.notation.syntax.cursor import Cursor

@@ -5,18 +5,17 @@ import re
 from mlesite.notation.names.abbreviations import with_runs_joined
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.atoms import Atom, Row
-from mlesite.notation.printed.layout import (
+from mlesite.notation.printed.conditions import (
     FOR_ALL,
     condition_start,
     is_range,
     may_be_a_rule,
-    trimmed,
     with_and_as_comma,
     words,
 )
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, label, spelt
-from mlesite.notation.printed.splitting import first_side, has_relation, signs_and_sides, split
+from mlesite.notation.printed.splitting import first_side, has_relation, signs_and_sides, split, trimmed
 from mlesite.notation.statement import Clause, Statement
 from mlesite.notation.syntax.chains import read_clause
 from mlesite.notation.syntax.expressions import parse_side
