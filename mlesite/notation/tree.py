@@ -357,6 +357,7 @@ class Wholes(Node):
 
     lower: Node
     upper: Node
+    is_bare_n: bool = field(default=False, compare=False)  # printed as ℕ, which some books start at 1
 
 
 @dataclass(frozen=True)

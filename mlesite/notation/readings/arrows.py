@@ -27,6 +27,7 @@ from mlesite.notation.tree import (
     MIRRORED,
     ONE,
     REALS,
+    ZERO,
     Antiderivative,
     Element,
     Interval,
@@ -211,10 +212,16 @@ def _set_aside(statement: Statement, premises: Premises, any_reals: frozenset[st
             yield given
         elif given.origin == "given" and len(premises.letters_of(given.link)) == 1:
             printed = next((ranges[side] for side in given.link.parts if side in ranges), None)
-            # Given k ∈ ℕ, "for 1 ≤ k ≤ 5" is still about whole numbers.
-            stays_whole = isinstance(given.link.right, Wholes) and isinstance(printed, Interval) and printed != REALS
-            if printed and not stays_whole:
+            if printed and not _goes_with(given.link, printed):
                 yield given
+
+
+def _goes_with(link: Link, printed: Node) -> bool:
+    """Given k ∈ ℕ, "for 1 ≤ k ≤ 5" is still about whole numbers. Given n ≥ 1, "for n ∈ ℕ" counts from 1."""
+    if isinstance(printed, Wholes) and printed.is_bare_n:
+        ends = {(">", ZERO), ("≥", ONE), ("≠", ZERO)}
+        return (link.sign, link.right) in ends or (MIRRORED.get(link.sign), link.left) in ends
+    return isinstance(link.right, Wholes) and isinstance(printed, Interval) and printed != REALS
 
 
 def _printed_ranges(condition: Clause) -> dict[Node, Node]:

@@ -12,7 +12,8 @@ _NAMED: dict[str, Node] = {
     **dict.fromkeys(("ℝ+", "ℝ>0"), Interval(ZERO, INFINITY)),
     "ℝ≥0": Interval(ZERO, INFINITY, "[)"),
     "ℤ": Wholes(MINUS_INFINITY, INFINITY),
-    **dict.fromkeys(("ℕ", "ℕ0", "ℤ≥0"), Wholes(ZERO, INFINITY)),
+    "ℕ": Wholes(ZERO, INFINITY, is_bare_n=True),
+    **dict.fromkeys(("ℕ0", "ℤ≥0"), Wholes(ZERO, INFINITY)),
     **dict.fromkeys(("ℕ+", "ℕ>0", "ℤ+", "ℤ>0"), Wholes(ONE, INFINITY)),
 }
 
