@@ -27,6 +27,7 @@ class Doubt(Enum):
     OUT_OF_RANGE = auto()
     NUMBERED_SOLUTION = auto()
     BOUND_BESIDE_IT = auto()
+    SOME_CONSTANT = auto()
 
 
 @dataclass(frozen=True)

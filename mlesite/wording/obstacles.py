@@ -52,6 +52,7 @@ _DOUBTS = {
     Doubt.BEFORE_AN_ARROW: "Even before an arrow, this reads as a claim. To assume it, mark it {.given}.",
     Doubt.NOTE_ON_THE_SIGN: "What stands on the sign or beside the link is not assumed. State it as a {.given}.",
     Doubt.BOUND_BESIDE_IT: r"A bound after a comma or a gap is a claim. For a condition, put \text{for} before it.",
+    Doubt.SOME_CONSTANT: "The checker does not choose a constant. Define it, or write its value out.",
     Doubt.UNKNOWN_FUNCTION: "Define the function in it, or mark the formula {.partly}.",
     Doubt.NO_LIMITS: r"It may rest on how many terms a sum has. Write its limits, as in \sum_{i=1}^n.",
     Doubt.MAY_BE_DEFINITE: "If these integrals have limits, write them.",

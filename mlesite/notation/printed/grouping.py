@@ -28,7 +28,7 @@ def group(row: Row, depth: int = 0) -> Row:
     for atom in _with_operators_joined(_join(_unbox(row))):
         sub, sup, *parts = (group(part, depth + 1) for part in (atom.sub, atom.sup, *atom.parts))
         asides = tuple(group(aside, depth + 1) for aside in atom.asides)
-        atoms.append(replace(atom, sub=sub, sup=sup, parts=tuple(parts), asides=asides))
+        atoms.append(replace(atom, sub=_as_one_word(sub), sup=sup, parts=tuple(parts), asides=asides))
     return paired(tuple(atoms))
 
 
@@ -113,6 +113,14 @@ def _may_start_another_statement(atoms: list[Atom]) -> bool:
         case [Atom("number" | "letter" | "fraction"), Atom("space", "wide"), Atom("letter", sup=())]:
             return has_relation(tuple(atoms))
     return False
+
+
+def _as_one_word(subscript: Row) -> Row:
+    """x_{min} has no three indices m, i and n."""
+    for word in ("min", "max"):
+        if subscript == tuple(Atom("letter", letter) for letter in word):
+            return (replace(subscript[0], kind="word", text=word),)
+    return subscript
 
 
 def _with_operators_joined(row: Row) -> Row:

@@ -11,6 +11,7 @@ from mlesite.notation.tasks import Doubt
 from mlesite.notation.tree import (
     TWO,
     ZERO,
+    Add,
     Antiderivative,
     Apply,
     Call,
@@ -43,6 +44,8 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
         return Doubt.UNKNOWN_FUNCTION
     if not _range_is_arbitrary(link, premises):
         return Doubt.NO_LIMITS
+    if _adds_some_constant(link, premises):
+        return Doubt.SOME_CONSTANT
     if has_a_telling_name(link, premises):
         return Doubt.TELLING_NAME
     inside = inside_operators(link, premises)
@@ -105,6 +108,18 @@ def _has_a_stray_letter(link: Link, premises: Premises) -> bool:
     spoken_of = premises.names_of(*operators_in(link, premises), *(given.link for given in premises.givens))
     parameters = premises.names_of(*(each for law in premises.chance.laws for each in law.parameters))
     return link.sign in "=≈" and bool(premises.undefined(premises.names_of(link) - spoken_of - parameters))
+
+
+def _adds_some_constant(link: Link, premises: Premises) -> bool:
+    """The C of ℓ(θ) = k log θ + C stands for whatever makes it true. Typed bare, "const" is five letters."""
+    if link.sign != "=" or link.has(Antiderivative) or not isinstance(link.right, Add):
+        return False
+    elsewhere = premises.names_of(link.left, *(given.link for given in premises.givens))
+    is_a_log = any(each.function == "log" for each in premises.find(Apply, link))
+    alone = (term for term in link.right.terms if isinstance(term, Name) and term.text not in elsewhere)
+    letters = {stem(term.text) for term in alone if not premises.defines(term.text)}
+    is_spelt_out = any(term.free >= set("const") for term in link.right.terms)
+    return is_spelt_out or bool(letters & set("CKc" if is_a_log else "C"))
 
 
 def _is_all_integrals(side: Node) -> bool:

@@ -99,7 +99,7 @@ def refuse_beyond_a_law(link: Link, premises: Premises, usage: Usage) -> None:
 
 def _covers(subject: Element, group: tuple[Variable, ...], link: Link, premises: Premises, usage: Usage) -> bool:
     members = [each for each in members_of(link, premises) if each.family == subject.family]
-    if any(each.place for each in members):  # X_{ij}, or an X_{min} that is read as three indices
+    if any(each.place for each in members):  # X_{ij}
         return False
     indices = [each.at for each in members]
     if not _runs(subject, premises, usage):
