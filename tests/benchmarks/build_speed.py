@@ -104,7 +104,11 @@ def saves(root):
             words = edit(root / "content/index.md", with_formula)
             return page.wait_for_function(SHOWN_AT, arg=words).json_value() - start
 
-        return medians(lambda: {"prose": save(False), "formula": save(True), "floor": seconds(python("-c", FLOOR))})
+        def floor():
+            page.wait_for_timeout(500)  # else the browser, still painting, would slow it
+            return seconds(python("-c", FLOOR))
+
+        return medians(lambda: {"prose": save(False), "formula": save(True), "floor": floor()})
 
 
 def at_scale(root):
