@@ -50,7 +50,14 @@ def survives(mutant):
         return False
     lesson, problems = read(mutant.text, mutant.lesson)
     claims = (it.claim for it in lesson.formulas if it.claim and it.place >= mutant.original.place)
-    return not problems and not any(_fails(claim) for claim in claims if claim.mark != "unchecked")
+    changed = (claim for claim in claims if claim not in _shipped_claims(mutant.lesson))
+    return not problems and not any(_fails(claim) for claim in changed if claim.mark != "unchecked")
+
+
+@cache
+def _shipped_claims(name):
+    """The build of the site shows that these pass."""
+    return {formula.claim for formula in read((CONTENT / name).read_text(encoding="utf-8"), name)[0].formulas}
 
 
 def _fails_by_itself(mutant):

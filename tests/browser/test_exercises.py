@@ -32,18 +32,22 @@ REPLIES = {
     "unread": ("unread", "could not be read"),
     "unequal": ("unequal", "two sides differ"),
 }
+REPLIES_TO = """(form, texts) => texts.map(text => {
+  form.answer.value = text;
+  form.answer.dispatchEvent(new Event('input', { bubbles: true }));
+  form.requestSubmit();
+  const feedback = form.querySelector('.feedback');
+  return { verdict: feedback.dataset.verdict, text: feedback.innerText };
+})"""
 
 
 @pytest.mark.parametrize("case", ANSWERS, ids=lambda case: case["answer"])
 def test_typed_answers(page, publish, case):
     page.goto(publish(lesson(typed(case["answer"], case["mistake"], case.get("places")))))
-    exercise, misjudged = page.locator("#exercise-1"), []
-    for kind, (verdict, words) in REPLIES.items():
-        for text in case.get(kind, []):
-            reply = answer(exercise, text)
-            if words not in reply or exercise.locator(".feedback").get_attribute("data-verdict") != verdict:
-                misjudged.append((text, kind, reply))
-    assert misjudged == []
+    expected = {text: reply for kind, reply in REPLIES.items() for text in case.get(kind, [])}
+    replies = page.locator("#exercise-1 form").evaluate(REPLIES_TO, list(expected))
+    for (text, (verdict, words)), reply in zip(expected.items(), replies, strict=True):
+        assert reply["verdict"] == verdict and words in reply["text"], (text, reply)
 
 
 def test_answers_and_ticks_survive_a_reload(front):

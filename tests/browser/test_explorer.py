@@ -182,16 +182,16 @@ def test_worked_examples_load_in_place_and_back_returns(front):
     assert front.evaluate("window.samePage")
 
 
-@pytest.mark.parametrize("font", ["sans-serif", "serif", "monospace"])
 @pytest.mark.parametrize("width", [320, 390, 600, 800, 1366])
-def test_long_fractions_neither_shake_the_page_nor_spill(new_page, site, width, font):
+def test_long_fractions_neither_shake_the_page_nor_spill(new_page, site, width):
     page = new_page(viewport={"width": width, "height": 700})
     page.goto((site / "index.html").as_uri() + "?data=101101")  # some fractions at full length, and some past it
-    page.add_style_tag(content=f":root {{ --sans: {font} }}")  # each reader's system brings its own
-    steps = page.locator("#explorer-slider").evaluate("""slider => Array.from({ length: 101 }, (_, i) => {
-      slider.value = i / 100;
-      slider.dispatchEvent(new Event('input'));
-      const inspector = document.querySelector('.inspector');
-      return [inspector.offsetHeight, [...inspector.children].some(row => row.scrollWidth > row.clientWidth)];
-    })""")
-    assert {tuple(step) for step in steps} == {(steps[0][0], False)}
+    for font in ("sans-serif", "serif", "monospace"):  # each reader's system brings its own
+        page.add_style_tag(content=f":root {{ --sans: {font} }}")
+        steps = page.locator("#explorer-slider").evaluate("""slider => Array.from({ length: 101 }, (_, i) => {
+          slider.value = i / 100;
+          slider.dispatchEvent(new Event('input'));
+          const inspector = document.querySelector('.inspector');
+          return [inspector.offsetHeight, [...inspector.children].some(row => row.scrollWidth > row.clientWidth)];
+        })""")
+        assert {tuple(step) for step in steps} == {(steps[0][0], False)}, font

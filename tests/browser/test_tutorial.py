@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
-from projects import run_mlesite
+from projects import run_mlesite, site_of, write_files
 from reader import enter, outputs, state
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
@@ -23,9 +23,10 @@ def build(course, text):
 
 
 def test_each_step_builds_and_the_last_gives_a_slider(course, page):
-    for steps in range(len(BLOCKS) + 1):
-        built = build(course, "\n".join(BLOCKS[:steps]))
-        assert built.returncode == 0, built.stdout + built.stderr
+    for steps in range(len(BLOCKS)):
+        assert site_of(write_files(course, {"content/geometric.md": "\n".join(BLOCKS[:steps])})).problems == []
+    built = build(course, "\n".join(BLOCKS))
+    assert built.returncode == 0, built.stdout + built.stderr
 
     page.goto((course / "site" / "geometric.html").as_uri())
     assert outputs(page)["mle"].startswith("2/5")
