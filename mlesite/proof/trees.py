@@ -14,6 +14,9 @@ from mlesite.notation.printed.spelling import script
 from mlesite.notation.tree import Node
 from mlesite.proof.failures import Obstacle, Undecided
 from mlesite.proof.outcomes import Value
+from mlesite.proof.signs.constants import constant_sign
+from mlesite.proof.signs.facts import ZERO, Fact
+from mlesite.proof.signs.region import Region
 from mlesite.proof.signs.symbols import INDEX, Element, Mean, Total, is_own
 
 _LONGEST_EXACT = 10**12
@@ -104,6 +107,8 @@ def rounded(number: Expr, digits: int = 8) -> Value:
     """A short fraction stays exact."""
     if number.is_infinite:
         return Value(tree.INFINITY if number == S.Infinity else tree.MINUS_INFINITY)
+    if constant_sign(number) is None and Region().plainly_proves(Fact(number, ZERO)):
+        number = S.Zero  # whose first digit SymPy would look for through thousands of places
     if number.is_Rational and is_short(number):
         return Value(tree_of(number))
     mantissa, _, exponent = str(abs(number.evalf(digits, maxn=2000, chop=False))).partition("e")

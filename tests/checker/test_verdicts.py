@@ -60,6 +60,11 @@ def test_verdict(expected, markdown):
         (r"$1/2n = n/2$", "under the slash", r"\frac{1}{2n}"),
         (r"$k>3${.given} $k<2${.given}", "contradict each other: k > 3, k < 2", "section"),
         (r"$x^2 = x${.solve for=x} $x = 1$", "at x = 0 the left side is 0 and the right side is 1", ""),
+        (
+            r"$c = \Phi^{-1}(0.975)^2${.define} $\log(2e^c - 2) - \log(1 - e^{-c}) - c - \log 2 = 1$",
+            "the left side is 0 and",
+            "",
+        ),
         (r"$x^2 = 4${.solve} so $x = 2$", "x = 2 is no step", r"x is $2$ or $-2$. Write $x \in \{2, -2\}$"),
         (r"$x > 0${.given} $x^2 = 4${.solve} so $x = 3$", "x = 3 is no step", "x is $2$."),
         (r"$2x=6${.solve} so $x=3$ and $3x=x+6$", "3x = x + 6 holds where 2x = 6", "move it before the solution"),
