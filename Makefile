@@ -1,7 +1,7 @@
 # `make` builds site/, `make test` runs the tests, and `make serve` previews. Each sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4
+PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
 .PHONY: site serve quick test lint benchmark
@@ -14,12 +14,12 @@ serve: .venv/has-mlesite
 	$(BIN)/mlesite serve
 
 quick: .venv/has-test
-	$(PYTEST) tests/test_layout.py tests/markdown tests/typeset tests/output tests/checker/test_verdicts.py
+	$(PYTEST) tests/test_cases.py tests/test_layout.py tests/markdown tests/typeset tests/output
 
 # The tests start hundreds of processes. Where Python may not write bytecode, each would compile mlesite anew.
 test: .venv/has-test
 	$(BIN)/python -m compileall -q mlesite
-	$(PYTEST) --dist loadfile --no-loadscope-reorder
+	$(PYTEST)
 
 lint: .venv/has-test
 	$(BIN)/ruff check
