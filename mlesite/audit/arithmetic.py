@@ -96,4 +96,4 @@ def _value(side: Node, premises: Premises) -> Real:
 
 
 def _places(node: Node) -> int:
-    return len(node.digits.partition(".")[2]) if isinstance(node, tree.Number) else 0
+    return node.places if isinstance(node, tree.Number) else 0

@@ -61,7 +61,7 @@ def _supposing(question: Question, need: Link) -> Question:
 def refutation_of(question: Question) -> Refuted | None:
     """At values that an author who names no range is likely to allow: positive, and if possible with 1 − p > 0."""
     premises = question.premises
-    names = [name for name in sorted(premises.names_of(question.link)) if not premises.defines(name)]
+    names = sorted(premises.undefined(premises.names_of(question.link)))
     letters = [tree.Name(name) for name in names if not (premises.chance.in_use and premises.chance.is_random(name))]
     differences = [node for node in premises.within(question.link) if _is_a_plain_difference(node, letters)]
     for parts in dict.fromkeys(((*letters, *differences), tuple(letters))):

@@ -12,7 +12,7 @@ from mlesite.notation.printed.conditions import CONDITIONS, is_range, words
 from mlesite.notation.printed.layout import lines_if_any
 from mlesite.notation.printed.signs import ARROWS
 from mlesite.notation.printed.spelling import atoms_in, is_square, opens_arguments
-from mlesite.notation.printed.splitting import trimmed
+from mlesite.notation.printed.splitting import has_relation, relation_places, trimmed
 
 _JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
 
@@ -67,9 +67,8 @@ class Chain:
 def chains_of(stated: Stated) -> tuple[Chain, ...]:
     found = []
     for line in lines_if_any(stated.mathml) if stated.mathml else ():
-        pieces = [piece for piece in _pieces(line) if any(atom.is_relation for atom in piece)]
-        for piece in pieces:
-            places = [place for place, atom in enumerate(piece) if atom.is_relation]
+        for piece in filter(has_relation, _pieces(line)):
+            places = relation_places(piece)
             sides = tuple(piece[start + 1 : end] for start, end in pairwise((-1, *places, len(piece))))
             has_company = len(piece) < len(line)
             found.append(Chain(piece, sides, tuple(piece[place] for place in places), stated, has_company))

@@ -73,4 +73,4 @@ def _letters(node: Node, question: Question) -> frozenset[str]:
     for law in premises.chance.laws:
         if law.distribution and letter_of(law.subject) in random:
             letters = letters - {letter_of(law.subject)} | premises.letters_of(*law.parameters)
-    return frozenset(name for name in letters if not premises.defines(name))
+    return premises.undefined(letters)

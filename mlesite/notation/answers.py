@@ -5,6 +5,7 @@ from fractions import Fraction
 from mlesite.notation.names.vocabulary import Vocabulary
 from mlesite.notation.printed.conditions import CONDITIONS, words
 from mlesite.notation.printed.layout import lines_if_any
+from mlesite.notation.printed.splitting import relation_places
 from mlesite.notation.syntax.expressions import parse_expression
 from mlesite.notation.tree import Number, Percent, literal
 from mlesite.notation.unreadable import Unreadable
@@ -16,7 +17,7 @@ def final_number(mathml: str) -> tuple[Fraction, int | None] | None:
     if len(lines) != 1 or any(words(atom) in {*CONDITIONS, "and", "or"} or atom.is_sign(*",;∨") for atom in lines[0]):
         return None
     line = lines[0]
-    start = max((index + 1 for index, atom in enumerate(line) if atom.is_relation), default=0)
+    start = max(relation_places(line), default=-1) + 1
     relation = line[start - 1].text if start else "="
     try:
         side = parse_expression(line[start:], Vocabulary())
@@ -26,5 +27,5 @@ def final_number(mathml: str) -> tuple[Fraction, int | None] | None:
     if value is not None and relation == "=":
         return value, None
     if value is not None and relation == "≈" and len(numbers) == 1:
-        return value, len(numbers[0].digits.partition(".")[2]) + 2 * side.has(Percent)
+        return value, numbers[0].places + 2 * side.has(Percent)
     return None

@@ -75,6 +75,11 @@ class Node(Hashed):
 class Number(Node):
     digits: str
 
+    @property
+    def places(self) -> int:
+        """After the decimal point, as printed."""
+        return len(self.digits.partition(".")[2])
+
 
 @dataclass(frozen=True)
 class CutShort(Node):

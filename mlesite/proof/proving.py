@@ -81,9 +81,9 @@ def _holds_where_closest(claim: Node, translator: Translator) -> bool:
         return False
     if premises.chance.in_use or tree.INFINITIES.keys() & claim.parts:
         return False
-    for name in sorted(claim.free):
+    for name in sorted(premises.undefined(claim.free)):
         with suppress(Undecided, Unreadable):
-            if not premises.defines(name) and _least_gap_suffices(claim, name, translator.apart()):
+            if _least_gap_suffices(claim, name, translator.apart()):
                 return True
     return False
 

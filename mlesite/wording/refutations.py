@@ -101,7 +101,7 @@ def _rounded(outcome: Refuted) -> str:
         return "Each number must be the rounding of the part that it replaces. A number that is copied is exact."
     if not outcome.sides or (value := tree.literal(outcome.sides[0].node)) is None or _varies(outcome.question):
         return ""
-    places = len(numbers[0].digits.partition(".")[2])
+    places = numbers[0].places
     scaled = abs(value) * 10**places
     if not outcome.sides[0].is_exact and (scaled > 10**6 or abs(scaled % 1 - Fraction(1, 2)) < Fraction(1, 100)):
         return ""

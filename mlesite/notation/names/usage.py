@@ -8,7 +8,7 @@ from itertools import pairwise
 from mlesite.notation.printed.atoms import DOTS, END, Atom, Row
 from mlesite.notation.printed.conditions import is_range
 from mlesite.notation.printed.spelling import atoms_in, family, is_capital, label, opens_arguments, rows_in
-from mlesite.notation.printed.splitting import split, split_despite_notes
+from mlesite.notation.printed.splitting import has_relation, split, split_despite_notes
 
 INDEX_LETTERS = frozenset("ijklmnt")
 SEPARATORS = (",", ";", "∣")
@@ -92,7 +92,7 @@ def _laws(line: Row) -> Iterator[tuple[Row, Row]]:
         if any(atom.text == "∼" for atom in piece):
             before, after = split_despite_notes(piece, "∼")[:2]
             yield (*subjects, *before), after
-        subjects = () if any(atom.is_relation for atom in piece) else (*subjects, *piece)
+        subjects = () if has_relation(piece) else (*subjects, *piece)
 
 
 def _places(row: Row) -> Iterator[tuple[Atom, Atom, Atom]]:

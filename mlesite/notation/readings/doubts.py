@@ -116,8 +116,8 @@ def _adds_some_constant(link: Link, premises: Premises) -> bool:
         return False
     elsewhere = premises.names_of(link.left, *(given.link for given in premises.givens))
     is_a_log = any(each.function == "log" for each in premises.find(Apply, link))
-    alone = (term for term in link.right.terms if isinstance(term, Name) and term.text not in elsewhere)
-    letters = {stem(term.text) for term in alone if not premises.defines(term.text)}
+    alone = {term.text for term in link.right.terms if isinstance(term, Name)}
+    letters = set(map(stem, premises.undefined(alone - elsewhere)))
     is_spelt_out = any(term.free >= set("const") for term in link.right.terms)
     return is_spelt_out or bool(letters & set("CKc" if is_a_log else "C"))
 

@@ -77,8 +77,7 @@ def givens_of_law(law: Law) -> Iterator[Given]:
     if law.formulas:
         support = law.formulas.in_support.right
         inside = replace(support, shape="()") if isinstance(support, Interval) else support
-        is_normal = law.distribution is not None and law.distribution.name == "normal"
-        spreads = [Link(spread, "≥", ZERO) for spread in _spreads_in(law.parameters[1])] if is_normal else []
+        spreads = [Link(spread, "≥", ZERO) for spread in _spreads_in(law.parameters[1])] if law.is_normal else []
         for link in (*law.formulas.requires, *spreads, Link(law.subject, "∈", inside)):
             yield replace(implied(link), origin="law")
 

@@ -124,7 +124,7 @@ def _as_a_whole(exact: Node, after: Node) -> Comparison:
     is_new = [number not in exact.find(Number) for number in decimals]
     if sum(is_new) > MAX_ROUNDED:
         raise Unreadable(f"one side can hold at most {MAX_ROUNDED} rounded numbers", "Take smaller steps.")
-    places = [len(number.digits.partition(".")[2]) for number in decimals]
+    places = [number.places for number in decimals]
     halves = [Fraction(new, 2 * 10**count) for new, count in zip(is_new, places, strict=True)]
     if not any(halves):
         return Comparison(Link(exact, "=", after), are_near(exact, after, FAR), only_of_numbers=True, is_precise=False)

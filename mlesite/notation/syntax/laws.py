@@ -32,6 +32,10 @@ class Law:
     name: str = field(default="", compare=False)  # of a mere "F", with its brackets
     last_index: Node | None = field(default=None, compare=False)  # the n of X_1, …, X_n
 
+    @property
+    def is_normal(self) -> bool:
+        return self.distribution is not None and self.distribution.name == "normal"
+
 
 @dataclass(frozen=True)
 class Independence:

@@ -6,7 +6,6 @@ import sympy
 from sympy import Add, Expr, Mul, S
 
 from mlesite.notation import tree
-from mlesite.notation.syntax.laws import Law
 from mlesite.notation.tree import Every, Link, Probability
 from mlesite.proof.calculus.spans import Span
 from mlesite.proof.failures import Fork, Obstacle, Undecided, Undefined
@@ -122,7 +121,7 @@ def _between(averager: Averager, variable: Expr, bounds: Bounds) -> Expr:
         return _between(averager, variable, others) - at_that_value
     translation, scope = averager.translation, averager.scope
     law = named_law(variable, averager.chance) if averager.sources(variable) == {variable} else None
-    if not law or _is_normal(law):
+    if not law or law.is_normal:
         return _normal(averager, variable, _within_bounds(averager, Span(-S.Infinity, S.Infinity), bounds, whole=False))
     span = _within_bounds(averager, support_of(translation, law, variable, scope), bounds, is_discrete(law))
     return S.Zero if span is None else weighted(translation, S.One, variable, law, span, scope)
@@ -172,7 +171,8 @@ def _normal(averager: Averager, variable: Expr, span: Span | None) -> Expr:
 def _is_sum_of_normals(averager: Averager, variable: Expr) -> bool:
     """A sum of multiples of independent normal variables is normal."""
     sources, chance = averager.sources(variable), averager.chance
-    if not all(_is_normal(named_law(source, chance)) for source in sources):
+    laws = (named_law(source, chance) for source in sources)
+    if not all(law and law.is_normal for law in laws):
         return False
     summands = variable.replace(Total, lambda term, *_: term)
     stand_ins = {source: sympy.Dummy() for source in sources}
@@ -182,7 +182,3 @@ def _is_sum_of_normals(averager: Averager, variable: Expr) -> bool:
     if variable.has(Total):
         return rows_are_independent(sources, chance)
     return len(sources) == 1 or are_independent(sources, chance, averager.region)
-
-
-def _is_normal(law: Law | None) -> bool:
-    return bool(law and law.distribution and law.distribution.name == "normal")

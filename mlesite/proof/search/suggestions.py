@@ -22,7 +22,7 @@ from mlesite.proof.translate.scope import TOP
 
 def _given_symbols(premises: Premises) -> dict[Coordinate, Expr]:
     world, links = world_of(premises), [given.link for given in premises.givens]
-    names = sorted(name for name in premises.names_of(*links) if not premises.defines(name))
+    names = sorted(premises.undefined(premises.names_of(*links)))
     symbols = {Coordinate(tree.Name(name)): world.variable(name) for name in names}
     for element in (element for link in links for element in link.find(tree.Element)):
         if all(isinstance(index, tree.Number) and index.digits.isdigit() for index in element.indices):
