@@ -15,8 +15,9 @@ from mlesite.notation.printed.layout import lines_if_any, lines_of, stated_lines
 from mlesite.notation.printed.spelling import atoms_in, label
 from mlesite.notation.readings.givens import givens_of, givens_of_law, with_indices
 from mlesite.notation.readings.hindsight import extended
+from mlesite.notation.readings.index_bounds import limits_beside
 from mlesite.notation.relevance import joined_to
-from mlesite.notation.statement import Definition
+from mlesite.notation.statement import Definition, Statement
 from mlesite.notation.syntax.definitions import Defining, defining, is_new, parts_of, read_definitions
 from mlesite.notation.syntax.expressions import Parser
 from mlesite.notation.syntax.laws import Independence, Law, read_law, statements_in, states_a_law
@@ -124,17 +125,18 @@ def with_given(around: Surroundings, lines: tuple[Row, ...], source: int | None 
     givens: list[Given] = []
     laws: list[Law] = []
     independence: list[Independence] = []
-    for line in chain.from_iterable(map(statements_in, lines)):
-        if states_a_law(line):
-            stated, independent = read_law(Parser(with_runs_joined(line, vocabulary.words), vocabulary))
-            laws += stated
-            independence += independent
-            givens += [given for law in stated for given in givens_of_law(law)]
+    rows = list(chain.from_iterable(map(statements_in, lines)))
+    statements = [None if states_a_law(row) else _assumed(row, vocabulary) for row in rows]
+    clauses = [statement.clauses[0] if statement else () for statement in statements]
+    for place, (row, statement) in enumerate(zip(rows, statements, strict=True)):
+        if statement:
+            for given in givens_of(clauses[place], "given", statement.last_index):
+                givens.append(replace(given, limits=given.limits + limits_beside(given.link, clauses, place)))
             continue
-        statement = read_statement(line, vocabulary)
-        if statement.arrows or any(atom.asides for atom in atoms_in(line)):
-            raise Unreadable("a given cannot be an implication, or hold a claim", "Give each part on its own.")
-        givens += givens_of(statement.clauses[0], "given", statement.last_index)
+        stated, independent = read_law(Parser(with_runs_joined(row, vocabulary.words), vocabulary))
+        laws += [replace(law, limits=law.limits + limits_beside(law.subject, clauses, place)) for law in stated]
+        independence += independent
+        givens += [given for law in stated for given in givens_of_law(law)]
     before = around.premises.chance
     for law in laws:
         if before.law_of(law.subject) not in (None, law):
@@ -142,3 +144,10 @@ def with_given(around: Surroundings, lines: tuple[Row, ...], source: int | None 
     chance = Chance(laws=(*before.laws, *laws), independence=(*before.independence, *independence))
     premises = with_indices(around.premises, [replace(given, source=source) for given in givens])
     return replace(around, premises=replace(premises, chance=chance))
+
+
+def _assumed(row: Row, vocabulary: Vocabulary) -> Statement:
+    statement = read_statement(row, vocabulary)
+    if statement.arrows or any(atom.asides for atom in atoms_in(row)):
+        raise Unreadable("a given cannot be an implication, or hold a claim", "Give each part on its own.")
+    return statement

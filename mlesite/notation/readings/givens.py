@@ -7,14 +7,13 @@ from typing import Literal
 from mlesite.notation.premises import Given, Premises, implied
 from mlesite.notation.printed.spelling import stem
 from mlesite.notation.readings.comparisons import compared, with_exact_values
+from mlesite.notation.readings.index_bounds import RUNNING, limits_on, running_in
 from mlesite.notation.statement import Clause
 from mlesite.notation.syntax.chains import require_read
 from mlesite.notation.syntax.laws import Law
-from mlesite.notation.syntax.ranges import index_letters, is_unprinted, plain_names, subscripts_in, value_of
+from mlesite.notation.syntax.ranges import index_letters, is_unprinted, plain_names, subscripts_in, up_to, value_of
 from mlesite.notation.tree import (
-    INFINITIES,
     INFINITY,
-    MIRRORED,
     ONE,
     TWO,
     ZERO,
@@ -37,8 +36,6 @@ from mlesite.notation.tree import (
 )
 from mlesite.notation.unreadable import Unreadable
 
-RUNNING = frozenset("ijkt")  # as subscripts these run over all the observations, unless they are variables
-
 
 def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: Node | None = None) -> Iterator[Given]:
     for chain in clause:
@@ -47,29 +44,10 @@ def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: N
             if link.sign == "∝" or link.find(Antiderivative):
                 raise Unreadable("the checker cannot assume this", "", link.relation)
             comparison = compared(link, exact)
-            indices = sorted(link.free & RUNNING & index_letters(link))
-            limits = tuple(limit for index in indices for limit in _limits_on(index, clause, last_index))
-            yield Given(link, comparison.holds, comparison.assumed, origin, limits=limits)
-
-
-def up_to(index: str, last: Node) -> tuple[Link, Link]:
-    return Link(Name(index), "≥", ONE), Link(Name(index), "≤", last)
-
-
-def _limits_on(index: str, clause: Clause, last_index: Node | None) -> Iterator[Link]:
-    """In x_i > 0, i ≤ m the second part says how far the first goes. i ≠ j only tells two members apart."""
-    yield from up_to(index, last_index) if last_index else ()
-    own = Name(index)
-    for link in (link for chain in clause for link in chain):
-        if link.right == own:
-            link = Link(own, MIRRORED.get(link.sign, link.sign), link.left)
-        if link.left != own or link.right.free & set("ij"):
-            continue
-        if isinstance(link.right, Wholes | Interval | Listed):
-            ends = (Link(own, "≥", link.right.parts[0]), Link(own, "≤", link.right.parts[-1]))
-            yield from (end for end in ends if end.right not in INFINITIES)
-        elif link.sign in "<≤>≥≠":
-            yield link
+            limits: list[Link] = []
+            for index in running_in(link):
+                limits += (*up_to(index, last_index), *limits_on(index, clause))
+            yield Given(link, comparison.holds, comparison.assumed, origin, limits=tuple(limits))
 
 
 def givens_of_law(law: Law) -> Iterator[Given]:

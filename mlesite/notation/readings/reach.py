@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from mlesite.notation.names.usage import Usage
 from mlesite.notation.premises import Given, Premises, Variable, letter_of
-from mlesite.notation.readings.givens import RUNNING, up_to
+from mlesite.notation.readings.index_bounds import RUNNING
 from mlesite.notation.readings.members import (
     Line,
     as_line,
@@ -105,9 +105,7 @@ def _covers(subject: Element, group: tuple[Variable, ...], link: Link, premises:
     if not _runs(subject, premises, usage):
         named = [each.indices[0] for each in group if isinstance(each, Element) and each.family == subject.family]
         return all(any(index == as_line(each, values_in(premises)) for each in named) for index in indices)
-    ranges = [
-        up_to("i", law.last_index) if law.last_index else () for law in premises.chance.laws if law.subject == subject
-    ]
+    ranges = [law.limits for law in premises.chance.laws if law.subject == subject]
     return any(all(_allows(limit, indices, link, premises) for limit in limits) for limits in ranges or [()])
 
 

@@ -11,9 +11,10 @@ from mlesite.notation.printed.spelling import atoms_in, is_square, opens_argumen
 from mlesite.notation.printed.splitting import has_relation, relation_places, split, split_despite_notes
 from mlesite.notation.syntax.cursor import Cursor
 from mlesite.notation.syntax.densities import Formulas, read_parameters, with_parameters
+from mlesite.notation.syntax.ranges import up_to
 from mlesite.notation.syntax.samples import whole_sample
 from mlesite.notation.syntax.statements import is_every_index, last_index_in
-from mlesite.notation.tree import Element, Name, Node
+from mlesite.notation.tree import Element, Link, Name, Node
 from mlesite.notation.unreadable import Unreadable
 
 DRAWN = Name(own_word("value"))  # stands for the random variable in a law's formulas
@@ -30,7 +31,7 @@ class Law:
     parameters: tuple[Node, ...] = ()
     formulas: Formulas | None = None
     name: str = field(default="", compare=False)  # of a mere "F", with its brackets
-    last_index: Node | None = field(default=None, compare=False)  # the n of X_1, …, X_n
+    limits: tuple[Link, ...] = field(default=(), compare=False)  # on the index, as X_1, …, X_n prints them
 
     @property
     def is_normal(self) -> bool:
@@ -88,7 +89,7 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
     subjects = tuple(_subject(cursor, row) for row in rows)
     named = named[:-1] if named[-1:] == (COMMA,) else named  # as before a last "iid"
     last_index = last_index_in(None if is_endless else sample, cursor.row[start + 1 :], cursor.vocabulary)
-    laws = [replace(_law(cursor, subject, named), last_index=last_index) for subject in subjects]
+    laws = [replace(_law(cursor, subject, named), limits=up_to("i", last_index)) for subject in subjects]
     if len(subjects) > 1 and note == "iid" and laws[0].distribution is None:
         raise Unreadable("the checker reads iid for a list, or with a named distribution", "Write X_i.")
     return laws, [Independence(subjects, within_lists=True, identical=note == "iid")] if note else []

@@ -11,6 +11,7 @@ from mlesite.notation.tree import (
     ONE,
     Call,
     Element,
+    Link,
     Listed,
     Name,
     Node,
@@ -36,6 +37,11 @@ def is_unprinted(name: str) -> bool:
 
 def is_size_of_a_set(name: str) -> bool:
     return is_unprinted(name) and "all of " in name
+
+
+def up_to(index: str, last: Node | None) -> tuple[Link, ...]:
+    """The limits on the index of a list, if its end is printed."""
+    return (Link(Name(index), "≥", ONE), Link(Name(index), "≤", last)) if last else ()
 
 
 def subscripts_in(node: Node) -> list[Node]:
