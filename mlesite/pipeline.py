@@ -23,7 +23,7 @@ from mlesite.project.files import CONTENT, SETTINGS, Project, open_project
 from mlesite.project.index import index_site
 from mlesite.project.links import check_links, copies, links_to_unpublished
 from mlesite.project.loading import read_lessons
-from mlesite.project.unpublished import as_draft, choose_lessons
+from mlesite.project.unpublished import as_draft, choose_lessons, included_drafts
 from mlesite.values.problems import Problem, UsageError
 
 SPARE_BYTES = 4_000_000  # of results kept though unused: those of other lessons, and those that an undo would need
@@ -69,6 +69,7 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
     readings, misread = read_lessons(project, chosen.configs, chosen.drafts, caches)
     site, lessons, clashing = index_site(chosen.config, [reading.lesson for reading in readings])
     problems += [*misread, *clashing, *links_to_unpublished(project, lessons, chosen.unpublished)]
+    problems += included_drafts(project, lessons, chosen.drafts)
     notes, drafts = [*chosen.notes, *sorted(note for lesson in lessons for note in lesson.notes)], chosen.drafts
 
     overrides, inputs = project.root / "templates", inputs_of_code(project, lessons)
@@ -90,10 +91,10 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
 
     faulty: set[str] = set()
     if drafts:  # whose problems would stop no build, and so stop no preview
-        problems += [it for it in check_links(project, lessons, None)[1] if it.place.file in drafts]
-        faulty = drafts.keys() & {problem.place.file for problem in problems}
+        problems += [it for it in check_links(project, lessons, None)[1] if it.place.lesson in drafts]
+        faulty = drafts.keys() & {problem.place.lesson for problem in problems}
         lessons = [as_draft(it, drafts[it.file], problems) if it.file in drafts else it for it in lessons]
-        problems = [problem for problem in problems if problem.place.file not in drafts]
+        problems = [problem for problem in problems if problem.place.lesson not in drafts]
 
     files: dict[str, bytes] = {}
     if not problems:

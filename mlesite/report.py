@@ -66,6 +66,7 @@ def described(problem: Problem, lines: list[str]) -> str:
             start = max(0, min(place.column - WIDTH // 2, len(line) - WIDTH))
             line = "…" * (start > 0) + line[start + (start > 0) : start + WIDTH] + "…" * (start + WIDTH < len(line))
         shown += [f"{place.line:>5} | {line}", f"{'':>5} | {'^':>{place.column - start}}"]
+    shown += [f"  included from {it.file}:{it.line}" for it in reversed(place.via)]
     if problem.hint:
         shown.append(f"  hint: {problem.hint}")
     return "".join(_CONTROL.sub(" ", line) + "\n" for line in shown) + "\n"
@@ -79,7 +80,7 @@ def as_annotations(outcome: Build) -> str:
     """Workflow commands, which GitHub shows beside the lines. Their paths start from the current folder."""
     lines = []
     for problem in outcome.problems:
-        file, line, column = problem.place
+        file, line, column, _ = problem.place
         path = _escaped(Path(os.path.relpath(outcome.root / file)).as_posix(), "%:,")
         message = "%0A".join(_escaped(text, "%") for text in (problem.message, problem.hint) if text)
         lines.append(f"::error file={path},line={line},col={column}::{message}\n")
@@ -119,11 +120,14 @@ def as_json(outcome: Build) -> str:
         }
         for finding in outcome.findings
     ]
-    problems = [
-        problem.place._asdict() | {"message": problem.message, "hint": problem.hint} for problem in outcome.problems
-    ]
-    notes = [note.place._asdict() | {"message": note.message} for note in outcome.notes]
+    problems = [_fields(problem) | {"hint": problem.hint} for problem in outcome.problems]
+    notes = list(map(_fields, outcome.notes))
     return json.dumps({"claims": claims, "problems": problems, "notes": notes}, indent=1)
+
+
+def _fields(problem: Problem) -> dict[str, object]:
+    file, line, column, _ = problem.place
+    return {"file": file, "line": line, "column": column, "message": problem.message}
 
 
 @contextmanager

@@ -149,3 +149,41 @@ def test_a_problem_has_its_place_in_the_notebooks_file(project):
 def test_a_damaged_notebook_is_named(text, project):
     [problem] = site_of(project({"index.ipynb": text})).problems
     assert "notebook" in problem.message
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"_config.yml": r"sphinx: {config: {mathjax3_config: {tex: {macros: {Half: ['\frac{#1}{2}', 1]}}}}}"},
+        {"myst.yml": r"project: {math: {'\Half': '\frac{#1}{2}'}}"},
+        {"_quarto.yml": r"include-before-body: {text: '\newcommand{\Half}[1]{\frac{#1}{2}}'}"},
+        {
+            "_quarto.yml": "format:\n  html: {include-in-header: [file: a.html]}\n  pdf: {include-in-header: a.tex}",
+            "a.html": r"""<script>MathJax = {tex: {macros: {Half: ["\\frac{#1}{\\two}", 1], 'two': '2'}}}</script>""",
+            "a.tex": r"\newcommand{\Half}[1]{#1}",
+        },
+    ],
+)
+def test_a_books_macros_for_the_web_hold_in_its_chapters(settings, project):
+    built = site_of(project({"index.md": r"$\Half{4} = 2$", **settings}))
+    assert (built.problems, [it.verdict["status"] for it in built.findings]) == ([], ["proved"])
+
+
+def test_a_page_of_another_sphinx_site_is_a_link(project):
+    settings = "sphinx: {config: {intersphinx_mapping: {py: ['https://example.org/', null]}}}"
+    site = files_of(project({"index.md": "{doc}`Loops <py:a/loops>`", "_config.yml": settings}))
+    assert b'<a href="https://example.org/a/loops.html">Loops</a>' in site["index.html"]
+
+
+def test_a_jupyter_book_has_its_title_and_its_dashes(project):
+    settings = {
+        "_config.yml": "title: A &amp; B\nparse: {myst_enable_extensions: [smartquotes]}",
+        "_toc.yml": "root: a",
+    }
+    text = Page(files_of(project({"a.md": "1--2", **settings}))["a.html"].decode()).text
+    assert ("A & B" in text, "1–2" in text) == (True, True)
+
+
+def test_a_chapter_of_bookdown_is_titled_by_its_heading(project):
+    files = {"_bookdown.yml": "", "index.Rmd": "---\ntitle: A\n---\n# B", "c.Rmd": "---\ntitle: C\n---\n# D"}
+    assert "<title>D · A</title>" in files_of(project(files))["c.html"].decode()

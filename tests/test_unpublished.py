@@ -124,7 +124,7 @@ def test_the_preview_marks_drafts_and_their_problems_do_not_stop_it(project):
         assert (shown.problems, shown.pages) == ([], 3)
         assert b"A (draft)" in shown.files["index.html"]
         assert all(words in shown.files["_drafts/a.html"] for words in (b"<b>Draft.</b>", b"Good"))
-        assert b"Line 1: 2 &lt; 1 is false" in shown.files["_drafts/b.html"]
+        assert b"b.md:1: 2 &lt; 1 is false" in shown.files["_drafts/b.html"]
     assert not any(b"(draft)" in content for content in site_of(root).files.values())
 
 

@@ -49,7 +49,7 @@ def checked_claims(
     bound = done[binding] if binding else BoundPage(obligations=[], symbols=[])
     if isinstance(bound, Failure):
         place = next(
-            formula.place for formula in lesson.formulas if formula.claim and formula.place.file == lesson.file
+            formula.place for formula in lesson.formulas if formula.claim and formula.place.lesson == lesson.file
         )
         hint = _REPORT_IT if bound.is_our_fault else "split the lesson in two"
         problems.append(Problem(place, f"the formulas of this page could not be read: {bound.reason}", hint))

@@ -33,7 +33,7 @@ def findings_of(lessons: Sequence[Lesson], verdicts: Mapping[str, LessonVerdicts
     findings, inherited = [], set()
     for lesson in lessons:
         for formula, found in zip(lesson.formulas, verdicts[lesson.file], strict=True):
-            if formula.place.file != lesson.file:
+            if formula.place.lesson != lesson.file:
                 if formula in inherited:
                     continue
                 inherited.add(formula)
@@ -51,5 +51,5 @@ def faults_among(findings: Sequence[Finding], fault: str) -> list[Problem]:
 
 def inherited_faults(findings: Sequence[Finding], problems: Sequence[Problem]) -> list[Problem]:
     """Those that come from a faulty premise, in the files where none of the `problems` explains them."""
-    troubled = {problem.place.file for problem in problems}
-    return [fault for fault in faults_among(findings, "inherited") if fault.place.file not in troubled]
+    troubled = {problem.place.lesson for problem in problems}
+    return [fault for fault in faults_among(findings, "inherited") if fault.place.lesson not in troubled]

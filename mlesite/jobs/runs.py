@@ -72,7 +72,7 @@ def run_problem(chain: Sequence[Listing], failure: Failure) -> Problem:
         place = Place(f"{CONTENT}/{where}", line)
     elif where is not None:
         fence = chain[where].place
-        place = Place(fence.file, fence.line + line, fence.column)
+        place = fence._replace(line=fence.line + line)
     return Problem(
         place, f"the code failed: {failure.reason}", f"{marked.file}:{marked.line} marks this code to be run"
     )

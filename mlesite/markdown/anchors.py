@@ -1,7 +1,7 @@
 """The ids on a page, and the labels that references can name."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from itertools import count, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from mlesite.markdown.attributes import take_trailing
 from mlesite.markdown.document import Document
+from mlesite.markdown.pieces import TARGET
 from mlesite.markdown.words import text_of
 from mlesite.values.lesson import Exercise, Explorer, Part
 from mlesite.values.problems import Problem
@@ -25,7 +26,7 @@ class Named(NamedTuple):
 
 
 def name_parts(
-    document: Document, taken: set[str], spell: Callable[[str], str], problems: list[Problem]
+    document: Document, taken: set[str], equations: Set[str], spell: Callable[[str], str], problems: list[Problem]
 ) -> list[Named]:
     """Give each heading an id, as GitHub would unless the author chose one, and each block the id that it asks for."""
     tokens, ids, reserved = document.tokens, set(taken), _reserved(document)
@@ -51,6 +52,7 @@ def name_parts(
             anchor, after = "-".join(token.content.split()), tokens[index + 1 : index + 3]
             if after and "opening" in after[0].meta and after[0].meta["opening"].id == anchor:
                 continue  # the block has that id already
+            anchor = TARGET + anchor if anchor in equations else anchor
             is_its_slug = after and after[0].type == "heading_open" and _slug(after[1], spell) == anchor
             choose(after[0] if is_its_slug and "id" not in after[0].attrs else token, anchor)
     for heading, text in headings:

@@ -31,8 +31,10 @@ def unclosed(opener: str) -> tuple[str, str]:
     return prose_environment(opener) or (f"nothing closes the formula that {opener} opens", hint)
 
 
-def display_limit(text: str, start: int) -> int:
+def display_limit(text: str, start: int, may_start_blank: bool) -> int:
     """An unclosed display must not swallow the rest of the page."""
+    if may_start_blank and text.startswith("\n$$\n\n", start - 3):
+        start += 1
     end = _DISPLAY_END.search(text, start)
     return end.start() if end else len(text)
 
@@ -69,6 +71,8 @@ def _closing_dollar(text: str, start: int, limit: int) -> tuple[int, int] | None
 
 def closing_in_notebook(text: str, start: int, limit: int) -> tuple[int, int] | None:
     """Jupyter allows spaces inside the dollars. Only what holds a command or no word is taken so, and no price."""
+    if wrapped := re.compile(r"\n* {4,}[-+] .*").match(text, limit):  # which for Jupyter starts no list
+        limit = wrapped.end()
     found = re.compile(r"(?! ?\d[\d.,]*\s+[^\W\d]|\s*\$)((?:[^$`\\]|\\.)+)\$(?![\d$])").match(text, start, limit)
     return (found.end(1), found.end()) if found and (_COMMAND.search(found[1]) or not _WORD.search(found[1])) else None
 

@@ -12,7 +12,7 @@ from mlesite.markdown.comments import NOTHING
 from mlesite.markdown.elements import first_line
 from mlesite.markdown.hidden_blocks import without_hidden
 from mlesite.markdown.losses import losses
-from mlesite.markdown.metadata import Metadata
+from mlesite.markdown.metadata import Metadata, under
 from mlesite.markdown.outline import outline
 from mlesite.markdown.pieces import Masked, MathSpan, Piece, Respelling, mask, placeholder
 from mlesite.markdown.spans import KNITTED, MACRO, find_pieces
@@ -53,6 +53,19 @@ class Document(NamedTuple):
         first = first_line(fence) + 1
         return self.masked.offset(first), self.masked.offset(first + fence.content.count("\n"))
 
+    def is_prose(self, offset: int) -> bool:
+        """Not in the front matter, a formula, a comment or anything hidden."""
+        stretches = [(0, self.masked.offset(0)), *self.hidden, *((it.start, it.end) for it in self.pieces)]
+        return not any(start <= offset < end for start, end in stretches)
+
+    def code_around(self, offset: int) -> Token | None:
+        """The code block that holds the offset, unless that is where its opening fence's line starts."""
+        for token in (it for it in self.tokens if it.type in ("fence", "code_block")):
+            start, end = _extent(token, self.masked)
+            if start + (token.type == "fence") <= offset < end:
+                return token
+        return None
+
     def explorer_fence(self) -> Token | None:
         """The first, if there are several."""
         return next((it for it in self.tokens if it.type == "fence" and it.info.strip() == "explorer"), None)
@@ -92,7 +105,7 @@ def parse(
     for token in chain.from_iterable(notes_in_place(document.env)):  # text_join misses these
         if token.type == "text_special":
             token.type = "text"
-    if document.env["is_knitted"]:
+    if document.env["is_knitted"] or {"smartquotes", "replacements"} & {*under(metadata or {}, "myst-extensions")}:
         _as_pandoc_prints(state.tokens)
     text_join(state)
     return document._replace(tokens=state.tokens)

@@ -46,7 +46,7 @@ def read_labels(
         for index, mention in mentions.items()
         if mention.label in here
     }
-    for named in name_parts(document, ids, lambda text: spell_out(text, printed), problems):
+    for named in name_parts(document, ids, formulas.numbers.keys(), lambda text: spell_out(text, printed), problems):
         here.setdefault(named.id, Label(named.id, page, named.id, named.text, named.number))
         ids.add(named.id)
         if named.chosen:
@@ -59,7 +59,9 @@ def read_labels(
         if mention.label.startswith("@") and mention.label not in here:  # the bibliography has reported it
             continue
         names = names_for(mention, page)
-        name = next((name for known in (here, elsewhere or {}) for name in names if name in known), names[0])
+        name = next(
+            (name for known in (here, elsewhere or {}) for name in names if name in known), names[bool(mention.prefers)]
+        )
         if name in here:
             found: Sequence[Label] = [here[name]]
         else:

@@ -32,6 +32,6 @@ def losses(tokens: Sequence[Token], text: str) -> Iterator[Loss]:
             elif (surplus := "".join(cells[columns:]).strip()) and not PLACEHOLDER.search(surplus):  # or it is known
                 yield line, "this row has more cells than the table's header", r"add a column, or write \| for a bar"
         elif token.type == "inline" and _GRID.search(token.content):
-            yield line, "a grid table is not read", _AS_A_TABLE
+            yield line, "the lines of this grid table do not meet", "put each | and + under a + of the line above"
         elif token.type == "hr" and _COLUMNS.fullmatch(lines[line]) and re.search(r"\S  +\S", lines[line + 1]):
             yield line, "a table whose columns are marked by dashes is not read", _AS_A_TABLE

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from mlesite.markdown.pieces import Mention, Piece, Respelling
+from mlesite.markdown.metadata import Metadata
+from mlesite.markdown.pieces import TARGET, Mention, Piece, Respelling
 from mlesite.values.source import ContentError, Source
 
 _LABEL = r"(?i:eq|fig|tbl|sec|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|axm|asm)[-:][\w-]*\w(?:[.:]\d\w*)*"
@@ -36,16 +37,18 @@ class Found(NamedTuple):
     resume: int
 
 
-def read_mention(source: Source, found: re.Match[str]) -> Found:
+def read_mention(source: Source, found: re.Match[str], metadata: Metadata) -> Found:
     start, end = found.span()
     if found["role"]:
-        return Found(_role(source, found), end)
+        return Found(_role(source, found, metadata), end)
     if found["citation"]:
         if found[0][0] == "[" and f"{found[0]}:".lower() in source.text.lower():  # a link, defined further on
             return Found([], start + 1)
         raise ContentError(source.problem(start, "a citation is not read, as there is no bibliography", _CITING))
     if found["shortcode"]:
         hint = "paste the text in, or write ![a description](picture.png) for a picture"
+        if re.match(r"\{\{<\s*include", found[0]):
+            hint = "put it on a line of its own"
         raise ContentError(source.problem(start, f"{found[0]} is not read", hint))
     if found["listed"]:
         return Found(_listed(found), end)
@@ -68,13 +71,16 @@ def _listed(found: re.Match[str]) -> list[Piece]:
     return [Respelling(start, start + 1, ""), *mentions, Respelling(end - 1, end, "")]
 
 
-def _role(source: Source, found: re.Match[str]) -> list[Piece]:
+def _role(source: Source, found: re.Match[str], metadata: Metadata) -> list[Piece]:
     (start, end), role, inside = found.span(), found["role"], found.start("content")
     worded = _WITH_WORDS.fullmatch(found["content"])
     words, target = worded.groups() if worded else (found["content"], found["content"].strip())
     after_words = inside + len(words)
     if role in _TAGS:
         return [Respelling(start, inside, f"<{_TAGS[role]}>"), Respelling(after_words, end, f"</{_TAGS[role]}>")]
+    project, _, page = target.partition(":")
+    if role == "doc" and (site := metadata.get(f"intersphinx.{project.lower()}")):
+        role, target = "download", f"{site.rstrip('/')}/{page}.html"
     if role == "download":
         return [Respelling(start, inside, "["), Respelling(after_words, end, f"](<{target}>)")]
     if role in ("code", "literal", "file"):
@@ -87,8 +93,9 @@ def _role(source: Source, found: re.Match[str]) -> list[Piece]:
         hint = _CITING if is_citation else "write it as plain Markdown, or put a space before the `"
         raise ContentError(source.problem(start, f"the role {{{role}}} is not read", hint))
     label = f"./{target}" if role == "doc" else target
+    prefers = TARGET if role in ("ref", "numref") else ""
     if not worded:
-        return [Mention(start, end, label)]
+        return [Mention(start, end, label, prefers=prefers)]
     if re.search(r"%s|\{number\}", words) and "$" not in words:
-        return [Mention(start, end, label, words.replace("%s", "{number}"))]
-    return [Mention(start, inside, label, ""), Respelling(after_words, end, "</a>")]
+        return [Mention(start, end, label, words.replace("%s", "{number}"), prefers)]
+    return [Mention(start, inside, label, "", prefers), Respelling(after_words, end, "</a>")]

@@ -25,7 +25,8 @@ def _leaves(node: YamlNode, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
             yield from _leaves(item, (*path, str(index)))
     else:
         for key, value in zip(node.children[::2], node.children[1::2], strict=True):
-            yield from _leaves(value, (*path, key.text.lower()))
+            names_a_macro = path[-1:] in (("macros",), ("math",))
+            yield from _leaves(value, (*path, key.text if names_a_macro else key.text.lower()))
 
 
 def under(metadata: Metadata, key: str) -> list[str]:

@@ -24,6 +24,9 @@ class MathSpan(NamedTuple):
         return MathSpan(offset, offset, tex, offset)
 
 
+TARGET = "target:"  # starts the id of a MyST target that has the name of an equation, as MyST allows
+
+
 class Mention(NamedTuple):
     """A reference to a label."""
 
@@ -31,6 +34,7 @@ class Mention(NamedTuple):
     end: int
     label: str  # one that starts with ./ is the path of a lesson
     wording: str = "{name}"  # may hold {name} and {number}; empty if it only opens a link round the author's words
+    prefers: str = ""  # the start of a label that it takes first, if there is one
 
 
 class Respelling(NamedTuple):

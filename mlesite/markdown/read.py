@@ -18,7 +18,7 @@ from mlesite.markdown.labels import read_labels
 from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.text import read_text
 from mlesite.markdown.words import spell_out, text_of
-from mlesite.values.lesson import Explorer, Figure, Heading, Label, Lesson, Listing
+from mlesite.values.lesson import Explorer, Figure, Heading, Hyperlink, Label, Lesson, Listing
 from mlesite.values.problems import Problem
 from mlesite.values.site import Config
 from mlesite.values.source import ReadFile, Source
@@ -43,7 +43,9 @@ def read_lesson(
     labels = read_labels(document, formulas, page, addresses.ids, cited, elsewhere, problems)
     printed = formulas.printed | labels.references
 
-    title = spell_out(front.title or _first_heading(document), printed) or PurePosixPath(page).stem
+    is_a_chapter = "bookdown" in text.metadata and page != "index.html"  # bookdown ignores the title of any other
+    titles = (_first_heading(document), front.title) if is_a_chapter else (front.title, _first_heading(document))
+    title = spell_out(titles[0] or titles[1], printed) or PurePosixPath(page).stem
     _print_section_numbers(document)
     composer = Composer(page, text, read_file, printed)
     headings = tuple(Heading(level, anchor, composer.fragment([words])) for level, anchor, words in _headings(document))
@@ -74,6 +76,7 @@ def read_lesson(
         ),
         wanted=tuple(sorted(labels.wanted | addresses.wanted)),
         figures=figures,
+        included=tuple(Hyperlink(*it) for it in text.included.items()),
         notes=tuple(document.notes),
         source=formulas.reach.page,
     )

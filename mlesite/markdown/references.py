@@ -26,6 +26,8 @@ def names_for(mention: Mention, page: str) -> list[str]:
     if mention.label.startswith("./"):
         return [page_named(page, mention.label[2:])]
     names = [mention.label, anchor_of(mention.label)]
+    if mention.prefers:
+        names.insert(0, mention.prefers + names[1])
     if mention.wording == "{number}":  # bookdown's \@ref(fig:a) names the cell a, and \@ref(a) any heading
         names += [re.sub(r"^[a-z]+:", "", mention.label), f"#{mention.label}"]
     return list(dict.fromkeys(names))

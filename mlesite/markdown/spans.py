@@ -36,7 +36,7 @@ _NEXT = re.compile(
     r"|(?P<embedded>!\[[^\[\]\n]*\]\(#[\w:.-]+\))"
     r"|(?P<unprinted>\{\{<\s*pagebreak\s*>\}\}|\{%-?\s*(?:end)?raw\s*-?%\})"
     rf"|(?P<mention>{MENTION})"
-    r"""|`r if \(knitr:::?is_html_output\(\)\)\s*['"]\s*(?P<for_web>#+ [^`'"\n]*)\s*['"]`"""
+    r"""|`r if ?\(knitr:::?is_html_output\(\)\)[\s{]*['"]\s*(?P<for_web>[#\\][^`'"]*?)\s*['"][\s}]*`"""
     r"|(?P<ticks>`+)"
     rf"|(?P<stray>{STRAY})"
     r"|(?P<foreign>\{%.*?%\}|\{\{%.*?%\}\}|\{\{ *(?:site|page)\.[^{}\n]*\}\}|\[\[(?=[^\W\d]{2})[^\[\]\n$]+\]\](?!\())"
@@ -79,7 +79,7 @@ class _Scanner:
         self.source, self.text, self.outline = source, source.text, outline
         self.metadata, self.is_markdown = metadata, is_markdown
         self.cites = bool(metadata and under(metadata, "bibliography"))
-        self.is_notebook = bool(source.origins or (metadata and under(metadata, "kernelspec")))
+        self.is_notebook = source.file.lower().endswith(".ipynb") or bool(under(metadata or {}, "kernelspec"))
         self.is_knitted = bool(KNITTED.search(source.file))
         self.without_r = (
             _INLINE_R.sub(lambda it: "?".ljust(len(it[0]), "\u200b"), self.text) if self.is_knitted else self.text
@@ -128,8 +128,14 @@ class _Scanner:
                     return self._add([comment], start)
         elif found["unprinted"] or found["tie"]:
             return self._add([Respelling(start, end, "\u00a0" if found["tie"] else "")], start)
-        elif found["for_web"]:  # bookdown's way to a heading for the references
-            return self._add([Respelling(start, end, found["for_web"])], start)
+        elif found["for_web"]:  # bookdown's way to a heading for the references, or to macros
+            text = found["for_web"].replace("\\\\", "\\")
+            is_macros = not MACRO.sub("", text).strip()
+            if is_macros or (text[0] == "#" and "\n" not in text and "$" not in text):
+                return self._add(
+                    [MathSpan(start, end, text, start) if is_macros else Respelling(start, end, text)], start
+                )
+            return self._code(start, end)
         elif found["embedded"]:
             return self._add([Respelling(start, end, "", "an embedded cell, ![](#label), which is not read")], start)
         elif found["foreign"]:
@@ -172,10 +178,10 @@ class _Scanner:
             hint = "put it after a [span], or on a ::: block that has a blank line above it and is closed"
             self.problems.append(self.source.problem(start, f"it is unclear what {cause} is to hide", hint))
             return end
-        place = self.source.place(first)
+        opening, closing = self.source.place(first), self.source.place(end)
         self.pieces = [piece for piece in self.pieces if piece.start < first]
-        self.problems[:] = [problem for problem in self.problems if problem.place < place]
-        self.notes = [note for note in self.notes if note.place < place]
+        self.problems[:] = [problem for problem in self.problems if not opening <= problem.place < closing]
+        self.notes = [note for note in self.notes if not opening <= note.place < closing]
         self.pieces.append(Respelling(first, end, "", f"a span marked {cause}"))
         return end
 
@@ -189,7 +195,7 @@ class _Scanner:
 
     def _mention(self, found: re.Match[str]) -> int:
         with noting(self.problems):
-            pieces, resume = read_mention(self.source, found)
+            pieces, resume = read_mention(self.source, found, self.metadata or {})
             return max(self._add(pieces, found.start()), resume)
         return found.end() if found["role"] else found.start() + 2  # a citation may hold formulas
 
@@ -198,7 +204,7 @@ class _Scanner:
         opener = "$" if opener == "$`" and text[start + 1] != "`" else opener
         inside, display = start + len(opener), delimiters.is_display(opener)
         if display:
-            limit = delimiters.display_limit(self.text, inside)
+            limit = delimiters.display_limit(self.text, inside, may_start_blank=self.is_notebook)
         closer = delimiters.closing(text, opener, inside, limit)
         if closer is None and opener == "$" and self.is_notebook:
             closer = delimiters.closing_in_notebook(self.text, inside, limit)

@@ -10,13 +10,14 @@ from mlesite.markdown.data import DataReader, PageData
 from mlesite.markdown.document import Document, parse
 from mlesite.markdown.formulas import Formulas, read_formulas
 from mlesite.markdown.front import Front, metadata_of, read_front
+from mlesite.markdown.includes import assembled
 from mlesite.markdown.inline_attributes import apply_attributes
 from mlesite.markdown.metadata import Metadata
 from mlesite.markdown.pieces import RESERVED, MathSpan
 from mlesite.markdown.positions import Position
 from mlesite.markdown.typesetter import Typesetter
 from mlesite.values.lesson import Formula
-from mlesite.values.problems import Problem
+from mlesite.values.problems import Place, Problem
 from mlesite.values.site import Config
 from mlesite.values.source import ReadFile, Source
 
@@ -27,6 +28,7 @@ class Text(NamedTuple):
     typesetter: Typesetter
     formulas: Formulas
     metadata: Metadata
+    included: dict[Place, str]  # each file's path inside content/, by the place that names it
 
 
 def read_text(
@@ -36,7 +38,12 @@ def read_text(
     always_verify: bool = False,
     read_file: ReadFile | None = None,
 ) -> Text:
-    """Without `read_file`, the page has no data."""
+    """Without `read_file`, the page has no data and includes nothing."""
+    if read_file and not always_verify:
+        source = source._replace(text=source.text.removesuffix("\n") + "\n")
+        source, added, included = assembled(source, dict(config.metadata), read_file, problems)
+    else:
+        added, included = {}, {}
     if reserved := RESERVED.search(source.text):
         problems.append(source.problem(reserved.start(), f"U+{ord(reserved[0]):X} is not a character", "delete it"))
     source = source._replace(text=RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
@@ -44,7 +51,7 @@ def read_text(
     front = front._replace(conventions=merged(config.distributions, front.conventions))
     if always_verify:
         front = front._replace(verify=True, broken=False)
-    metadata = None if always_verify else dict(config.metadata) | metadata_of(source)
+    metadata = None if always_verify else dict(config.metadata) | metadata_of(source) | added
     prefix = f"{config.chapter}." if config.chapter else ""  # of every number on the page
     document = settled(parse(source, front.end, len(front.pieces), problems, metadata), problems, prefix)
     apply_attributes(document, problems)
@@ -56,7 +63,7 @@ def read_text(
         data = DataReader(page, typesetter, read_file).page_data(front.data, document)
     front = front._replace(broken=front.broken or len(problems) > before)
     formulas = read_formulas(front, document, typesetter, config.premises, data)
-    return Text(front, document, typesetter, formulas, metadata or {})
+    return Text(front, document, typesetter, formulas, metadata or {}, included)
 
 
 def formulas_in(source: Source, config: Config) -> tuple[list[tuple[Formula, Position]], list[Problem]]:
@@ -65,7 +72,7 @@ def formulas_in(source: Source, config: Config) -> tuple[list[tuple[Formula, Pos
     One that cannot be typeset, or that only defines macros, has no MathML.
     """
     problems: list[Problem] = []
-    _, document, _, formulas, _ = read_text(source, config, problems, always_verify=True)
+    _, document, _, formulas, *_ = read_text(source, config, problems, always_verify=True)
     found = []
     for index, span in enumerate(formulas.pieces):
         if isinstance(span, MathSpan):

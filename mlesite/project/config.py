@@ -118,7 +118,8 @@ def _parse(source: Source) -> dict[str, Any]:
         return tomllib.loads(source.text)
     except tomllib.TOMLDecodeError as error:
         reason, _, where = str(error).partition(" (at ")
-        place = Place(source.file, *map(int, re.findall(r"\d+", where))) if "line" in where else None
+        at = re.match(r"line (\d+), column (\d+)", where)
+        place = Place(source.file, int(at[1]), int(at[2])) if at else None
         hint = """a setting is a line such as title = "Statistics 101", in straight quotes; 'single' ones keep a \\"""
         if re.search(r"Unescaped|hex value", reason):
             hint = "put the value in 'single quotes', which keep every backslash"

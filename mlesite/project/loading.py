@@ -21,7 +21,7 @@ class LoadedLesson(NamedTuple):
     lesson: Lesson
     problems: list[Problem]
     elsewhere: Elsewhere | None
-    files: tuple[tuple[str, str], ...]  # the name and the text of each other file that was read for it
+    files: tuple[tuple[str, str | None], ...]  # each other file that it names, with its text if it could be read
     version: str  # a digest of all that it was read from
 
 
@@ -75,11 +75,12 @@ def _read_first(project: Project, config: Config, source: Source, cache: Cache) 
 def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere | None, cache: Cache) -> LoadedLesson:
     key = digest(source, config, elsewhere)
     kept: LoadedLesson | None = cache.get(key)
-    if kept and _has_current_files(kept, project):
+    if kept and all(_text_of(name, project) == text for name, text in kept.files):
         return kept
-    files: dict[str, str] = {}
+    files: dict[str, str | None] = {}
 
     def read_file(name: str, named_at: Place | None = None) -> Source:
+        files[name] = None
         file = project.read(name, named_at)
         files[name] = file.text
         return file
@@ -92,7 +93,7 @@ def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere
     return reading
 
 
-def _has_current_files(reading: LoadedLesson, project: Project) -> bool:
-    with noting([]):  # if a file cannot be read, reading the lesson afresh will say so
-        return all(project.read(name).text == text for name, text in reading.files)
-    return False
+def _text_of(name: str, project: Project) -> str | None:
+    with noting([]):  # reading the lesson afresh will report it
+        return project.read(name).text if name in project.files else None
+    return None

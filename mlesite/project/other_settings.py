@@ -4,16 +4,21 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from functools import partial
+from html import unescape
 
 from mlesite.markdown.conditions import defaults_set_by
 from mlesite.markdown.front import metadata_of
 from mlesite.markdown.metadata import Metadata, flattened, truth, under
 from mlesite.project.files import CONTENT, Project
+from mlesite.project.other_macros import macros_in
 from mlesite.values.problems import Problem
 from mlesite.values.site import Config
 from mlesite.values.source import noting
 
 _NOT_FOR_QUARTO = ("readme", "claude", "agents")
+_WITH_MACROS = ("_metadata.yml", "_output.yml", "_config.yml", "myst.yml")
+_MAY_NAME_MACROS = re.compile(r"\n(?:math| *include-in-header| *include-before-body):")
 
 
 class OtherSettings:
@@ -23,12 +28,31 @@ class OtherSettings:
         self._project, self._problems = project, problems
         self._tables: dict[str, Metadata] = {}
         self._inherited: dict[str, Metadata] = {}
+        self._macros: dict[str, tuple[str, ...]] = {}
         marked = (name for name in project.files if re.search(r"(?:^|/)(?:_[^/]*|myst\.yml)$", name))
         self._folders = {name[: name.rfind("/") + 1] for name in marked}
 
     def metadata(self, name: str) -> dict[str, str]:
         """What a lesson's front matter adds to."""
         return {key: value for folder, _ in self._above(name) for key, value in self._of_folder(folder).items()}
+
+    def macros(self, name: str) -> tuple[str, ...]:
+        """Those that the books above a lesson, and then its own front matter, give to MathJax."""
+        found = [macro for folder, _ in self._above(name) for macro in self._macros_of_folder(folder)]
+        with noting([]):  # reading the lesson will report it
+            if _MAY_NAME_MACROS.search((source := self._project.lesson(name)).text):
+                found += macros_in(metadata_of(source), partial(self._text_in, posixpath.dirname(name)))
+        return tuple(found)
+
+    def _macros_of_folder(self, folder: str) -> tuple[str, ...]:
+        if folder not in self._macros:
+            tables = [self._quarto(folder), *(self._table(folder + file) for file in _WITH_MACROS)]
+            read = partial(self._text_in, folder)
+            self._macros[folder] = tuple(macro for table in tables for macro in macros_in(table, read))
+        return self._macros[folder]
+
+    def _text_in(self, folder: str, name: str) -> str:
+        return self._text(posixpath.normpath(posixpath.join(folder, name)))
 
     def completing(self, config: Config) -> Config:
         """With a book's title, its order of chapters and its parts."""
@@ -37,7 +61,8 @@ class OtherSettings:
         toc = _entries(self._table("_toc.yml"))
         patterns = next((listed for _, _, listed in self._lists("") if listed), toc)
         order = [name for it in ["index", *patterns] for name in self._project.lessons if _matches(name, [it])]
-        titles = (self._quarto("").get("book.title"), self._table("myst.yml").get("project.title"), None)
+        jupyters = unescape(self._table("_config.yml").get("title", "")) if toc else None
+        titles = (self._quarto("").get("book.title"), self._table("myst.yml").get("project.title"), jupyters)
         title = next(filter(None, titles), None) if config.title is None else config.title
         config = config._replace(title=title, parts=config.parts or tuple(self._parts()))
         return config._replace(order=config.order or (tuple(dict.fromkeys(order)) if patterns else ()))
@@ -102,10 +127,16 @@ class OtherSettings:
             metadata = {**self._quarto(folder), **self._table(f"{folder}_metadata.yml")}
             files = under(metadata, "bibliography") + under(self._table(f"{folder}_config.yml"), "bibtex_bibfiles")
             files += under(self._table(f"{folder}myst.yml"), "project.bibliography")
+            for key, value in self._table(f"{folder}_config.yml").items():
+                if other := re.fullmatch(r"sphinx\.config\.intersphinx_mapping\.([^.]+)\.0", key):
+                    metadata[f"intersphinx.{other[1]}"] = value
+                elif other := re.fullmatch(r"parse\.myst_enable_extensions\.(\d+)", key):
+                    metadata[f"myst-extensions.{other[1]}"] = value
             section = self._table(f"{folder}_index.md")
             if any(re.fullmatch(r"(?:cascade\.(?:\d+\.)?)?draft", key) for key in section if truth(section[key])):
                 metadata["draft"] = "true"
             if f"{folder}_bookdown.yml" in self._project.files:  # whose chapters share one session of R
+                metadata["bookdown"] = "true"
                 setup = "\n".join(self._text(folder + name) for name in ("_common.R", "index.Rmd", "index.md"))
                 metadata |= {f"execute.{key}": value for key, value in defaults_set_by(setup).items()}
                 front = self._table(f"{folder}index.Rmd") or self._table(f"{folder}index.md")

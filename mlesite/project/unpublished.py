@@ -1,7 +1,7 @@
 """The lessons that their own tool would not publish."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from html import escape
 from typing import NamedTuple
@@ -28,6 +28,9 @@ class Unpublished(NamedTuple):
     is_draft: bool = True  # the preview shows it
 
 
+_IN_DRAFTS = Unpublished("it is in _drafts/")
+
+
 class Choice(NamedTuple):
     config: Config  # with the title and the order of another tool's book, where site.toml has none
     configs: dict[str, Config]  # of the lessons to read, by path inside content/
@@ -38,7 +41,7 @@ class Choice(NamedTuple):
 
 def choose_lessons(project: Project, config: Config, with_drafts: bool, problems: list[Problem]) -> Choice:
     settings = OtherSettings(project, problems)
-    in_drafts = {name: Unpublished("it is in _drafts/") for name in project.files if "/_drafts/" in f"/{name}"}
+    in_drafts = {name: _IN_DRAFTS for name in project.files if "/_drafts/" in f"/{name}"}
     choice = Choice(settings.completing(config), {}, in_drafts, {}, [])
     for name in project.lessons:
         if found := in_drafts.get(name) or _lesson(project, name, settings):
@@ -47,7 +50,9 @@ def choose_lessons(project: Project, config: Config, with_drafts: bool, problems
             if not (found.is_draft and with_drafts):
                 continue
             choice.drafts[f"{CONTENT}/{name}"] = found.cause
-        choice.configs[name] = config._replace(metadata=(*config.metadata, *settings.metadata(name).items()))
+        choice.configs[name] = config._replace(
+            metadata=(*config.metadata, *settings.metadata(name).items()), macros=settings.macros(name) + config.macros
+        )
         choice.notes.extend(project.notebooks[name].notes if name in project.notebooks else ())
     ordered = sorted(choice.configs, key=lambda name: rank(name, choice.config.order)) if config.numbered else ()
     for chapter, name in enumerate(ordered, 1):
@@ -61,6 +66,18 @@ def _lesson(project: Project, name: str, settings: OtherSettings) -> Unpublished
             return Unpublished(f"the name {part} starts with _", is_draft=False)
     if file := settings.excluding(name):
         return Unpublished(f"{file} does not include it", is_draft=False)
+    return _draft(project, name, settings)
+
+
+def included_drafts(project: Project, lessons: Sequence[Lesson], drafts: Collection[str]) -> Iterator[Problem]:
+    """Only a draft may include one."""
+    settings = OtherSettings(project, [])
+    for place, name in (it for lesson in lessons if lesson.file not in drafts for it in lesson.included):
+        if found := _IN_DRAFTS if "/_drafts/" in f"/{name}" else _draft(project, name, settings):
+            yield Problem(place, f"{CONTENT}/{name} is not published: {found.cause}", "publish it, or hide this line")
+
+
+def _draft(project: Project, name: str, settings: OtherSettings) -> Unpublished | None:
     metadata = settings.metadata(name)
     with noting([]):  # reading the lesson will report it
         source = project.lesson(name)
@@ -105,8 +122,11 @@ def _is_to_come(text: str) -> bool | None:
 def as_draft(lesson: Lesson, cause: str, problems: Sequence[Problem]) -> Lesson:
     """For the preview. If any of the `problems` are its own, they stand in place of its text."""
     banner = f'<p class="block warning draft"><b>Draft.</b> The site leaves this out: {escape(cause)}.</p>\n'
-    if own := sorted({problem for problem in problems if problem.place.file == lesson.file}):
-        items = "".join(f"<li>Line {it.place.line}: {escape(it.message)}<br>{escape(it.hint)}</li>\n" for it in own)
+    if own := sorted({problem for problem in problems if problem.place.lesson == lesson.file}):
+        items = "".join(
+            f"<li>{escape(it.place.file)}:{it.place.line}: {escape(it.message)}<br>{escape(it.hint)}</li>\n"
+            for it in own
+        )
         lesson = lesson._replace(body=(f"<ul>\n{items}</ul>\n",), has_title_heading=False, explorer=None)
         lesson = lesson._replace(headings=(), formulas=(), listings=(), links=(), figures=())
     return lesson._replace(title=f"{lesson.title} (draft)", body=(banner, *lesson.body))

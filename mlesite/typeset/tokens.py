@@ -22,7 +22,7 @@ class TexError(Exception):
 _TOKEN = re.compile(
     r"""\\(?:begin|end)\s*\{[A-Za-z]+\*?\}
       | \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?   # a line break, with any extra space that it asks for
-      | \\(?:text)?color\s*\{\#(?:[0-9A-Fa-f]{3}){1,2}\} | \(\\\#eq:[\w:.-]+\)
+      | \\(?:text)?color\s*\{\#(?:[0-9A-Fa-f]{3}){1,2}\} | \\(?:text)?color\s*\{\w+![\w!]+\} | \(\\\#eq:[\w:.-]+\)
       | \\@ref\([\w:.-]+\) | \{eq\}`[\w:.-]+`
       | (?<!\w)@(?:eq|fig|tbl|sec|thm|lem|cor|prp|cnj|def|exm|exr|rem|alg|axm|asm)[-:][\w-]*\w(?:[.:]\d\w*)*
       | \\[A-Za-z]+ | \\. | %[^\n]* | &(?:lt|gt|amp); | \#\d | [⁻⁰¹²³⁴-⁹]+ | .""",
@@ -45,6 +45,8 @@ def lex(tex: str) -> list[Token]:
             _require_comment(tex, offset)
         elif text.startswith("\\\\"):
             tokens.append(Token("\\\\", offset))
+        elif text == "\\\n":  # a space, as in TeX
+            tokens.append(Token("\\ ", offset))
         elif text.startswith(("\\begin", "\\end")):
             tokens.append(Token("".join(text.split()), offset))
         elif text.startswith(r"(\#"):  # bookdown's label
@@ -56,6 +58,8 @@ def lex(tex: str) -> list[Token]:
             command, digits = re.split(r"\s*\{#", text[:-1])
             six = digits if len(digits) == 6 else "".join(digit * 2 for digit in digits)
             tokens += made(f"{command}[HTML]{{{six.upper()}}}", offset)
+        elif text.endswith("}") and "!" in text:  # a tint such as red!50 is printed in full, to stay legible
+            tokens += made(text.partition("!")[0] + "}", offset)
         elif text not in _INVISIBLE:
             tokens.append(Token(" " if text.isspace() else _ENTITIES.get(text, text), offset))
     return tokens

@@ -139,5 +139,6 @@ class Lesson(NamedTuple):
     labels: tuple[Label, ...] = ()  # that other lessons can refer to
     wanted: tuple[str, ...] = ()  # the names that it looks for among the labels of the site
     figures: tuple[Figure, ...] = ()
+    included: tuple[Hyperlink, ...] = ()  # the files whose text it shows, by path inside content/
     notes: tuple[Problem, ...] = ()  # on what was left out, or printed as typed; they fail no build
     source: PageSource = PageSource()  # what its claims are bound against

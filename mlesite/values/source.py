@@ -1,7 +1,7 @@
 """A file's text, and the way from an offset in it to a line and column."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import accumulate
@@ -27,18 +27,48 @@ def noting(problems: list[Problem]) -> Iterator[None]:
         problems.append(error.problem)
 
 
+class Line(NamedTuple):
+    text: str
+    origin: Place  # where its first character was typed
+
+    def place(self, index: int) -> Place:
+        before = self.text[:index]
+        escapes = before.count("\\") + before.count('"') if self.origin.file.lower().endswith(".ipynb") else 0
+        return self.origin._replace(column=self.origin.column + index + escapes)
+
+    def part(self, start: int, end: int | None = None) -> "Line":
+        return Line(self.text[start:end], self.place(start))
+
+    def indented(self, margin: str) -> "Line":
+        return Line(margin + self.text, self.origin._replace(column=self.origin.column - len(margin)))
+
+
 class Source(NamedTuple):
     file: str
     text: str
-    origins: tuple[Place, ...] = ()  # if the text was taken out of JSON, where each of its lines starts there
+    origins: tuple[Place, ...] = ()  # where each line starts, if the text is not simply that of the file
 
     def place(self, offset: int) -> Place:
         starts = _line_starts(self.text)
         line = bisect_right(starts, min(offset, len(self.text)))
         if not self.origins:
             return Place(self.file, line, offset - starts[line - 1] + 1)
-        origin, before = self.origins[min(line, len(self.origins)) - 1], self.text[starts[line - 1] : offset]
-        return origin._replace(column=origin.column + len(before) + before.count("\\") + before.count('"'))
+        before = self.text[starts[line - 1] : offset]
+        place = Line(before, self.origins[min(line, len(self.origins)) - 1]).place(len(before))
+        return place if place.column > 0 else place._replace(column=1)
+
+    def lines(self, start: int, end: int) -> list[Line]:
+        """`start` is that of a line."""
+        first, texts = self.text.count("\n", 0, start), self.text[start:end].split("\n")
+        origins = self.origins or [Place(self.file, line + 1) for line in range(first + len(texts))]
+        return [Line(text, origins[min(at, len(origins) - 1)]) for at, text in enumerate(texts, first)]
+
+    def spliced(self, changes: Sequence[tuple[int, int, list[Line]]]) -> "Source":
+        """With other lines in place of some stretches, which are in order and consist of whole lines."""
+        lines = self.lines(0, len(self.text))
+        for start, end, new in reversed(changes):
+            lines[self.text.count("\n", 0, start) : self.text.count("\n", 0, end) + 1] = new
+        return Source(self.file, "\n".join(line.text for line in lines), tuple(line.origin for line in lines))
 
     def offset(self, place: Place) -> int:
         return bisect_left(range(len(self.text)), place, key=self.place)
@@ -58,5 +88,5 @@ def _line_starts(text: str) -> list[int]:
 def advanced(place: Place, text: str) -> Place:
     """The place just after `text`, which starts at `place`."""
     if "\n" not in text:
-        return Place(place.file, place.line, place.column + len(text))
-    return Place(place.file, place.line + text.count("\n"), len(text) - text.rindex("\n"))
+        return place._replace(column=place.column + len(text))
+    return place._replace(line=place.line + text.count("\n"), column=len(text) - text.rindex("\n"))

@@ -77,7 +77,7 @@ def test_a_reference_inside_a_formula(reason, shown):
         ("(ref:a) B\n\n(ref:a) C\n\nSee (ref:a)", 3, "defined twice"),
         ("A\n\nSee (ref:a).", 3, "defines (ref:a)"),
         ("| a |\n|-|\n| b | c |", 3, "more cells"),
-        ("+---+---+\n| a | b |\n+---+---+", 1, "grid table"),
+        ("+---+---+\n| a  | b |\n+---+---+", 1, "grid table"),
         ("Arm    Cured\n-----  -----\nDrug      12", 2, "marked by dashes"),
         ("::: {#eq-a}\n$$x$$\n\n$$y$$\n:::", 1, "which equation"),
         ("A\n\n$$x \\text{by @eq-gone}$$", 3, "eq-gone"),

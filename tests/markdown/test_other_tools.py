@@ -3,15 +3,16 @@
 import pytest
 from projects import html_of, lesson_of, problem_of, read
 
+JUPYTEXT = "---\nkernelspec: {name: python3}\n---\n"
+
 
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
         ("So $1\n+ 1 = 3$ holds.", 1, "nothing closes"),
         ("::: math\n1+1=3\n:::", 1, "cannot be checked"),
-        ("A\n\n```{glossary}\nB\n```", 3, "the directive {glossary} is not read"),
+        ("A\n\n```{hlist}\nB\n```", 3, "the directive {hlist} is not read"),
         (":::{list-table}\n* - a\n:::", 1, "the directive {list-table} is not read"),
-        ("```{=latex}\n$1=2$\n```", 1, "another format"),
         ("```{note}\nText", 1, "never closed"),
         ("- ```{python}\n  a\n\nText", 1, "never closed"),
         ("```{exercise-start}\n```\n\nText", 1, "never closed"),
@@ -19,7 +20,7 @@ from projects import html_of, lesson_of, problem_of, read
         ("A\nsee {cite}`fisher`", 2, "the role {cite} is not read"),
         ("A\nas shown [see @fisher1922, p. 3].", 2, "citation"),
         ("As \\cite{fisher} shows.", 1, "citation"),
-        ("{{< include _part.qmd >}}", 1, "is not read"),
+        ("See {{< include _part.qmd >}}", 1, "is not read"),
         ("![[plot.png]]", 1, "is not read"),
         ("A\n![a](https://example.org/a.png){width=wide}", 2, "not a size"),
         ("\\begin{itemize}\n\\item $a$\n\\end{itemize}", 1, "is not a formula"),
@@ -55,6 +56,15 @@ def test_what_cannot_be_read_is_reported(text, line, words):
         ("Text.\n{: .wide }", "<p>Text.\n</p>"),
         ("$$\nx\n$$\n{#eq-a}\n\n@eq-a", '«x»</p>\n<p><a href="#eq-a">(1)'),
         ("::: {puzzle}\nA\n:::", '<div class="block puzzle">'),
+        ("```{glossary}\nodds\n    A $p$.\n```", "<dt>odds</dt>\n<dd>\n<p>A «p».</p>\n</dd>"),
+        ("A\n\n```{raw} jupyter\n$1=2$\n```\n\n```{tableofcontents}\n```\n\nB", "<p>A</p>\n<p>B</p>"),
+        ("(a)=\n## B\n\n$$x$$ (a)\n\n{ref}`a` {eq}`a`", '<a href="#target:a">B</a> <a href="#a">(1)</a>'),
+        ("$$a \\\nb$$", "«a \\\nb»"),
+        (JUPYTEXT + "$$\n\nx\n$$", "<p>«x»</p>"),
+        (JUPYTEXT + "a. So $\\pi\n    - 1$\n\nb. No", "«\\pi\n    - 1»"),
+        (r"""`r if (knitr::is_html_output()) {"\\newcommand{\\E}{e}"}`""" + "\n\n$\\E$", "<p>«\\E»</p>"),
+        (":::{card}\nA\n^^^\nB\n:::", "<p>A</p>\n<p>B</p>"),
+        ("```{r, echo=FALSE, fig.cap='A'}\nplot(x)\n```", "is not run.</i></p>\n<figcaption>"),
         ("!!! What a day", "<p>!!! What a day</p>"),
         ("$$x$$ (Bayes)\n\n$$y$$ (3)", "«x» (Bayes)</p>\n<p>«y» (3)"),
         ("On $[0, 1[$ and $]a; b[$ [$c$]", "«[0, 1[» and «]a; b[» [«c»]"),

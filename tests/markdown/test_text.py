@@ -8,7 +8,7 @@ verify: false
 ---
 $a=1$ [@fisher] ![](gone.png) @fig-none {cite}`b`
 
-```{glossary}
+```{hlist}
 $b=2$ and $\oops=3$.
 ```
 

@@ -37,6 +37,7 @@ ALIGNED = r"\begin{aligned}a&=b\\&=c\end{aligned}"
         (r"\newcommand{\f}[1]{\alpha#1}\f x", r"\alpha x"),
         (r"\pmb{w}", r"\boldsymbol{w}"),
         (r"a,\dotsc,b+\dotsb", r"a,\ldots,b+\cdots"),
+        (r"\textcolor{red!50}{x}", r"\textcolor{red}{x}"),
         (r"\textcolor{#a30}{x}", r"{\color[HTML]{AA3300}x}"),
         (r"\newcommand{\c}[1]{{\color{#330099}#1}}\c x", r"{\color[HTML]{330099}x}"),
         (r"\sum_{\mathclap{i=1}}\smash[b]{x}\clap{$y$}", r"\sum_{i=1}{x}{y}"),

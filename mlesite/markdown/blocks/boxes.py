@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from mlesite.markdown.blocks.page import Page
-from mlesite.markdown.elements import siblings
+from mlesite.markdown.elements import raw, siblings
 from mlesite.markdown.syntax.opening import Fold
 
 
@@ -62,6 +62,8 @@ def read_figure(block: list[Token], page: Page) -> Iterator[str | list[Token]]:
     for element in elements:
         element[0].meta["in_figure"] = True  # so that a plot obeys the givens of its caption
     content = [token for element in elements for token in element]
+    if not content and block[0].meta["opening"].is_directive:  # else its caption would seem that of what stands above
+        content = [raw("<p><i>Not shown: the code that makes it is not run.</i></p>\n")]
     yield f'<figure class="captioned {escape(" ".join(box.names))}"{_id_of(block[0])}>\n'
     if box.names[0] == "table":
         yield from (*_figcaption(box, caption), content)

@@ -7,6 +7,7 @@ from markdown_it.token import Token
 
 from mlesite.markdown.attributes import take_trailing
 from mlesite.markdown.elements import siblings
+from mlesite.markdown.grid_tables import CLOSING, OPENING
 from mlesite.markdown.syntax.opening import Opening, opening_tokens
 from mlesite.markdown.syntax.parser import TABLE_CAPTION
 
@@ -65,10 +66,8 @@ def _table(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
     """A table with a paragraph just after or before it that starts with `:` or `Table:`."""
     comes_first = _is_caption(tokens, start)
     table = start + 3 if comes_first else start
-    if table >= len(tokens) or tokens[table].type != "table_open":
-        return None
-    end = next(index for index in range(table, len(tokens)) if tokens[index].type == "table_close") + 1
-    if not comes_first and not _is_caption(tokens, end):
+    end = _table_end(tokens, table) if table < len(tokens) else 0
+    if not end or (not comes_first and not _is_caption(tokens, end)):
         return None
     caption = tokens[start + 1 if comes_first else end + 1]
     words = caption.children or []
@@ -79,6 +78,20 @@ def _table(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
     if leading := re.match(r"\(#(tab:[\w-]+)\) *", words[0].content):  # as bookdown has it
         label, words[0].content = leading[1], words[0].content[leading.end() :]
     return _figure(Opening(("table",), id=label, numbered=bool(label)), tokens[start:end]), end
+
+
+def _table_end(tokens: list[Token], start: int) -> int:
+    """The index after the table that starts here, or 0 if none does."""
+    if tokens[start].type == "table_open":
+        return start + len(next(siblings(tokens[start:])))
+    if tokens[start].type == "html_block" and tokens[start].content.lstrip().startswith(OPENING):
+        depth = 0
+        for index, token in enumerate(tokens[start:], start + 1):
+            if token.type == "html_block" and not (
+                depth := depth + (OPENING in token.content) - (CLOSING in token.content)
+            ):
+                return index
+    return 0
 
 
 def _is_caption(tokens: list[Token], start: int) -> bool:

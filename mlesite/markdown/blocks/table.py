@@ -63,14 +63,13 @@ BLOCKS = {
     **_callouts("proof criterion observation property"),
     **dict.fromkeys(("admonition", "dropdown", "toggle", "margin", "sidebar", "aside", "topic", "epigraph"), PLAIN),
     **dict.fromkeys(("card", "grid", "grid-item", "grid-item-card", "tab-set", "tab-item"), PLAIN),
-    **dict.fromkeys(("only", "div", "container", "asis", "block", "block2", "bibliography"), PLAIN),
+    **dict.fromkeys(("only", "div", "container", "asis", "block", "block2", "bibliography", "glossary"), PLAIN),
 }
 
 # What to write for the directives that are not read.
 INSTEAD = {
     **dict.fromkeys(("list-table", "csv-table"), "write a table with | between its cells"),
-    **dict.fromkeys(("toctree", "tableofcontents", "contents"), "delete it: the navigation is made for you"),
-    "include": "paste the text in; macros for every lesson go in site.toml",
+    "include": "give it a file's name and no options",
     "literalinclude": "write ```python file=name.py with nothing inside",
     "eval-rst": "write it as Markdown",
 }

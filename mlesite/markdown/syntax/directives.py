@@ -3,7 +3,7 @@
 import re
 from contextlib import ExitStack
 from functools import cache
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from markdown_it.rules_block import StateBlock
@@ -281,13 +281,35 @@ def _raw(state: StateBlock, directive: _Directive) -> None:
         token = state.push("html_block", "", 0)
         token.content = state.getLines(directive.first, directive.end, state.blkIndent, True)
         token.map = [directive.first, directive.end]
-    elif state.env.get("is_knitted"):  # its book is also made into a PDF
-        token = state.push("omitted", "", 0)
-        token.content, token.map = "a raw block for another format than HTML", [directive.line, state.line]
     else:
-        hint = "delete it, or write it as Markdown, with any formula between $$ and $$"
-        push_fault(state, directive.line, "this raw block is for another format than HTML", hint)
-        _unprinted(state, directive)
+        _omitted(state, directive, "a raw block for another format than HTML")
+
+
+def _omitted(
+    state: StateBlock, directive: _Directive, what: str = "a list that another tool makes of its pages"
+) -> None:
+    token = state.push("omitted", "", 0)
+    token.content, token.map = what, [directive.line, state.line]
+
+
+def _glossary(state: StateBlock, directive: _Directive) -> None:
+    """Terms, each with its definition indented below it or after a colon."""
+    margin, lines = state.sCount[directive.line], range(directive.first, directive.end)
+    terms = [at for at in lines if not state.isEmpty(at) and state.sCount[at] <= margin]
+    if not terms or any(text_of_line(state, at).startswith(": ") for at in terms):
+        _container(state, directive)
+        return
+    state.push("dl_open", "dl", 1)
+    for term, end in pairwise([*terms, directive.end]):
+        state.push("dt_open", "dt", 1)
+        words = state.push("inline", "", 0)
+        words.content, words.map, words.children = text_of_line(state, term), [term, term + 1], []
+        state.push("dt_close", "dt", -1)
+        if indents := [state.sCount[at] for at in range(term + 1, end) if not state.isEmpty(at)]:
+            state.push("dd_open", "dd", 1)
+            read_inside(state, term + 1, end, min(indents))
+            state.push("dd_close", "dd", -1)
+    state.push("dl_close", "dl", -1)
 
 
 def _unprinted(state: StateBlock, directive: _Directive) -> None:
@@ -296,6 +318,8 @@ def _unprinted(state: StateBlock, directive: _Directive) -> None:
 
 _SPECIAL = {
     "math": _verbatim,
+    "glossary": _glossary,
+    **dict.fromkeys(("toctree", "tableofcontents", "contents", "nb-exec-table"), _omitted),
     "index": _unprinted,  # a site has no index
     **dict.fromkeys(("figure", "image"), _picture),
     **dict.fromkeys(("raw", "=html", "=latex", "=tex"), _raw),

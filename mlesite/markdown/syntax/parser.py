@@ -33,6 +33,13 @@ def _only_on(pattern: str, rule: _Rule) -> _Rule:
     return lambda state, line, end, silent: bool(line_is(text_of_line(state, line))) and rule(state, line, end, silent)
 
 
+def _end_of_header(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """Of one of MyST's cards."""
+    if not silent:
+        state.push("unprinted", "", 0).map, state.line = [line, line + 1], line + 1
+    return True
+
+
 def _caption_ends_table(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
     text = text_of_line(state, line)
     return silent and state.parentType == "table" and "|" not in text and bool(TABLE_CAPTION.match(text))
@@ -58,6 +65,7 @@ _BLOCK_RULES: dict[str, tuple[_Rule, ...]] = {
     **dict.fromkeys("!?=", (indented_rule,)),
     "(": (_only_on(r"\([^\W\d][\w:. -]*\)=", target),),
     "+": (_only_on(r"\+\+\+(?: *\{.*\})?", block_break),),
+    "^": (_only_on(r"\^\^\^", _end_of_header),),
     **dict.fromkeys("Tt", (_caption_ends_table,)),
 }
 

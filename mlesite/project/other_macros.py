@@ -1,0 +1,36 @@
+"""The macros that another tool's settings give to MathJax or KaTeX."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from mlesite.markdown.front import macro_definition
+from mlesite.markdown.metadata import Metadata
+from mlesite.markdown.spans import MACRO
+from mlesite.markdown.typesetter import is_sound
+
+_IN_A_TABLE = re.compile(r"(?:.+\.macros|(?:project\.)?math)\.(\\?[A-Za-z]+)(?:\.0)?")  # MathJax's may be a list
+_HEADER = re.compile(r"(?:^|\.)(?:include-in-header|include-before-body|in_header|before_body|header-includes)\b")
+_FOR_PRINT = re.compile(r"pdf|latex|beamer|typst")
+_TABLE_IN_A_SCRIPT = re.compile(r"""\b[Mm]acros["']? *: *\{((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^{}"'])*)\}""")
+_IN_A_SCRIPT = re.compile(r"""\b([A-Za-z]+)["']?\s*:\s*\[?\s*(["'])((?:\\.|(?!\2)[^\\\n])*)\2""")
+
+
+def macros_in(settings: Metadata, read: Callable[[str], str]) -> tuple[str, ...]:
+    """Each as a \\newcommand. `read` gives the text of a file that the settings name, or nothing if there is none.
+
+    One that cannot be read is left out, and so is reported where it is used.
+    """
+    found: list[str] = []
+    for key, value in settings.items():
+        if named := _IN_A_TABLE.fullmatch(key):
+            found.append(macro_definition(named[1], value))
+        elif _HEADER.search(key) and not _FOR_PRINT.search(key):
+            found += _in_header(read(value) or value)
+    return tuple(filter(is_sound, found))
+
+
+def _in_header(text: str) -> Iterator[str]:
+    yield from MACRO.findall(re.sub(r"(?m)^\s*%.*", "", text))
+    for table in _TABLE_IN_A_SCRIPT.findall(re.sub(r"(?m)^\s*//.*", "", text)):
+        for name, _, body in _IN_A_SCRIPT.findall(table):
+            yield macro_definition(name, re.sub(r"\\(.)", r"\1", body))
