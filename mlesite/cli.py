@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
             stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
     # Most objects live to the end, and searching them for garbage would take a tenth of a rebuild.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     options = _parser().parse_args(arguments)
     try:
@@ -87,20 +87,19 @@ def _build(options: argparse.Namespace) -> int:
 
 def _build_alone(options: argparse.Namespace) -> int:
     from mlesite import report
-    from mlesite.output.archive import with_archive
     from mlesite.output.write import check_folder, default_folder, write_site
     from mlesite.pipeline import make_site
 
     out = options.out or default_folder(options.project)
     check_folder(out, options.project.resolve())
     with report.progress_line() as progress:
-        outcome = make_site(options.project, not options.no_cache, progress, options.url)
+        outcome = make_site(options.project, not options.no_cache, progress, options.url, offline=True)
     sys.stderr.write(report.notes_text(outcome))
     if outcome.problems:
         sys.stderr.write(report.problems_text(outcome))
         print(f"Nothing was written: {report.summary(outcome)}")
         return PROBLEMS
-    write_site(with_archive(outcome.files), out)
+    write_site(outcome.files, out)
     print(f"Built {out}: {report.summary(outcome)}")
     return OK
 

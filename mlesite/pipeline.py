@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlesite.cache.memo import remembering
-from mlesite.cache.store import CacheFolder, digest
+from mlesite.cache.store import ARCHIVED, CacheFolder, digest
 from mlesite.disk.snapshot import ChangedError
 from mlesite.jobs.findings import Finding, faults_among, findings_of, inherited_faults
 from mlesite.jobs.finished import FinishedLessons
@@ -14,9 +14,10 @@ from mlesite.jobs.job import Progress
 from mlesite.jobs.plan import do_work
 from mlesite.jobs.runner import Runner, Workers, fresh_workers
 from mlesite.jobs.runs import chains, changed_among, inputs_of_code, still_holds
-from mlesite.output import theme
+from mlesite.output.archive import with_archive
 from mlesite.output.extracts import extract_of
 from mlesite.output.pages import render_site, render_whole
+from mlesite.output.theme import read_theme
 from mlesite.project.config import read_config
 from mlesite.project.explorer_links import link_problems
 from mlesite.project.files import CONTENT, SETTINGS, Project, open_project
@@ -35,7 +36,7 @@ class Build(NamedTuple):
     pages: int
     findings: Sequence[Finding]
     problems: Sequence[Problem]
-    files: Mapping[str, bytes]  # by path in the site, without the offline copy; none if there is any problem
+    files: Mapping[str, bytes]  # by path in the site; none if there is any problem
     notes: Sequence[Problem] = ()  # on what was left out, or printed as typed
     has_drafts: bool = False
 
@@ -47,19 +48,33 @@ def make_site(
     url: str = "",
     workers: Workers = fresh_workers,
     with_drafts: bool = False,
+    offline: bool = False,
 ) -> Build:
-    """Check everything and render the site in memory, from one state of its files. Only the cache is written."""
-    project = open_project(folder)
-    with CacheFolder(project.root if use_cache else None) as caches:
-        cache = caches.open("results", SPARE_BYTES)
-        for _ in range(MOST_ATTEMPTS):
-            try:
-                with remembering(cache):
-                    runner = Runner(cache, progress, workers, partial(still_holds, project))
-                    return _make(project, url, with_drafts, caches, runner)
-            except ChangedError as error:
-                project, changing = open_project(folder), str(error)
-        raise UsageError(f"{changing} keeps changing during the build; build again once it is still")
+    """Check everything and render the site in memory, from one state of its files. Only the cache is written.
+
+    With `offline`, the site has its copy to download.
+    """
+    with CacheFolder(folder.resolve() if use_cache else None) as caches:
+        built = make_site_with(caches, folder, progress, url, workers, with_drafts)
+        if not (offline and built.files):
+            return built
+        with remembering(caches.open(ARCHIVED)):
+            return built._replace(files=with_archive(built.files))
+
+
+def make_site_with(
+    caches: CacheFolder, folder: Path, progress: Progress, url: str, workers: Workers, with_drafts: bool
+) -> Build:
+    """Likewise, with caches that the caller saves."""
+    for _ in range(MOST_ATTEMPTS):
+        project, cache = open_project(folder), caches.open("results", SPARE_BYTES)
+        try:
+            with remembering(cache):
+                runner = Runner(cache, progress, workers, partial(still_holds, project))
+                return _make(project, url, with_drafts, caches, runner)
+        except ChangedError as error:
+            changing = str(error)
+    raise UsageError(f"{changing} keeps changing during the build; build again once it is still")
 
 
 def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, runner: Runner) -> Build:
@@ -72,9 +87,8 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
     problems += included_drafts(project, lessons, chosen.drafts)
     notes, drafts = [*chosen.notes, *sorted(note for lesson in lessons for note in lesson.notes)], chosen.drafts
 
-    overrides, inputs = project.root / "templates", inputs_of_code(project, lessons)
-    look = theme.version(overrides)
-    surroundings = digest(site, [(lesson.page, lesson.title) for lesson in lessons], drafts, look)
+    theme, inputs = read_theme(project.root / "templates"), inputs_of_code(project, lessons)
+    surroundings = digest(site, [(lesson.page, lesson.title) for lesson in lessons], drafts, theme.version)
     versions = {
         it.lesson.file: digest(it.version, surroundings, inputs if chains(it.lesson) else "") for it in readings
     }
@@ -98,8 +112,8 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
 
     files: dict[str, bytes] = {}
     if not problems:
-        files, problems = render_site(site, lessons, results, overrides, skip=shelf.finished.keys() - faulty)
-    if changed and overrides.is_dir() and theme.version(overrides) != look:
+        files, problems = render_site(site, lessons, results, theme, skip=shelf.finished.keys() - faulty)
+    if changed and theme.folder and read_theme(theme.folder) != theme:
         raise ChangedError("templates/")
     if files:
         pages = {lesson.page for lesson in lessons}
@@ -107,7 +121,7 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
         extracts |= {it.file: extract_of(it, files[it.page], pages) for it in lessons if it.page in files}
         for lesson in (lesson for lesson in changed if lesson.file not in faulty):
             shelf.add(lesson, results, files, extracts[lesson.file])
-        whole, problems = render_whole(site, lessons, [extracts[lesson.file] for lesson in lessons], overrides)
+        whole, problems = render_whole(site, lessons, [extracts[lesson.file] for lesson in lessons], theme)
         files = shelf.files() | files | whole
     used, broken = check_links(project, lessons, files.keys() or None)
     copied, clashes = copies(project, used, files.keys())

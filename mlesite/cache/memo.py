@@ -26,12 +26,15 @@ def remembering(cache: Cache) -> Iterator[None]:
 
 def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
     """For a pure function of frozen values."""
+    name = f"{function.__module__}.{function.__name__}"
 
     @wraps(function)
     def recall(*arguments: *Arguments) -> Result:
         if (cache := _CACHE.get()) is None:
             return function(*arguments)
-        if (key := digest(function.__module__, function.__name__, arguments)) not in cache:
+        # Most are asked about a formula, which is quicker to look up than to digest.
+        is_text = all(type(it) in (str, bool) for it in arguments)
+        if (key := (name, arguments if is_text else digest(arguments))) not in cache:
             cache[key] = function(*arguments)
         result: Result = cache[key]
         return result

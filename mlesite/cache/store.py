@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import io
 import pickle
-from collections.abc import Iterator
+from collections.abc import Container, Hashable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from mlesite.cache.seal import read_sealed, write_sealed
 from mlesite.disk.bounds import real, write_afresh
 
 FOLDER = ".mlesite-cache"
+ARCHIVED = "archive"  # the cache of the offline copy, which only `build` opens
 
 
 def digest(*values: object) -> str:
@@ -25,70 +26,88 @@ def digest(*values: object) -> str:
 class Cache:
     """One sealed file, whose pickles are therefore our own. With no `path`, nothing is read or kept.
 
-    Saving drops what this run did not use, but for the most recent results that fit in `spare_bytes`.
+    Results are shared, so nothing may change one. Saving drops those that were not used since the last time, but for
+    the most recent that fit in `spare_bytes`.
     """
 
     def __init__(self, path: Path | None, spare_bytes: int = 0) -> None:
         self._path, self._spare_bytes = path, spare_bytes
         content = read_sealed(path) if path else None
-        self._stored: dict[str, bytes] = pickle.loads(content) if content else {}
-        self._used: dict[str, bytes] = {}
+        self._pickles: dict[Hashable, bytes] = pickle.loads(content) if content else {}
+        self._loaded: dict[Hashable, Any] = {}
+        self._used: dict[Hashable, Any] = {}
         self.changed = False
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._used or key in self._stored
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._pickles
 
-    def __getitem__(self, key: str) -> Any:
+    def __getitem__(self, key: Hashable) -> Any:
         if key not in self._used:
-            self._used[key] = self._stored[key]
-        return pickle.loads(self._used[key])
+            self._used[key] = self._loaded[key] if key in self._loaded else pickle.loads(self._pickles[key])
+        return self._used[key]
 
-    def get(self, key: str) -> Any:
+    def get(self, key: Hashable) -> Any:
         return self[key] if key in self else None  # noqa: SIM401
 
-    def __setitem__(self, key: str, result: Any) -> None:
-        self._used[key], self.changed = pickle.dumps(result), True
+    def __setitem__(self, key: Hashable, result: Any) -> None:
+        self._pickles[key], self._used[key], self.changed = pickle.dumps(result), result, True
 
     def save(self) -> None:
-        if self._path and self.changed:
-            write_sealed(self._path, pickle.dumps(self._used | dict(self._spare())))
+        used, self._used = self._used, {}
+        if not self.changed:
+            self._loaded |= used
+            return
+        self._pickles = {key: self._pickles[key] for key in used} | dict(self._spare(used))
+        self._loaded, self.changed = used, False
+        if self._path:
+            write_sealed(self._path, pickle.dumps(self._pickles))
 
-    def _spare(self) -> Iterator[tuple[str, bytes]]:
+    def _spare(self, used: Container[Hashable]) -> Iterator[tuple[Hashable, bytes]]:
         room = self._spare_bytes
-        for key, result in self._stored.items():
-            if key not in self._used and len(result) <= room:
+        for key, result in self._pickles.items():
+            if key not in used and len(result) <= room:
                 room -= len(result)
                 yield key, result
 
 
 class CacheFolder:
-    """The caches of one build, saved when its block ends or is interrupted. With no `root`, none is read or kept."""
+    """A project's caches, saved when a build's block ends or is interrupted. With no `root`, none is read or kept.
+
+    They stay in memory for the next block.
+    """
 
     def __init__(self, root: Path | None) -> None:
         self._path = root / FOLDER if root and real(root / FOLDER) == root / FOLDER else None
-        self._opened: dict[str, Cache] = {}
+        self._caches: dict[str, Cache] = {}
+        self._opened: set[str] = set()  # in this block
 
     def open(self, name: str, spare_bytes: int = 0) -> Cache:
-        if name not in self._opened:
-            self._opened[name] = Cache(self._path / name if self._path else None, spare_bytes)
-        return self._opened[name]
+        if name not in self._caches:
+            self._caches[name] = Cache(self._path / name if self._path else None, spare_bytes)
+        self._opened.add(name)
+        return self._caches[name]
 
     def __enter__(self) -> "CacheFolder":
+        self._opened = set()
         return self
 
     def __exit__(self, interruption: object, *_: object) -> None:
-        if not self._path or not any(cache.changed for cache in self._opened.values()):
+        has_changed = any(cache.changed for cache in self._caches.values())
+        if self._path and real(self._path) != self._path:  # it has become a link
             return
-        with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
-            self._path.mkdir(exist_ok=True)
-            write_afresh(self._path / ".gitignore", b"*\n")
-            for cache in self._opened.values():
+        if self._path and has_changed:
+            with contextlib.suppress(OSError):  # a project that cannot be written to is only slower
+                self._path.mkdir(exist_ok=True)
+                write_afresh(self._path / ".gitignore", b"*\n")
+                if not interruption:
+                    self._drop_unopened(self._path)
+        for cache in self._caches.values():
+            with contextlib.suppress(OSError):
                 cache.save()
-            if not interruption:
-                self._drop_unopened(self._path)
 
     def _drop_unopened(self, folder: Path) -> None:
         """Those of lessons that are gone."""
+        self._caches = {name: self._caches[name] for name in self._opened}
         for path in folder.iterdir():
-            if path.name not in self._opened and path.name != ".gitignore":
+            if path.name not in (".gitignore", ARCHIVED) and path.name not in self._opened:
                 path.unlink()

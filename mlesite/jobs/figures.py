@@ -24,11 +24,11 @@ def _drawing(model: FigureModel | Fault | Failure) -> Iterator[Job]:
 
 
 def drawn_figures(
-    figures: Iterable[Figure], done: Runner, problems: list[Problem]
+    figures: Iterable[tuple[Figure, Job]], done: Runner, problems: list[Problem]
 ) -> dict[FigureSource, tuple[FigureModel, dict[str, Any]]]:
     drawn = {}
-    for figure in figures:
-        model = done[figure_job(figure)]
+    for figure, derivation in figures:
+        model = done[derivation]
         result = next((done[job] for job in _drawing(model)), model)
         if isinstance(result, list):  # as JSON has it
             fault = Fault(*result)

@@ -36,8 +36,8 @@ def do_work(
     plan = _plan(project, lessons, inputs)
     # Models go first, since drawings wait for them.
     characters = characters_of(lessons, []) + other_characters
-    figures = [figure for lesson in lessons for figure in lesson.figures]
-    first = [*plan.models.values(), *map(figure_job, figures)]
+    figures = [(figure, figure_job(figure)) for lesson in lessons for figure in lesson.figures]
+    first = [*plan.models.values(), *(job for _, job in figures)]
     done.run([*first, *filter(None, plan.bindings.values()), _font(characters), *plan.runs.values()])
     problems: list[Problem] = []
     verdicts, symbols = {}, {}

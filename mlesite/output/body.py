@@ -1,19 +1,17 @@
 """A lesson's parts as HTML."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import count
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mlesite.output import scripts
 from mlesite.output.formulas import display_html, inline_html
 from mlesite.output.highlight import highlight
 from mlesite.output.proofs import Entry
 from mlesite.output.script_data import script_model, scripts_of, settings_of
+from mlesite.output.theme import script_path
 from mlesite.values.answers import AnswerKey
 from mlesite.values.figure import FigureModel, FigureSource
 from mlesite.values.lesson import Exercise, Explorer, Figure, Formula, Fragment, Listing
@@ -21,12 +19,12 @@ from mlesite.values.likelihood import Model
 from mlesite.values.problems import Place
 from mlesite.values.results import Output
 
+SCRIPTS = {"explorer": ("numbers", "plot", "explorer"), "exercise": ("numbers", "exercises")}  # in the order they run
 OPENING = "([“‘"
 CLOSING = ".,;:!?)]”’"
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(NamedTuple):
     """Renders the fragments of one page, in the page's order."""
 
     templates: Environment
@@ -38,8 +36,8 @@ class Body:
     drawings: Sequence[Mapping[str, Any]]
     figures: Mapping[FigureSource, tuple[FigureModel, dict[str, Any]]]
     keys: Mapping[Place, AnswerKey]
-    exercise_numbers: "count[int]" = field(default_factory=lambda: count(1))
-    loaded_scripts: set[str] = field(default_factory=set)
+    exercise_numbers: Iterator[int]
+    loaded_scripts: set[str]
 
     def html(self, fragment: Fragment, marks: bool = True) -> Markup:
         """Without `marks`, nothing shows which formulas are true."""
@@ -62,14 +60,14 @@ class Body:
 
     def _render(self, part: str, needs: Sequence[str] = (), **values: object) -> str:
         """A block brings the scripts that it needs, unless an earlier one has."""
-        names = [name for name in scripts.NEEDS.get(part, needs) if name not in self.loaded_scripts]
+        names = [name for name in SCRIPTS.get(part, needs) if name not in self.loaded_scripts]
         self.loaded_scripts.update(names)
-        tags = "".join(f'<script src="{self.root}{scripts.path_of(name)}"></script>\n' for name in names)
+        tags = "".join(f'<script src="{self.root}{script_path(name)}"></script>\n' for name in names)
         return tags + self.templates.get_template(f"parts/{part}.html").render(html=self.html, root=self.root, **values)
 
     def _exercise(self, exercise: Exercise) -> str:
         number, key = next(self.exercise_numbers), self.keys.get(exercise.place)
-        return self._render("exercise", exercise=exercise, number=number, key=key, algebra=scripts.path_of("algebra"))
+        return self._render("exercise", exercise=exercise, number=number, key=key, algebra=script_path("algebra"))
 
     def _listing(self, listing: Listing) -> str:
         return self._render(

@@ -1,21 +1,20 @@
 """Every generated file of the site, from the lessons and the results of their jobs."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mlesite.output import theme
 from mlesite.output.body import Body
 from mlesite.output.extracts import Extract, chapter_id
 from mlesite.output.formulas import printed_claims
 from mlesite.output.proofs import entries_of, heading_html, sections_of
-from mlesite.output.scripts import script_files
 from mlesite.output.spoken import spoken
+from mlesite.output.theme import Theme, environment, static_files, template_problem
 from mlesite.values.claims import source_of
 from mlesite.values.lesson import Exercise, Heading, Lesson
 from mlesite.values.problems import Place, Problem
@@ -33,59 +32,64 @@ class PageLink(NamedTuple):
 
 
 def render_site(
-    site: Site, lessons: Sequence[Lesson], results: Results, overrides: Path | None, skip: Collection[str] = ()
+    site: Site, lessons: Sequence[Lesson], results: Results, theme: Theme, skip: Collection[str] = ()
 ) -> tuple[dict[str, bytes], list[Problem]]:
     """The files by their path in the site, or none and the problems. `skip` names lessons by their files."""
-    overrides = overrides.absolute() if overrides and overrides.is_dir() else None
-    if problems := _name_clashes(lessons) + theme.reading_problems(overrides):
+    if problems := [*_name_clashes(lessons), *theme.problems]:
         return {}, problems
-    pages, problems = _rendered(lambda templates: _pages(site, lessons, results, templates, skip), overrides)
+    templates = _templates(theme, site, _links(site, lessons))
+    pages, problems = _rendered(_pages(site, lessons, results, templates, skip), theme)
     if problems:
         return {}, problems
-    return {"static/font.css": _font_css(results.font)} | script_files() | theme.static_files(overrides) | pages, []
+    return {"static/font.css": _font_css(results.font)} | static_files(theme) | pages, []
 
 
 def render_whole(
-    site: Site, lessons: Sequence[Lesson], extracts: Sequence[Extract], overrides: Path
+    site: Site, lessons: Sequence[Lesson], extracts: Sequence[Extract], theme: Theme
 ) -> tuple[dict[str, bytes], list[Problem]]:
     """The files that draw on every lesson's page: the search index and, of several lessons, the book."""
+    links = _links(site, lessons)
     chapters = [
         {"id": chapter_id(it.page), "link": link, "language": it.language, "html": Markup(extract.chapter)}
-        for it, link, extract in zip(lessons, _links(site, lessons), extracts, strict=True)
+        for it, link, extract in zip(lessons, links, extracts, strict=True)
     ]
 
-    def files(templates: Environment) -> Iterator[tuple[str, str]]:
+    def files() -> Iterator[tuple[str, str]]:
         yield SEARCH_INDEX, f"window.searchIndex=[{','.join(extract.passages for extract in extracts)}];\n"
         if lessons[1:]:
-            yield BOOK, templates.get_template("book.html").render(site=site, chapters=chapters)
+            yield BOOK, _templates(theme, site, links).get_template("book.html").render(chapters=chapters)
 
-    return _rendered(files, overrides.absolute() if overrides.is_dir() else None)
+    return _rendered(files(), theme)
 
 
-def _rendered(
-    files: Callable[[Environment], Iterator[tuple[str, str]]], overrides: Path | None
-) -> tuple[dict[str, bytes], list[Problem]]:
+def _rendered(files: Iterator[tuple[str, str]], theme: Theme) -> tuple[dict[str, bytes], list[Problem]]:
     try:
-        return {path: text.encode() for path, text in files(theme.environment(overrides))}, []
+        return {path: text.encode() for path, text in files}, []
     except Exception as error:  # an author's template can raise anything
-        if problem := theme.override_problem(error, overrides):
+        if problem := template_problem(error, theme):
             return {}, [problem]
         raise
 
 
-def _links(site: Site, lessons: Sequence[Lesson]) -> list[PageLink]:
+def _links(site: Site, lessons: Sequence[Lesson]) -> tuple[PageLink, ...]:
     parts = dict(site.parts)
-    return [PageLink(lesson.title, quote(lesson.page), parts.get(lesson.page, "")) for lesson in lessons]
+    return tuple(PageLink(lesson.title, quote(lesson.page), parts.get(lesson.page, "")) for lesson in lessons)
+
+
+@lru_cache(maxsize=1)  # for the preview's next build too
+def _templates(theme: Theme, site: Site, links: tuple[PageLink, ...]) -> Environment:
+    templates = environment(theme)
+    templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
+    templates.filters.update(spoken=spoken, cached=cache)
+    templates.globals.update(
+        site=site, base=site.url.rstrip("/") + "/" if site.url else "", lessons=list(links), book=BOOK
+    )
+    return templates
 
 
 def _pages(
     site: Site, lessons: Sequence[Lesson], results: Results, templates: Environment, skip: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    links = _links(site, lessons)
-    base = site.url.rstrip("/") + "/" if site.url else ""
-    templates.policies["json.dumps_kwargs"] = {"sort_keys": True, "separators": (",", ":")}
-    templates.filters.update(spoken=spoken, cached=cache)
-    templates.globals.update(site=site, base=base, lessons=links, book=BOOK)
     for position, lesson in enumerate(lessons):
         if lesson.file not in skip:
             yield from _lesson_pages(lesson, position, len(lessons), results, templates)
@@ -94,12 +98,12 @@ def _pages(
     if all(lesson.page != "index.html" for lesson in lessons):
         yield "index.html", templates.get_template("index.html").render(root="", path="index.html", title=site.title)
     yield "404.html", templates.get_template("404.html").render()
-    if base:
+    if site.url:
         yield "sitemap.xml", templates.get_template("sitemap.xml").render()
 
 
 def _lesson_pages(
-    lesson: Lesson, position: int, count: int, results: Results, templates: Environment
+    lesson: Lesson, position: int, total: int, results: Results, templates: Environment
 ) -> Iterator[tuple[str, str]]:
     root = "../" * lesson.page.count("/")
     entries = entries_of(lesson, results.verdicts[lesson.file])
@@ -114,9 +118,11 @@ def _lesson_pages(
         results.drawings.get(lesson.file, []),
         results.figures,
         results.keys,
+        count(1),
+        set(),
     )
     html = body.html(lesson.body)
-    first = max(0, min(position - MOST_LISTED // 2, count - MOST_LISTED))
+    first = max(0, min(position - MOST_LISTED // 2, total - MOST_LISTED))
     values = {"lesson": lesson, "root": root, "entries": entries}
     yield (
         lesson.page,
@@ -125,8 +131,8 @@ def _lesson_pages(
             path=quote(lesson.page),
             title=lesson.title,
             position=position,
-            listed=range(first, min(first + MOST_LISTED, count)),
-            all_lessons=CONTENTS if count > MOST_LISTED else "",
+            listed=range(first, min(first + MOST_LISTED, total)),
+            all_lessons=CONTENTS if total > MOST_LISTED else "",
             proofs=proofs,
             contents=_contents(lesson),
             body=html,

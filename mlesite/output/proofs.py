@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
 from html import unescape
 from itertools import count, groupby
 from typing import Literal, NamedTuple
@@ -109,10 +108,9 @@ def _sentence(detail: str) -> str:
 _LANDMARK = re.compile(r'<h[1-6][^>]* id="(?P<anchor>[^"]*)"|<details\b|</details>|class="footnotes"')
 
 
-@dataclass
-class Section:
+class Section(NamedTuple):
     title: str
-    placed: list[tuple[str, Entry]] = field(default_factory=list)  # each with the name of its fold, if it has one
+    placed: list[tuple[str, Entry]]  # each with the name of its fold, if it has one
 
     @property
     def entries(self) -> list[Entry]:
@@ -128,18 +126,18 @@ def sections_of(lesson: Lesson, entries: Sequence[Entry]) -> list[Section]:
     """What the lesson folds away or asks as an exercise is folded here too, so that no answer is given away."""
     waiting = {entry.formula: entry for entry in entries}
     headings = {heading.anchor: heading for heading in lesson.headings}
-    sections, depth, exercises = [Section("At the start")], 0, count(1)
+    sections, depth, exercises = [Section("At the start", [])], 0, count(1)
     for part in lesson.body:
         for landmark in _LANDMARK.finditer(part) if isinstance(part, str) else ():
             if heading := headings.get(unescape(landmark["anchor"] or "")):
-                sections.append(Section(heading_html(heading.text)))
+                sections.append(Section(heading_html(heading.text), []))
             elif "footnotes" in landmark[0]:
-                sections.append(Section("Footnotes"))
+                sections.append(Section("Footnotes", []))
             depth += (landmark[0] == "<details") - (landmark[0] == "</details>")
         fold = "Folded away in the lesson" if depth > 0 else ""
         if isinstance(part, Exercise):
             fold = f"Exercise {next(exercises)}"
-        sections[-1].placed += [(fold, waiting.pop(formula)) for formula in _formulas((part,)) if formula in waiting]
+        sections[-1].placed.extend((fold, waiting.pop(it)) for it in _formulas((part,)) if it in waiting)
     unprinted = Section("For the whole lesson", placed=[("", entry) for entry in waiting.values()])
     return [section for section in (unprinted, *sections) if section.placed]
 

@@ -10,15 +10,17 @@ from pathlib import Path
 import uvicorn
 
 from mlesite import report
+from mlesite.cache.store import CacheFolder
 from mlesite.jobs import tasks
 from mlesite.jobs.pool import ObsoleteError, Pool
-from mlesite.pipeline import Build, make_site
+from mlesite.pipeline import Build, make_site_with
 from mlesite.preview.app import Preview
 from mlesite.preview.changes import Changes
 from mlesite.project.files import open_project
 from mlesite.values.problems import UsageError
 
 HOST = "127.0.0.1"
+SAVE_AFTER_SECONDS = 0.1  # so that the caches are saved once the browser has its page
 _KEPT_WARM = (tasks.MATPLOTLIB, tasks.SYMPY, tasks.FONT_TOOLS)  # of two workers, one has SymPy to itself
 
 
@@ -33,19 +35,23 @@ def serve(folder: Path, port: int) -> None:
     server = uvicorn.Server(uvicorn.Config(preview.app, log_level="warning", lifespan="off", ws="none"))
     with Changes(root) as changes, Pool(is_obsolete=changes.pending.is_set) as pool:
         pool.warm_up(_KEPT_WARM)
-        notes = _rebuild(root, preview, pool, changes, "")
+        with CacheFolder(root) as caches:
+            notes = _rebuild(root, preview, pool, changes, caches, "")
         threading.Thread(target=server.run, args=([listener],), daemon=True).start()
         print(f"Serving at http://{HOST}:{listener.getsockname()[1]}/ until you press Ctrl+C", flush=True)
-        gc.freeze()  # else searching the modules for garbage would now and then delay a rebuild
+        gc.freeze()  # garbage is sought between rebuilds, and not among the modules
         while True:
             if changes.pending.wait(1):  # on Windows, Ctrl+C does not end a wait
-                notes = _rebuild(root, preview, pool, changes, notes)
+                with caches:
+                    notes = _rebuild(root, preview, pool, changes, caches, notes)
+                    changes.pending.wait(SAVE_AFTER_SECONDS)
+                gc.collect()
 
 
-def _rebuild(root: Path, preview: Preview, pool: Pool, changes: Changes, last_notes: str) -> str:
+def _rebuild(root: Path, preview: Preview, pool: Pool, changes: Changes, caches: CacheFolder, last_notes: str) -> str:
     """Returns its notes, which are printed only if they differ from the last."""
     try:
-        outcome = _newest(root, pool, changes)
+        outcome = _newest(root, pool, changes, caches)
     except (UsageError, OSError) as error:  # such as content/ being away while git changes branch
         preview.show_problems(str(error))
         print(f"mlesite: error: {error}", file=sys.stderr)
@@ -62,11 +68,11 @@ def _rebuild(root: Path, preview: Preview, pool: Pool, changes: Changes, last_no
     return notes
 
 
-def _newest(root: Path, pool: Pool, changes: Changes) -> Build:
+def _newest(root: Path, pool: Pool, changes: Changes, caches: CacheFolder) -> Build:
     """A build that a save overtakes starts again."""
     while True:
         changes.pending.clear()
         with contextlib.suppress(ObsoleteError), report.progress_line() as progress:
-            outcome = make_site(root, progress=progress, workers=pool.run, with_drafts=True)
+            outcome = make_site_with(caches, root, progress, "", pool.run, with_drafts=True)
             if not changes.look():  # else it may have read half of a save
                 return outcome

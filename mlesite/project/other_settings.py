@@ -8,7 +8,7 @@ from functools import partial
 from html import unescape
 
 from mlesite.markdown.conditions import defaults_set_by
-from mlesite.markdown.front import metadata_of
+from mlesite.markdown.front import metadata_of, yaml_of
 from mlesite.markdown.metadata import Metadata, flattened, truth, under
 from mlesite.project.files import CONTENT, Project
 from mlesite.project.other_macros import macros_in
@@ -18,7 +18,7 @@ from mlesite.values.source import noting
 
 _NOT_FOR_QUARTO = ("readme", "claude", "agents")
 _WITH_MACROS = ("_metadata.yml", "_output.yml", "_config.yml", "myst.yml")
-_MAY_NAME_MACROS = re.compile(r"\n(?:math| *include-in-header| *include-before-body):")
+_MAY_NAME_MACROS = re.compile(r"(?m)^(?:math| *include-in-header| *include-before-body):")
 
 
 class OtherSettings:
@@ -40,7 +40,7 @@ class OtherSettings:
         """Those that the books above a lesson, and then its own front matter, give to MathJax."""
         found = [macro for folder, _ in self._above(name) for macro in self._macros_of_folder(folder)]
         with noting([]):  # reading the lesson will report it
-            if _MAY_NAME_MACROS.search((source := self._project.lesson(name)).text):
+            if _MAY_NAME_MACROS.search(yaml_of(source := self._project.lesson(name))):
                 found += macros_in(metadata_of(source), partial(self._text_in, posixpath.dirname(name)))
         return tuple(found)
 

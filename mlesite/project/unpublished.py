@@ -7,7 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from mlesite.markdown.addresses import LESSON_SUFFIX
-from mlesite.markdown.front import metadata_of
+from mlesite.markdown.front import metadata_of, yaml_of
 from mlesite.markdown.metadata import Metadata, truth
 from mlesite.project.files import CONTENT, Project
 from mlesite.project.index import rank
@@ -19,7 +19,7 @@ from mlesite.values.source import noting
 
 # Each key, with the value that lets a lesson be published. Any other holds it back, even one that cannot be read.
 _FLAGS = {"draft": False, "headless": False, "published": True, "publish": True, "dg-publish": True}
-_MAY_HOLD_BACK = re.compile(r"(?i)(?:draft|headless|publish|published|date|render)[\"']? *:")
+_MAY_HOLD_BACK = ("draft", "headless", "publish", "date", "render")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[-+]\d\d:\d\d)?)?")
 
 
@@ -80,8 +80,8 @@ def included_drafts(project: Project, lessons: Sequence[Lesson], drafts: Collect
 def _draft(project: Project, name: str, settings: OtherSettings) -> Unpublished | None:
     metadata = settings.metadata(name)
     with noting([]):  # reading the lesson will report it
-        source = project.lesson(name)
-        metadata |= metadata_of(source) if _MAY_HOLD_BACK.search(source.text) else {}
+        front = yaml_of(source := project.lesson(name)).lower()
+        metadata |= metadata_of(source) if any(word in front for word in _MAY_HOLD_BACK) else {}
     if not truth(metadata.get("published", "")) and (file := settings.drafting(name)):
         return Unpublished(f"{file} makes it a draft")
     if "/_posts/" in f"/{name}":

@@ -13,6 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from mlesite.output import font
 from mlesite.output.pages import render_site
+from mlesite.output.theme import read_theme
 
 PROJECT = Path(__file__).parents[2]
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
@@ -100,7 +101,7 @@ def publish(tmp_path):
     """Writes handmade lessons as a site, and returns its front page's address."""
 
     def write(*lessons, **found):
-        files, problems = render_site(SITE, lessons, results(font=font.subset("0"), **found), None)
+        files, problems = render_site(SITE, lessons, results(font=font.subset("0"), **found), read_theme(None))
         assert problems == []
         for name, content in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

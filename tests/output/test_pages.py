@@ -10,6 +10,7 @@ from handmade import COIN, PLACE, SITE, explorer_lesson, lesson, results
 
 from mlesite.output.archive import with_archive
 from mlesite.output.pages import render_site
+from mlesite.output.theme import read_theme
 from mlesite.values.claims import Claim, Context, PageSource, bare_verdict, source_of
 from mlesite.values.lesson import Exercise, Formula, Heading, Listing, Option
 from mlesite.values.problems import Place
@@ -19,7 +20,7 @@ MARKUP = '</script><b x="{{ 7 * 7 }}">'
 
 
 def rendered(*lessons, site=SITE, overrides=None, **found):
-    files, problems = render_site(site, lessons, results(**found), overrides)
+    files, problems = render_site(site, lessons, results(**found), read_theme(overrides))
     assert problems == []
     return {path: content.decode() for path, content in files.items()}
 
@@ -108,7 +109,7 @@ def test_a_partly_checked_formula_says_which_relation_is_open():
 
 def test_the_offline_copy_has_one_folder_and_no_link_to_itself():
     pages = lesson(), lesson('<a href="../offline.zip">Take it along</a>', page="part/two.html")
-    files, _ = render_site(SITE, pages, results(), None)
+    files, _ = render_site(SITE, pages, results(), read_theme(None))
     with zipfile.ZipFile(io.BytesIO(with_archive(files)["offline.zip"])) as archive:
         assert {name.split("/")[0] for name in archive.namelist()} == {"offline"}
         page = archive.read("offline/part/two.html").decode()
@@ -183,7 +184,7 @@ def test_contents_start_at_three_headings(count):
 
 @pytest.mark.parametrize("page", ["404.html", "index.proofs.html"])
 def test_a_lesson_cannot_take_a_generated_pages_name(page):
-    files, [problem] = render_site(SITE, [lesson(), lesson(page=page)], results(), None)
+    files, [problem] = render_site(SITE, [lesson(), lesson(page=page)], results(), read_theme(None))
     assert (files, problem.place.file) == ({}, "content/" + page.replace(".html", ".md"))
 
 
@@ -207,7 +208,7 @@ def test_a_broken_override_is_a_problem_at_its_line(tmp_path, name, fault):
     (tmp_path / "templates" / "parts").mkdir(parents=True)
     (tmp_path / "templates" / name).write_bytes(b"fine\n" + fault)
     site, lessons = SITE._replace(url="https://example.org"), [lesson(Listing(PLACE, "", ""))]
-    files, [problem] = render_site(site, lessons, results(), tmp_path / "templates")
+    files, [problem] = render_site(site, lessons, results(), read_theme(tmp_path / "templates"))
     assert (files, problem.place) == ({}, Place(f"templates/{name}", 2))
 
 
