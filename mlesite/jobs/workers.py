@@ -26,6 +26,7 @@ RETIRE_MB = 200  # a worker that has grown to this is replaced, so that each job
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # results must not depend on the order of sets
     "PYTHONSAFEPATH": "1",  # nothing is imported from the working folder, which may be a stranger's project
+    "SYMPY_CACHE_SIZE": "10000",  # the claims of a page share more expressions than the usual 1,000
     "OPENBLAS_NUM_THREADS": "1",  # numerical libraries would start a thread for each core
     "OMP_NUM_THREADS": "1",
 }

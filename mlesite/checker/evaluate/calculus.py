@@ -17,6 +17,7 @@ from mlesite.checker.evaluate.numbers import (
     Real,
     floats,
     inexact,
+    is_exact,
     is_infinite,
     product,
     quotient,
@@ -186,7 +187,17 @@ def _vertex(height: RealFunction, low: Real, high: Real) -> Real:
 
 def root_near(function: RealFunction, start: Fraction) -> Real | None:
     """A root, by secants from the start, or None. That of a line with exact values is exact."""
-    points: list[Real] = [start, start + Fraction(1, 8)]
+    try:
+        with mp.workdps(FEW_DIGITS):
+            rough = _by_secants(function, [start, start + Fraction(1, 8)])
+    except ArithmeticError:
+        return None
+    if rough is None or is_exact(rough):
+        return rough
+    return _by_secants(function, [mp.mpf(rough) + 1e-12 * (abs(rough) or 1), mp.mpf(rough)])
+
+
+def _by_secants(function: RealFunction, points: list[Real]) -> Real | None:
     heights = [function(x) for x in points]
     for step in range(12):
         if heights[-1] == 0:

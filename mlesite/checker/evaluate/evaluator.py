@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from math import inf
+from math import comb, factorial, inf
 from typing import assert_never
 
 from mpmath import mp
@@ -51,6 +51,9 @@ Ranging = (
 
 _SIGNS = {"<": (-1,), "≤": (-1, 0), "=": (0,), "≥": (0, 1), ">": (1,), "≠": (-1, 1)}
 _KEEP_FRACTIONS = ("abs", "max", "min")
+_COUNTS: dict[str, Callable[..., int]] = {"factorial": factorial, "binomial": comb}
+_LARGEST_COUNT = 150
+_SAFE_IN_FLOATS = ("log", "exp", "erf")  # the others lose digits in Python's floats
 _NEGLIGIBLE = 1e-30
 _LEAST_WITH_FEW_DIGITS = 1e-6  # smaller sides may be what cancellation or underflow has left
 _LARGEST_ARGUMENT = 1e5
@@ -65,7 +68,7 @@ class Evaluator(Evaluation):
     """
 
     def value(self, node: Node, bindings: Bindings = NONE) -> Real:
-        function, size = _compiled(node), _size(node)
+        function, size = _program(node)
         found = function(self, bindings)
         self.budget.spend(size)
         return found
@@ -120,11 +123,13 @@ class Evaluator(Evaluation):
         largest = HUGE if function == "exp" else _LARGEST_ARGUMENT
         if function != "log" and any(abs(x) > largest for x in values):
             raise Abstain
-        context = floats() if function in ("log", "exp") else mp  # the others lose digits in Python's floats
+        if function in _COUNTS and all(is_whole(x) and 0 <= x <= _LARGEST_COUNT for x in arguments):
+            return Fraction(_COUNTS[function](*map(int, arguments)))
+        context = floats() if function in _SAFE_IN_FLOATS else mp
         with suppress(ZeroDivisionError, ValueError):  # at a pole
             found = compute(context, *values)
             if isinstance(found, context.mpf) and abs(found) < inf:
-                is_count = function in ("factorial", "binomial") and found < 2**mp.prec
+                is_count = function in _COUNTS and found < 2**mp.prec
                 return Fraction(int(mp.nint(found))) if is_count else found
         is_certain = all(map(is_exact, arguments)) or (function == "log" and values[0] < 0)
         raise DomainError if is_certain else Abstain
@@ -237,6 +242,11 @@ class Evaluator(Evaluation):
         if not holds:
             self.gaps.append(gap)
         return holds
+
+
+@lru_cache(maxsize=8192)
+def _program(node: Node) -> tuple[Compiled, int]:
+    return _compiled(node), _size(node)
 
 
 @lru_cache(maxsize=8192)

@@ -56,7 +56,7 @@ def inexact(x: Real) -> Any:
 def alike(values: list[Real]) -> list[Real]:
     """All exact, or all floats. A fraction that has grown very long counts as a float."""
     for x in values:
-        if not is_exact(x) or x.denominator.bit_length() >= _LARGEST_BITS:
+        if type(x) is not Fraction or x.denominator.bit_length() >= _LARGEST_BITS:
             return list(map(float if mp.dps <= FEW_DIGITS else inexact, values))
     return values
 
@@ -85,7 +85,7 @@ def total(terms: list[Real]) -> Real:
 def product(factors: list[Real]) -> Real:
     """Exactly 0 if a factor is. 0·∞ is a DomainError."""
     for x in factors:
-        if is_exact(x) and not x:
+        if not x and is_exact(x):
             if any(map(is_infinite, factors)):
                 raise DomainError
             return x

@@ -11,7 +11,6 @@ from mlesite.checker.evaluate.evaluation import Budget, Letter, Missing, Values
 from mlesite.checker.evaluate.evaluator import Evaluator
 from mlesite.checker.evaluate.numbers import FEW_DIGITS, Abstain, DomainError, Real, inexact, is_exact
 from mlesite.checker.evaluate.points import Sampler
-from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import Node
 
 _POINTS = 10
@@ -20,7 +19,6 @@ _WORK_FOR_A_POINT = 25_000
 _WORK_TO_CONFIRM = 200_000
 _WORK_FOR_A_ROW = 25
 _DIGITS, _MORE_DIGITS = 25, 50
-_SLOW = tree.Integral | tree.Extremum | tree.SimplexExtremum | tree.Moment | tree.Probability
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,6 @@ def opinion_on(claim: Node, premises: Premises) -> Opinion:
     """
     budget, agreements = Budget(_WORK + _WORK_FOR_A_POINT + _work_for_data(premises)), 0
     sampler = Sampler(premises, claim, budget)
-    is_slow = any(isinstance(node, _SLOW) for node in premises.within(claim))
     seen: list[Values] = []
     with mp.workdps(_DIGITS):
         for _ in range(_POINTS):
@@ -48,7 +45,7 @@ def opinion_on(claim: Node, premises: Premises) -> Opinion:
             values = sampler.start()
             while values is not None and values not in seen:
                 try:
-                    is_settled = is_slow and _holds_in_few_digits(claim, premises, values, budget)
+                    is_settled = _holds_in_few_digits(claim, premises, values, budget)
                     gaps = None if is_settled else _failure(claim, Evaluator(premises, values, budget))
                 except Missing as missing:
                     values = sampler.extended(values, missing.letter)

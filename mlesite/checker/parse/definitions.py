@@ -44,6 +44,8 @@ class Definitions(Hashed):
 
     def uses(self, *nodes: Node) -> list[Definition]:
         """The definitions that some trees rest on, directly or not."""
+        if not self.definitions:
+            return []
         places = dict.fromkeys(place for each in self._of(nodes) for place in each.places)
         return [self.definitions[place] for place in places]
 
@@ -54,7 +56,8 @@ class Definitions(Hashed):
 
     def find(self, kind: type[Kind], *nodes: Node) -> list[Kind]:
         """Those of one kind, of the nodes `within` some trees."""
-        return [node for node in self.within(*nodes) if isinstance(node, kind)]
+        trees = (*nodes, *(definition.body for definition in self.uses(*nodes)))
+        return [node for tree in trees for node in tree.find(kind)]
 
     def names_of(self, *nodes: Node) -> frozenset[str]:
         """The free names that some trees depend on, through definitions too."""

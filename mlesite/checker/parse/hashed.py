@@ -22,6 +22,11 @@ def _compared(kind: Any) -> tuple[str, ...]:
     return tuple(each.name for each in fields(kind) if each.compare)
 
 
+@cache
+def _names(kind: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(kind))
+
+
 def _content_of(tree: Any) -> _Content:
     kind, own = tree.__class__, vars(tree)
     own["_content"] = content = _shared((kind, *[own[name] for name in _compared(kind)]))
@@ -50,4 +55,4 @@ class Hashed:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Only its fields are pickled, so that equal trees give equal bytes whatever each has cached."""
         kind: Any = type(self)
-        return kind, tuple(getattr(self, each.name) for each in fields(kind))
+        return kind, tuple(map(vars(self).__getitem__, _names(kind)))

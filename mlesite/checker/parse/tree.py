@@ -1,10 +1,11 @@
 """A formula as a tree, with a class for each kind of node, and what a whole formula says."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
+from operator import is_
 from typing import Any, Literal, Self, TypeVar, cast
 
 from mlesite.checker.parse.hashed import Hashed
@@ -17,17 +18,21 @@ ExtremumKind = Literal["argmax", "argmin", "max", "min"]
 
 @dataclass(frozen=True)
 class Node(Hashed):
-    def _fields(self) -> Iterator[tuple[str, tuple["Node", ...]]]:
+    @cached_property
+    def _fields(self) -> dict[str, tuple["Node", ...]]:
+        """Those that hold parts."""
+        found: dict[str, tuple[Node, ...]] = {}
         for name in self.__dataclass_fields__:
             value = getattr(self, name)
             if isinstance(value, Node):
-                yield name, (value,)
+                found[name] = (value,)
             elif isinstance(value, tuple) and value and isinstance(value[0], Node):
-                yield name, value
+                found[name] = value
+        return found
 
     @cached_property
     def parts(self) -> tuple["Node", ...]:
-        return tuple(part for _, parts in self._fields() for part in parts)
+        return tuple(part for parts in self._fields.values() for part in parts)
 
     @property
     def bound(self) -> tuple[str, ...]:
@@ -38,7 +43,7 @@ class Node(Hashed):
     def free(self) -> frozenset[str]:
         """The names that stand free in it, without those of any definition that it uses."""
         found: set[str] = set()
-        for name, parts in self._fields():
+        for name, parts in self._fields.items():
             for part in parts:
                 found |= part.free.difference(self.bound) if name == "body" else part.free
         return frozenset(found)
@@ -51,21 +56,32 @@ class Node(Hashed):
         return (self, *self._below)
 
     def find(self, kind: type[Kind]) -> list[Kind]:
-        return [node for node in self.walk() if isinstance(node, kind)]
+        return [node for node in self.walk() if isinstance(node, kind)] if self.has(kind) else []
 
     def has(self, *kinds: type["Node"]) -> bool:
-        return any(isinstance(node, kinds) for node in self.walk())
+        return _is_any_of(self._kinds, frozenset(kinds))
+
+    @cached_property
+    def _kinds(self) -> frozenset[type["Node"]]:
+        return frozenset({type(self)}).union(*(part._kinds for part in self.parts))
 
     def with_parts(self, change: Callable[["Node"], "Node"]) -> Self:
+        """The same tree, with all that it has cached, if no part changes."""
         changed: dict[str, Any] = {}
-        for name, parts in self._fields():
-            is_single = isinstance(getattr(self, name), Node)
-            changed[name] = change(parts[0]) if is_single else tuple(map(change, parts))
-        return replace(self, **changed)
+        for name, parts in self._fields.items():
+            new = tuple(map(change, parts))
+            if not all(map(is_, new, parts)):
+                changed[name] = new[0] if isinstance(getattr(self, name), Node) else new
+        return replace(self, **changed) if changed else self
 
     def has_shape_of(self, other: "Node") -> bool:
         """Whether they differ in nothing but their parts."""
         return self.with_parts(lambda _: ZERO) == other.with_parts(lambda _: ZERO)
+
+
+@lru_cache(maxsize=8192)
+def _is_any_of(present: frozenset[type[Node]], wanted: frozenset[type[Node]]) -> bool:
+    return any(issubclass(kind, other) for kind in present for other in wanted)
 
 
 # Numbers and names

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from mlesite.checker.parse.matrices.marks import (
@@ -75,6 +75,7 @@ def indices_of(atom: Atom) -> list[str]:
     return above + [spelt(piece) for piece in split(atom.sub, ",")]
 
 
+@lru_cache(maxsize=4096)
 def letter_in(atom: Atom) -> str:
     """A name without its indices."""
     is_indexed_above = bool(atom.sup) and atom.sup[0].text == "()"
@@ -103,6 +104,9 @@ class ShapeScope:
         self.letters = {name_of(each.atom): each for each in declared if not is_a_member(each.atom)}
         self.lists = {letter_in(each.atom): each for each in declared if is_a_member(each.atom)}
         self.named = named
+        self._by_name: dict[str, list[DefinedName]] = {}
+        for each in named:
+            self._by_name.setdefault(name_of(each.atom), []).append(each)
         spaces = (each.space for each in declared if each.space)
         self.sizes = frozenset(name_of(it) for space in spaces for it in atoms_in(space.sup) if it.is_name)
         self.functions = frozenset(name_of(each.atom) for each in named if each.arguments)
@@ -124,9 +128,11 @@ class ShapeScope:
 
     def definitions_of(self, atom: Atom) -> list[DefinedName]:
         """Those of the name, or else of the list or the matrix that it is part of."""
-        exact = [each for each in self.named if name_of(each.atom) == name_of(atom)]
-        wholes = (each for each in self.named if letter_in(each.atom) == letter_in(atom) and indices_of(atom))
-        return exact or [each for each in wholes if each.indices or not indices_of(each.atom)]
+        if (exact := self._by_name.get(name_of(atom))) or not indices_of(atom):
+            return list(exact or ())
+        letter = letter_in(atom)
+        wholes = (each for each in self.named if letter_in(each.atom) == letter)
+        return [each for each in wholes if each.indices or not indices_of(each.atom)]
 
 
 class MatrixTable:

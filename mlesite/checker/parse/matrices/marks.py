@@ -19,10 +19,8 @@ OPERATORS = {
     **dict.fromkeys(("diag", "Diag"), "diag"),
 }
 _TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "′")
-# No formula of linear algebra lacks all of these, and most others do.
-_MAY_BE_NOTATION = re.compile(
-    rf"[⊤⊺𝖳∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}\u20d7\U0001d400-\U0001d7d7]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}"
-)
+_BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]")
+_MAY_BE_NOTATION = re.compile(rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}")
 
 
 def is_transpose(mark: Atom) -> bool:
@@ -79,8 +77,10 @@ def _paired(row: Row, shape: str) -> Row:
 
 @lru_cache(maxsize=4096)
 def may_print_matrices(mathml: str) -> bool:
-    """A quick test, which is true of every formula that has a bold letter or that `prints_matrices`."""
-    return bool(_MAY_BE_NOTATION.search(mathml))
+    """Whether a formula has a bold letter or `prints_matrices`. For most it is seen without reading them."""
+    if _BOLD.search(mathml):
+        return True
+    return bool(_MAY_BE_NOTATION.search(mathml)) and any(map(prints_matrices, tidied_lines(mathml)))
 
 
 def prints_matrices(line: Row) -> bool:

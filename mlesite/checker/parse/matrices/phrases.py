@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
@@ -51,6 +52,7 @@ class Phrase:
         return [self, *(each for operand in self.operands for each in operand.walk())]
 
 
+@lru_cache(maxsize=4096)
 def name_of(atom: Atom) -> str:
     """Its letter with all that tells it from its kin: x_j^{(i)}, or θ^*."""
     return spelt((atom,)).replace("^⋅", "^*")

@@ -17,6 +17,7 @@ def spelt(row: Row) -> str:
     return "".join(map(_spelt, row))
 
 
+@lru_cache(maxsize=8192)
 def _spelt(atom: Atom) -> str:
     return _bare(atom) + script("_", spelt(atom.sub)) + script("^", spelt(atom.sup))
 
@@ -63,6 +64,7 @@ def label(atom: Atom) -> str:
     return _bare(atom) + script("_", spelt(atom.sub)) + "^*" * has_star(atom)
 
 
+@lru_cache(maxsize=4096)
 def family(atom: Atom) -> str:
     """What x_i, x_1 and x_{n+1} have in common: x."""
     return _bare(atom) + "^*" * has_star(atom)

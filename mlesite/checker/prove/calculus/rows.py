@@ -9,7 +9,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 import sympy
-from mpmath import iv, libmp
+from flint import arb, ctx
 from sympy import Expr, Rational
 
 from mlesite.checker.prove.failures import Obstacle, Undecided
@@ -19,7 +19,7 @@ from mlesite.values.data import Column
 
 _FEW_ROWS = 12  # a sum of so many logs or roots is written out, so that it can be simplified
 _MOST_FRACTIONS = 300  # with a denominator each, their exact sum grows too long
-_DIGITS = 30
+_DIGITS, _LARGEST = 30, 10**300
 
 DataRow = tuple[Fraction, ...]
 
@@ -118,13 +118,15 @@ def _exact(term: Expr, leaves: tuple[Expr, ...]) -> Callable[[DataRow], Fraction
 
 
 def _ends_of_the_sum(rows: Rows) -> list[Expr]:
-    iv.dps, total = _DIGITS, iv.mpf(0)
-    try:
-        enclose = enclosure_of(rows.term, rows.leaves)
+    with ctx.workdps(_DIGITS):
+        try:
+            enclose = enclosure_of(rows.term, rows.leaves)
+        except KeyError:
+            raise Undecided(Obstacle.TOO_CLOSE) from None
+        total = arb(0)
         for row, count in rows.counts.items():
-            total += count * enclose([iv.mpf(each.numerator) / each.denominator for each in row])
-    except (KeyError, ValueError, ZeroDivisionError):
-        raise Undecided(Obstacle.TOO_CLOSE) from None
-    if not isinstance(total, iv.mpf) or not abs(total) < iv.mpf(10) ** 300:
-        raise Undecided(Obstacle.TOO_CLOSE)
-    return [Rational(*libmp.to_rational(end)) for end in total._mpi_]
+            total += count * enclose([arb(each.numerator) / each.denominator for each in row])
+        if not abs(total) < _LARGEST:
+            raise Undecided(Obstacle.TOO_CLOSE)
+        ends = (end.man_exp() for end in (total.lower(), total.upper()))
+        return [int(digits) * Rational(2) ** int(exponent) for digits, exponent in ends]

@@ -64,6 +64,7 @@ class FigureCompiler:
     premises: Premises  # the definitions, and what the prover may assume
     letters: Mapping[Variable, Expr | Node]  # a symbol, or the right side of a given
     bound: Mapping[Variable, Expr] = field(default_factory=dict)  # these do not reach into definitions
+    _calls: dict[tuple[tree.Head, tuple[Expr, ...]], Expr] = field(default_factory=dict)  # worked out under `letters`
 
     def value(self, node: Node) -> Expr:
         match node:
@@ -167,16 +168,18 @@ class FigureCompiler:
         return tree.numeral(int(index)) if index.is_Integer else node
 
     def _called(self, head: tree.Head, arguments: list[Expr]) -> Expr:
-        bound: dict[Variable, Expr] = dict(zip(map(tree.Name, head.parameters), arguments, strict=True))
-        return replace(self, bound=bound).value(self.premises.defined[head].body)
+        if (call := (head, tuple(arguments))) not in self._calls:
+            bound: dict[Variable, Expr] = dict(zip(map(tree.Name, head.parameters), arguments, strict=True))
+            self._calls[call] = replace(self, bound=bound).value(self.premises.defined[head].body)
+        return self._calls[call]
 
     def _binding(self, name: str, value: Expr) -> "FigureCompiler":
-        return replace(self, bound={**self.bound, tree.Name(name): value})
+        return FigureCompiler(self.premises, self.letters, {**self.bound, tree.Name(name): value}, self._calls)
 
     def _varying(self, name: str, value: Expr) -> "FigureCompiler":
         if tree.Name(name) in self.bound:
             return self._binding(name, value)
-        return replace(self, letters={**self.letters, tree.Name(name): value})
+        return FigureCompiler(self.premises, {**self.letters, tree.Name(name): value}, self.bound)
 
     def _derivative(self, name: str, body: Node) -> Expr:
         near = sympy.Dummy(real=True)

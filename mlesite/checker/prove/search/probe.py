@@ -31,6 +31,10 @@ _VARIES = (
     tree.Antiderivative,
     tree.Moment,
 )
+_ARITHMETIC = (
+    *(tree.Link, tree.Every, tree.Some, tree.Interval, tree.Integers, tree.Listed, tree.Infinity),
+    *(tree.Name, tree.Number, tree.Add, tree.Neg, tree.Mul, tree.Div, tree.Power),
+)
 
 Part = Literal["", "mean", "shared", "own", "level", "slope", "bend"]  # of a small distribution, or of a parabola
 
@@ -172,7 +176,7 @@ def allowed(env: PointEnvironment) -> bool:
     waiting = None
     for given, scope in instances(env.premises, env.point):
         try:
-            if not holds(given.met, env, scope):
+            if not _meets(given, env, scope):
                 return False
             if _bounds_a_small_distribution(given, env.premises):
                 results = over_draws(partial(holds, given.met, env), scope)
@@ -185,6 +189,33 @@ def allowed(env: PointEnvironment) -> bool:
     if waiting:
         raise waiting
     return True
+
+
+def _meets(given: Given, env: PointEnvironment, scope: Scope) -> bool:
+    """A search asks such as k ≤ n thousands of times, of the same few numbers."""
+    coordinates = _of_plain_arithmetic(given, env.premises)
+    if coordinates is None:
+        return holds(given.met, env, scope)
+    answer = _holds_of(given.met, tuple((each, env.point[each]) for each in coordinates if each in env.point))
+    if isinstance(answer, Coordinate):
+        raise Unassigned(answer)
+    return answer
+
+
+@lru_cache(maxsize=1024)
+def _of_plain_arithmetic(given: Given, premises: Premises) -> tuple[Coordinate, ...] | None:
+    """The coordinates of a given whose truth hangs on nothing else."""
+    if given.index or premises.uses(given.met) or not all(isinstance(node, _ARITHMETIC) for node in given.met.walk()):
+        return None
+    return tuple(Coordinate(tree.Name(name)) for name in sorted(given.met.free))
+
+
+@lru_cache(maxsize=8192)
+def _holds_of(claim: Node, values: tuple[tuple[Coordinate, Expr], ...]) -> bool | Coordinate:
+    try:
+        return holds(claim, PointEnvironment(Premises(), point=dict(values)))
+    except Unassigned as missing:
+        return missing.coordinate
 
 
 @lru_cache(maxsize=1024)

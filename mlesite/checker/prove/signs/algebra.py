@@ -1,16 +1,18 @@
 """Multiplying out, factoring, coefficients and roots. Each keeps a value wherever it is defined."""
 
+from collections.abc import Mapping
 from functools import lru_cache
+from math import prod
+from operator import attrgetter
 
 import sympy
+from flint import fmpz_mpoly, fmpz_mpoly_ctx
 from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol
-from sympy.polys.fields import FracField
-from sympy.polys.rings import PolyElement
 
 from mlesite.checker.prove.signs.symbols import InverseErf
 
 Factors = tuple[tuple[Expr, int], ...]
-_HIGHEST_PLAIN_POWER = 12
+_HIGHEST_PLAIN_POWER, _HIGHEST_DEGREE = 12, 400  # of a bracket, and of a symbol
 
 
 @lru_cache(maxsize=8192)
@@ -41,44 +43,62 @@ def _factors(value: Expr, rounds: int) -> Factors:
     for masked, power in _rational_factors(_mask(value, masks)):
         base = _unmask(masked, masks)
         # Roots that met in a product have gone, which can uncover more.
-        again = rounds and base.is_Add and _mask(base, masks) != masked
+        again = rounds and masks and base.is_Add and _mask(base, masks) != masked
         found += [(b, p * power) for b, p in (_factors(base, rounds - 1) if again else ((base, 1),))]
     return tuple(found)
 
 
 def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
-    if any(abs(power.exp) > _HIGHEST_PLAIN_POWER for power in value.atoms(Pow)):
+    if any(abs(it.exp) > (_HIGHEST_DEGREE if it.base.is_Symbol else _HIGHEST_PLAIN_POWER) for it in value.atoms(Pow)):
         # Slower, but it takes common powers out before it multiplies anything.
         parts = (part.as_base_exp() if part.is_Pow else (part, 1) for part in Mul.make_args(sympy.factor(value)))
         return [(base, int(power)) for base, power in parts]
     if value.is_Rational:
         return [(value, 1)]
-    try:
-        fraction = FracField(sorted(value.free_symbols, key=str), sympy.ZZ).from_expr(value)
-    except ZeroDivisionError:  # it is defined nowhere, which happens in a case that the givens rule out
+    symbols = sorted(value.free_symbols, key=attrgetter("name"))
+    ring = fmpz_mpoly_ctx.get(("x", len(symbols)), "lex")
+    top, bottom = _as_fraction(value, ring, dict(zip(symbols, ring.gens(), strict=True)))
+    if not bottom:  # it is defined nowhere, which happens in a case that the givens rule out
         return [(value, 1)]
+    shared = top.gcd(bottom) * (1 if bottom.leading_coefficient() > 0 else -1)
     found = []
-    for polynomial, side in ((fraction.numer, 1), (fraction.denom, -1)):
-        constant, irreducible = _factor_list(polynomial)
-        found += [(Integer(constant), side), *((part.as_expr(), side * power) for part, power in irreducible)]
+    for polynomial, side in ((top / shared, 1), (bottom / shared, -1)):
+        constant, irreducible = polynomial.factor()
+        irreducible.sort(key=lambda factor: (factor[0].degrees()[0], factor[1], list(factor[0].terms())))
+        found += [(Integer(int(constant)), side), *((_as_expr(it, symbols), side * power) for it, power in irreducible)]
     return [(base, power) for base, power in found if base != 1] or [(S.One, 1)]
 
 
-def _factor_list(polynomial: PolyElement) -> tuple[int, list[tuple[PolyElement, int]]]:
-    """SymPy is slow to see that a·x + b has no factor, where a and b share none. Most polynomials here are such."""
-    for x, degree in zip(polynomial.ring.gens, polynomial.degrees(), strict=True):
-        if degree == 1:
-            shared = polynomial.coeff_wrt(x, 1).gcd(polynomial.coeff_wrt(x, 0))
-            rest = polynomial.exquo(shared)
-            sign = 1 if rest.LC > 0 else -1
-            constant, parts = _factor_list(sign * shared)
-            return constant, sorted([*parts, (sign * rest, 1)], key=_as_sympy_sorts)
-    return polynomial.factor_list()  # type: ignore[no-any-return]
+def _as_fraction(
+    value: Expr, ring: fmpz_mpoly_ctx, variables: Mapping[Expr, fmpz_mpoly]
+) -> tuple[fmpz_mpoly, fmpz_mpoly]:
+    """A rational function's numerator and denominator. The denominator is 0 if any part divides by zero."""
+    zero, one = ring.constant(0), ring.constant(1)
+    if value.is_Symbol:
+        return variables[value], one
+    if value.is_Rational:
+        return ring.constant(value.p), ring.constant(value.q)
+    parts = [_as_fraction(part, ring, variables) for part in value.args]
+    if not all(bottom for _, bottom in parts):
+        return zero, zero
+    if value.is_Pow:
+        (top, bottom), power = parts[0], int(value.exp)
+        return (top**power, bottom**power) if power > 0 else (bottom**-power, top**-power)
+    if value.is_Mul:
+        return prod((top for top, _ in parts), start=one), prod((bottom for _, bottom in parts), start=one)
+    assert value.is_Add
+    total, common = zero, one
+    for top, bottom in parts:
+        shared = common.gcd(bottom)
+        total, common = total * (bottom / shared) + top * (common / shared), common * (bottom / shared)
+    return total, common
 
 
-def _as_sympy_sorts(factor: tuple[PolyElement, int]) -> tuple[int, int, list[object]]:
-    coefficients = factor[0].to_dense()
-    return len(coefficients), factor[1], coefficients
+def _as_expr(polynomial: fmpz_mpoly, symbols: list[Symbol]) -> Expr:
+    def monomial(powers: tuple[int, ...]) -> list[Expr]:
+        return [symbol ** int(power) for symbol, power in zip(symbols, powers, strict=True) if power]
+
+    return Add(*(Mul(Integer(int(count)), *monomial(powers)) for powers, count in polynomial.terms()))
 
 
 def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
@@ -86,7 +106,8 @@ def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
     if value.is_Rational or value.is_Symbol:
         return value
     if value.is_Add or value.is_Mul:
-        return value.func(*(_mask(part, masks) for part in value.args))
+        parts = tuple(_mask(part, masks) for part in value.args)
+        return value if parts == value.args else value.func(*parts)
     base, power = value.as_base_exp()
     if power.is_Integer and power != 1:
         return _mask(base, masks) ** power
@@ -113,14 +134,19 @@ def is_zero(value: Expr) -> bool:
 
 def coefficients(value: Expr, variable: Expr) -> dict[int, Expr] | None:
     """The coefficient of each power of a multiplied-out polynomial: {2: a, 0: 1} for ax² + 1. None for log x."""
-    found: dict[int, Expr] = {}
+    found: dict[int, list[Expr]] = {}
     for term in Add.make_args(value):
-        coefficient, rest = term.as_independent(variable, as_Add=False)
-        base, power = (variable, S.Zero) if rest == 1 else rest.as_base_exp()
-        if base != variable or not power.is_Integer or power < 0:
-            return None
-        found[int(power)] = found.get(int(power), S.Zero) + coefficient
-    return found
+        power, others = 0, []
+        for part in Mul.make_args(term):
+            base, exponent = part.args if part.is_Pow else (part, S.One)
+            if base == variable and exponent.is_Integer and exponent.p > 0:
+                power += exponent.p
+            elif part.has(variable):
+                return None
+            else:
+                others.append(part)
+        found.setdefault(power, []).append(Mul(*others) if power else term)
+    return {power: Add(*terms) for power, terms in found.items()}
 
 
 def as_line(value: Expr, variable: Expr) -> tuple[Expr, Expr] | None:

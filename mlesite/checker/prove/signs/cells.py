@@ -7,6 +7,7 @@ promise of `restrict` is that it loses no point. A cell may hold too many, which
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from math import gcd, lcm
+from operator import attrgetter
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
@@ -82,7 +83,7 @@ def _restrict_product(cell: Cell, product: list[tuple[Expr, int]], wanted: Signs
 def _solve(cell: Cell, factor: Expr, sign: int, effort: int) -> Iterator[Cell]:
     """Cells in which a factor that cannot be split further has the sign."""
     wanted = frozenset({sign})
-    symbols = sorted(factor.free_symbols, key=str)
+    symbols = sorted(factor.free_symbols, key=attrgetter("name"))
     polynomials = [(symbol, powers) for symbol in symbols if (powers := coefficients(factor, symbol))]
     linear = [(symbol, powers[1], powers.get(0, S.Zero)) for symbol, powers in polynomials if max(powers) == 1]
     quadratic = [(symbol, powers) for symbol, powers in polynomials if max(powers) == 2]

@@ -6,6 +6,8 @@ from typing import TypeAlias
 
 from sympy import Expr
 
+from mlesite.checker.parse.hashed import Hashed
+
 Signs = frozenset[int]
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
 NONNEGATIVE, NONPOSITIVE, NONZERO = ZERO | POSITIVE, ZERO | NEGATIVE, NEGATIVE | POSITIVE
@@ -15,7 +17,7 @@ RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
 
 @dataclass(frozen=True)
-class Fact:
+class Fact(Hashed):
     """The value has one of the signs: x ≥ 1 is Fact(x − 1, NONNEGATIVE)."""
 
     value: Expr
@@ -23,12 +25,12 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class AllOf:
+class AllOf(Hashed):
     parts: tuple["Condition", ...]
 
 
 @dataclass(frozen=True)
-class AnyOf:
+class AnyOf(Hashed):
     parts: tuple["Condition", ...]
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from operator import add, itemgetter, mul
-from typing import Any
 
 import sympy
-from mpmath import iv, mp
+from flint import arb, ctx
 from sympy import Expr
 
 from mlesite.checker.prove.signs.algebra import factors, is_zero
@@ -101,42 +100,21 @@ def _special_signs(factor: Expr) -> Signs:
     return ANY
 
 
-_UNTRUSTED_BITS = 12
-
-
-def _widened(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """mpmath's interval functions round as if they were exact to the last bit, and they are not."""
-    return lambda x: function(x) * _margin(iv.prec)
-
-
-@lru_cache(maxsize=8)
-def _margin(precision: int) -> Any:
-    return 1 + iv.mpf([-1, 1]) * iv.ldexp(1, _UNTRUSTED_BITS - precision)
-
-
-def _rising(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    def enclosure(x: Any) -> Any:
-        with mp.workprec(2 * iv.prec):
-            return iv.mpf([function(mp.mpf(end)) for end in (x.a, x.b)])
-
-    return _widened(enclosure)
-
-
-_exp, _log, _gamma = _widened(iv.exp), _widened(iv.log), _widened(iv.gamma)
-_FUNCTIONS: dict[type, Callable[..., Any]] = {
+_FUNCTIONS: dict[type, Callable[..., arb]] = {
     sympy.Add: lambda *terms: reduce(add, terms),
     sympy.Mul: lambda *factors: reduce(mul, factors),
+    sympy.Pow: lambda base, exponent: (exponent * base.log()).exp(),
     sympy.Abs: abs,
-    sympy.exp: _exp,
-    sympy.log: _log,
-    sympy.sin: _widened(iv.sin),
-    sympy.cos: _widened(iv.cos),
-    sympy.gamma: _gamma,
-    sympy.factorial: lambda x: _gamma(x + 1),
-    sympy.atan: _rising(mp.atan),
-    sympy.erf: _rising(mp.erf),
-    InverseErf: _rising(mp.erfinv),
-    Enclosed: lambda lower, upper, _: iv.mpf([lower.a, upper.b]),
+    sympy.exp: arb.exp,
+    sympy.log: arb.log,
+    sympy.sin: arb.sin,
+    sympy.cos: arb.cos,
+    sympy.gamma: arb.gamma,
+    sympy.factorial: lambda x: (x + 1).gamma(),
+    sympy.atan: arb.atan,
+    sympy.erf: arb.erf,
+    InverseErf: arb.erfinv,
+    Enclosed: lambda lower, upper, _: lower.union(upper),
 }
 
 
@@ -144,40 +122,33 @@ _FUNCTIONS: dict[type, Callable[..., Any]] = {
 def constant_sign(constant: Expr, digits: int = 30) -> int | None:
     """The sign of a constant, such as 1 for π − 3. None where its enclosure to so many digits holds zero."""
     if constant.is_Rational:
-        return int(sympy.sign(constant))
-    iv.dps = digits
-    try:
-        enclosure = _enclose(constant)
-    except (KeyError, ValueError, ZeroDivisionError):  # a function without intervals, or outside its domain
+        return int(constant.p > 0) - int(constant.p < 0)
+    with ctx.workdps(digits):
+        try:
+            enclosure = enclosure_of(constant, ())(())
+        except KeyError:  # a function without intervals
+            return None
+    if not enclosure.is_finite():
         return None
-    if not isinstance(enclosure, iv.mpf) or 0 in enclosure:
-        return None
-    return 1 if enclosure.a > 0 else -1
+    return 1 if enclosure > 0 else -1 if enclosure < 0 else None
 
 
-def _enclose(constant: Expr) -> Any:
-    if constant.is_Rational:
-        return iv.mpf(constant.p) / constant.q
-    if constant in (sympy.pi, sympy.E):
-        return +(iv.pi if constant == sympy.pi else iv.e)
-    if constant.is_Pow:
-        base, power = constant.args
-        return _enclose(base) ** int(power) if power.is_Integer else _exp(_enclose(power) * _log(_enclose(base)))
-    return _FUNCTIONS[constant.func](*map(_enclose, constant.args))
-
-
-def enclosure_of(term: Expr, leaves: tuple[Expr, ...]) -> Callable[[Sequence[Any]], Any]:
-    """From an interval for each leaf to one for the term. Its constant parts are worked out once."""
+def enclosure_of(term: Expr, leaves: tuple[Expr, ...]) -> Callable[[Sequence[arb]], arb]:
+    """From a ball round each leaf to one round the term, which is not finite outside a function's domain."""
     if term in leaves:
         return itemgetter(leaves.index(term))
-    if not term.has(*leaves):
-        constant = _enclose(term)
+    if term.is_Rational or term in (sympy.pi, sympy.E):
+        constant = arb(term.p) / term.q if term.is_Rational else arb.pi() if term == sympy.pi else arb.const_e()
         return lambda row: constant
-    parts = [enclosure_of(part, leaves) for part in term.args]
+    function, parts = _FUNCTIONS[term.func], [enclosure_of(part, leaves) for part in term.args]
     if term.is_Pow and term.exp.is_Integer:
         power = int(term.exp)
-        return lambda row: parts[0](row) ** power
-    if term.is_Pow:
-        return lambda row: _exp(parts[1](row) * _log(parts[0](row)))
-    function = _FUNCTIONS[term.func]
+        return lambda row: _whole_power(parts[0](row), power)
     return lambda row: function(*(part(row) for part in parts))
+
+
+def _whole_power(base: arb, power: int) -> arb:
+    """Arb's own gives nothing finite for a ball that holds zero."""
+    if power > 0 and base.is_finite() and base.contains(0):
+        return arb(0, abs(base).upper() ** power)
+    return base**power

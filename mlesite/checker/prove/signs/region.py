@@ -8,6 +8,7 @@ from typing import assert_never
 import sympy
 from sympy import Expr, Symbol
 
+from mlesite.checker.parse.hashed import Hashed
 from mlesite.checker.prove.signs.algebra import factored, is_zero
 from mlesite.checker.prove.signs.cells import Cell, restrict
 from mlesite.checker.prove.signs.facts import (
@@ -34,7 +35,7 @@ from mlesite.checker.prove.signs.symbols import Auxiliary, Opaque
 
 
 @dataclass(frozen=True)
-class Region:
+class Region(Hashed):
     """The points at which all of some conditions hold. Region() is everywhere, and `&` narrows it.
 
     (Region() & Fact(x − 1, POSITIVE)).proves(Fact(x**2 − x, POSITIVE)) is True.
@@ -44,6 +45,8 @@ class Region:
     lemmas: tuple[Condition, ...] = ()  # true anyway and seldom needed, so they only sift the cells that are left
 
     def __and__(self, condition: Condition) -> "Region":
+        if condition == TRUE:
+            return self
         parts = condition.parts if isinstance(condition, AllOf) else (condition,)
         return Region(tuple(dict.fromkeys((*self.conditions, *parts))), self.lemmas)
 
@@ -52,7 +55,7 @@ class Region:
 
     def may_allow(self, condition: Condition) -> bool:
         """False is a proof that no allowed point meets the condition. True is no proof that one does."""
-        return _meets(self._bearing_on(_symbols(condition)), condition)
+        return _meets(_bearing_on(self, _symbols(condition)), condition)
 
     def proves(self, condition: Condition) -> bool:
         """True is a proof that the condition holds at every point where it is defined. False proves nothing."""
@@ -89,7 +92,7 @@ class Region:
     def only_value(self, symbol: Expr) -> Expr | None:
         """The number that the conditions fix a symbol at, if they do."""
         plain, found = opaque(symbol), None
-        for cell in self._bearing_on(frozenset({plain})).cells():
+        for cell in _bearing_on(self, frozenset({plain})).cells():
             value = plain.xreplace(cell.values)
             value = value if value.is_Atom else factored(value)
             if not value.is_number or found not in (None, value):
@@ -97,19 +100,26 @@ class Region:
             found = value
         return found
 
-    def _bearing_on(self, symbols: frozenset[Symbol]) -> "Region":
-        """Leaving a condition out is always safe, and unrelated ones multiply the cells."""
-        while True:
-            kept = [tuple(c for c in group if _symbols(c) & symbols) for group in (self.conditions, self.lemmas)]
-            wider = symbols.union(*map(_symbols, kept[0] + kept[1]))
-            if wider == symbols:
-                return Region(*kept)
-            symbols = wider
+
+@lru_cache(maxsize=8192)
+def _bearing_on(region: Region, symbols: frozenset[Symbol]) -> Region:
+    """Leaving a condition out is always safe, and unrelated ones multiply the cells."""
+    while True:
+        kept = [tuple(c for c in group if _symbols(c) & symbols) for group in (region.conditions, region.lemmas)]
+        wider = symbols.union(*map(_symbols, kept[0] + kept[1]))
+        if wider == symbols:
+            return Region(*kept)
+        symbols = wider
 
 
 def opaque(value: Expr) -> Expr:
     """Each observation, sum and mean as a real symbol of its own."""
-    return value.xreplace({part: Auxiliary.labelled(f"[{sympy.srepr(part)}]") for part in value.atoms(Opaque)})
+    return value.xreplace({part: _symbol_for(part) for part in value.atoms(Opaque)})
+
+
+@lru_cache(maxsize=4096)
+def _symbol_for(part: Opaque) -> Symbol:
+    return Auxiliary.labelled(f"[{sympy.srepr(part)}]")
 
 
 @lru_cache(maxsize=8192)
@@ -122,13 +132,20 @@ def _between_whole_numbers(condition: Condition) -> Condition | None:
     """Nothing whole lies between 0 and 1, which makes some conditions stronger."""
 
     def stronger(fact: Fact) -> Condition:
-        if 0 in fact.signs or fact.value.is_number or not fact.value.is_integer:
+        if 0 in fact.signs or fact.value.is_number or not _may_be_whole(fact.value) or not fact.value.is_integer:
             return fact
         sides = {POSITIVE: Fact(fact.value - 1, NONNEGATIVE), NEGATIVE: Fact(fact.value + 1, NONPOSITIVE)}
         return any_of(*(side for signs, side in sides.items() if signs <= fact.signs))
 
     changed = rewrite(condition, stronger)
     return changed if changed != condition else None
+
+
+def _may_be_whole(value: Expr) -> bool:
+    """SymPy is slow to find that it cannot tell."""
+    if value.is_Add or value.is_Mul:
+        return all(map(_may_be_whole, value.args))
+    return not value.is_Symbol or bool(value.is_integer)
 
 
 @lru_cache(maxsize=8192)

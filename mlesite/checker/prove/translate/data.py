@@ -70,5 +70,10 @@ def with_totals(value: Expr, premises: Premises) -> Expr:
 
 def _is_polynomial(term: Expr) -> bool:
     """Its coefficients may be roots or logs, which stay exact if the sum is split by powers."""
-    letters = {element: sympy.Dummy() for element in term.atoms(IndexedValue)}
-    return bool(letters and term.xreplace(letters).is_polynomial(*letters.values()))
+    if not term.has(IndexedValue):
+        return False
+    if term.is_Add or term.is_Mul:
+        return all(_is_polynomial(part) or not part.has(IndexedValue) for part in term.args)
+    if term.is_Pow:
+        return bool(term.exp.is_Integer and term.exp > 0) and _is_polynomial(term.base)
+    return isinstance(term, IndexedValue)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sympy
 from sympy import Expr, Rational, S
@@ -164,9 +165,18 @@ def power(translation: Translation, node: tree.Power | tree.Root, scope: Scope) 
 
 def check_size(base: Expr, exponent: Expr) -> None:
     """Raises Undecided for a power that SymPy would take too long to work out, such as 9^(9^9)."""
-    size = abs(exponent.as_coeff_Add()[0] if not exponent.is_number else exponent.evalf(5))
+    if base in (S.Zero, S.One):
+        return
+    constant = exponent if exponent.is_number else exponent.as_coeff_Add()[0]
+    size = abs(constant.p) // constant.q if constant.is_Rational else abs(constant.evalf(5))
+    bits, growth = _bits_and_growth(base)
+    if size * growth > MAX_EXPONENT or size * bits > MAX_BITS:
+        raise Undecided(Obstacle.POWER_TOO_LARGE)
+
+
+@lru_cache(maxsize=4096)
+def _bits_and_growth(base: Expr) -> tuple[int, int | Expr]:
+    """The length of its longest number, and the highest power of a constant in it."""
     bits = max((max(abs(n.p), n.q).bit_length() for n in base.atoms(Rational)), default=1)
     powers = (part for part in base.atoms(sympy.Pow, sympy.exp) if part.is_number)
-    growth = max((abs(part.as_base_exp()[1]) for part in powers), default=1)
-    if base not in (S.Zero, S.One) and (size * growth > MAX_EXPONENT or size * bits > MAX_BITS):
-        raise Undecided(Obstacle.POWER_TOO_LARGE)
+    return bits, max((abs(part.as_base_exp()[1]) for part in powers), default=1)

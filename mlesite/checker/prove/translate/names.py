@@ -72,9 +72,10 @@ def element(translation: Translation, node: Element, scope: Scope) -> Expr:
         if indices[1:]:
             raise Unreadable(f"{node.family} has one index below the maximum, and two here")
         return scope.lists[node.family](indices[0], scope)
-    member = node.family + script("_", "".join(map(str, indices)))
-    if all(index.is_Integer for index in indices) and translation.premises.defines(member):
-        return named(translation, Name(member), scope)
+    if all(index.is_Integer for index in indices):
+        member = node.family + script("_", "".join(str(index.p) for index in indices))
+        if translation.premises.defines(member):
+            return named(translation, Name(member), scope)
     if column := translation.premises.column(node.family):
         value = observed(translation, node, column, indices, scope)
     elif scope.draws is not None and translation.premises.randomness.is_random(node.family):

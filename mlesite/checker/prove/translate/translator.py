@@ -38,7 +38,7 @@ class Translator(Translation):
             raise Unreadable("a pair, a ± or an integral without limits cannot stand for one number here")
         match node:
             case tree.Number(digits):
-                return Rational(Fraction(digits))
+                return Rational(Fraction(digits)) if "." in digits else sympy.Integer(int(digits))
             case tree.Name():
                 return names.named(self, node, scope)
             case tree.Add(terms):
