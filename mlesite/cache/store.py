@@ -5,11 +5,13 @@ import hashlib
 import io
 import pickle
 from collections.abc import Container, Hashable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from mlesite.cache.seal import read_sealed, write_sealed
 from mlesite.disk.bounds import real, write_afresh
+from mlesite.values.claims import PageSource
 
 FOLDER = ".mlesite-cache"
 ARCHIVED = "archive"  # the cache of the offline copy, which only `build` opens
@@ -19,8 +21,15 @@ def digest(*values: object) -> str:
     """Of plain values, which hold no set."""
     pickler = pickle.Pickler(written := io.BytesIO())
     pickler.fast = True  # with no memo, equal values give equal bytes, whichever of their parts are one object
+    pickler.dispatch_table = {PageSource: _page_in_short}
     pickler.dump(values)
     return hashlib.sha256(written.getbuffer()).hexdigest()[:32]
+
+
+@lru_cache(maxsize=16)
+def _page_in_short(page: PageSource) -> tuple[Any, ...]:
+    """Each figure's job holds all of its page's premises."""
+    return PageSource, (digest(*page),)
 
 
 class Cache:
