@@ -75,13 +75,13 @@ def _address(text: str) -> str:
 
 def _build(options: argparse.Namespace) -> int:
     from mlesite.disk.lock import holding
-    from mlesite.project.files import open_project
+    from mlesite.project.files import project_root
 
     def explain_wait() -> None:
         print(f"Waiting for another build of {root} to finish", file=sys.stderr, flush=True)
 
     # From before the sources are read, so that the build that ends last has the newest of them.
-    with holding(root := open_project(options.project).root, explain_wait):
+    with holding(root := project_root(options.project), explain_wait):
         return _build_alone(options)
 
 

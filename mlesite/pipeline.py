@@ -19,10 +19,9 @@ from mlesite.output.extracts import extract_of
 from mlesite.output.pages import render_site, render_whole
 from mlesite.output.theme import read_theme
 from mlesite.project.config import read_config
-from mlesite.project.explorer_links import link_problems
 from mlesite.project.files import CONTENT, SETTINGS, Project, open_project
 from mlesite.project.index import index_site
-from mlesite.project.links import check_links, copies, links_to_unpublished
+from mlesite.project.links import check_links, copies, explorer_link_problems, links_to_unpublished
 from mlesite.project.loading import read_lessons
 from mlesite.project.unpublished import as_draft, choose_lessons, included_drafts
 from mlesite.values.problems import Problem, UsageError
@@ -99,7 +98,7 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
     if name := changed_among((read for output in results.outputs.values() for read in output.read), project):
         raise ChangedError(name)
     findings = findings_of(lessons, shelf.verdicts(changed, results))
-    problems += [*failed, *link_problems(lessons, shelf.models(results)), *faults_among(findings, "own")]
+    problems += [*failed, *explorer_link_problems(lessons, shelf.models(results)), *faults_among(findings, "own")]
     if all(it.place.file != f"{CONTENT}/{SETTINGS}" for it in problems):  # whose premises every lesson inherits
         problems += inherited_faults(findings, problems)
 

@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from mlesite.jobs.pool import Pool
 from mlesite.markdown.read import read_lesson
-from mlesite.pipeline import make_site
+from mlesite.pipeline import make_site, make_site_with
 from mlesite.values.lesson import Formula
 from mlesite.values.site import Config
 from mlesite.values.source import Source
@@ -32,6 +32,10 @@ def files_in(folder):
 def site_of(root, **options):
     """Built with workers that stay between tests, as they do under `serve`. Starting them is most of a small build."""
     return make_site(root, workers=_POOL.run, **options)
+
+
+def site_with(caches, root):
+    return make_site_with(caches, root, lambda done, known: None, "", _POOL.run, with_drafts=False)
 
 
 def run_mlesite(*arguments, **options):

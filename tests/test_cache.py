@@ -6,7 +6,7 @@ import shutil
 import zlib
 
 import pytest
-from projects import files_in, run_mlesite, site_of, write_files
+from projects import files_in, run_mlesite, site_of, site_with, write_files
 
 from mlesite.cache import seal
 from mlesite.cache.store import FOLDER, Cache, CacheFolder
@@ -108,6 +108,21 @@ def test_a_new_version_of_the_tool_trusts_nothing(root, monkeypatch):
     assert jobs_done(root) == 0
     monkeypatch.setattr(seal, "tool_version", lambda: "another")
     assert jobs_done(root) == 11
+
+
+def test_on_a_ci_service_the_tools_version_is_that_of_its_contents(tmp_path, monkeypatch):
+    monkeypatch.setenv("CI", "true")
+    before = seal._stamps(write_files(tmp_path, {"a.py": "1"}))
+    os.utime(tmp_path / "a.py", (0, 0))
+    assert before == seal._stamps(tmp_path) != seal._stamps(write_files(tmp_path, {"a.py": "2"}))
+
+
+def test_caches_that_stay_in_memory_give_what_a_fresh_build_does(root):
+    caches = CacheFolder(root)
+    for text in (LESSON + "\nMore.", LESSON.replace("1/4", "1/3"), LESSON.replace("# Coins", "# Dice"), LESSON):
+        with caches:
+            built = site_with(caches, write_files(root, {"content/index.md": text}))
+        assert built == site_of(root, use_cache=False)
 
 
 def test_an_unchanged_lesson_is_not_read_again_unless_a_file_that_it_shows_changes(root, monkeypatch):

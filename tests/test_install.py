@@ -10,6 +10,7 @@ import pytest
 import yaml
 from projects import files_in
 
+from mlesite.cache.store import FOLDER
 from mlesite.cli import main
 
 REPOSITORY = Path(__file__).parent.parent
@@ -79,6 +80,13 @@ def test_the_starters_workflow_installs_only_the_wheel_beside_it(tmp_path):
     steps = yaml.safe_load((tmp_path / ".github/workflows/pages.yml").read_text())["jobs"]["build"]["steps"]
     [pattern] = [step["run"].partition("pip install ")[2] for step in steps if "pip" in step.get("run", "")]
     assert [path.suffix for path in tmp_path.glob(pattern)] == [".whl"]
+
+
+def test_the_starters_workflow_keeps_its_own_cache_and_no_other(tmp_path):
+    main(["new", str(tmp_path)])
+    steps = yaml.safe_load((tmp_path / ".github/workflows/pages.yml").read_text())["jobs"]["build"]["steps"]
+    [at] = [at for at, step in enumerate(steps) if step.get("uses", "").startswith("actions/cache")]
+    assert (steps[at - 1]["run"], steps[at]["with"]["path"].split()[0]) == (f"rm -rf {FOLDER}", FOLDER)
 
 
 def test_the_starter_ignores_only_its_own_site_folder(tmp_path):

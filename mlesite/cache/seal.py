@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from mlesite.disk.bounds import is_plain_file, write_afresh
+from mlesite.disk.snapshot import checksum_of
 
 SIZE = 32  # bytes, of the secret and of a signature
 
@@ -66,11 +67,13 @@ def tool_version() -> str:
     return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
 
-def _stamps(folder: str) -> list[tuple[str, int, int]]:
+def _stamps(folder: str) -> list[tuple[str, int, str]]:
     stamps = []
     for entry in os.scandir(folder):
         if entry.is_file():
-            stamps.append((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns))
+            # Times are quicker to read than contents, but a CI service installs the same files afresh for each run.
+            mark = checksum_of(Path(entry)) if os.environ.get("CI") else str(entry.stat().st_mtime_ns)
+            stamps.append((entry.name, entry.stat().st_size, mark))
         elif entry.is_dir() and entry.name != "__pycache__":
             stamps += _stamps(entry.path)
     return sorted(stamps)

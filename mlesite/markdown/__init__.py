@@ -2,6 +2,7 @@
 
 `text.py` and then `read.py` take the stages in order:
 
+    includes.py   the files that it includes, and its grid_tables.py, are written out in place
     front.py      the front matter, through yaml_values.py
     document.py   spans.py finds the maths, pieces.py sets it aside, and syntax/ parses the rest;
                   comments.py and hidden_blocks.py take out what is not to be published

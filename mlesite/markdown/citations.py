@@ -2,10 +2,10 @@
 
 import re
 
+from mlesite.markdown.mentions import LABEL_START
 from mlesite.markdown.pieces import Mention, Piece, Respelling
 
-_LABELS = r"(?i:eq|fig|tbl|sec|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|axm|asm)[-:]"
-_KEY = rf"@(?!{_LABELS})(?:\{{[^{{}}\s]+\}}|\w+(?:[-:.+/]\w+)*)"
+_KEY = rf"@(?!{LABEL_START})(?:\{{[^{{}}\s]+\}}|\w+(?:[-:.+/]\w+)*)"
 _STARTS_WORD = r"(?<![^\s\[(;*_\"“‘—–-])"
 _CITED = re.compile(rf"(?P<year_only>(?<![^\s\[;])-)?{_STARTS_WORD}(?P<key>{_KEY})")
 _BRACKETED = re.compile(r"(?<![\^!])\[(?:[^\[\]]){1,600}\](?![(\[{])")

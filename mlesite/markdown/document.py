@@ -60,7 +60,7 @@ class Document(NamedTuple):
 
     def code_around(self, offset: int) -> Token | None:
         """The code block that holds the offset, unless that is where its opening fence's line starts."""
-        for token in (it for it in self.tokens if it.type in ("fence", "code_block")):
+        for token in filter(_is_code, self.tokens):
             start, end = _extent(token, self.masked)
             if start + (token.type == "fence") <= offset < end:
                 return token
@@ -177,6 +177,11 @@ def _as_pandoc_prints(tokens: list[Token]) -> None:
         if "://" not in word.content:
             word.content = word.content.replace("---", "—").replace("--", "–")
         word.content = re.sub(r"^\((?:PART|APPENDIX)\*?\) ", "", word.content)
+
+
+def _is_code(token: Token) -> bool:
+    is_literal = token.type == "html_block" and re.search(r"(?i)<(?:pre|script|style|textarea)\b", token.content)
+    return token.type in ("fence", "code_block") or bool(is_literal)
 
 
 def _is_unclosed_code(token: Token) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from markdown_it.token import Token
 
+TABLE_FRAME = '<div class="table-scroll" tabindex="0" role="group" aria-label="Table">'  # in which a wide one scrolls
+
 
 def siblings(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """The tokens of each outermost element."""

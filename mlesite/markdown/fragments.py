@@ -8,14 +8,13 @@ from markdown_it.token import Token
 
 from mlesite.markdown.blocks.boxes import anchor_for
 from mlesite.markdown.blocks.exercises import has_boxes, take_box
+from mlesite.markdown.blocks.kinds import fenced_kind, framed_kind
 from mlesite.markdown.blocks.page import Page, Reader
-from mlesite.markdown.blocks.table import fenced_kind, framed_kind
-from mlesite.markdown.elements import raw, siblings
+from mlesite.markdown.elements import TABLE_FRAME, raw, siblings
 from mlesite.markdown.pieces import PLACEHOLDER, placeholder
-from mlesite.markdown.references import Reference
 from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.text import Text
-from mlesite.markdown.words import spell_out
+from mlesite.markdown.words import Reference, spell_out
 from mlesite.values.lesson import Formula, Fragment, Part
 from mlesite.values.problems import Problem
 from mlesite.values.source import ReadFile, noting
@@ -67,7 +66,7 @@ class Composer:
         elif first.type == "myst_target":
             yield raw(anchor_for(first))
         elif first.type == "table_open":
-            yield raw('<div class="table-scroll" tabindex="0" role="group" aria-label="Table">\n')
+            yield raw(TABLE_FRAME + "\n")
             yield from [*element, raw("</div>\n")]
         elif first.type == "bullet_list_open" and has_boxes(element):
             first.attrs["class"] = "checklist"

@@ -4,15 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
-from mlesite.markdown.conventions import convention_fault
 from mlesite.markdown.data import names_data
 from mlesite.markdown.marks import Marking
-from mlesite.markdown.metadata import flattened
+from mlesite.markdown.metadata import flattened, truth
 from mlesite.markdown.outline import Outline
 from mlesite.markdown.pieces import MathSpan, Piece, mask
 from mlesite.markdown.spans import find_pieces
 from mlesite.markdown.yaml_values import YamlValue, load
-from mlesite.values.claims import Conventions, Mark
+from mlesite.values.claims import FORMS, Conventions, Mark
 from mlesite.values.problems import Problem
 from mlesite.values.site import LANGUAGE_TAG
 from mlesite.values.source import Source, noting
@@ -29,7 +28,6 @@ _MISTYPED = re.compile(
     rf"\s*^(?P<first>{_RULE})\n(?P<yaml>[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*?)(?=\S)(?P<last>{_RULE})\n?",
     re.MULTILINE,
 )
-_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NULLS = ("null", "~")
 _NEAR_MISSES = {"givens": "given", "defines": "define", "definitions": "define", "macro": "macros"}
 _KEYS = ("title", "description", "macros", "given", "define", "verify", "lang", "distributions", "data", *_NEAR_MISSES)
@@ -175,9 +173,9 @@ def _prose(value: YamlValue, pieces: list[Piece], problems: list[Problem]) -> st
 
 
 def _truth(value: YamlValue) -> bool:
-    if (word := value.text().lower()) not in _TRUTH:
+    if (meant := truth(value.text())) is None:
         raise value.error(f'verify is true or false, not "{value.text()}"', "leave it out to check the page")
-    return _TRUTH[word]
+    return meant
 
 
 def _language(value: YamlValue) -> str:
@@ -198,3 +196,12 @@ def _conventions(value: YamlValue) -> Conventions:
             raise form.error(*fault)
         chosen[name.lower()] = form.text().lower()
     return tuple(chosen.items())
+
+
+def convention_fault(name: str, form: object) -> tuple[str, str] | None:
+    """A message and a hint, unless that is a form of that distribution."""
+    if name not in FORMS:
+        return f'"{name}" is not a distribution with forms to choose from', f"those are {' and '.join(FORMS)}"
+    if form not in FORMS[name]:
+        return f'"{form}" is not a form of the {name} distribution', f"write {' or '.join(FORMS[name])}"
+    return None

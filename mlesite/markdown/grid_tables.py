@@ -7,10 +7,11 @@ from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from mlesite.markdown.document import Document
+from mlesite.markdown.elements import TABLE_FRAME
 from mlesite.values.source import Line
 
 GRID = re.compile(r"(?m)^(?P<margin>[ \t>]*)\+(?:[-=:]{2,}\+)+[ \t]*(?:\n(?P=margin)[+|].*)+")
-OPENING = '<div class="table-scroll" tabindex="0" role="group" aria-label="Table"><table class="grid">'
+OPENING = TABLE_FRAME + '<table class="grid">'
 CLOSING = "</table></div>"
 
 _RULE = re.compile(r"\+[-=:+]+\+")

@@ -39,6 +39,7 @@ def assembled(source: Source, settings: Metadata, read_file: ReadFile, problems:
     Only a parse can tell what is shown, and a file that is not shown must not even close the comment round it.
     """
     result = Assembled(source, {}, {})
+    source = source._replace(text=source.text.removesuffix("\n") + "\n")
     while _INCLUDE.search(source.text) or GRID.search(source.text):
         metadata = {**settings, **metadata_of(source), **result.metadata}
         document = parse(source, read_front(source, False, []).end, 0, [], metadata)

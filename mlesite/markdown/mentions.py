@@ -7,7 +7,8 @@ from mlesite.markdown.metadata import Metadata
 from mlesite.markdown.pieces import TARGET, Mention, Piece, Respelling
 from mlesite.values.source import ContentError, Source
 
-_LABEL = r"(?i:eq|fig|tbl|sec|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|axm|asm)[-:][\w-]*\w(?:[.:]\d\w*)*"
+LABEL_START = r"(?i:eq|fig|tbl|sec|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|axm|asm)[-:]"
+_LABEL = rf"{LABEL_START}[\w-]*\w(?:[.:]\d\w*)*"
 _KEY = r"(?<![^\s\[;-])@[^\W\d][\w:.-]*"
 _NO_LINK = r"(?![(\[:])"
 # Each starts with one of the signs that the scanner in spans.py stops at.

@@ -12,7 +12,6 @@ from mlesite.markdown.citations import read_citation
 from mlesite.markdown.comments import COMMENT, element_end, html_attributes, read_comment, span_start
 from mlesite.markdown.conditions import UNCONDITIONAL, hiding
 from mlesite.markdown.marks import PLACEMENT, STRAY, Marked, read_display_marking, read_marking, with_unprinted_mark
-from mlesite.markdown.math_fences import fenced_formula, unquoted
 from mlesite.markdown.mentions import MENTION, read_mention
 from mlesite.markdown.metadata import Metadata, under
 from mlesite.markdown.outline import Outline
@@ -61,7 +60,7 @@ def find_pieces(
     for verbatim in outline.verbatim:
         start = scanner.prose(start, verbatim.start)
         if start <= verbatim.start:  # else it only looked like code: it is part of a display
-            if verbatim.math_fence and (span := fenced_formula(source, verbatim, scanner.problems)):
+            if verbatim.math_fence and (span := delimiters.fenced_formula(source, verbatim, scanner.problems)):
                 scanner.pieces.append(span)
             if verbatim.keeps_macros:
                 scanner.pieces += _macros(source.text, verbatim.start, verbatim.end)
@@ -217,7 +216,7 @@ class _Scanner:
         else:
             marking, end = read_marking(self.source, closer[1], display, self.problems)
         offset = start if opener.startswith(r"\begin") else inside
-        tex = unquoted(self.text, start, text[offset : closer[0]])
+        tex = delimiters.unquoted(self.text, start, text[offset : closer[0]])
         if text[offset : closer[0]] != self.text[offset : closer[0]]:
             self._note(start, "inline code is not run, so a formula has ? in place of its value")
         if any(first <= start < last for first, last in self.outline.strings):

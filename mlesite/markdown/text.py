@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from mlesite.markdown.addresses import page_of_lesson
 from mlesite.markdown.anchors import names_of_blocks
-from mlesite.markdown.blocks.settling import settled
-from mlesite.markdown.conventions import merged
+from mlesite.markdown.blocks.numbering import settled
 from mlesite.markdown.data import DataReader, PageData
 from mlesite.markdown.document import Document, parse
 from mlesite.markdown.formulas import Formulas, read_formulas
@@ -40,7 +39,6 @@ def read_text(
 ) -> Text:
     """Without `read_file`, the page has no data and includes nothing."""
     if read_file and not always_verify:
-        source = source._replace(text=source.text.removesuffix("\n") + "\n")
         source, added, included = assembled(source, dict(config.metadata), read_file, problems)
     else:
         added, included = {}, {}
@@ -48,7 +46,7 @@ def read_text(
         problems.append(source.problem(reserved.start(), f"U+{ord(reserved[0]):X} is not a character", "delete it"))
     source = source._replace(text=RESERVED.sub(" ", source.text).removesuffix("\n") + "\n")
     front = read_front(source, config.verify, problems)
-    front = front._replace(conventions=merged(config.distributions, front.conventions))
+    front = front._replace(conventions=tuple(sorted(dict(config.distributions + front.conventions).items())))
     if always_verify:
         front = front._replace(verify=True, broken=False)
     metadata = None if always_verify else dict(config.metadata) | metadata_of(source) | added

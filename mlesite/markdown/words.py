@@ -3,16 +3,23 @@
 import html
 import re
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from mlesite.markdown.pieces import PLACEHOLDER
-from mlesite.markdown.references import Reference
 from mlesite.values.lesson import Formula
 
 _ACCENTED = re.compile(r'<mover accent="true">(<mi>.</mi>)<mo[^>]*>(.)</mo></mover>')
 _COMBINING = {"^": "\u0302", "ˆ": "\u0302", "¯": "\u0304", "‾": "\u0304", "~": "\u0303", "˜": "\u0303"}
 _TWO_DIMENSIONAL = re.compile(r"<(?!/|(?:math|mrow|mi|mn|mo|mtext|mspace)\b)")
+
+
+class Reference(NamedTuple):
+    """What a reference to a label prints."""
+
+    html: str
+    text: str
 
 
 def text_of(tokens: Iterable[Token]) -> str:

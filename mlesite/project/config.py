@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from mlesite.cache.memo import remembered
 from mlesite.disk.bounds import real
-from mlesite.markdown.conventions import convention_fault
+from mlesite.markdown.front import convention_fault
 from mlesite.project.files import CONTENT, SETTINGS, Project
 from mlesite.project.maths_settings import KEYS, offset_of_key, with_maths
 from mlesite.values.problems import Place, Problem

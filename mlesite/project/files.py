@@ -60,6 +60,12 @@ class Project(NamedTuple):
             raise ContentError(source.problem(text.index("\0"), message, "save it with the encoding UTF-8"))
         return source
 
+    def text(self, name: str) -> str | None:
+        """None if it cannot be read, which is reported where the file is read for its own sake."""
+        with noting([]):
+            return self.read(name).text if name in self.files else None
+        return None
+
     def absence(self, name: str, place: Place) -> Problem:
         """Why a path inside content/ is not among the files."""
         from difflib import get_close_matches
@@ -85,10 +91,14 @@ def is_project(folder: Path) -> bool:
     return (folder / CONTENT).is_dir() and (not is_a_book or (folder / CONTENT / SETTINGS).exists())
 
 
-def open_project(folder: Path) -> Project:
-    root = folder.resolve()
-    if not (root / CONTENT).is_dir():
+def project_root(folder: Path) -> Path:
+    if not (folder / CONTENT).is_dir():
         raise UsageError(f"{folder} has no {CONTENT}/ folder; name a project's folder, or start one with mlesite new")
+    return folder.resolve()
+
+
+def open_project(folder: Path) -> Project:
+    root = project_root(folder)
     paths = visible_files(root / CONTENT, root)
     files = {normalize("NFC", path.relative_to(root / CONTENT).as_posix()): path for path in paths}
     project = Project(root, dict(sorted(files.items())), Snapshot(), (), {})
@@ -111,7 +121,8 @@ def _lessons(project: Project) -> list[str]:
     pages = set(map(page_of_lesson, markdown))
     others = [name for name in project.files if OTHER_SUFFIX.search(name) and page_of_lesson(name) not in pages]
     if others and not ("index.html" in map(page_of_lesson, others) or any(map(_OF_A_BOOK.fullmatch, project.files))):
-        lessons, settings = unquote("\n".join(_text(project, name) for name in markdown)), _text(project, SETTINGS)
+        lessons = unquote("\n".join(project.text(name) or "" for name in markdown))
+        settings = project.text(SETTINGS) or ""
 
         def is_offered(name: str) -> bool:
             spelt = rf"""(?:[(/=<"']|\]: |\}}`){re.escape(name.rpartition("/")[2])}"""
@@ -119,12 +130,6 @@ def _lessons(project: Project) -> list[str]:
 
         others = [it for it in others if it in settings or not (is_offered(it) or is_offered(page_of_lesson(it)))]
     return sorted(markdown + others)
-
-
-def _text(project: Project, name: str) -> str:
-    with noting([]):  # it is reported when the file is read for its own sake
-        return project.read(name).text if name in project.files else ""
-    return ""
 
 
 def lessons_left_out(project: Project) -> Iterator[Problem]:

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from unicodedata import normalize
+from urllib.parse import parse_qs
 
+from mlesite.cache.memo import remembered
 from mlesite.markdown.addresses import LESSON_SUFFIX, OTHER_SUFFIX, destination, page_of, page_of_lesson
+from mlesite.markdown.observations import read_addressed, read_number
 from mlesite.project.files import CONTENT, Project
 from mlesite.project.unpublished import Unpublished
 from mlesite.values.lesson import Hyperlink, Lesson
+from mlesite.values.likelihood import Kind, Model
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import ARCHIVE
 
 _GENERATED = re.compile(r"index(\.book)?\.html|404\.html|sitemap\.xml|static/.*|.*\.proofs\.html")
+_COPY_IT = "set the explorer as you want it, and copy the address from the browser"
 
 
 def check_links(
@@ -84,3 +89,33 @@ def copies(
         except OSError as error:
             problems.append(Problem(place, f"cannot read {CONTENT}/{name}: {error.strerror}"))
     return files, problems
+
+
+def explorer_link_problems(lessons: Sequence[Lesson], models: Mapping[str, Model]) -> Iterator[Problem]:
+    """Of links that load a state, as in ?data=10110&at=0.4#explorer. `models` are by the lesson's file."""
+    pages = {lesson.page: lesson for lesson in lessons}
+    for lesson in lessons:
+        for link in lesson.links:
+            leads = destination(lesson.page, link.target) if "?" in link.target else None
+            if not (leads and (target := pages.get(leads.path)) and target.explorer):
+                continue
+            if reason := _objection(leads.query[1:], target.explorer.source.kind, models.get(target.file)):
+                yield Problem(link.place, f"the explorer cannot show this link: {reason}", _COPY_IT)
+
+
+@remembered
+def _objection(query: str, kind: Kind, model: Model | None) -> str:
+    from mlesite.figures.evaluate import holds  # a warm build has no use for mpmath
+
+    state = parse_qs(query, keep_blank_values=True)
+    try:
+        at = read_number(state["at"][0].strip()) if "at" in state else None
+        data = read_addressed(state.get("data", [""])[0], kind)
+    except ValueError as error:
+        return str(error)
+    if model is None:  # which has been reported
+        return ""
+    if at is not None and not holds(model["domain"], {"at": at}):
+        return f"at={float(at):g} is outside the domain of {model['parameter']}"
+    outside = (x for x in dict.fromkeys(data) if not holds(model["support"], {"x": x}))
+    return next((f"the model allows no observation of {float(x):g}" for x in outside), "")

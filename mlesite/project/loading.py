@@ -75,7 +75,7 @@ def _read_first(project: Project, config: Config, source: Source, cache: Cache) 
 def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere | None, cache: Cache) -> LoadedLesson:
     key = digest(source, config, elsewhere)
     kept: LoadedLesson | None = cache.get(key)
-    if kept and all(_text_of(name, project) == text for name, text in kept.files):
+    if kept and all(project.text(name) == text for name, text in kept.files):
         return kept
     files: dict[str, str | None] = {}
 
@@ -91,9 +91,3 @@ def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere
     if not problems:
         cache[key] = reading
     return reading
-
-
-def _text_of(name: str, project: Project) -> str | None:
-    with noting([]):  # reading the lesson afresh will report it
-        return project.read(name).text if name in project.files else None
-    return None

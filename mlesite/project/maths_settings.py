@@ -1,20 +1,22 @@
 """The settings of site.toml that hold LaTeX: macros, define and given."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from mlesite.markdown.front import macro_definition
+from mlesite.markdown.data import PageData
+from mlesite.markdown.document import parse
+from mlesite.markdown.formulas import read_formulas
+from mlesite.markdown.front import PREMISE_MARKS, Front, macro_definition
 from mlesite.markdown.marks import Marking
 from mlesite.markdown.pieces import MathSpan
-from mlesite.markdown.premises import read_premises
-from mlesite.values.claims import Mark
+from mlesite.markdown.typesetter import Typesetter
+from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.site import Config
 from mlesite.values.source import ContentError, Source, noting
 
-_MARKS: tuple[Mark, ...] = ("define", "given")  # in this order, so that a given can speak of what is defined
-KEYS = ("macros", *_MARKS)
+KEYS = ("macros", *PREMISE_MARKS)
 
 
 def offset_of_key(source: Source, key: str) -> int:
@@ -31,11 +33,11 @@ def with_maths(
     for name, body in values.get("macros", {}).items():
         with noting(problems):
             macros.append(_macro(source, name, body, settings))
-    for mark in _MARKS:
+    for mark in PREMISE_MARKS:
         for tex in _listed(values.get(mark, [])):
             with noting(problems):
                 premises.append(_span(source, tex, offset_of_key(source, mark))._replace(marking=Marking(mark)))
-    defined, formulas = read_premises(source, macros, premises, config, problems)
+    defined, formulas = _typeset(source, macros, premises, config, problems)
     return config._replace(macros=defined, premises=formulas)
 
 
@@ -46,8 +48,8 @@ def _listed(value: Any) -> Iterator[Any]:
 def _macro(source: Source, name: str, body: object, settings: Collection[str]) -> MathSpan:
     offset, tex = offset_of_key(source, name), next(_listed(body), None)
     # \given is a common macro, for the bar of a condition.
-    is_premise = name in _MARKS and (isinstance(body, list) or re.search(r"[=<>]|\\(?:[lg]eq?|in)\b", str(body)))
-    if is_premise or (name in settings and name not in _MARKS):
+    is_premise = name in PREMISE_MARKS and (isinstance(body, list) or re.search(r"[=<>]|\\(?:[lg]eq?|in)\b", str(body)))
+    if is_premise or (name in settings and name not in PREMISE_MARKS):
         message = f"{name} stands under [macros], so TOML takes it for a macro"
         raise ContentError(source.problem(offset, message, "move it above the first line in square brackets"))
     span = _span(source, tex, offset)
@@ -68,3 +70,14 @@ def _span(source: Source, value: object, key: int) -> MathSpan:
         raise ContentError(source.problem(key, message, "put the value in 'single quotes', which keep every backslash"))
     offset = source.text.index(spellings[0], key) if spellings else key
     return MathSpan(offset, offset, tex, offset)
+
+
+def _typeset(
+    source: Source, macros: Sequence[MathSpan], premises: Sequence[MathSpan], config: Config, problems: list[Problem]
+) -> tuple[tuple[str, ...], tuple[Formula, ...]]:
+    """Those that are sound. They are typeset once, here, so that no lesson's own macros can change them."""
+    typesetter = Typesetter(source, config.language, (), problems)
+    defined = tuple(span.tex for span in macros if typesetter.number(span))
+    front = Front(pieces=tuple(premises), conventions=tuple(sorted(config.distributions)))
+    no_body = parse(source, len(source.text), len(premises), problems)
+    return defined, tuple(read_formulas(front, no_body, typesetter, (), PageData()).printed.values())

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from html import escape, unescape
 from typing import Any, NamedTuple
 
+from mlesite.markdown.elements import TABLE_FRAME
 from mlesite.values.problems import Place, Problem
 from mlesite.values.source import ContentError, Source
 
@@ -98,7 +99,7 @@ class _CellWriter:
             return f"![A picture that the code drew]({path})"
         if "<script" not in html and (table := re.search(r"(?s)<table\b.*</table>", html)):
             cells = _IN_A_TABLE.sub(_of_a_table, table[0])
-            return f'<div class="table-scroll" tabindex="0" role="group" aria-label="Table">{cells}</div>'
+            return f"{TABLE_FRAME}{cells}</div>"
         if "text/markdown" in data:
             return "".join(data["text/markdown"])
         if formula := re.fullmatch(r"\s*\$+([^$]+)\$+\s*", "".join(data.get("text/latex", ""))):

@@ -47,7 +47,9 @@ def test_a_given_reaches_its_own_row():
     assert [len(it.claim.context.reaching) for it in lesson_of(rows).formulas[1:]] == [1, 0]
 
 
-@pytest.mark.parametrize(("around", "shown"), [("```{}```", True), ("<!--{}-->", False), ("::: hidden{}:::", False)])
+@pytest.mark.parametrize(
+    ("around", "shown"), [("```{}```", True), ("<pre>{}</pre>", True), ("<!--{}-->", False), ("::: hidden{}:::", False)]
+)
 def test_in_code_or_in_hidden_text_it_is_no_table(around, shown):
     page = html(around.format(TABLE))
     assert ("<table" in page, "Drug" in page) == (False, shown)

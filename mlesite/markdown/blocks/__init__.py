@@ -1,1 +1,1 @@
-"""What each kind of block means. `table.py` lists them."""
+"""What each kind of block means. `kinds.py` lists them."""

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from mlesite.markdown.blocks.boxes import Box
 from mlesite.markdown.blocks.captions import with_figures
 from mlesite.markdown.blocks.exercises import has_options
-from mlesite.markdown.blocks.table import BLOCKS, INSTEAD, framed_kind
+from mlesite.markdown.blocks.kinds import BLOCKS, INSTEAD, framed_kind
 from mlesite.markdown.document import Document
 from mlesite.markdown.elements import siblings
 from mlesite.markdown.pieces import PLACEHOLDER, MathSpan
