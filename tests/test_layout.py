@@ -29,7 +29,7 @@ MAY_IMPORT = {
     "jobs": {"disk", "cache", "parse", "project", "checker", "figures", "output"},
     "pipeline": {"disk", "cache", "project", "jobs", "output"},
     "report": {"disk", "jobs", "pipeline"},
-    "preview": {"disk", "markdown", "project", "jobs", "output", "pipeline", "report"},
+    "preview": {"disk", "cache", "project", "jobs", "output", "pipeline", "report"},
     "in_place": {"disk", "cache", "markdown", "project", "jobs", "pipeline"},
     "audit": {"typeset", "markdown", "project", *CHECKER_STAGES, "checker", "jobs", "pipeline", "report"},
     "new": {"output"},

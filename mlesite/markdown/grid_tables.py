@@ -20,7 +20,7 @@ _ALIGNMENTS = {(True, True): "center", (False, True): "right"}  # by the colons 
 _Row = list[str]  # what is printed in each column of a terminal
 
 
-class _Frame(NamedTuple):
+class _CellBorder(NamedTuple):
     """The lines round a cell."""
 
     top: int
@@ -52,7 +52,7 @@ def _columns(text: str) -> _Row:
     return row
 
 
-def _boxes(grid: Sequence[_Row]) -> list[_Frame]:
+def _boxes(grid: Sequence[_Row]) -> list[_CellBorder]:
     """In reading order. Empty unless they fill the grid."""
     height, width = len(grid) - 1, len(grid[0]) - 1
     if any(len(row) != width + 1 for row in grid):
@@ -67,17 +67,17 @@ def _boxes(grid: Sequence[_Row]) -> list[_Frame]:
     return boxes
 
 
-def _box_at(grid: Sequence[_Row], top: int, left: int) -> _Frame | None:
+def _box_at(grid: Sequence[_Row], top: int, left: int) -> _CellBorder | None:
     for right in (at for at in range(left + 2, len(grid[top])) if grid[top][at] == "+"):
         for bottom in range(top + 1, len(grid)):
             if not {grid[bottom][left], grid[bottom][right]} <= {"|", "+"}:
                 break
             if _RULE.fullmatch("".join(grid[bottom][left : right + 1])):
-                return _Frame(top, left, bottom, right)
+                return _CellBorder(top, left, bottom, right)
     return None
 
 
-def _html(boxes: Sequence[_Frame], grid: Sequence[_Row], lines: Sequence[Line]) -> Iterator[Line]:
+def _html(boxes: Sequence[_CellBorder], grid: Sequence[_Row], lines: Sequence[Line]) -> Iterator[Line]:
     """The rows above the first rule of = are the header. That rule, or else the top one, aligns the columns."""
     tops, lefts = {box.top for box in boxes}, {box.left for box in boxes}
     header = next((at for at in range(1, len(grid) - 1) if re.fullmatch("[+=:]+", "".join(grid[at]))), 0)
@@ -97,7 +97,7 @@ def _html(boxes: Sequence[_Frame], grid: Sequence[_Row], lines: Sequence[Line]) 
     yield from (Line(text, lines[-1].origin) for text in (CLOSING, ""))
 
 
-def _content(box: _Frame, grid: Sequence[_Row], lines: Sequence[Line]) -> list[Line]:
+def _content(box: _CellBorder, grid: Sequence[_Row], lines: Sequence[Line]) -> list[Line]:
     """Without the spaces that all of its lines start with."""
     inside = [
         lines[at].part(len("".join(grid[at][: box.left + 1])), len("".join(grid[at][: box.right])))
