@@ -5,13 +5,21 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
-from mlesite.checker.bind.matrices.questions import MatrixObligation, MatrixQuestion, MatrixReading, Property, Setting
+from mlesite.checker.bind.matrices.questions import (
+    MatrixObligation,
+    MatrixQuestion,
+    MatrixReading,
+    Property,
+    Reservation,
+    Setting,
+)
+from mlesite.checker.bind.matrices.suppositions import exact_side
 from mlesite.checker.bind.matrices.terms import with_value
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.evaluate.matrices.tables import Table
 from mlesite.checker.evaluate.matrices.trials import FalseAt, matrix_counterexample, matrix_opinion
 from mlesite.checker.parse.tree import ONE, Link
-from mlesite.checker.prove.matrices.deciding import proof_of, simplified, solution_of
+from mlesite.checker.prove.matrices.deciding import holds, proof_of, simplified, solution_of
 from mlesite.checker.prove.matrices.outcomes import (
     Entries,
     MatrixOpen,
@@ -58,6 +66,17 @@ def _outcomes(reading: MatrixReading) -> list[MatrixOutcome]:
 
 
 def _outcome(question: MatrixQuestion) -> MatrixOutcome:
+    """A link that holds for any data is proved so. Any other is about the data of the page, if they meet its givens."""
+    outcome, measured = _of_any_values(question), question.of_the_data
+    if measured is None or isinstance(outcome, MatrixProof):
+        return outcome
+    with suppress(Unshown):
+        if all(not each.over and holds(each.link, Setting()) for each in measured.setting.properties):
+            return _of_any_values(replace(measured, setting=Setting()))
+    return MatrixOpen(replace(question, reservation=Reservation.DATA), None)
+
+
+def _of_any_values(question: MatrixQuestion) -> MatrixOutcome:
     @cache
     def counterexample() -> FalseAt | None:
         if question.reservation or question.asks == "equation":
@@ -83,6 +102,8 @@ def _outcome(question: MatrixQuestion) -> MatrixOutcome:
             correction = solution_of(question.equation, question.setting)
         elif question.link.sign == "=" and question.stands_for in (None, "∼"):
             correction = simplified(question.link.left, question.setting)
+        elif question.stands_for == "≈":
+            correction = simplified(exact_side(question.link), question.setting)
     return MatrixRefutation(question, _witness(found), correction)
 
 

@@ -35,6 +35,19 @@ PREAMBLES["@logistic"] = r"""$w, x_i \in \mathbb{R}^d${.given} $\sigma(t) = \fra
     $p_i = \sigma(w^\top x_i)${.define} $\ell(w) = \sum_{i=1}^n [y_i \log p_i + (1 - y_i)\log(1 - p_i)]${.define}"""
 PREAMBLES["@gaussian"] = r"""$\mu, x_i \in \mathbb{R}^d, \Sigma \in \mathbb{S}^d_{++}${.given}
     $\ell(\mu, \Sigma) = \log\prod_{i=1}^n \mathcal{N}(x_i; \mu, \Sigma)${.define}"""
+PREAMBLES["@prior"] = r"""$a > 0, b > 0, 0 < \theta < 1${.given} $n, k \in \mathbb{N}${.given} $k \le n${.given}
+    $p(\theta) = \mathrm{Beta}(\theta; a, b)${.define} $p(k \mid \theta) = \mathrm{Bin}(k; n, \theta)${.define}"""
+PREAMBLES["@stages"] = r"""$a > 0, b > 0${.given} $n \in \mathbb{N}${.given} $k \in \{0, \dots, n\}${.given}
+    $X \sim \mathrm{Beta}(a, b)${.given} $K \mid X \sim \mathrm{Bin}(n, X)${.given}"""
+PREAMBLES["@weights"] = r"""$X \in \mathbb{R}^{n \times p}, y \in \mathbb{R}^n, w \in \mathbb{R}^p, \sigma > 0${.given}
+    $L \in \mathbb{S}^p_{++}${.given} $p(w) = \mathcal{N}(w; 0, L^{-1})${.define}
+    $p(y \mid w) = \mathcal{N}(y; Xw, \sigma^2 I)${.define} $A = X^\top X/\sigma^2 + L${.define}
+    $m = A^{-1} X^\top y/\sigma^2${.define}"""
+PREAMBLES["@line"] = r"""---
+data: {x: 1 2 3 4 5 6 7 8 9 10, y: 2 3 5 4 6 9 8 9 12 11}
+---
+$x, y \in \mathbb{R}^n${.given} $X = \begin{pmatrix} \mathbf{1} & x \end{pmatrix}${.define}
+$\hat\beta = (X^\top X)^{-1}X^\top y${.define}"""
 FILES = sorted(Path(__file__).with_name("verdicts").iterdir())
 LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 CASES = [line.split(maxsplit=1) for line in LINES if line and not line.startswith("#")]
@@ -67,6 +80,7 @@ def test_verdict(expected, markdown):
         ),
         (r"@coin $k=4, n=5${.given} $\ell(0.8) \approx -2.520$", "about −2.502012", "This rounds to −2.502."),
         (r"@coin $\hat\theta = k/n$", "at k = 0, n = 0 there is no maximiser", "$n > 0${.given}"),
+        (r"@line $\hat\beta \approx (1.0, 1.0)^\top$", "not the rounding", r"\frac{14}{15} \\ \frac{179}{165}"),
         (r"$k/\theta = k/\theta$", "k/θ needs θ ≠ 0", r"$\theta \ne 0${.given}"),
         (r"$\sum_{i=1}^n 1 = n$", "needs n ∈ ℕ", r"$n \in \mathbb{N}${.given}"),
         (r"$1 + 1 = 2 < 1$", "2 < 1 is false", ""),

@@ -20,6 +20,7 @@ from mlesite.checker.parse.printed.spelling import (
     family,
     is_bold,
     is_capital,
+    is_square,
     label,
     looks_random,
     opens_arguments,
@@ -114,7 +115,8 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
     for atom in subjects:
         yield from _about(atom, Declaration("", role, said, ties))
         is_whole = any(side == (atom,) for side in sides) or atom in listed  # and no member of a pair, or a function
-        if shape and (is_whole or shape is Role.COMPLEX):
+        is_a_square = is_square(atom) and not is_capital(atom.text) and atom.text != "Σ"  # no vector has one
+        if shape and ((is_whole and not is_a_square) or shape is Role.COMPLEX):
             yield from _about(atom, Declaration("", shape, said))
     if not all(map(_averaged, (sides[0], sides[-1]))):  # else it is a rule, and about no letter in particular
         for atom in (atom for side in sides for atom in _averaged(side)):

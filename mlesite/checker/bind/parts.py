@@ -24,6 +24,7 @@ from mlesite.checker.parse.syntax.densities import read_conditional_independence
 from mlesite.checker.parse.syntax.events import without_distinct_indices
 from mlesite.checker.parse.syntax.expressions import Parser
 from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_law
+from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_supports
 from mlesite.checker.parse.syntax.ranges import index_letters, subscripts_in
 from mlesite.checker.parse.syntax.statements import any_reals_in, read_side, read_statement
 from mlesite.checker.parse.tree import Clause, Definition, Element, Every, Link, Name, Statement, Unread
@@ -79,9 +80,20 @@ def _assertions(lines: tuple[Row, ...], vocabulary: Vocabulary, variable: str) -
     any_reals = tuple(sorted(any_reals_in(lines)))
     for line in lines:
         try:
-            yield Assertion(read_statement(line, vocabulary), variable, any_reals, tuple(isolated_in(line)))
+            statement, varying = _with_priors(read_statement(line, vocabulary), variable, vocabulary)
+            yield Assertion(statement, varying, any_reals, tuple(isolated_in(line)))
         except Unreadable as error:
             yield Refused(error.placed_at(line[0].relation))
+
+
+def _with_priors(statement: Statement, variable: str, vocabulary: Vocabulary) -> tuple[Statement, str]:
+    """With what the page's densities settle written out. Also the variable of a ∝."""
+    whole = Every(statement.links)
+    statement = statement.with_links(lambda link: link.with_parts(lambda side: with_supports(side, whole, vocabulary)))
+    if statement.arrows or len(statement.clauses[0]) != 1:
+        return statement, variable
+    links, variable = with_bayes_rule(statement.clauses[0][0], variable, vocabulary)
+    return replace(statement, clauses=((links,),)), variable
 
 
 # Givens

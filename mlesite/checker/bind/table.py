@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 from mlesite.checker.bind.data import usage_of_data
+from mlesite.checker.bind.matrices.closure import opaque_after
 from mlesite.checker.bind.matrices.numbers import parts_for_numbers
 from mlesite.checker.bind.matrices.table import MatrixTable
 from mlesite.checker.bind.obligations import Introduction, Part, Supposition, trees_in
-from mlesite.checker.bind.opaque import left_opaque
 from mlesite.checker.bind.parts import parts_in
 from mlesite.checker.bind.premises import Declaration, Hypothesis, Role, letter_of
 from mlesite.checker.bind.tasks import Refused
@@ -100,7 +100,7 @@ class SymbolTable:
         for place, premise in enumerate(page.premises):
             if premise.mark in ("unchecked", "define") or premise.partly:
                 parts = () if premise.mark == "unchecked" else self[place].parts
-                for each in list(left_opaque(premise, parts, self.opaque)):
+                for each in opaque_after(self.matrices, premise, parts, self.opaque):
                     self.opaque.setdefault(stem(each.name), []).append((place, each))
         self._unread_laws = [
             (place, each.name)

@@ -91,9 +91,11 @@ def conditional_moment(evaluation: Evaluation, node: tree.Conditional, bindings:
         value, law = evaluation.value(at, bindings), premises.randomness.law_of(variable)
         indices = tuple(int(inexact(evaluation.value(each, bindings))) for each in variable.parts)
         letter = Letter(replace(variable, indices=()) if isinstance(variable, tree.Element) else variable, indices)
-        if (law and law.given) or premises.randomness.stand_ins:
+        is_staged = bool(law and law.given)  # the draws of a count can be sifted
+        is_a_count = law and law.formulas and isinstance(law.formulas.in_support.right, tree.Integers)
+        if (is_staged and not is_a_count) or premises.randomness.stand_ins:
             raise Abstain
-        if before is None or letter in before:
+        if not is_staged and (before is None or letter in before):
             fixed[letter] = value
         else:
             kept.append(tree.minus(variable, tree.Name(f"{DRAWN.text}{len(kept)}")))
@@ -112,6 +114,7 @@ def moment(
     premises = evaluation.premises
     named = [law for law in premises.randomness.laws if law.distribution]
     few = len(named) > 1 or any(isinstance(law.subject, tree.Element) for law in named)
+    few &= not (zeros and any(law.given for law in named))  # a likelihood is no polynomial of low degree
 
     def values(there: Bindings) -> list[Real]:
         return [evaluation.value(operand, there) for operand in (*node.operands, *zeros)]

@@ -21,7 +21,7 @@ _LONGEST_HINT = 160
 _STEPS = "Take smaller steps, or give what it rests on, such as $A = A^\\top${.given}."
 _RESERVATIONS = {
     Reservation.UNREAD: "A formula that was not read speaks of its letters, so it was not tried in numbers.",
-    Reservation.DATA: "The page's data are not put into vectors or matrices. Write the claim with sums.",
+    Reservation.DATA: "Of the page's data, state the value of a whole vector or number, under givens that they meet.",
     Reservation.SUBSET: "Nothing is known of which indices a set holds. Sum over all of them, with a weight for each.",
     Reservation.OUTLIVED: "A definition in it was made under givens that do not reach here. Give them again.",
     Reservation.KIN: r"One name may be part of another. Say how, as in $X = (x_1, \dots, x_n)^\top${.define}.",
@@ -121,6 +121,8 @@ def _taken(question: MatrixQuestion, reading: MatrixReading) -> Iterator[Text]:
         yield ("Each index is taken to lie within its vector or list",)
     if random := sorted(link.free.intersection(question.setting.random)):
         yield "Taken as random, with means that exist: ", *listed(Name(name.replace("•", "i")) for name in random)
+    if lists := sorted({each.column.letter for each in link.find(t.Observed)}):
+        yield "Taken from the page's data: ", *listed(map(Name, lists))
     if link.has(t.Rate):
         yield ("Each entry of the variable is varied alone, with the other letters held still",)
         for layout, what in zip(reading.layouts, ("a number", "a vector"), strict=True):
@@ -178,8 +180,8 @@ def _at(witness: o.MatrixWitness, question: MatrixQuestion) -> Text:
         return (f"{at}a side has no value",)
     if question.stands_for == "≈":
         return ("a decimal is not the rounding of the exact value",)
-    if question.stands_for == "∝":
-        return (f"{at}the ratio of the sides is changing",)
+    if question.stands_for in ("∝", "+ const"):
+        return (f"{at}the {'ratio' if question.stands_for == '∝' else 'difference'} of the sides is changing",)
     if question.stands_for == "∼":
         return at, Name(question.texts[1]), f" is {_table(witness.sides[0])}, and not {_table(witness.sides[1])}"
     left, right = map(_table, witness.sides)
@@ -224,7 +226,7 @@ def _as_numbers(node: Node, is_a_factor: bool = False) -> Node:
         return quoted(_as_numbers(part))[1:-1]
 
     def tight(part: Node) -> str:
-        is_tight = isinstance(part, t.Matrix | t.Identity | t.Ones | t.Blocks | t.MeanOf | t.Covariance)
+        is_tight = isinstance(part, t.Matrix | t.Identity | t.Ones | t.Observed | t.Blocks | t.MeanOf | t.Covariance)
         return inside(part) if is_tight else f"({inside(part)})"
 
     match node:
@@ -232,6 +234,8 @@ def _as_numbers(node: Node, is_a_factor: bool = False) -> Node:
             if "•" in name or "#" in name:
                 raise _NoNotation
             return Name(name)
+        case t.Observed(column):
+            return Name(column.letter)
         case t.Identity():
             return Name("I")
         case t.Zeros():

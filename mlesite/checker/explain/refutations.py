@@ -7,6 +7,7 @@ from mlesite.checker.bind.tasks import Question
 from mlesite.checker.explain.obstacles import LACKS, remedy
 from mlesite.checker.explain.text import Text, equation, listed, quoted, valued
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.printed.atoms import HAT
 from mlesite.checker.parse.printed.spelling import has_accent
 from mlesite.checker.parse.writing import plain
@@ -60,7 +61,8 @@ def _sides(outcome: Refuted) -> Text:
         return "the left side is ", *left, " and the right side is ", *right, *gap
     if link.sign == "∝":
         return ("the ratio of the sides is not one positive number",)
-    return ("the slopes of the two sides differ",) if link.has(tree.Antiderivative) else ("the two sides differ",)
+    is_of_slopes = link.has(tree.Antiderivative) or is_up_to_a_constant(link)
+    return ("the slopes of the two sides differ",) if is_of_slopes else ("the two sides differ",)
 
 
 def _hint(outcome: Refuted) -> str:

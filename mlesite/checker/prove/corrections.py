@@ -7,6 +7,7 @@ from sympy import Expr
 
 from mlesite.checker.bind.tasks import Goal, Question
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.tree import Extremum, Name, Node
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
@@ -44,7 +45,7 @@ def correction(question: Question) -> Correction | None:
     None where that is long, unknown, or no more than the side itself says.
     """
     link, premises = question.link, question.premises
-    if link.sign in "∈≈∝" or link.has(tree.Antiderivative, tree.PlusMinus, tree.CutShort):
+    if link.sign in "∈≈" or is_up_to_a_constant(link) or link.has(tree.Antiderivative, tree.PlusMinus, tree.CutShort):
         return None
     for side, other in ((link.left, link.right), (link.right, link.left)):
         is_computed = premises.uses(side) or side.has(*_COMPUTED)

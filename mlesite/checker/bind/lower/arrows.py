@@ -20,9 +20,10 @@ from mlesite.checker.bind.lower.premise_or_claim import (
 )
 from mlesite.checker.bind.lower.questions import question
 from mlesite.checker.bind.lower.randomness import inside_operators, operators_in
-from mlesite.checker.bind.lower.rewriting import varies_in
+from mlesite.checker.bind.lower.rewriting import refuse_a_lost_constant, varies_in
 from mlesite.checker.bind.premises import Given, Premises, implied
 from mlesite.checker.bind.tasks import Asked, Barred, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.tree import (
     MIRRORED,
     ONE,
@@ -164,7 +165,8 @@ class Asker:
                 refuse_hidden_dependence(link, premises)
                 return Solvable(goal, prepared(premises, link))
             _refuse_two_antiderivatives(link, chain)
-            variable = (self.variable or varies_in(chain, premises)) if link.sign == "∝" else ""
+            refuse_a_lost_constant(link, chain)
+            variable = (self.variable or varies_in(chain, premises)) if is_up_to_a_constant(link) else ""
             if (
                 self.in_general
                 and link.sign == "≠"
@@ -269,7 +271,7 @@ def _across(links: list[Link]) -> Link | None:
     signs = {link.sign for link in links} - {"="}
     is_unbroken = all(one.right == other.left for one, other in pairwise(links))
     goes_one_way = signs <= set("<≤") or signs <= set(">≥") or (signs == {"≈"} and links[-1].sign == "≈")
-    if not (is_unbroken and goes_one_way):
+    if not (is_unbroken and goes_one_way) or any(map(is_up_to_a_constant, links)):
         return None
     strictest = min(signs, default="=")
     return Link(links[0].left, strictest, links[-1].right, links[-1].relation, any(link.hedged for link in links))

@@ -4,11 +4,14 @@ from dataclasses import replace
 
 from mlesite.checker.bind.lower.densities import density_reading
 from mlesite.checker.bind.lower.events import event_reading, probabilities_in, probability_in
+from mlesite.checker.bind.lower.rewriting import refuse_a_lost_constant, without_its_constant
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.tasks import Asked, Comparison, DensityReading, Doubt, EventReading, Question, Refused
 from mlesite.checker.parse.chance_tree import ABSTRACT, Complement, Event, Mass, Occurs, Union
+from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT
 from mlesite.checker.parse.syntax.densities import masses_in
 from mlesite.checker.parse.tree import (
+    Apply,
     Binder,
     Chain,
     Conditional,
@@ -68,6 +71,9 @@ def left_to_the_prose(asked: Asked) -> Asked:
 def _reading(
     link: Link, exact: Node, chain: Chain, variable: str, premises: Premises
 ) -> EventReading | DensityReading | None:
+    if SOME_CONSTANT.text in link.free:
+        refuse_a_lost_constant(link, chain)
+        link = replace(link, sign="∝").with_parts(lambda side: Apply("exp", (without_its_constant(side),)))
     if isinstance(link.left, Event) or _is_of_events(link, premises):
         return event_reading(link, exact, chain, premises)
     if link.sign not in "=≤≥∝":
@@ -75,6 +81,7 @@ def _reading(
     varying: tuple[Node, ...] = ()
     if link.sign == "∝":
         head = chain[0].left
+        head = head.arguments[0] if isinstance(head, Apply) and head.function == "log" else head
         first = masses_in(head) if isinstance(head, Unknown | Mass) else []
         varying = (Name(variable),) if variable else first[0].outcomes if first else ()
         if not varying or any(literal(each) is not None for each in varying):

@@ -19,6 +19,7 @@ from mlesite.checker.parse.chance_tree import (
     Total,
     Variables,
 )
+from mlesite.checker.parse.names.bayes import ONE_MODEL
 from mlesite.checker.parse.printed.spelling import looks_random
 from mlesite.checker.parse.syntax.densities import bare_letter, is_whole_range, masses_in, variable_named
 from mlesite.checker.parse.syntax.ranges import is_unprinted, unprinted, value_of
@@ -54,7 +55,6 @@ from mlesite.checker.parse.tree import (
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 
-_ONE_MODEL = frozenset("pPfπ")  # books write a prior, a likelihood and a posterior of one model with any of these
 _ONE_MEMBER = re.compile(r"[^_^]+[_^](\w|\{\(?\w+([+−]\d)?\)?\})")  # x_1 and x_{t−1}, but not x_{1:t} or x_{−i}
 
 
@@ -139,9 +139,9 @@ class _Lowering:
         letters = {mass.letter for mass in self._calls if is_shown and self._is_a_density(mass, named)}
         self._letters = {letter: letter for letter in letters}
         self._letters |= dict.fromkeys(
-            self._of_one_model(letters), min(letters & _ONE_MODEL, key="pPfπ".find, default="")
+            self._of_one_model(letters), min(letters & ONE_MODEL, key="pPfπ".find, default="")
         )
-        self._letters[""] = min(letters & _ONE_MODEL, key="pPfπ".find, default="p")
+        self._letters[""] = min(letters & ONE_MODEL, key="pPfπ".find, default="p")
         if numbers := sorted(letters & premises.names_of(link, *(given.link for given in premises.givens))):
             hint = rf"Use another letter for the number, or write {numbers[0]} \cdot (…) for a product."
             raise Unreadable(f"{numbers[0]} is a number here, and is also called as a density", hint)
@@ -159,9 +159,9 @@ class _Lowering:
         """π(θ ∣ x) and f(x ∣ θ) are of one joint density. π(x) and f(x) are two, as both are of x."""
         outcomes = [
             {name for mass in self._calls if mass.letter == letter for name in mass.variables[: mass.bar]}
-            for letter in letters & _ONE_MODEL
+            for letter in letters & ONE_MODEL
         ]
-        return set() if any(one & other for one, other in combinations(outcomes, 2)) else letters & _ONE_MODEL
+        return set() if any(one & other for one, other in combinations(outcomes, 2)) else letters & ONE_MODEL
 
     def has_a_density(self, tree: Node) -> bool:
         return any(mass.letter in self._letters for mass in _calls_in(tree, self._premises))
@@ -445,7 +445,7 @@ def _is_a_factorisation(whole: Mass, factors: Sequence[Node]) -> bool:
 
 def _independences(link: Link, premises: Premises) -> Iterator[DensityEquation]:
     """x ⟂ y ∣ z as p(x, y ∣ z) = p(x ∣ z) p(y ∣ z), at the values that the link gives them. It says nothing of q."""
-    masses = [mass for mass in link.find(Mass) if mass.letter in _ONE_MODEL and not mass.parameters]
+    masses = [mass for mass in link.find(Mass) if mass.letter in ONE_MODEL and not mass.parameters]
     letters = {mass.letter for mass in masses}
     values: dict[str, dict[Node, None]] = {}
     for mass in masses:
@@ -508,9 +508,9 @@ def _has_one_reading(masses: list[Mass]) -> bool:
     names = {name for mass in masses for name in mass.variables}
     alike = ({one, other} for one, other in combinations(names, 2) if bare_letter(one) == bare_letter(other))
     are_apart = all(any(pair <= set(mass.variables) for mass in masses) for pair in alike)
-    calls = {mass.variables for mass in masses if mass.letter not in _ONE_MODEL and mass.variables[mass.bar :]}
+    calls = {mass.variables for mass in masses if mass.letter not in ONE_MODEL and mass.variables[mass.bar :]}
     is_a_kernel = any(each[::-1] in calls for each in calls)
-    return len(letters) == len(laws) and len(letters & _ONE_MODEL) < 2 and are_apart and not is_a_kernel
+    return len(letters) == len(laws) and len(letters & ONE_MODEL) < 2 and are_apart and not is_a_kernel
 
 
 def _is_spoken_of(masses: list[Mass], premises: Premises) -> bool:

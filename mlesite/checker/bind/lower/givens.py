@@ -11,6 +11,7 @@ from mlesite.checker.bind.lower.components import index_ranges
 from mlesite.checker.bind.lower.randomness import with_randomness
 from mlesite.checker.bind.premises import Given, Hypothesis, Premises, implied
 from mlesite.checker.parse.chance_tree import ABSTRACT
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.printed.spelling import is_a_spread, own_word
 from mlesite.checker.parse.syntax.chains import require_read
 from mlesite.checker.parse.syntax.laws import Independence, Law
@@ -89,7 +90,7 @@ def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: N
     for links in clause:
         for link, exact in with_exact_values(links):
             require_read(link)
-            if link.sign == "∝" or link.find(Antiderivative):
+            if is_up_to_a_constant(link) or link.find(Antiderivative):
                 raise Unreadable("the checker cannot assume this", "", link.relation)
             comparison = compared(link, exact)
             limits: list[Link] = []

@@ -8,6 +8,7 @@ from mlesite.checker.bind.lower.givens import copied_for, moved
 from mlesite.checker.bind.lower.rewriting import twin_of
 from mlesite.checker.bind.premises import Given, Premises, implied
 from mlesite.checker.bind.tasks import AtSolution, Goal, Question
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.printed.atoms import HAT
 from mlesite.checker.parse.printed.spelling import has_accent
 from mlesite.checker.parse.syntax.chains import require_read
@@ -124,7 +125,7 @@ def may_be_step(link: Link, exact: Node, goal: Goal, premises: Premises) -> bool
 def may_be_a_check(link: Link, goal: Goal, premises: Premises, is_a_consequence: bool) -> bool:
     """After x = 3, each of x² = 9, f(x) = 9 and x > 0 is no step, but may be meant of that x alone. So may 2x ≈ 6.0."""
     unknown = goal.unknown
-    if premises.defines(unknown) or {link.left, link.right} & INFINITIES.keys() or link.sign == "∝":
+    if premises.defines(unknown) or {link.left, link.right} & INFINITIES.keys() or is_up_to_a_constant(link):
         return False
     is_on_both_sides = all(unknown in premises.names_of(side) for side in link.parts)
     if link.sign == "=" and is_on_both_sides and names_a_function(link, unknown, premises):

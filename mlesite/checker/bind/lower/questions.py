@@ -19,6 +19,7 @@ from mlesite.checker.bind.lower.rewriting import differentiated, proportional
 from mlesite.checker.bind.lower.shapes import refuse_non_scalars
 from mlesite.checker.bind.premises import Given, Premises, implied
 from mlesite.checker.bind.tasks import Comparison, Doubt, Example, Question
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.syntax.chains import require_read
 from mlesite.checker.parse.tree import (
     INFINITY,
@@ -61,7 +62,7 @@ def question(
     if may_be_complex(link, premises) and (link.sign != "=" or link.has(Root) or _has_bars(link)):
         raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
-    if link.sign == "∝":
+    if is_up_to_a_constant(link):
         tested, premises = proportional(link, variable, premises)
     elif link.find(Antiderivative):
         tested = differentiated(link, premises)

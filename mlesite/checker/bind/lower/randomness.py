@@ -329,8 +329,6 @@ def _refuse_unfit_laws(operator: Operator, inside: frozenset[str], premises: Pre
         if law.distribution and under not in {"", *parameters} and not stands_for_all:
             message = f"{under} is no parameter of the distribution of {plain(law.subject)}"
             raise Unreadable(message, "Leave out the subscript.")
-        if law.given and isinstance(operator, Probability):
-            raise Unreadable(f"the law of {plain(law.subject)} has a bar, so the checker finds only its means")
         parameters -= premises.letters_of(*law.given)
         statistics = premises.declared(Role.UNREAD_STATISTIC)
         capitals = (name for name in premises.undefined(parameters) if name[0] in "UVWXYZ")

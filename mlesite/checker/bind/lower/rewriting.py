@@ -1,14 +1,16 @@
-"""∝ and ∫ without limits, rewritten as equations that the prover already decides."""
+"""∝, + const and ∫ without limits, rewritten as equations that the prover already decides."""
 
 import re
 
 from mlesite.checker.bind.lower.givens import copied_for, moved
 from mlesite.checker.bind.premises import Premises
+from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT
 from mlesite.checker.parse.printed.spelling import own_word, script, stem
 from mlesite.checker.parse.tree import (
     ZERO,
     Add,
     Antiderivative,
+    Apply,
     Call,
     Chain,
     Derivative,
@@ -21,6 +23,8 @@ from mlesite.checker.parse.tree import (
     Node,
     Some,
     Unknown,
+    minus,
+    rewritten,
 )
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
@@ -34,7 +38,8 @@ def twin_of(name: str) -> str:
 def varies_in(chain: Chain, premises: Premises) -> str:
     """The one argument of the function at the head of the chain, before any bar, or else the only letter."""
     head = chain[0].left
-    letters = premises.undefined(premises.names_of(*chain))
+    letters = premises.undefined(premises.names_of(*chain)) - SOME_CONSTANT.free
+    head = head.arguments[0] if isinstance(head, Apply) and head.function == "log" else head
     if isinstance(head, Call):
         by_parameter = dict(zip(head.head.parameters, head.arguments, strict=True))
         arguments = [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]
@@ -46,12 +51,12 @@ def varies_in(chain: Chain, premises: Premises) -> str:
     choices = arguments[0].free if len(arguments) == 1 else letters
     is_data_first = isinstance(head, Call) and head.head.letter in "Lℒ" and head.head.before_the_bar != head.head.slots
     if len(choices) != 1 or (is_data_first and min(choices) in "xyk"):  # L(x; θ) is a function of θ
-        raise Unreadable("it is unclear in which letter these are proportional", r"Name it: {for=\theta}.")
+        raise Unreadable("it is unclear which letter varies here", r"Name it: {for=\theta}.")
     return min(choices)
 
 
 def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, Premises]:
-    """The sides have one sign, and the same ratio at any two values of the variable."""
+    """At any two values of the variable, the sides have the same positive ratio, or with + const, the same gap."""
     if any(variable not in premises.names_of(side) for side in (link.left, link.right)):
         raise Unreadable(f"∝ holds in {variable} here, but only one side has it", r"Name another: {for=\theta}.")
     for call in premises.find(Unknown, link):
@@ -61,10 +66,30 @@ def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, P
         if given.link.sign in "=≈" and variable in premises.names_of(given.link):
             raise Unreadable(f"the given {plain(given.link)} holds {variable} still, so nothing is proportional in it")
     there = moved(link, variable, Name(twin_of(variable)), premises)
+    wider = premises.assuming(*copied_for(premises, variable, twin_of(variable)))
+    if link.sign != "∝":
+        return Link(
+            minus(*map(without_its_constant, link.parts)), "=", minus(*map(without_its_constant, there.parts))
+        ), wider
     same_ratio = Link(Mul((link.left, there.right)), "=", Mul((there.left, link.right)))
     both_vanish = Every((Link(link.left, "=", ZERO), Link(link.right, "=", ZERO)))
     same_sign = Some((Link(Mul((link.left, link.right)), ">", ZERO), both_vanish))
-    return Every((same_ratio, same_sign)), premises.assuming(*copied_for(premises, variable, twin_of(variable)))
+    return Every((same_ratio, same_sign)), wider
+
+
+def without_its_constant(side: Node) -> Node:
+    return rewritten(side, lambda node: ZERO if node == SOME_CONSTANT else node)
+
+
+def refuse_a_lost_constant(link: Link, chain: Chain) -> None:
+    """In a = b + const = c, each link could hold though a is not c."""
+    if SOME_CONSTANT.text not in link.free:
+        return
+    sides = [chain[0].left, *(each.right for each in chain)]
+    counts = [side.walk().count(SOME_CONSTANT) for side in sides]
+    ends = [int(isinstance(side, Add) and side.terms[-1] == SOME_CONSTANT) for side in sides]
+    if counts != ends or ends != sorted(ends) or any(each.sign != "=" for each in chain):
+        raise Unreadable("+ const must end a side of an equation, and each side after that one")
 
 
 def differentiated(link: Link, premises: Premises) -> Link:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
+from mlesite.checker.bind.matrices.data import of_the_data
+from mlesite.checker.bind.matrices.densities import without_evidence
 from mlesite.checker.bind.matrices.doubts import Doubts, widths_of_capitals
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
@@ -18,7 +20,7 @@ from mlesite.checker.bind.matrices.questions import (
     Reservation,
     Setting,
 )
-from mlesite.checker.bind.matrices.suppositions import Suppositions, isolating, link_of, substituted_into
+from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
 from mlesite.checker.bind.matrices.terms import (
     Covariance,
@@ -29,12 +31,15 @@ from mlesite.checker.bind.matrices.terms import (
     letters_in,
     with_value,
 )
-from mlesite.checker.bind.premises import Declaration
+from mlesite.checker.bind.obligations import Part
+from mlesite.checker.bind.opaque import Opaque, left_opaque
+from mlesite.checker.bind.premises import Declaration, Role
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of
 from mlesite.checker.parse.matrices.marks import tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
+from mlesite.checker.parse.names.abbreviations import is_some_constant
 from mlesite.checker.parse.names.usage import MOMENTS, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import HAT, Row
@@ -70,11 +75,25 @@ def matrix_obligation(table: MatrixTable, claim: Claim, opaque: Sequence[Declara
     )
 
 
+def opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlier: Opaque) -> list[Declaration]:
+    """What a premise leaves opaque. One about matrices leaves nothing so if each link is read and could be refuted."""
+    if claim.mark in ("unchecked", "define") or not table.is_linear_algebra(claim):
+        return list(left_opaque(claim, parts, earlier))
+    found = list(left_opaque(claim, (Refused(Unreadable("it is about matrices")),), earlier))
+    links = matrix_obligation(table, claim, [each for pairs in earlier.values() for _, each in pairs]).readings[0].links
+    if any(isinstance(each, Refused) or each.stands_for == "∼" for each in links):
+        return found
+    doubtful = [each.link for each in links if isinstance(each, MatrixQuestion) and each.reservation]
+    if any(link.left.free != link.right.free for link in doubtful):  # it may be let off, and tie its letters
+        return found
+    return [replace(each, role=Role.MENTIONED, ties=()) for each in found] if doubtful else []
+
+
 def _showing_what_is_random(line: Row) -> Row:
     """The law of Ax + b does not make A and b random, nor that of y∣X the X."""
     left = first_side(line := _without_conditions(line))
     if not left or line[len(left)].text != "∼":
-        return line
+        return () if any(atom.text == "∼" for atom in line) and not any(it.is_sign(",") for it in line) else line
     subject = split(left, "∣")[0]
     return (*subject, *line[len(left) :]) if all(len(each) == 1 for each in split(subject, ",")) else ()
 
@@ -82,6 +101,10 @@ def _showing_what_is_random(line: Row) -> Row:
 def _without_conditions(row: Row) -> Row:
     """With each bracket cut at its bar."""
     return tuple(replace(it, parts=tuple(split(_without_conditions(part), "∣")[0] for part in it.parts)) for it in row)
+
+
+def _adds_a_constant(side: Row) -> bool:
+    return is_some_constant(side, len(side) - 1)
 
 
 class _Binder:
@@ -126,13 +149,14 @@ class _Binder:
                 self.letters.indices.clear()
                 for chain, premises in self._chains(read_sentence(line), is_first=not count):
                     start = len(asked)
-                    if [each.sign.text for each in chain] == ["∼"]:
-                        asked += self._of_a_law(chain[0], premises)
-                        continue
-                    asked += [self._asked(relation, premises) for relation in chain]
-                    bridges += self._bridges(chain, premises, start) if self.claim.partly else ()
-                    if self.claim.mark == "define" and not premises:
+                    plain = tuple(takewhile(lambda each: each.sign.text != "∼", chain))
+                    laws = chain[len(plain) :]
+                    asked += [self._asked(relation, premises, is_named=bool(laws)) for relation in plain]
+                    bridges += self._bridges(plain, premises, start) if self.claim.partly else ()
+                    if self.claim.mark == "define" and plain and not premises:
                         asked[start] = self._defining(chain[0], asked[start], is_first=not start)
+                    for law in laws:
+                        asked += self._of_a_law(replace(law, left=laws[0].left), premises)
             except Unreadable as error:
                 asked.append(Refused(error.placed_at(line[0].relation)))
         links = tuple(map(self._closed, asked))
@@ -243,45 +267,66 @@ class _Binder:
             self.suppositions.is_whole = False
             return None
 
-    def _of_a_law(self, relation: Relation, assumed: tuple[Property, ...]) -> Iterator[MatrixQuestion]:
+    def _of_a_law(self, relation: Relation, assumed: tuple[Property, ...]) -> list[MatrixQuestion | Refused]:
         """A linear function of normal letters is normal, so its mean and its covariance settle its law."""
-        if relation.sign.sub or relation.sign.sup or any(atom.is_sign("∣") for atom in relation.left):
-            raise Unreadable("the checker proves a plain ∼, with no note and no condition")
-        subject = written(relation.left), self.lowering.lower(self.lowering.read(relation.left))
-        point, mean, spread = self.suppositions.normal_law(subject, relation.right)
-        for name, moment, value in (("E", MeanOf(point), mean), (r"\text{Cov}", Covariance(point, point), spread)):
-            link = Link(moment, "=", value, relation.sign.relation)
-            yield MatrixQuestion(link, (relation.text, f"{name}[{subject[0]}]"), Setting(assumed), stands_for="∼")
+        sign, (row, *condition) = relation.sign, split(relation.left, "∣")
+        try:
+            if sign.text != "∼" or sign.sub or sign.sup:
+                raise Unreadable("the checker proves a plain ∼, with no note on it and only another ∼ after it")
+            self.lowering.conditional_on(tuple(self.lowering.read(it) for each in condition for it in split(each, ",")))
+            subject = written(row), self.lowering.lower(self.lowering.read(row))
+            point, mean, spread = self.suppositions.normal_law(subject, relation.right)
+        except Unreadable as error:
+            return [Refused(error.placed_at(sign.relation))]
+        moments = (("E", MeanOf(point), mean), (r"\text{Cov}", Covariance(point, point), spread))
+        return [
+            MatrixQuestion(
+                Link(moment, "=", value, sign.relation),
+                (relation.text, f"{name}[{subject[0]}]"),
+                Setting(assumed),
+                reservation=Reservation.HEDGED if sign.hedged else None,
+                stands_for="∼",
+            )
+            for name, moment, value in moments
+        ]
 
     def _proportional_in(self) -> str:
         [[atom]] = tidied_lines(self.claim.variable or "")
         return name_of(atom)
 
-    def _proportion(self, relation: Relation) -> Link:
-        """The log of the ratio of the sides has no slope anywhere."""
+    def _up_to_a_constant(self, relation: Relation) -> Link:
+        """The gap between the sides, or for ∝ between their logs, has no slope anywhere."""
         lines = tidied_lines(self.claim.variable) if self.claim.variable else ()
         if len(lines) != 1 or len(lines[0]) != 1:
-            raise Unreadable("with matrices, ∝ needs its variable", r"Name it in a mark, as in {for=\beta}.")
-        read = self.lowering.read
-        logs = [
-            Phrase("function", (read(side),), "log", text=written(side)) for side in (relation.left, relation.right)
-        ]
-        ratio = Phrase("sum", (logs[0], Phrase("negation", (logs[1],))))
-        if not all(self.letters.sizes.is_number(self.lowering.lower(each)) for each in logs):
-            raise Unreadable("the checker reads ∝ only between positive numbers")
-        slope = self.lowering.lower(Phrase("derivative", (ratio, Phrase("transpose", (read(lines[0]),))), "∂"))
+            raise Unreadable("with matrices, ∝ and + const need their variable", r"Name it in a mark: {for=\beta}.")
+        lowering, rows = self.lowering, (relation.left, relation.right)
+        sides = [lowering.read(row[:-2] if _adds_a_constant(row) else row) for row in rows]
+        if relation.sign.text == "∝":
+            sides = [Phrase("function", (side,), "log", text=side.text) for side in sides]
+        elif relation.sign.text != "=" or not _adds_a_constant(relation.right):
+            raise Unreadable("+ const must end a side of an equation, and each side after that one")
+        sides = [without_evidence(side, self._proportional_in(), self.grounds.scope) for side in sides]
+        if not all(self.letters.sizes.is_number(lowering.lower(each)) for each in sides):
+            raise Unreadable("the checker reads ∝ and + const only between numbers")
+        gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))
+        slope = lowering.lower(Phrase("derivative", (gap, Phrase("transpose", (lowering.read(lines[0]),))), "∂"))
         return Link(slope, "=", Zeros(*self.letters.sizes.shape(slope)), relation.sign.relation)
 
-    def _asked(self, relation: Relation, assumed: tuple[Property, ...]) -> MatrixQuestion | Refused:
+    def _asked(
+        self, relation: Relation, assumed: tuple[Property, ...], is_named: bool = False
+    ) -> MatrixQuestion | Refused:
+        """`is_named` if a law follows, as in y = Ax + b ∼ …, where the first link may only say what y is."""
+        is_loose = relation.sign.text == "∝" or any(map(_adds_a_constant, (relation.left, relation.right)))
         try:
-            link = self._proportion(relation) if relation.sign.text == "∝" else link_of(relation, self.lowering)
+            link = self._up_to_a_constant(relation) if is_loose else link_of(relation, self.lowering)
         except Unreadable as error:
             return Refused(error.placed_at(relation.sign.relation))
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(Unit))
-        reservation = Reservation.HEDGED if relation.sign.hedged or has_an_index else None
+        is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
+        reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
-        if relation.sign.text == "∝":
-            return replace(asked, stands_for="∝")
+        if is_loose:
+            return replace(asked, stands_for="∝" if relation.sign.text == "∝" else "+ const")
         if relation.sign.text == "≈":
             return replace(asked, stands_for="≈")
         if link.sign == "≠" and self.claim.in_general:
@@ -339,14 +384,18 @@ class _Binder:
         doubts = Doubts(self.grounds, self.suppositions, self.opaque)
         doubts.refuse_two_readings((link, goal), properties)
         outlived = doubts.has_outlived_a_given()
+        data = self.grounds.table.page.data_at(self.claim.context.data)
+        measured = of_the_data(asked, link, properties, data, [settled(size) for size, _ in self.letters.least])
         unknown = min(equation.unknown.free) if equation else ""
+        if equation and not has_noise(link) and not has_noise(goal):  # in y = Xβ + ε, y is the data
+            properties = [it for it in properties if unknown not in it.link.free or not has_noise(it.link)]
         properties, (link, goal) = substituted_into(properties, (link, goal), keeping=unknown)
-        if asked.stands_for == "∝":
+        if asked.stands_for in ("∝", "+ const"):
             doubts.refuse_a_domain(self._proportional_in(), properties)
         trees = [link, goal, *(each.link for each in properties)]
         firm, unsure = doubts.random_in(trees, properties)
         if asked.stands_for == "∼":
-            self.suppositions.require_normal(link.left.parts[0], firm | unsure)
+            self.suppositions.require_normal(link.left.parts[0], firm | unsure, asked.setting.properties)
         setting = Setting(
             tuple(properties),
             tuple(sorted(firm | unsure)),
@@ -360,4 +409,8 @@ class _Binder:
             reservation = Reservation.HEDGED
         if equation:
             equation = Equation(goal, letters_in(settled(equation.unknown))[unknown], equation.text)
-        return replace(asked, link=link, setting=setting, equation=equation, reservation=reservation)
+        if outlived or not self.suppositions.is_whole:
+            measured = None
+        return replace(
+            asked, link=link, setting=setting, equation=equation, reservation=reservation, of_the_data=measured
+        )

@@ -8,7 +8,7 @@ from mlesite.checker.bind.matrices.questions import (
     Property,
     Reservation,
 )
-from mlesite.checker.bind.matrices.suppositions import Suppositions, isolating
+from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, isolating
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
     Covariance,
@@ -32,7 +32,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 
 _CONSTANTS = frozenset("abcdkmn") | GREEK_PARAMETERS
 _USUAL_SIZES = frozenset("dkmnpqrDKMN")
-_NOISE, _MAY_BE_NOISE = ("ε", "ϵ"), ("e", "η", "ξ")
+_MAY_BE_NOISE = ("e", "η", "ξ")
 
 
 class Doubts:
@@ -58,16 +58,18 @@ class Doubts:
             *sizes_in(*trees),
             *(it.parts[1] for tree in trees for it in tree.walk() if isinstance(it, Div | Power)),
         ]
-        numbers = self.suppositions.numbers.union(*(each.free for each in places if not each.has(Matrix)))
+        numbers = self.suppositions.numbers.union(
+            self.suppositions.random_numbers, *(each.free for each in places if not each.has(Matrix))
+        )
         for name in letters_in(*trees):
             atom = self.letters.spellings.get(name)
             if atom is None or self.scope.space_of(atom):
                 continue
-            for each in self.unread(name, Role.UNREAD_SHAPE, Role.COMPLEX):
+            is_declared = name in self.scope.letters or letter_in(atom) in self.scope.lists
+            for each in self.unread(name, Role.UNREAD_SHAPE, Role.COMPLEX) if not is_declared else ():
                 if not is_bold(name) or each.role is Role.COMPLEX or "ℂ" in each.said:
                     message = f"the unread formula {each.said} may say what {each.name} is"
                     raise Unreadable(message, "Mark the declaration {.given}, or this formula {.unchecked}.")
-            is_declared = name in self.scope.letters or letter_in(atom) in self.scope.lists
             is_an_entry = name.count(EACH) == 2
             if name[0].isupper() and not (is_bold(name) or name in numbers or is_declared or is_an_entry):
                 hint = rf"{DECLARE} For a number, give ${name_of(atom)} \in \mathbb{{R}}${{.given}}."
@@ -178,7 +180,7 @@ class Doubts:
         letters, said = letters_in(*trees), self.letters.random
         counts = [*sizes_in(*trees), *(unit.index for tree in trees for unit in tree.find(Unit))]
         steady = {name for each in counts for name in each.free}.union(*self.lowering.conditions)
-        firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in _NOISE}
+        firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE}
         firm -= steady
         for link in (each.link for each in properties if each.link.has(MeanOf, Covariance)):
             if above := firm & _outside_means(link):
@@ -200,11 +202,12 @@ class Doubts:
     def _is_constant(self, name: str, random: set[str]) -> bool:
         atom = self.letters.spellings.get(name, Atom("letter", name))
         is_kin = any(self.letters.are_kin(name, other) or self.letters.are_kin(other, name) for other in random)
-        if is_kin or is_hatted(atom) or self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE):
+        if is_kin or is_hatted(atom) or self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC):
             return False
         if self.letters.is_whole_matrix(atom):
             return kin_key(name) not in _MAY_BE_NOISE
-        return name in self.suppositions.numbers or (name[0] in _CONSTANTS and EACH not in name)
+        is_declared = EACH in name and letter_in(atom) in self.scope.lists
+        return is_declared or name in self.suppositions.numbers or (name[0] in _CONSTANTS and EACH not in name)
 
     def reservation(self, link: Link, properties: list[Property], unknown: str) -> Reservation | None:
         letters, own = letters_in(link, *(each.link for each in properties)), letters_in(link)
@@ -232,7 +235,9 @@ class Doubts:
         if any(self.letters.sizes.resolved(size).has(OpenSize) for size, _ in self.letters.least):
             return Reservation.UNNAMED_SIZE  # x_1 and x_2 may be all of x
         sizes = sizes_in(link)
-        if {name for size in sizes for name in size.free} & {name_of(each.atom) for each in self.scope.named}:
+        if {name for size in sizes for name in size.free} & {
+            name_of(each.atom) for each in self.scope.named if not each.arguments
+        }:
             return Reservation.DEFINED_SIZE
         loose = (own.keys() & _USUAL_SIZES) - {name for size in sizes for name in size.free}
         if any(isinstance(own[name], Name) for name in loose) and any(size.has(OpenSize) for size in sizes):
@@ -279,7 +284,7 @@ class Doubts:
 
 def _is_a_model(link: Link, variable: str) -> bool:
     """It says how the data come about, and so puts no bound on a parameter."""
-    return link.has(MeanOf, Covariance) or any(kin_key(name) in _NOISE for name in link.free - {variable})
+    return link.has(MeanOf, Covariance) or any(kin_key(name) in NOISE for name in link.free - {variable})
 
 
 def _outside_means(node: Node) -> frozenset[str]:

@@ -1,14 +1,16 @@
 """What a formula about matrices rests on, found from the letters that are printed."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, kin_key
 from mlesite.checker.parse.matrices.marks import OPERATORS, written
-from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
+from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
 from mlesite.checker.parse.names.usage import MOMENTS
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in
+from mlesite.checker.parse.printed.splitting import split
 from mlesite.values.claims import Claim
 
 _NO_LETTERS = ("𝖳", "ℝ", "ℕ", "𝔼", "I", "𝐈", "𝒩")
@@ -100,6 +102,8 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     """A formula about numbers may rest on a given about matrices, as Σ u_i v_i = 0 does on uᵀv = 0."""
     if table.is_linear_algebra(claim):
         return "only"
+    if claim.mark not in ("given", "define", "solve") and _claims_a_normal_law(table, claim):
+        return "if numbers fail"
     if not table.is_in_use or claim.mark in ("given", "define"):
         return "never"
     premises, equation = table.page.premises, claim.context.equation
@@ -121,3 +125,11 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     own |= {kin_key(name_of(atom)) for named in grounds.named for atom in names_in((named.body,))}
     is_tied = any(kin_key(name_of(atom)) in own for link in ties for atom in names_in((link.left,)))
     return "only" if holds_letters_still and is_tied else "if numbers fail"
+
+
+def _claims_a_normal_law(table: MatrixTable, claim: Claim) -> bool:
+    """Only the prover of matrices finds those, and a number is a 1 × 1 matrix."""
+    lines = table.lines_of(claim) if "∼" in claim.mathml else ()
+    return any(
+        it.text == "∼" and after.text in NORMALS for line in lines for it, after in pairwise(split(line, "⟹")[-1])
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
+from mlesite.checker.bind.matrices.densities import by_bayes_rule, density_of_a_number
 from mlesite.checker.bind.matrices.letters import DECLARE, Lexicon, size_in
 from mlesite.checker.bind.matrices.questions import Layout
 from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, indices_of, is_hatted, kin_key, letter_in
@@ -35,7 +36,8 @@ from mlesite.checker.bind.matrices.terms import (
     times,
     transposed,
 )
-from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
+from mlesite.checker.parse.distributions import distribution_called
+from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import is_bold, spelt
 from mlesite.checker.parse.tree import (
@@ -61,6 +63,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 
 MAX_POWER, MAX_PRINTED, MAX_NODES = 12, 8, 20_000
 HALF = Div(ONE, TWO)
+_LOG_2PI = Apply("log", (Mul((TWO, Constant("π"))),))
 _FUNCTIONS = ("log", "exp", "sin", "cos", "tanh", "factorial")
 _USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
 Piece = tuple[str, Node]  # as printed, and as lowered
@@ -99,7 +102,8 @@ class Lowering:
             case "call" if not operands and name_of(phrase.atom) in self.scope.sizes:
                 return self.letters.letter(phrase.atom)  # the p of ℝᵖ, on a page that defines p(y)
             case "call":
-                return self.call(phrase)
+                written_out = by_bayes_rule(phrase, self.scope)
+                return self.lower(written_out) if written_out else self.call(phrase)
             case "sum":
                 return Add(tuple(self.alike(self.pieces(operands), "so they cannot be added")))
             case "negation":
@@ -150,7 +154,9 @@ class Lowering:
             case "moment":
                 return self.moment(phrase)
             case "density":
-                return self.density(*self.pieces(operands))
+                return self.density(phrase)
+            case "integral":
+                return self.integral(*operands)
             case _:
                 assert_never(phrase.kind)
 
@@ -257,6 +263,10 @@ class Lowering:
 
     def function(self, phrase: Phrase) -> Node:
         operand = phrase.operands[0]
+        if phrase.which == "gamma":
+            if self.scope.space_of(letter := Atom("letter", "Γ")) or self.scope.definitions_of(letter):
+                raise Unreadable("Γ has a meaning of its own on this page", r"For a product, write Γ \cdot (…).")
+            return Apply("gamma", (self.number(operand),))
         if phrase.which in _FUNCTIONS:
             return self.applied(phrase.which, (operand.text, self.lower(operand)))
         if phrase.which not in ("trace", "determinant", "rank", "diag"):
@@ -322,7 +332,8 @@ class Lowering:
 
     def name(self, phrase: Phrase) -> Node:
         value = self.value_of(phrase.atom)
-        is_known = phrase.text in {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}
+        factors = {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}
+        is_known = phrase.text.removesuffix("_0") in factors or phrase.text in factors
         if phrase.precedes_a_bracket and isinstance(value, Name) and not is_known:
             hint = rf"For a function, define it first. For a product, write {phrase.text} \cdot (…). {DECLARE}"
             raise Unreadable(f"{phrase.text} stands before a bracket, but is not a defined function", hint)
@@ -347,7 +358,8 @@ class Lowering:
             value = self.whole(whole) or (letters.letter(whole) if letters.is_whole_matrix(whole) else None)
             if value and (found := letters.entry(value, marks, whole.text)):
                 return found
-        if marks and any(kin_key(name) == kin_key(atom.text) for name in self.letters.bound):
+        is_apart = marks == ["0"] and kin_key(atom.text) in "μλτ"  # as the mean μ_0 of a prior is from μ
+        if marks and not is_apart and any(kin_key(name) == kin_key(atom.text) for name in self.letters.bound):
             raise Unreadable(f"it is unclear whether {name_of(atom)} changes with the argument", DECLARE)
         return letters.letter(atom)
 
@@ -529,6 +541,23 @@ class Lowering:
         where = Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows)
         return where if "arg" in phrase.which else replaced(value, best.name, where)
 
+    def integral(self, body: Phrase, variable: Phrase) -> Node:
+        """Over a whole column, of a Gaussian bump: its height times √((2π)ⁿ / det H), for the curvature H of its log.
+
+        The peak is shown to exist only where that curvature is constant and positive definite.
+        """
+        if variable.kind != "name" or self.sizes.is_number(self.lower(variable)):
+            raise Unreadable("with matrices, the checker integrates only over a whole vector")
+        log = Phrase("function", (body,), "log", text="log")
+        peak = self.extremum(Phrase("extremum", (log, variable), "argmax"))
+        assert isinstance(peak, Minimiser)
+        point, curvature = Matrix(peak.variable, peak.size, ONE), peak.body
+        for is_transposed in (False, True):
+            curvature = self.slope(curvature, point, "∇", is_transposed, partial(_moved, point))
+        depth, curvature = (replaced(each, peak.variable, peak) for each in (peak.body, curvature))
+        volume = minus(Mul((peak.size, _LOG_2PI)), Apply("log", (Determinant(curvature),)))
+        return Apply("exp", (minus(Div(volume, TWO), depth),))
+
     def derivative(self, phrase: Phrase) -> Node:
         """∇f(a) and ∇_x f(a) are the slope at a. Anything else is differentiated as it stands."""
         steps: list[Phrase] = []
@@ -578,7 +607,7 @@ class Lowering:
 
     def argument_varied(self, operand: Phrase, variables: list[Phrase | None]) -> int | None:
         call = operand.operands[0] if (operand.kind, operand.which) == ("function", "log") else operand
-        if call.kind != "call":
+        if call.kind != "call" or by_bayes_rule(call, self.scope):
             return None
         arguments = self.definition_of(call).arguments
         if not any(variables):
@@ -724,10 +753,13 @@ class Lowering:
         self.sizes.require(pairs, "so the one cannot be the covariance of the other", spread, point)
         return point[1], centre, spread[1]
 
-    def density(self, *pieces: Piece) -> Node:
-        point, mean, spread = self.normal_law(*pieces)
+    def density(self, phrase: Phrase) -> Node:
+        if phrase.which not in NORMALS or len(phrase.operands) != 3:
+            distribution = distribution_called(phrase.which, self.table.page.conventions)
+            return density_of_a_number(distribution, tuple(map(self.number, phrase.operands)))
+        point, mean, spread = self.normal_law(*self.pieces(phrase.operands))
         gap, size = minus(point, mean), self.sizes.shape(point)[0]
-        logs = Mul((size, Apply("log", (Mul((TWO, Constant("π"))),)))), Apply("log", (Determinant(spread),))
+        logs = Mul((size, _LOG_2PI)), Apply("log", (Determinant(spread),))
         return Apply("exp", (Neg(Div(Add((*logs, times(transposed(gap), Inverse(spread), gap))), TWO)),))
 
 

@@ -66,9 +66,10 @@ class MatrixQuestion(Hashed):
     asks: Literal["claim", "equation", "step", "solution", "in general", "given", "definition"] = "claim"
     equation: Equation | None = None
     reservation: Reservation | None = None
-    # The printed sign, if the link is another statement: that each entry is near its decimal, that the ratio of the
-    # sides is constant, or that a linear function of normal letters has a mean or a covariance.
-    stands_for: Literal["≈", "∝", "∼"] | None = None
+    # The printed sign, if the link is another statement: that each entry is near its decimal, that the ratio or the
+    # gap of the sides is constant, or that a linear function of normal letters has a mean or a covariance.
+    stands_for: Literal["≈", "∝", "+ const", "∼"] | None = None
+    of_the_data: "MatrixQuestion | None" = None  # to ask if it does not hold of any data. Its givens must be shown.
 
 
 Layout = Literal["numerator", "denominator"]

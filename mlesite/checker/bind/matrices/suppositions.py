@@ -6,6 +6,7 @@ from fractions import Fraction
 from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property
+from mlesite.checker.bind.matrices.table import kin_key
 from mlesite.checker.bind.matrices.terms import (
     Blocks,
     Covariance,
@@ -13,6 +14,7 @@ from mlesite.checker.bind.matrices.terms import (
     Matrix,
     MeanOf,
     Product,
+    Transposed,
     Unit,
     Zeros,
     degree_in,
@@ -57,6 +59,7 @@ from mlesite.checker.parse.tree import (
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim
 
+NOISE = ("ε", "ϵ")
 _DEFINITE = dict(zip(ORDERS, "≻⪰⪰≻⪰⪰", strict=True))
 
 
@@ -97,6 +100,9 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
 
 def _rounded(exact: Node, printed: Node, place: int) -> Link:
     """Each entry on the right is a decimal, and the same entry on the left is within half of its last place."""
+    if isinstance(printed, Transposed):
+        cells, width = printed.operand.parts, whole(shape_of(printed)[1])
+        printed = Blocks(cells, 1) if width == 1 and isinstance(printed.operand, Blocks) else printed
     decimals = printed.cells if isinstance(printed, Blocks) else (printed,)
     if literal(exact) is not None or not all(literal(each) is not None and not each.has(Div) for each in decimals):
         raise Unreadable("with matrices, ≈ needs an exact left side, and decimals on the right", "Use = for the rest.")
@@ -116,6 +122,13 @@ def _rounded(exact: Node, printed: Node, place: int) -> Link:
     return Link(Add(tuple(Add((each, Apply("abs", (each,)))) for each in excesses)), "=", ZERO, place)
 
 
+def exact_side(rounded: Link) -> Node:
+    """What stood left of the ≈."""
+    entry = rounded.find(Apply)[0].arguments[0].parts[0]
+    is_picked = len(rounded.left.parts) > 1 and isinstance(entry, Product)
+    return times(*entry.parts[1:-1]) if is_picked else entry
+
+
 class Suppositions:
     """The givens of one obligation."""
 
@@ -126,6 +139,8 @@ class Suppositions:
         self.samples: set[str] = set()
         self.indices: set[str] = set()  # those that a given was taken to hold for every value of
         self.normal: set[str] = set()  # the letters whose entries and members are jointly normal
+        self.normal_if: dict[frozenset[Link], set[str]] = {}  # the same, under the links of a law before an arrow
+        self.random_numbers: set[str] = set()  # the letters and lists that have the law of a number
         self.independent: list[set[str]] = []
         self.is_given = False  # as against a premise before an arrow, which holds only for its own conclusion
         self.unread: list[frozenset[str]] = []  # the names in each given that was left out
@@ -192,12 +207,19 @@ class Suppositions:
         for link in links:
             mark = next((each for each in indices if each in link.free), "")
             name, over = self.letters.new_index(indices[mark].size) if mark else ("", None)
+            if over and (whole_list := _of_the_whole_list(with_value(link, mark, Name(name)), over)):
+                self.random_numbers |= whole_list.left.free
+                yield Property(whole_list)
+                continue
             yield Property(with_value(link, mark, Name(name)) if mark else link, over)
 
     def links_of(self, relation: Relation) -> Iterator[Link]:
         lowering, sign, right = self.lowering, relation.sign.text, relation.right
         if sign == "∼":
-            yield from self._law(relation)
+            links = list(self._law(relation))
+            if not self.is_given and not links[-1].has(Unit):
+                self.normal_if[frozenset(links)] = set(links[-1].left.free)
+            yield from links
         elif sign == "⟂":
             first, second = (self._random((written(side), self._letter(side))) for side in (relation.left, right))
             self.has_a_law = True
@@ -247,13 +269,15 @@ class Suppositions:
             lowering.alike([subject, ("its law", Zeros(self.letters.size(law[0].sub), ONE))], "so they differ")
         return lowering.normal_law(subject, *lowering.pieces(tuple(map(lowering.read, parameters))))
 
-    def require_normal(self, node: Node, random: set[str]) -> None:
+    def require_normal(self, node: Node, random: set[str], assumed: tuple[Property, ...]) -> None:
         """It must be linear in one normal letter or sample, or in two that are independent."""
         letters = sorted(node.free & random)
         are_joint = len(letters) == 1 or (
             len(letters) == 2 and set(letters) in self.independent and not any(EACH in it for it in letters)
         )
-        if not (are_joint and self.normal.issuperset(letters) and degree_in(node, frozenset(random)) == 1):
+        links = {each.link for each in assumed}
+        normal = self.normal.union(*(names for law, names in self.normal_if.items() if law <= links))
+        if not (are_joint and normal.issuperset(letters) and degree_in(node, frozenset(random)) == 1):
             hint = "Give that letter its law. For a list, write iid on the sign."
             raise Unreadable("the checker finds the law only of what is linear in a normal letter", hint)
 
@@ -269,6 +293,7 @@ class Suppositions:
         if self.is_given and (note or not point.has(Unit)) and all(not whole(it.index) for it in point.find(Unit)):
             self.normal |= {each.name for each in point.find(Matrix)} or point.free
         self.has_a_law = True
+        self.random_numbers |= point.free if lowering.sizes.is_number(point) else set()
         yield Link(spread, "⪰", Zeros(*lowering.sizes.shape(spread)))
         if note and self.is_given and isinstance(point, Matrix) and point.member:
             self.samples.add(point.name)
@@ -284,6 +309,19 @@ class Suppositions:
                 point = numbers
         yield Link(MeanOf(point), "=", mean)
         yield Link(Covariance(point, point), "=", spread)
+
+
+def _of_the_whole_list(link: Link, over: Unit) -> Link | None:
+    """A model such as y_i = βx_i + ε_i says what the whole list y is."""
+    match link:
+        case Link(Product((Transposed(Unit(index)), Matrix() as numbers)), "=", value) if index == over.index:
+            if numbers.name not in value.free and has_noise(value):
+                return Link(numbers, "=", IndexSum(min(index.free), scaled(value, over), over.size))
+    return None
+
+
+def has_noise(node: Node) -> bool:
+    return any(kin_key(name) in NOISE for name in node.free)
 
 
 def _membership(value: Node, members: Node) -> Iterator[Link]:

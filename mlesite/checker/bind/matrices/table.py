@@ -55,6 +55,12 @@ class DefinedName:
     body: Row
 
     @cached_property
+    def head(self) -> str:
+        """What no other definition may share. Only densities differ by their arguments."""
+        arguments = "".join(sign + spelt(row) for sign, row in self.arguments)
+        return name_of(self.atom) + (f"({arguments})" if arguments and self.atom.text in _DENSITIES else "")
+
+    @cached_property
     def parameters(self) -> frozenset[str]:
         return frozenset(name_of(without_exponent(row[0])[0]) for _, row in self.arguments if len(row) == 1)
 
@@ -194,7 +200,7 @@ class MatrixTable:
         for place, premise in enumerate(self.page.premises):
             for count, link in enumerate(self.first_links(premise) if premise.mark == "define" else ()):
                 named = named_by(link, place)
-                if named and not (count and any(name_of(each.atom) == name_of(named.atom) for each in found)):
+                if named and not (count and any(each.head == named.head for each in found)):
                     found.append(named)
         return found
 
@@ -209,13 +215,12 @@ class MatrixTable:
             declared = [each for each in self.declared if is_near(each.place) or each.place in context.reaching]
             declared.sort(key=lambda each: each.place in context.reaching)
             earlier = [each for each in self.named if is_near(each.place)]
-            known = {name_of(each.atom) for each in earlier} | {
-                name_of(each.atom) for each in declared if not is_hatted(each.atom)
-            }
+            known = {each.head for each in earlier} | {name_of(each.atom) for each in earlier if not each.arguments}
+            known |= {name_of(each.atom) for each in declared if not is_hatted(each.atom)}
             later = [
                 each
                 for each in self.named
-                if name_of(each.atom) not in known and (each.arguments or is_hatted(each.atom))
+                if known.isdisjoint((name_of(each.atom), each.head)) and (each.arguments or is_hatted(each.atom))
             ]
             scope = ShapeScope(declared, earlier + later)
             for place in context.reaching:

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from math import inf
 
 from mlesite.checker.parse.tree import ONE, ZERO, Add, Binder, Div, Link, Mul, Name, Neg, Node, Number, Power
+from mlesite.values.data import Column
 
 Shape = tuple[Node, Node]
 NUMBER: Shape = (ONE, ONE)
@@ -59,6 +60,14 @@ class Identity(Node):
 
 @dataclass(frozen=True)
 class Ones(Node):
+    size: Node
+
+
+@dataclass(frozen=True)
+class Observed(Node):
+    """A list of the page's data, as a column."""
+
+    column: Column
     size: Node
 
 
@@ -172,7 +181,7 @@ def shape_of(node: Node) -> Shape:
             return rows, columns
         case Identity(size):
             return size, size
-        case Ones(size) | Unit(_, size) | Minimiser(size=size):
+        case Ones(size) | Unit(_, size) | Observed(_, size) | Minimiser(size=size):
             return size, ONE
         case Product(factors):
             return shape_of(factors[0])[0], shape_of(factors[-1])[1]
@@ -255,7 +264,7 @@ def sizes_in(*nodes: Node) -> list[Node]:
     """Every size other than 1, and each of the sizes that are stacked."""
     parts = dict.fromkeys(part for node in nodes for part in node.walk())
     found = [size for part in parts if isinstance(part, Matrix | Zeros) for size in shape_of(part)]
-    found += [part.size for part in parts if isinstance(part, Identity | Ones | Unit | IndexSum | Minimiser)]
+    found += [part.size for part in parts if isinstance(part, Identity | Ones | Observed | Unit | IndexSum | Minimiser)]
     blocks = (each for size in found for each in (size.sizes if isinstance(size, Stacked) else (size,)))
     return [size for size in dict.fromkeys(blocks) if size != ONE]
 

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice, product
 
@@ -40,6 +41,7 @@ class MatrixSampler:
         own = {name for each in setting.properties if each.over for name in each.over.index.free}
         self.letters = {name: each for name, each in sorted(t.letters_in(*everything).items()) if name not in own}
         self.all_sizes = t.sizes_in(*everything)
+        self.lengths = frozenset(it.size for each in everything for it in each.find(t.Observed))
         of_shapes = (it for size in self.all_sizes for it in size.walk() if isinstance(it, Name | t.OpenSize))
         bounded = (it for each in everything for it in each.find(t.OpenSize))  # some stand only in a bound
         self.sizes = list(dict.fromkeys((*of_shapes, *bounded)))
@@ -74,7 +76,7 @@ class MatrixSampler:
             return [1] if size in ones else sorted({*counts, *near})
 
         for chosen in sorted(islice(product(*map(choices, self.sizes)), _MOST_SIZES), key=sum):
-            point = Point()
+            point = Point(lengths=self.lengths)
             for size, count in zip(self.sizes, chosen, strict=True):
                 if isinstance(size, Name):
                     point.values[size.text] = [[((Decimal(count),),)]]
@@ -92,7 +94,7 @@ class MatrixSampler:
         return None
 
     def _point(self, sizes: Point, spread: int, is_shuffled: bool) -> Point | None:
-        point, dimension = Point(dict(sizes.values), sizes.sizes), self.evaluator(sizes).dimension
+        point, dimension = replace(sizes, values=dict(sizes.values)), self.evaluator(sizes).dimension
         for name, size in self.indices.items():
             point.values[name] = [[((Decimal(self.rng.randint(1, dimension(size))),),)]]
         order = sorted(

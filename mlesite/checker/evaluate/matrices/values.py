@@ -36,6 +36,7 @@ DIGITS = 90
 MAX_SIZE = 9  # a larger matrix is tried at this size, which shows only that the givens can be met
 _STEP, _KINK, _LARGEST_EXPONENT = Decimal("1e-18"), Decimal("1e-12"), 50
 _REMEMBERED = t.Product | t.Inverse | t.Determinant | t.IndexSum | t.MeanOf | t.Covariance | t.Minimiser | tree.Apply
+_ENTRIES_TO_A_NODE = 8
 Bound = dict[str, Table]
 
 
@@ -46,6 +47,7 @@ class Point:
     values: dict[str, list[list[Table]]] = field(default_factory=dict)
     sizes: dict[Node, int] = field(default_factory=dict)  # those that have no name
     outcomes: int = 1
+    lengths: frozenset[Node] = frozenset()  # of the page's data, which are never shrunk
 
 
 class Allowance:
@@ -98,6 +100,8 @@ class MatrixEvaluator:
             count = self.number(size, {})
             if count < 1 or count != int(count):
                 raise Abstain
+            if size in self.point.lengths:
+                return int(count)
             self.has_shrunk |= count > MAX_SIZE
             is_stacked = isinstance(size, t.Stacked)
             self._dimensions[size] = sum(map(self.dimension, size.parts)) if is_stacked else min(int(count), MAX_SIZE)
@@ -110,6 +114,8 @@ class MatrixEvaluator:
         self.work.left -= 1
         if self.work.left < 0:
             raise Abstain
+        if self.point.lengths:
+            self._charge_for_its_entries(node)
         if not isinstance(node, _REMEMBERED):
             return self._value(node, bound)
         is_fixed = node.free.isdisjoint(self.random) or isinstance(node, t.MeanOf | t.Covariance)
@@ -117,6 +123,14 @@ class MatrixEvaluator:
         if key not in self._known:
             self._known[key] = self._value(node, bound)
         return self._known[key]
+
+    def _charge_for_its_entries(self, node: Node) -> None:
+        """Before it is worked out, since an n × n matrix of the data would not fit in memory."""
+        factors = node.factors if isinstance(node, t.Product) else (node,)
+        rows, *widths = (t.whole(it) or 1 for it in (t.shape_of(node)[0], *(t.shape_of(each)[1] for each in factors)))
+        self.work.left -= rows * sum(widths) // _ENTRIES_TO_A_NODE
+        if self.work.left < 0:
+            raise Abstain
 
     def _letter(self, name: str, member: int, bound: Bound) -> Table:
         if name in bound:
@@ -164,6 +178,8 @@ class MatrixEvaluator:
             case t.Ones() | t.Zeros():
                 rows, columns = map(self.dimension, t.shape_of(node))
                 return table(rows, columns, lambda *_: int(isinstance(node, t.Ones)))
+            case t.Observed(column):
+                return tuple((Decimal(each.numerator) / each.denominator,) for each in column.numbers)
             case t.Blocks():
                 return tuple(sum(lines, ()) for row in node.table for lines in zip(*map(value, row), strict=True))
             case t.Block(whole, row, column):
@@ -239,7 +255,7 @@ def _applied(function: str, value: Decimal) -> Decimal:
         function == "exp" and abs(value) > _LARGEST_EXPONENT
     ):
         raise Abstain
-    if (function == "log" and value <= 0) or (function == "factorial" and value < 0):
+    if (function in ("log", "gamma") and value <= 0) or (function == "factorial" and value < 0):
         raise DomainError
     own = {"exp": Decimal.exp, "log": Decimal.ln, "abs": Decimal.copy_abs}
     return own[function](value) if function in own else _by_mpmath(getattr(mp, function), value)

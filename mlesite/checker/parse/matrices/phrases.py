@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
 from mlesite.checker.parse.matrices.marks import (
     ANGLES,
@@ -27,7 +28,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 PhraseKind = Literal[
     "number", "name", "call", "sum", "negation", "product", "dot", "inner", "hadamard", "quotient", "power", "root",
     "transpose", "bars", "norm", "function", "table", "row", "dotted", "entry", "series", "derivative", "evaluation",
-    "extremum", "moment", "density",
+    "extremum", "moment", "density", "integral",
 ]  # fmt: skip
 NORMALS = ("𝒩", "N", "Normal", "MVN", "Gaussian")
 _BINOMIAL = re.compile(r"2?[nN]([+−]\w)?; [^,;]+")
@@ -61,7 +62,7 @@ def name_of(atom: Atom) -> str:
 def without_exponent(atom: Atom) -> tuple[Atom, Row]:
     """A raised star or (i) belongs to the name. Whatever is raised after that is an exponent."""
     first = atom.sup[0] if atom.sup else END
-    is_a_tag = first.kind in ("text", "word") and len(first.text) > 2  # "new" is one, and "H" may conjugate
+    is_a_tag = first.kind in ("text", "word") and len(first.text) > 1 and first.text != "tr"  # "H" may conjugate
     is_own = first.is_sign("⋅", "⋆") or is_a_tag or (first.text == "()" and spelt(first.parts[0]) != "−1")
     if is_own and first.sup:  # x^{(i)^T}
         return replace(atom, sup=(replace(first, sup=()),)), first.sup + atom.sup[1:]
@@ -97,7 +98,7 @@ class _PhraseReader:
 
     def at_factor(self) -> bool:
         atom = self.peek()
-        return atom.kind not in ("end", "sign") or (atom.kind == "sign" and atom.text in "∑∏∇∂𝟎")
+        return atom.kind not in ("end", "sign") or (atom.kind == "sign" and atom.text in "∑∏∫∇∂𝟎")
 
     def at_word(self) -> bool:
         return self.peek().text in {*WORDS, *OPERATORS, "∑", "∏"}
@@ -196,6 +197,8 @@ class _PhraseReader:
             return derivative
         if atom.kind == "sign" and atom.text in ("∑", "∏"):
             return self.series(), ()
+        if atom.is_sign("∫"):
+            return self.integral(), ()
         if atom.kind == "word" and atom.text in ("argmin", "argmax", "min", "max"):
             return self.extremum(), ()
         if atom.is_name or atom.text == "𝟎" or (atom.kind == "number" and atom.sub):
@@ -263,9 +266,12 @@ class _PhraseReader:
                 raise Unreadable(f"it is unclear how far {atom.text} reaches", "Put square brackets round all of it.")
             return Phrase("moment", (operand,), "E", signs=("",)), ()
         separators = [sign for sign, _ in pieces_of(after.parts[0])] if after.text in ("()", "[]") else []
-        if atom.text in NORMALS and not atom.sup and separators in (["", ";", ","], ["", "∣", ","]):
+        is_a_law = atom.text in NORMALS or (is_distribution(atom.text) and not atom.sub)
+        if is_a_law and not atom.sup and separators[1:2] in ([";"], ["∣"]) and set(separators[2:]) <= {","}:
             arguments = tuple(self.read(row) for _, row in pieces_of(self.take().parts[0]))
-            return Phrase("density", arguments), after.sup
+            return Phrase("density", arguments, atom.text), after.sup
+        if atom == Atom("letter", "Γ") and separators == [""] and after.text == "()" and not after.sub:
+            return Phrase("function", (self.read(self.take().parts[0]),), "gamma"), after.sup
         if holds_arguments(after) and not exponent and after.text in ("()", "[]") and not after.sup:
             hint = rf"For a function, define it first. For a product, write {label(atom)} \cdot (…)."
             raise Unreadable(f"{label(atom)}(…) looks like a call, but {label(atom)} is not a defined function", hint)
@@ -353,6 +359,15 @@ class _PhraseReader:
         for index in reversed(indices):
             body = Phrase("series", (body, *limits), sign.text, index, body.text, subset=subset)
         return body
+
+    def integral(self) -> Phrase:
+        """With no limits, and with its differential last in the term."""
+        self.take()
+        term = split(self.row[self.position :], "+", "−")[0]
+        if len(term) < 3 or term[-2] != Atom("letter", "d"):
+            raise Unreadable("this integral does not end in its differential", r"Write \int f(x)\,dx, in brackets.")
+        self.position += len(term)
+        return Phrase("integral", (self.read(term[:-2]), self.read(term[-1:])))
 
     def extremum(self) -> Phrase:
         word = self.take()

@@ -5,12 +5,25 @@ from dataclasses import replace
 
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
-from mlesite.checker.parse.printed.spelling import is_capital, opens_arguments
+from mlesite.checker.parse.printed.spelling import is_capital, opens_arguments, own_word
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.signs import COMPARISONS
+from mlesite.checker.parse.tree import Link, Name
 
 # Taken for one name even where their letters also stand alone.
 WELL_KNOWN = frozenset("SE SD SS MS CI CV OR RR LR KL IQR MSE MLE RSS SSE SSR SST TSS ESS AIC BIC RMSE".split())  # noqa: SIM905
+SOME_CONSTANT = Name(own_word("const"))
+
+
+def is_some_constant(row: Row, at: int) -> bool:
+    """Whether the row ends there in "+ const"."""
+    is_last = at == len(row) - 1 > 1 and row[at - 1].is_sign("+") and not (row[at].sub or row[at].sup)
+    return is_last and row[at].text.lower().removesuffix(".") in ("const", "constant")
+
+
+def is_up_to_a_constant(link: Link) -> bool:
+    """A factor, as ∝ says, or a term."""
+    return link.sign == "∝" or SOME_CONSTANT.text in link.free
 
 
 def run_at(row: Row, start: int) -> Row:

@@ -11,7 +11,14 @@ from dataclasses import dataclass
 
 from mlesite.checker.parse.distributions import Distribution, distribution_called, is_distribution
 from mlesite.checker.parse.functions import BY_SPELLING, FUNCTIONS, WORDS
-from mlesite.checker.parse.names.abbreviations import WELL_KNOWN, is_product, run_at, text_of
+from mlesite.checker.parse.names.abbreviations import (
+    SOME_CONSTANT,
+    WELL_KNOWN,
+    is_product,
+    is_some_constant,
+    run_at,
+    text_of,
+)
 from mlesite.checker.parse.names.heads import head_called, lists_in, pieces_of, printed
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, holds_arguments
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -218,7 +225,7 @@ def defined_function(at: Occurrence) -> Role | None:
     is_operator = at.atom.text in PROBABILITIES or (at.atom.text in MOMENTS and not functions)
     if of_lists == heads and len(heads) == 1 and not is_operator and at.name != "p":
         return FunctionOfAList(heads[0])
-    if is_operator or at.name == "p":  # these name many things, of which the page defines some
+    if is_operator or at.name in ("p", "π"):  # these name many things, of which the page defines some
         return None
     known = " and ".join(map(printed, heads))
     hint = (
@@ -398,6 +405,8 @@ def word(at: Occurrence) -> Role | None:
     if at.atom.kind == "letter":
         return None
     if at.atom.text not in at.vocabulary.words:
+        if is_some_constant(at.row, at.position):
+            return RealNumber(SOME_CONSTANT.text)
         raise Unreadable(f"the checker does not know the word “{at.atom.text}”")
     summed = at.vocabulary.usage.summed
     if summed and (spelt(at.atom.sub).isdigit() or any(mark.text in summed for mark in at.atom.sub)):  # SE_i and SE_1

@@ -18,7 +18,18 @@ Kind = Literal[
 
 TOO_DEEP = f"this formula is nested more than {MAX_DEPTH} deep"
 HAT, BAR, TILDE, ARROW = "\u0302", "\u0304", "\u0303", "\u20d7"
-_ACCENTS = {"ˆ": HAT, HAT: HAT, "¯": BAR, BAR: BAR, "\u0332": BAR, "‾": BAR, "˜": TILDE, TILDE: TILDE, ARROW: ARROW}
+_ACCENTS = {
+    "ˆ": HAT,
+    HAT: HAT,
+    "¯": BAR,
+    BAR: BAR,
+    "\u0332": BAR,
+    "‾": BAR,
+    "˜": TILDE,
+    "~": TILDE,
+    TILDE: TILDE,
+    ARROW: ARROW,
+}
 _SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789", strict=True))
 _INVISIBLE = re.compile("[\u2061-\u2064\ufe00-\ufe0f]")
 _OPERATOR_WORDS = {"max", "min", "argmax", "argmin", "lim", "sup", "inf"}

@@ -20,7 +20,7 @@ def respelt(lines: tuple[Row, ...]) -> tuple[Row, ...]:
     def change(row: Row) -> Row:
         return _with_plain_marks(_with_primed_indices(row, primed) if primed else row)
 
-    return tuple(_as_a_limit(_without_its_aim(_everywhere(change, line))) for line in lines)
+    return tuple(_as_a_limit(_without_its_aim(_without_its_label(_everywhere(change, line)))) for line in lines)
 
 
 def _everywhere(change: Callable[[Row], Row], row: Row) -> Row:
@@ -63,6 +63,8 @@ def _with_plain_marks(row: Row) -> Row:
                 replace(atom, sub=()),
                 replace(atom, kind="bracket", text="()", parts=(event,), sub=(), asides=()),
             ]
+        elif atom.is_sign("∬"):
+            atoms += [replace(atom, text="∫")] * 2
         elif atom.text == "∂" and len(atom.sub) == 1 and atom.sub[0].kind == "letter" and not atom.sup:
             bare = replace(atom, sub=(), asides=())
             atoms.append(replace(atom, kind="fraction", text="", parts=((bare,), (bare, *atom.sub)), sub=()))
@@ -73,6 +75,12 @@ def _with_plain_marks(row: Row) -> Row:
 
 def _unbraced(row: Row) -> Row:
     return row[0].parts[0] if len(row) == 1 and row[0].kind == "bracket" and not (row[0].sub or row[0].sup) else row
+
+
+def _without_its_label(line: Row) -> Row:
+    """The "m:" before y = Xβ + ε only names the model."""
+    is_labelled = len(line) > 2 and line[0].text in ("m", "M", "ℳ") and line[1].is_sign(":")
+    return line[2:] if is_labelled and any(atom.text in ("∼", "ε", "ϵ") for atom in line) else line
 
 
 def _without_its_aim(line: Row) -> Row:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from mlesite.checker.parse.names.abbreviations import with_runs_joined
+from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT, with_runs_joined
 from mlesite.checker.parse.names.heads import clash, keeping, printed, read_head
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -17,10 +17,20 @@ from mlesite.checker.parse.printed.conditions import (
     parted_at_where,
     with_and_as_comma,
 )
-from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, has_accent, is_a_spread, is_square, label, stem
+from mlesite.checker.parse.printed.spelling import (
+    ACCENTS,
+    atoms_in,
+    has_accent,
+    is_a_spread,
+    is_capital,
+    is_square,
+    label,
+    stem,
+)
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, split, trimmed
 from mlesite.checker.parse.signs import ARROWS
 from mlesite.checker.parse.syntax.chains import read_conditions
+from mlesite.checker.parse.syntax.priors import with_supports
 from mlesite.checker.parse.syntax.shadowing import with_parameters_unshadowed
 from mlesite.checker.parse.syntax.statements import is_every_index, read_side
 from mlesite.checker.parse.tree import (
@@ -138,13 +148,16 @@ def read_definitions(link: Defining, vocabulary: Vocabulary, source: str) -> lis
     heads = _heads_of(link)
     inside = _inside_of(link, vocabulary)
     body = read_side(link.right, inside)
+    body = with_supports(body, Every((body, *map(Name, inside.parameters))), vocabulary)
     if link.condition:
         condition = Every(read_conditions(link.condition, lambda side: read_side(side, inside)))
         if not condition.free & inside.parameters:
             raise Unreadable("a definition cannot have this condition", "State the condition apart, as a {.given}.")
         body = Cases((Branch(body, condition),))
     bodies = body.items if isinstance(body, Tuple) else (body,)
-    if len(bodies) != len(heads) or any(isinstance(node, PlusMinus | CutShort) for node in body.walk()):
+    if len(bodies) != len(heads) or any(
+        isinstance(node, PlusMinus | CutShort) or node == SOME_CONSTANT for node in body.walk()
+    ):
         raise Unreadable("a name can be defined only as one exact number")
     pairs = zip(heads, bodies, strict=True)
     return [replace(_definition(left, head, value, vocabulary), source=source) for (left, head), value in pairs]
@@ -163,6 +176,8 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         head = head if head.index else Head(name, index=next(it for it in "kjil" if it not in body.free))
         body = replace(body, index=Name(head.index))
     head = keeping(head, _varying_in(body, left, vocabulary), name)
+    if is_capital(head.index or " ") and any(it.index not in ("", head.index) for it in vocabulary.heads(head.letter)):
+        head = Head(name)  # σ_Y² = Var(Y), after σ_X² = Var(X)
     if head.slots and not head.parameters and isinstance(_read_if_known(left, vocabulary), Apply):
         raise Unreadable(f"{name} is a known function, so this is a claim", "Drop the mark.")
     earlier = [definition for definition in vocabulary.definitions if clash(head, definition.head)]
@@ -175,7 +190,9 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         raise Unreadable(f"a parameter of {name} is also a list of observations", "Give one of them another letter.")
     is_operator = left[0].text in {*MOMENTS, *PROBABILITIES}
     # Read before the name exists, a call of it is one of an unknown function.
-    if name in vocabulary.names_of(body) or (not is_operator and name in vocabulary.unknowns_of(body)):
+    is_conditional = name in ("p", "π") and head.before_the_bar != head.slots  # p(θ ∣ y) may be made from p(y)
+    calls = (it for it in vocabulary.find(Unknown, body) if it.letter == name and not is_operator)
+    if name in vocabulary.names_of(body) or any(not is_conditional or "∣" in "".join(it.frame) for it in calls):
         raise Unreadable(f"{name} is defined in terms of itself", "To state an equation, mark it {.given}.")
     elements = (element for element in vocabulary.find(Element, body) if element.free)
     if name[-1].isdigit() and any(name.startswith(f"{element.family}_") for element in elements):

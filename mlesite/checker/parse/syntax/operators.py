@@ -104,6 +104,7 @@ def _integral(cursor: Cursor) -> Node:
         inner += atom.text == "∫"
         if atom == Atom("letter", "d") and cursor.peek().kind == "letter":
             if not inner:
+                body = body[:-1] if body[1:] and body[-1].is_sign("⋅") else body  # as in p · dp
                 integrand = cursor.read(tuple(body) or (Atom("number", "1"),))
                 letter = cursor.take()
                 _refuse_more_after_the_differential(cursor, letter)

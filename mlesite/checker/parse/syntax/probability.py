@@ -87,7 +87,7 @@ def _is_a_spread(node: Node) -> bool:
 def with_parameters(
     cursor: Cursor, distribution: Distribution, parameters: tuple[Node, ...], point: Node
 ) -> LawFormulas:
-    own = _own_formulas(type(cursor), distribution)
+    own = own_formulas(type(cursor), distribution)
     values = dict(zip(distribution.parameters, parameters, strict=True)) | {POINT: point}
     requires = tuple(substituted_in(link, values) for link in own.requires)
     in_support = substituted_in(own.in_support, values)
@@ -95,7 +95,7 @@ def with_parameters(
 
 
 @cache
-def _own_formulas(parser: type[Cursor], distribution: Distribution) -> LawFormulas:
+def own_formulas(parser: type[Cursor], distribution: Distribution) -> LawFormulas:
     texts = (distribution.requires, rf"{POINT} \in {distribution.support}", distribution.density)
     requires, support, density = (lines_of(typeset(text))[0] for text in texts)
     reader = parser((), Vocabulary(usage=usage_of((requires, support, density))))

@@ -1,6 +1,7 @@
 """What a sum, a product or a least value runs over, also where its limits are not printed."""
 
 import re
+from dataclasses import replace
 
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
@@ -9,15 +10,21 @@ from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.syntax.sets import as_a_run, read_set
 from mlesite.checker.parse.tree import (
     ONE,
+    ZERO,
+    Branch,
     Call,
+    Cases,
     Element,
+    Every,
     Integers,
     Link,
     Listed,
+    Mul,
     Name,
     Node,
     Series,
     SeriesKind,
+    minus,
     substituted,
 )
 from mlesite.checker.parse.unreadable import Unreadable
@@ -68,6 +75,9 @@ def plain_names(node: Node) -> frozenset[str]:
 
 
 def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Series:
+    *limits, last = split(sign.sub, ",")
+    if kind == "sum" and len(limits) < 2 and signs_and_sides(last)[0] == ["≠"]:
+        return _without_a_term(cursor, sign, body, sum(limits, ()), last)
     signs, sides = signs_and_sides(sign.sub)
     match signs, sides, sign.sup:
         case ["="], [index, lower], (_, *_):
@@ -89,6 +99,19 @@ def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Ser
         case [], [(Atom("letter"),) as index], _:
             return Series(cursor.variable(index), body, ONE, _upper(cursor, index, body, sign.sup), kind)
     raise Unreadable(f"the checker cannot read what this {sign.text} runs over", r"Write \sum_{i=1}^n.")
+
+
+def _without_a_term(cursor: Cursor, sign: Atom, body: Node, start: Row, inequality: Row) -> Series:
+    """A sum over j ≠ k weighs each term by 1 − δ_jk. That of x_i x_j over i ≠ j may be over all such pairs."""
+    index, other = split(inequality, "≠")
+    series, left_out = read_series(cursor, "sum", replace(sign, sub=start or index), body), cursor.read(other)
+    term = next((each for each in split(cursor.row, "+", "−") if sign in each), (sign,))
+    outer = {atom.sub[0].text for atom in term[: term.index(sign)] if atom.text in ("∑", "∏") and atom.sub}
+    may_be_double = not start and bool(left_out.free & body.free - outer)
+    if may_be_double or cursor.variable(index) != series.variable or series.variable in left_out.free:
+        raise Unreadable("it is unclear what this sum runs over", r"Write \sum_{j=1, j \ne k}^n.")
+    is_left_out = Cases((Branch(ONE, Every((Link(Name(series.variable), "=", left_out),))), Branch(ZERO, None)))
+    return replace(series, body=Mul((minus(ONE, is_left_out), series.body)))
 
 
 def _upper(cursor: Cursor, index: Row, body: Node, upper: Row) -> Node:

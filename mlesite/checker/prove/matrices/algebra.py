@@ -137,7 +137,8 @@ class Algebra(OrderedRing):
     def _function(self, function: str, argument: Node) -> Expr:
         if function == "log":
             return sympy.log(self._required(argument, "positive"))
-        value = self._required(argument, "nonnegative") if function == "factorial" else self.number(argument)
+        needs: dict[str, Need] = {"factorial": "nonnegative", "gamma": "positive"}
+        value = self._required(argument, needs[function]) if function in needs else self.number(argument)
         if function != "abs" and value.is_number and abs(value) > _HIGHEST_POWER:
             raise Unshown("smaller")
         if function == "tanh":
@@ -188,7 +189,9 @@ class Algebra(OrderedRing):
                 return self._filled(node, self.grid(whole_matrix).cells[row][column])
             case t.Unit(size=tree.Number("1")):
                 return S.One
-            case t.Matrix() | t.Unit() | t.Block() if len(heights) == len(widths) == 1:
+            case t.Observed(column) if set(heights) == {ONE}:
+                return grid_of(heights, widths, lambda i, _: added([(sympy.Rational(column.numbers[i]), {(): S.One})]))
+            case t.Matrix() | t.Unit() | t.Block() | t.Observed() if len(heights) == len(widths) == 1:
                 return self._filled(node, self.letter(node))
             case t.Matrix():
                 return grid_of(heights, widths, lambda i, j: self.letter(t.Block(node, i, j, heights[i], widths[j])))
@@ -359,6 +362,9 @@ class Algebra(OrderedRing):
         elif len(cell := cleaned(grid.cells[0][0])) < 2:
             word, coefficient = next(iter(cell.items()), ((), S.Zero))
             is_the_letter = len(word) == 1 and word[0].node == node
+            if len(word) == 1 and word[0].entry and coefficient == 1 and self.definite(node) == Definite.POSITIVE:
+                index, entry = word[0].entry
+                return sympy.exp(self.number(t.IndexSum(index, tree.Apply("log", (entry,)), word[0].rows)))
             if all(each.rows == each.columns for each in word) and not is_the_letter:
                 return (coefficient and coefficient**size) * sympy.Mul(*(self._determinant(each.node) for each in word))
         elif update := self.rank_one_update(grid):

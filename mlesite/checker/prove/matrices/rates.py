@@ -127,7 +127,7 @@ def _slope(node: Node, time: str) -> Node:
             return Mul((exponent, Power(base, numeral(degree - 1)), slope(base)))
         case Power(base, exponent):
             return Div(Mul((exponent, node, slope(base))), base)
-        case Apply(function, (argument,)) if function != "factorial":
+        case Apply(function, (argument,)) if function not in ("factorial", "gamma"):
             outside = {
                 "exp": node,
                 "log": Div(ONE, argument),

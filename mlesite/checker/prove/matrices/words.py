@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from operator import mul
 from typing import Literal
 
 import sympy
@@ -16,6 +17,7 @@ from sympy import Expr, S, Symbol
 
 from mlesite.checker.bind.matrices.terms import (
     Identity,
+    Observed,
     Ones,
     Trace,
     Transposed,
@@ -42,6 +44,7 @@ FUNCTION_NAMES = {
     sympy.sin: "sin",
     sympy.cos: "cos",
     sympy.factorial: "factorial",
+    sympy.gamma: "gamma",
 }
 
 
@@ -250,6 +253,12 @@ class Ring(ABC):
         match first, second:
             case Ones(size), Ones():
                 return self.number(size)
+            case Observed(one), Observed(other):
+                return sympy.Rational(sum(map(mul, one.numbers, other.numbers)))
+            case (Observed(column), Ones()) | (Ones(), Observed(column)):
+                return sympy.Rational(sum(column.numbers))
+            case (Observed(column), Unit(index)) | (Unit(index), Observed(column)) if place := whole(index):
+                return sympy.Rational(column.numbers[place - 1]) if place <= len(column.numbers) else None
             case (Ones(), Unit()) | (Unit(), Ones()):
                 return S.One
             case Unit(one), Unit(other) if one == other or (whole(one) and whole(other)):

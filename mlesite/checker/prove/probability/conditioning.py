@@ -1,16 +1,15 @@
 """E, Var and Cov with a bar, as functions of what they are given."""
 
 from dataclasses import replace
-from functools import partial
 
 from sympy import Expr
 
-from mlesite.checker.bind.lower.randomness import random_in
-from mlesite.checker.bind.premises import Variable, covers
+from mlesite.checker.bind.premises import Variable
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import Conditional
 from mlesite.checker.prove.failures import Obstacle, Undecided, Undefined
 from mlesite.checker.prove.outcomes import Method
+from mlesite.checker.prove.probability.events import chance_given, require_possible, stage_of
 from mlesite.checker.prove.probability.laws import is_discrete
 from mlesite.checker.prove.probability.moments import (
     Expectation,
@@ -20,7 +19,7 @@ from mlesite.checker.prove.probability.moments import (
     operands_of,
     over_draws,
 )
-from mlesite.checker.prove.signs.facts import NONNEGATIVE, ZERO, Fact
+from mlesite.checker.prove.signs.facts import NONNEGATIVE, POSITIVE, Fact
 from mlesite.checker.prove.signs.symbols import ConditionalMean, Mean, MeanAt
 from mlesite.checker.prove.translate.environment import Scope
 from mlesite.checker.prove.translate.translation import Translation
@@ -44,7 +43,9 @@ def conditional_moment(translation: Translation, node: Conditional, scope: Scope
             raise Undecided
         if any(gap != 0 for gap in drawn):
             return None
-        _require_possible(translation, node, scope)
+        require_possible(translation, node, zip(node.given, node.at, strict=True), scope)
+        if (posterior := _by_bayes_rule(expectation, node)) is not None:
+            return posterior
         given = replace(expectation, known=frozenset(known))
         return [_at_values(given.mean(value), known, scope) for value in operands_of(translation, node.moment, there)]
 
@@ -58,30 +59,21 @@ def conditional_moment(translation: Translation, node: Conditional, scope: Scope
     return value
 
 
-def _require_possible(translation: Translation, node: Conditional, scope: Scope) -> None:
-    """Nothing is conditioned on a value that a law or a bound rules out, as Bin(N, p) does N = −1."""
-    premises = translation.premises
-    for variable, value in zip(node.given, node.at, strict=True):
-        own = random_in(variable, premises)
-        if value == variable:
-            continue
-        if random_in(value, premises):
-            raise Undecided
-        law = premises.randomness.law_of(variable) if isinstance(variable, Variable) else None
-        if law and is_discrete(law) and not law.given:
-            mass = tree.Probability((tree.Link(variable, "=", value),))
-            if translation.proves(Fact(translation.value(mass, scope), ZERO), scope):
-                raise Undefined(node, tree.Link(mass, ">", tree.ZERO))
-        for link in (given.link for given in premises.givens if not given.link.has(tree.Moment, tree.Probability)):
-            if random_in(link, premises) == own:
-                need = link.with_parts(partial(tree.rewritten, change=partial(_moved, variable, value)))
-                translation.require(translation.condition(need, scope), scope, Undefined(node, need))
-
-
-def _moved(variable: tree.Node, value: tree.Node, node: tree.Node) -> tree.Node:
-    """What is given of x_i is given of x_1."""
-    are_members = isinstance(node, tree.Element) and isinstance(variable, tree.Element) and covers(node, variable)
-    return value if node == variable or are_members else node
+def _by_bayes_rule(expectation: Expectation, node: Conditional) -> list[Expr] | None:
+    """E[g(X) ∣ K = k] is E[g(X) Pr(K = k ∣ X)] / Pr(K = k), where K is a count whose law is given X."""
+    translation, scope, variable = expectation.translation, expectation.scope, node.given[0]
+    law = expectation.randomness.law_of(variable) if isinstance(variable, Variable) else None
+    if node.given[1:] or node.at == node.given or not (law and law.given and is_discrete(law)):
+        return None
+    event = (tree.Link(variable, "=", node.at[0]),)
+    given, values = stage_of(expectation, event), operands_of(translation, node.moment, scope)
+    if not all(expectation.sources(value) <= given for value in values):
+        return None
+    likelihood = chance_given(expectation, event, given)
+    evidence = expectation.mean(likelihood)
+    need = tree.Link(tree.Probability(event), ">", tree.ZERO)
+    translation.require(Fact(evidence, POSITIVE), scope, Undefined(node, need))
+    return [expectation.mean(value * likelihood) / evidence for value in values]
 
 
 def _at_values(mean: Expr, values: dict[Expr, Expr], scope: Scope) -> Expr:

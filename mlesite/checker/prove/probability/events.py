@@ -1,10 +1,14 @@
 """The probability that letters with named distributions lie between bounds."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import sympy
 from sympy import Add, Expr, Mul, S
 
+from mlesite.checker.bind.lower.randomness import random_in
+from mlesite.checker.bind.premises import Variable, covers
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import Every, Link, Probability
 from mlesite.checker.prove.failures import CaseSplit, Obstacle, Undecided, Undefined
@@ -26,7 +30,7 @@ from mlesite.checker.prove.signs.facts import (
     Signs,
     times,
 )
-from mlesite.checker.prove.signs.symbols import Summation, in_order
+from mlesite.checker.prove.signs.symbols import ConditionalMean, Mean, Summation, in_order
 from mlesite.checker.prove.translate.environment import Scope
 from mlesite.checker.prove.translate.translation import Translation
 
@@ -39,6 +43,9 @@ def probability(translation: Translation, node: Probability, scope: Scope) -> Ex
     Each link must bound one variable, or a sum of independent normal ones. The condition must be proved possible.
     """
     expectation = Expectation(translation, inside_operator(translation, node, scope))
+    if (known := _values_of_conditions(expectation, node)) is not None:
+        require_possible(translation, node, [(link.left, link.right) for link in node.condition], scope)
+        return chance_given(expectation, node.event, frozenset(known)).xreplace(known)
     both = _probability_of(expectation, (*node.event, *node.condition))
     if not node.condition:
         return both
@@ -49,12 +56,83 @@ def probability(translation: Translation, node: Probability, scope: Scope) -> Ex
     return both / given
 
 
-def _probability_of(expectation: Expectation, links: tuple[Link, ...]) -> Expr:
+def _values_of_conditions(expectation: Expectation, node: Probability) -> dict[Expr, Expr] | None:
+    """X and x of Pr(K = k ∣ X = x), if the law of K is given X."""
+    given = stage_of(expectation, node.event)
+    if not given or any(link.sign != "=" for link in node.condition):
+        return None
+    pairs = [[expectation.translation.value(side, expectation.scope) for side in link.parts] for link in node.condition]
+    known = {variable: value for variable, value in pairs if not expectation.sources(value)}
+    return known if known.keys() == given and len(known) == len(pairs) else None
+
+
+def stage_of(expectation: Expectation, links: tuple[Link, ...]) -> frozenset[Expr]:
+    """What the laws of the variables in an event are given. That must be the same for all of them."""
+    if not any(law.given for law in expectation.randomness.laws):
+        return frozenset()
+    sources = expectation.sources(sympy.Tuple(*(fact.value for fact in _facts_of(expectation, links))))
+    laws = ((source, named_law(source, expectation.randomness)) for source in sources)
+    stages = {expectation.conditions_of(law, source) if law else frozenset() for source, law in laws}
+    if len(stages) != 1:
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    return stages.pop()
+
+
+def chance_given(expectation: Expectation, links: tuple[Link, ...], given: frozenset[Expr]) -> Expr:
+    """The probability of an event as a function of the variables that its laws are given."""
     try:
-        facts = _facts(expectation.translation.apart().condition(Every(links), expectation.scope))
+        chance = _probability_of_all(replace(expectation, known=given), _facts_of(expectation, links))
+    except CaseSplit as split:  # each case is only part of the distribution
+        if expectation.sources(split.value):
+            raise Undecided(Obstacle.NO_PROBABILITY) from None
+        raise
+    if chance.has(Mean, ConditionalMean):  # whose letters must not take the values after the bar
+        raise Undecided(Obstacle.NO_PROBABILITY)
+    return chance
+
+
+def _facts_of(expectation: Expectation, links: tuple[Link, ...]) -> list[Fact]:
+    try:
+        return _facts(expectation.translation.apart().condition(Every(links), expectation.scope))
     except CaseSplit:
         raise Undecided(Obstacle.NO_PROBABILITY) from None
-    return _probability_of_all(expectation, facts)
+
+
+def _probability_of(expectation: Expectation, links: tuple[Link, ...]) -> Expr:
+    if given := stage_of(expectation, links):
+        chance = chance_given(expectation, links, given)
+        if chance.has(sympy.erf):  # SymPy searches for minutes
+            raise Undecided(Obstacle.NO_PROBABILITY)
+        return expectation.mean(chance)
+    return _probability_of_all(expectation, _facts_of(expectation, links))
+
+
+def require_possible(
+    translation: Translation, node: tree.Node, values: Iterable[tuple[tree.Node, tree.Node]], scope: Scope
+) -> None:
+    """Nothing is conditioned on a value that a law or a bound rules out, as Bin(N, p) does N = −1."""
+    premises = translation.premises
+    for variable, value in values:
+        own = random_in(variable, premises)
+        if value == variable:
+            continue
+        if random_in(value, premises):
+            raise Undecided
+        law = premises.randomness.law_of(variable) if isinstance(variable, Variable) else None
+        if law and is_discrete(law) and not law.given:
+            mass = tree.Probability((tree.Link(variable, "=", value),))
+            if translation.proves(Fact(translation.value(mass, scope), ZERO), scope):
+                raise Undefined(node, tree.Link(mass, ">", tree.ZERO))
+        for link in (given.link for given in premises.givens if not given.link.has(tree.Moment, tree.Probability)):
+            if random_in(link, premises) == own:
+                need = link.with_parts(partial(tree.rewritten, change=partial(_moved, variable, value)))
+                translation.require(translation.condition(need, scope), scope, Undefined(node, need))
+
+
+def _moved(variable: tree.Node, value: tree.Node, node: tree.Node) -> tree.Node:
+    """What is given of x_i is given of x_1."""
+    are_members = isinstance(node, tree.Element) and isinstance(variable, tree.Element) and covers(node, variable)
+    return value if node == variable or are_members else node
 
 
 def _probability_of_all(expectation: Expectation, facts: list[Fact]) -> Expr:

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from sympy import Expr
+from sympy import Add, Expr, binomial, factorial2
 
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.syntax.laws import DRAWN, Law
 from mlesite.checker.prove.calculus.limits import continuity
 from mlesite.checker.prove.failures import Obstacle, Undecided, Undefined
 from mlesite.checker.prove.outcomes import Method
+from mlesite.checker.prove.signs.algebra import coefficients, multiply_out
 from mlesite.checker.prove.signs.facts import Range
-from mlesite.checker.prove.signs.symbols import IndexedValue
+from mlesite.checker.prove.signs.symbols import IndexedValue, hides
 from mlesite.checker.prove.translate.calculus import integrated
 from mlesite.checker.prove.translate.conditions import as_range
 from mlesite.checker.prove.translate.environment import Scope
@@ -66,6 +67,15 @@ def weighted(translation: Translation, value: Expr, source: Expr, law: Law, span
 
     translation.methods.append(Method.DENSITY)
     inside = _scope_of_parameters(law, source, scope)
+    is_whole_line = span.lower.is_infinite and span.upper.is_infinite
+    if (
+        law.is_normal
+        and is_whole_line
+        and not hides(value, source)
+        and (powers := coefficients(multiply_out(value), source))
+    ):
+        mean, variance = (translation.value(each, inside) for each in law.parameters)
+        return Add(*(each * _normal_moment(power, mean, variance) for power, each in powers.items()))
     if is_discrete(law):
         total = combined(translation, "sum", DRAWN.text, body, span, inside)
     else:
@@ -73,3 +83,8 @@ def weighted(translation: Translation, value: Expr, source: Expr, law: Law, span
     if total.is_infinite:
         raise Undecided(Obstacle.NO_MOMENT)
     return total
+
+
+def _normal_moment(power: int, mean: Expr, variance: Expr) -> Expr:
+    evens = range(0, power + 1, 2)
+    return Add(*(binomial(power, k) * factorial2(k - 1) * variance ** (k // 2) * mean ** (power - k) for k in evens))

@@ -9,6 +9,7 @@ from sympy import Expr
 from mlesite.checker.bind.lower.rounding import numeral_in
 from mlesite.checker.bind.tasks import Goal, Question
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.tree import Node
 from mlesite.checker.prove.failures import NoMaximiser
 from mlesite.checker.prove.outcomes import FiniteLaw, Refuted, Value, Witness
@@ -47,7 +48,7 @@ def step_counterexample(question: Question, goal: Goal) -> Refuted | None:
 def _refuted(question: Question, env: PointEnvironment) -> Refuted:
     link, translator = question.link, PointTranslator(env)
     witness = _witness(env)
-    if link.sign == "∝" or link.has(tree.Antiderivative, tree.PlusMinus, tree.Tuple):
+    if is_up_to_a_constant(link) or link.has(tree.Antiderivative, tree.PlusMinus, tree.Tuple):
         return Refuted(question, witness)
     if link.sign in "∈≈" or link.has(tree.CutShort):
         return Refuted(question, witness, (rounded(translator.value(_exact_side(question))),))

@@ -1,0 +1,89 @@
+"""Densities among matrices: those that follow from a prior and a likelihood, and the named ones of a number."""
+
+from dataclasses import replace
+
+from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope
+from mlesite.checker.parse.distributions import POINT, Distribution
+from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
+from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
+from mlesite.checker.parse.syntax.expressions import Parser
+from mlesite.checker.parse.syntax.probability import own_formulas
+from mlesite.checker.parse.tree import (
+    ZERO,
+    Add,
+    Apply,
+    Constant,
+    Div,
+    Interval,
+    Mul,
+    Node,
+    Power,
+    as_bounds,
+    minus,
+    rewritten,
+    substituted,
+)
+from mlesite.checker.parse.unreadable import Unreadable
+
+
+def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
+    """An undefined p(y, β), p(y) or p(β ∣ y), in terms of the page's p(y ∣ β) and p(β)."""
+    if not (found := _derivation(call, scope)):
+        return None
+    joint = Phrase("product", (found.likelihood, found.prior), text=call.text)
+    if found.kind == "joint":
+        return joint
+    if found.prior.operands[1:]:
+        raise Unreadable(f"{call.text} needs an integral over several variables", r"State it with \propto.")
+    evidence = Phrase("integral", (joint, *found.prior.operands), text=call.text)
+    return evidence if found.kind == "evidence" else Phrase("quotient", (joint, evidence), text=call.text)
+
+
+def without_evidence(side: Phrase, variable: str, scope: ShapeScope) -> Phrase:
+    """The log of a posterior, less a term that is constant in the variable. Any other side stays as it is."""
+    found = _derivation(side.operands[0], scope) if (side.kind, side.which) == ("function", "log") else None
+    if not found or found.kind != "posterior" or variable not in found.parameters:
+        return side
+    return replace(side, operands=(Phrase("product", (found.likelihood, found.prior), text=side.operands[0].text),))
+
+
+def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
+    if not (wanted := _signature(call)):
+        return None
+    heads = (_head_of(each) for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL)
+    return derived(wanted, {head: signature for head in heads if (signature := _signature(head))})
+
+
+def _head_of(named: DefinedName) -> Phrase:
+    signs, rows = zip(*named.arguments, strict=True)
+    return Phrase("call", tuple(map(read_phrase, rows)), atom=named.atom, signs=signs, text=named.head)
+
+
+def _signature(call: Phrase) -> Signature | None:
+    is_a_density = call.kind == "call" and bool(call.operands) and name_of(call.atom) in ONE_MODEL
+    if not is_a_density or not set(call.signs) <= {"", ",", "∣"} or call.signs.count("∣") > 1:
+        return None
+    bar, names = (*call.signs, "∣").index("∣"), [each.text for each in call.operands]
+    return Signature(call.atom.text, frozenset(names[:bar]), frozenset(names[bar:]))
+
+
+def density_of_a_number(distribution: Distribution, arguments: tuple[Node, ...]) -> Node:
+    """It has a value only inside the support, for which a term 0 · log(…) asks at each bound."""
+    formulas = own_formulas(Parser, distribution)
+    if distribution.name == "normal" or not isinstance(formulas.in_support.right, Interval):
+        raise Unreadable(f"with matrices, the checker cannot read this {distribution.name} density", "Write it out.")
+    if len(arguments) != 1 + len(distribution.parameters):
+        raise Unreadable(f"the {distribution.name} distribution takes {len(distribution.parameters)} parameters")
+    bounds = (*formulas.requires, *as_bounds(formulas.in_support))
+    gaps = (minus(*link.parts) if link.sign in ">≥" else minus(link.right, link.left) for link in bounds)
+    density = Add((rewritten(formulas.density, _in_few_nodes), *(Mul((ZERO, Apply("log", (gap,)))) for gap in gaps)))
+    return substituted(density, dict(zip((POINT, *distribution.parameters), arguments, strict=True)))
+
+
+def _in_few_nodes(node: Node) -> Node:
+    match node:
+        case Power(Constant("e"), exponent):
+            return Apply("exp", (exponent,))
+        case Apply("beta", (a, b)):
+            return Div(Mul((Apply("gamma", (a,)), Apply("gamma", (b,)))), Apply("gamma", (Add((a, b)),)))
+    return node

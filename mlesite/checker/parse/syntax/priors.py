@@ -1,0 +1,103 @@
+"""What a page's prior settles: the range of an integral with no limits, and with a likelihood, the posterior."""
+
+from dataclasses import replace
+
+from mlesite.checker.parse.definitions import Definitions
+from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
+from mlesite.checker.parse.syntax.densities import masses_in
+from mlesite.checker.parse.tree import (
+    Add,
+    Antiderivative,
+    Call,
+    Chain,
+    Density,
+    Div,
+    Integral,
+    Interval,
+    Link,
+    Mul,
+    Name,
+    Node,
+    Unknown,
+    rewritten,
+)
+from mlesite.checker.parse.writing import plain
+
+_CONSTANTS = tuple(map(Name, "CcK"))
+
+
+def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
+    """An integral with no limits runs over the support of a named density of its variable.
+
+    It stays an antiderivative if `around`, which holds the tree, has the variable outside its integrals, or a + C.
+    """
+    if not tree.has(Antiderivative):
+        return tree
+    emptied = rewritten(around, lambda node: Name("") if isinstance(node, Antiderivative) else node)
+    has_a_constant = any(term in _CONSTANTS for each in emptied.find(Add) for term in each.terms)
+
+    def change(node: Node) -> Node:
+        if not isinstance(node, Antiderivative) or has_a_constant or node.variable in known.names_of(emptied):
+            return node
+        support = _support_of(node.variable, around, *(each.body for each in known.definitions))
+        return Integral(node.variable, node.body, support.lower, support.upper) if support else node
+
+    return rewritten(tree, change)
+
+
+def _support_of(variable: str, *trees: Node) -> Interval | None:
+    densities = (each for tree in trees for each in tree.find(Density) if each.parts[0] == Name(variable))
+    links = (link for each in densities for link in each.meaning.find(Link))
+    supports = {link.right for link in links if link.sign == "∈" and link.left == Name(variable)}
+    support = supports.pop() if len(supports) == 1 else None
+    return support if isinstance(support, Interval) and not support.free else None
+
+
+def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Chain, str]:
+    """With p(y, θ), p(y) and p(θ ∣ y) written out, in each link that gives a formula for them.
+
+    Also the variable of a ∝, which is the mark's `variable` or else the parameter of a posterior.
+    """
+    models = {
+        Call(each.head, tuple(map(Name, each.head.parameters))): signature
+        for each in known.definitions
+        if each.stands_for and (signature := _signature(each.stands_for))
+    }
+
+    def derivation(node: Node) -> Derived[Call] | None:
+        signature = _signature(node) if models else None
+        return derived(signature, models) if signature else None
+
+    def written_out(node: Node) -> Node:
+        if not (found := derivation(node)):
+            return node
+        joint, parameter = Mul((found.likelihood, found.prior)), min(found.parameters)
+        if found.kind == "joint":
+            return joint
+        support = _support_of(parameter, known.defined[found.prior.head].body)
+        if not support or found.parameters != {parameter}:
+            return node
+        evidence = Integral(parameter, joint, support.lower, support.upper)
+        return evidence if found.kind == "evidence" else Div(joint, evidence)
+
+    def change(link: Link) -> Link:
+        if all(any(isinstance(it, Unknown) or it in models for it in side.walk()) for side in link.parts):
+            return link  # the rules for any densities decide it
+        found = derivation(link.left)
+        if link.sign == "∝" and found and found.kind == "posterior" and variable in found.parameters:
+            return replace(link, left=Mul((found.likelihood, found.prior)))
+        return link.with_parts(lambda side: rewritten(side, written_out))
+
+    head = derivation(chain[0].left)
+    if not variable and head and head.kind == "posterior" and len(head.parameters) == 1:
+        variable = min(head.parameters) if any(link.sign == "∝" for link in chain) else ""
+    return tuple(map(change, chain)) if models else chain, variable
+
+
+def _signature(call: Node) -> Signature | None:
+    """Only of a call whose every variable stands for itself, as in p(y ∣ θ) and not in p(y ∣ θ̂)."""
+    masses = masses_in(call)[:1] if isinstance(call, Unknown) and call.meanings else []
+    for mass in (each for each in masses if each.letter in ONE_MODEL and not each.parameters):
+        if all(plain(value) == name for name, value in zip(mass.variables, mass.values, strict=True)):
+            return Signature(mass.letter, frozenset(mass.variables[: mass.bar]), frozenset(mass.variables[mass.bar :]))
+    return None
