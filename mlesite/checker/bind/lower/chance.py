@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mlesite.checker.bind.lower.densities import density_reading
 from mlesite.checker.bind.lower.events import event_reading, probabilities_in, probability_in
-from mlesite.checker.bind.lower.rewriting import refuse_a_lost_constant, without_its_constant
+from mlesite.checker.bind.lower.rewriting import head_of, refuse_a_lost_constant, without_its_constant
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.tasks import Asked, Comparison, DensityReading, Doubt, EventReading, Question, Refused
 from mlesite.checker.parse.chance_tree import ABSTRACT, Complement, Event, Mass, Occurs, Union
@@ -80,8 +80,7 @@ def _reading(
         return None
     varying: tuple[Node, ...] = ()
     if link.sign == "∝":
-        head = chain[0].left
-        head = head.arguments[0] if isinstance(head, Apply) and head.function == "log" else head
+        head = head_of(chain)
         first = masses_in(head) if isinstance(head, Unknown | Mass) else []
         varying = (Name(variable),) if variable else first[0].outcomes if first else ()
         if not varying or any(literal(each) is not None for each in varying):

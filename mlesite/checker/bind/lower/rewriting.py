@@ -35,11 +35,17 @@ def twin_of(name: str) -> str:
     return stem(name) + script("_", own_word("other"))
 
 
+def head_of(chain: Chain) -> Node:
+    """Its first side, or the p(θ) of log p(θ) = … + const."""
+    head = chain[0].left
+    is_a_log = isinstance(head, Apply) and head.function == "log"
+    return head.parts[0] if is_a_log and SOME_CONSTANT.text in chain[-1].free else head
+
+
 def varies_in(chain: Chain, premises: Premises) -> str:
     """The one argument of the function at the head of the chain, before any bar, or else the only letter."""
-    head = chain[0].left
+    head = head_of(chain)
     letters = premises.undefined(premises.names_of(*chain)) - SOME_CONSTANT.free
-    head = head.arguments[0] if isinstance(head, Apply) and head.function == "log" else head
     if isinstance(head, Call):
         by_parameter = dict(zip(head.head.parameters, head.arguments, strict=True))
         arguments = [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]

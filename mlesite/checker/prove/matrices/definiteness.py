@@ -220,6 +220,8 @@ class OrderedRing(Ring):
         if plain != node and self.is_injective(plain):
             return True
         gram = self.known_grid(inner(node, node))  # as UᵀU = I shows
+        if gram.has_only_numbers and not gram.numbers().free_symbols:  # of the page's data
+            return self.signs(gram.volume()) == POSITIVE
         cell = gram.cells[0][0]
         return gram.is_whole and cell.keys() == {()} and not is_number(node) and self._is_plainly_positive(cell[()])
 
