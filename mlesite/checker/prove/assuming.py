@@ -8,7 +8,7 @@ from functools import lru_cache
 import sympy
 from sympy import Expr
 
-from mlesite.checker.bind.premises import Given, Premises
+from mlesite.checker.bind.premises import Given, Premises, trees_of
 from mlesite.checker.parse import tree
 from mlesite.checker.prove.failures import Undecided
 from mlesite.checker.prove.signs.algebra import as_line, multiply_out
@@ -33,9 +33,19 @@ _NOT_PLAIN = (tree.Binder, tree.Extremum, tree.Moment, tree.Probability)
 @lru_cache(maxsize=256)
 def environment_of(premises: Premises) -> Environment:
     """The symbols and the region that the givens make. 0 < θ < 1 narrows the region, and n = 5 fixes n at 5."""
+    # The claims of a page differ in their definitions more than in their givens.
+    laws = (part for law in premises.randomness.laws for part in trees_of(law))
+    stated = (tree for given in premises.givens for tree in (given.link, given.assumed))
+    used = premises.uses(*stated, *laws, *(each.link for each in premises.randomness.stand_ins))
+    own = replace(premises, definitions=tuple(each for each in premises.definitions if each in used))
+    return replace(_environment_of_givens(own, _names_observations(premises)), premises=premises)
+
+
+@lru_cache(maxsize=256)
+def _environment_of_givens(premises: Premises, names_observations: bool) -> Environment:
     # Numbers that the plain givens fix go in before anything else is read, so that θ^k with k = 0 is simply 1.
     plain = [given for given in premises.givens if _is_plain(given, premises)]
-    blank = _blank(premises)
+    blank = replace(_blank(premises), names_observations=names_observations)
     env = replace(blank, fixed=_fixed_in(_assume(plain, blank)))
     if premises.randomness.in_use:
         env = replace(env, fixed=_with_means(_assume(plain, env)))
@@ -60,9 +70,7 @@ def _blank(premises: Premises) -> Environment:
                 whole.add(left.text)
             elif isinstance(left, tree.Element) and left.indices == (tree.Name(given.index or ""),):
                 whole_lists.add(left.family)
-    return Environment(
-        premises, frozenset(whole), frozenset(whole_lists), names_observations=_names_observations(premises)
-    )
+    return Environment(premises, frozenset(whole), frozenset(whole_lists))
 
 
 def _are_whole(members: tree.Node) -> bool:

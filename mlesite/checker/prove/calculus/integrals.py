@@ -17,6 +17,8 @@ from mlesite.checker.prove.signs.facts import NEGATIVE, POSITIVE, ZERO, Fact, Ra
 from mlesite.checker.prove.signs.region import Region
 from mlesite.checker.prove.signs.symbols import ALONG, Auxiliary, DefiniteIntegral, Opaque, Unspecified, hides, in_order
 
+_MOST_SHAPE = 20
+
 
 def integral_of(integrand: Expr, variable: Symbol, span: Range, outside: Region, inside: Region) -> Expr:
     """A definite integral by an antiderivative: 1/3 for x² over Range(0, 1). It may be ±∞, or raise Undecided.
@@ -63,9 +65,10 @@ def _antiderivative(integrand: Expr, variable: Symbol, inside: Region) -> Expr:
     signed = {p: Auxiliary.labelled("p", n, **known.get(inside.signs(p), {})) for n, p in enumerate(parts)}
     merged = sympy.powsimp(integrand.xreplace(signed), combine="exp")
     try:
-        found = sympy.integrate(merged, variable, conds="none").xreplace({new: old for old, new in signed.items()})
+        found = _incomplete_gamma(merged, variable) or sympy.integrate(merged, variable, conds="none")
     except (NotImplementedError, BasePolynomialError):
         raise Undecided(Obstacle.NO_ANTIDERIVATIVE) from None
+    found = found.xreplace({new: old for old, new in signed.items()})
     found = found.replace(sympy.erfc, lambda x: 1 - sympy.erf(x))
     # SymPy's logs may be of negative numbers. Turning one round adds only a constant.
     found = found.replace(
@@ -74,6 +77,17 @@ def _antiderivative(integrand: Expr, variable: Symbol, inside: Region) -> Expr:
     if is_continuous(found, inside) and inside.proves(Fact(found.diff(variable) - integrand, ZERO)):
         return found
     raise Undecided(Obstacle.NO_ANTIDERIVATIVE)
+
+
+def _incomplete_gamma(integrand: Expr, x: Symbol) -> Expr | None:
+    """The antiderivative of c·x^(s − 1)·e^(−bx), where 2s is a count, as for χ². SymPy is slow to find it."""
+    kernel = _kernel(integrand, x)
+    if not kernel or kernel.polynomial != 1 or kernel.right != 0:
+        return None
+    shape, rate = kernel.left + 1, -kernel.exponent / x
+    if not ((2 * shape).is_Integer and 0 < shape <= _MOST_SHAPE and not rate.has(x) and rate.is_positive):
+        return None
+    return kernel.constant * sympy.lowergamma(shape, rate * x) / rate**shape
 
 
 @dataclass

@@ -6,8 +6,10 @@ promise of `restrict` is that it loses no point. A cell may hold too many, which
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import gcd, lcm
 from operator import attrgetter
+from typing import NamedTuple
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
@@ -28,6 +30,17 @@ class Cell:
     values: Mapping[Expr, Expr] = field(default_factory=dict)  # of every symbol that has been replaced
     known: tuple[Fact, ...] = ()  # facts that no replacement expresses
 
+    @cached_property
+    def _replaced(self) -> dict[Expr, Expr]:
+        return dict(self.values)
+
+    def value_of(self, value: Expr) -> Expr:
+        """In the cell's own symbols. The parts of one question come again in the next, so they are kept."""
+        if value not in self._replaced:
+            parts = tuple(map(self.value_of, value.args))
+            self._replaced[value] = value if parts == value.args else value.func(*parts)
+        return self._replaced[value]
+
     def signs(self, value: Expr) -> Signs:
         return factored_signs(value, self.known)
 
@@ -35,18 +48,27 @@ class Cell:
         return Symbol(f"t {len(self.values)}", positive=True)
 
 
+class _Known(NamedTuple):
+    """All that signs in a cell depend on, which many cells share."""
+
+    facts: tuple[Fact, ...]
+
+    def signs(self, value: Expr) -> Signs:
+        return factored_signs(value, self.facts)
+
+
 def restrict(cell: Cell, value: Expr, wanted: Signs, effort: int = _EFFORT) -> Iterator[Cell]:
     """Cells that cover all of the cell's points at which the value has a wanted sign.
 
     restrict(Cell(), x − 1, NONNEGATIVE) gives the cells {x: 1 + t} and {x: 1}.
     """
-    value = value.xreplace(cell.values)
+    value = cell.value_of(value)
     if value.has(*_NOT_REAL):
         yield cell
         return
     possible = plain_signs(value, cell.known)
     if possible & wanted and possible - wanted:
-        value = normal(value, cell.signs)
+        value = normal(value, _Known(cell.known))
         possible &= cell.signs(value)
     if not possible & wanted:
         return

@@ -80,7 +80,7 @@ class Region(Hashed):
 
     def normal(self, value: Expr) -> Expr:
         """The value in normal form, by the signs that are proved here: log a + log b for log(ab), if a, b > 0."""
-        return normal(value, self.signs)
+        return normal(value, self)
 
     def cells(self, condition: Condition = TRUE) -> Iterator[Cell]:
         """Cells that cover the points at which the condition holds too. If there are none, there is no such point."""
