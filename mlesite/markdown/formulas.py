@@ -74,6 +74,8 @@ def read_formulas(
         neighbours = sentences.get(positions[index].sentence, [])
         if claim.mark not in ("given", "define"):  # any other neighbour of a claim is checked, or assumed
             neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
+        if claim.mark == "given":
+            neighbours = [*_leading_in(positions[index], sentences, spans), *neighbours]
         claim = _with_neighbours(claim, index, neighbours, typeset)
         statements[index] = Placed(positions[index], claim)
     reach = Reach(statements, front.conventions, _random(typeset, statements), data, surveyed.fences)
@@ -116,6 +118,16 @@ def _relations_by_sentence(
         if positions[index].paragraph is not None and has_relation_sign(mathml):
             sentences.setdefault(positions[index].sentence, []).append(index)
     return sentences
+
+
+def _leading_in(
+    position: Position, sentences: Mapping[tuple[int, ...], list[int]], spans: Mapping[int, MathSpan]
+) -> list[int]:
+    """The relations of other sentences that may give an index its range: "For i ≥ 2:" above a list, or "Let i ≥ 2."."""
+    above = [index for sentence in position.lead_ins for index in sentences.get((sentence,), ())]
+    before = sentences.get((position.sentence[0] - 1,), [])
+    is_only_a_range = len(before) == 1 and spans[before[0]].marking.mark == "given"
+    return sorted({*above, *(before if is_only_a_range else ())})
 
 
 def _with_neighbours(claim: Claim, index: int, sentence: list[int], typeset: Mapping[int, str]) -> Claim:

@@ -27,6 +27,7 @@ class Position(NamedTuple):
     sentence: tuple[int, ...]  # a footnote written in place counts its own, after that of its mark
     paragraph: int | None  # as a reader has it: with the displays that its sentences run through; or a table row
     within: tuple[int, ...]  # the page, sections and containers around it, outermost first
+    lead_ins: tuple[int, ...] = ()  # the sentence that leads in to each container around it, outermost first
 
 
 WHOLE_PAGE = Position(0, (0,), None, (0,))
@@ -76,6 +77,7 @@ class _Walk:
         self.notes: list[tuple[int, str]] = []  # the words of each footnote written in it, after the offset of its mark
         self.unfinished = ""  # the passage before, if it left its last sentence open
         self.follows_paragraph = False
+        self.last_sentences: dict[int, int] = {}  # of the latest passage at each depth of containers
 
     def heading(self, level: int) -> None:
         if not self.containers:
@@ -93,7 +95,8 @@ class _Walk:
     def here(self) -> Position:
         within = tuple(id_ for _, id_ in [*self.sections, *self.containers])
         rows = [id_ for kind, id_ in self.containers if kind in ("tr", "<tr>")]
-        return Position(self.passage, (self.sentence,), rows[-1] if rows else self.paragraph, within)
+        lead_ins = tuple(sentence for depth, sentence in self.last_sentences.items() if depth < len(self.containers))
+        return Position(self.passage, (self.sentence,), rows[-1] if rows else self.paragraph, within, lead_ins)
 
     def read(self, tokens: Sequence[Token]) -> None:
         for token in tokens:
@@ -160,6 +163,10 @@ class _Walk:
         self.found.passages.extend([self.words, *(note for _, note in self.notes)])
         self.sentence += len(ends)
         self.unfinished = text[ends[-1] if ends else 0 :].strip()
+        if text.strip():
+            depth = len(self.containers)
+            self.last_sentences = {at: each for at, each in self.last_sentences.items() if at < depth}
+            self.last_sentences[depth] = self.sentence - (not self.unfinished)
         self.words, self.notes, self.follows_paragraph = "", [], False
 
     def _as_prose(self, words: str) -> str:

@@ -100,7 +100,7 @@ def _with_priors(statement: Statement, variable: str, vocabulary: Vocabulary) ->
 
 
 def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | None) -> Supposition:
-    """A range on an index counts whether it stands in this formula, or else in another of the sentence."""
+    """A range on an index counts whether it stands in this formula, or else in a neighbour of it."""
     rows = list(chain.from_iterable(statements_in(without_distinct_indices(line)) for line in lines))
     statements = [None if states_a_law(row) else _assumed(row, vocabulary) for row in rows]
     before = [_range_in(mathml, vocabulary) for mathml in reversed(claim.preceding if claim else ())]
