@@ -12,8 +12,9 @@ from mlesite.jobs.findings import Finding, faults_among, findings_of, inherited_
 from mlesite.jobs.finished import FinishedLessons
 from mlesite.jobs.job import Progress
 from mlesite.jobs.plan import do_work
-from mlesite.jobs.runner import Runner, Workers, fresh_workers
+from mlesite.jobs.runner import Runner, Workers, own_workers
 from mlesite.jobs.runs import chains, changed_among, inputs_of_code, still_holds
+from mlesite.jobs.tasks import FONT_TOOLS, SYMPY
 from mlesite.output.archive import with_archive
 from mlesite.output.extracts import extract_of
 from mlesite.output.pages import render_site, render_whole
@@ -26,6 +27,7 @@ from mlesite.project.loading import read_lessons
 from mlesite.project.unpublished import as_draft, choose_lessons, included_drafts
 from mlesite.values.problems import Problem, UsageError
 
+RESULTS = "results"  # the cache of jobs
 SPARE_BYTES = 4_000_000  # of results kept though unused: those of other lessons, and those that an undo would need
 MOST_ATTEMPTS = 3  # at a build whose files change under it
 
@@ -45,7 +47,7 @@ def make_site(
     use_cache: bool = True,
     progress: Progress = lambda done, known: None,
     url: str = "",
-    workers: Workers = fresh_workers,
+    workers: Workers | None = None,
     with_drafts: bool = False,
     offline: bool = False,
 ) -> Build:
@@ -54,7 +56,10 @@ def make_site(
     With `offline`, the site has its copy to download.
     """
     with CacheFolder(folder.resolve() if use_cache else None) as caches:
-        built = make_site_with(caches, folder, progress, url, workers, with_drafts)
+        # A first build will need them, and they can load their libraries while the lessons are read.
+        is_first = not workers and caches.open(RESULTS, SPARE_BYTES).is_empty
+        with own_workers([SYMPY, FONT_TOOLS] if is_first else []) as own:
+            built = make_site_with(caches, folder, progress, url, workers or own, with_drafts)
         if not (offline and built.files):
             return built
         with remembering(caches.open(ARCHIVED)):
@@ -66,7 +71,7 @@ def make_site_with(
 ) -> Build:
     """Likewise, with caches that the caller saves."""
     for _ in range(MOST_ATTEMPTS):
-        project, cache = open_project(folder), caches.open("results", SPARE_BYTES)
+        project, cache = open_project(folder), caches.open(RESULTS, SPARE_BYTES)
         try:
             with remembering(cache):
                 runner = Runner(cache, progress, workers, partial(still_holds, project))

@@ -47,6 +47,10 @@ class Cache:
         self._used: dict[Hashable, Any] = {}
         self.changed = False
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._pickles
+
     def __contains__(self, key: Hashable) -> bool:
         return key in self._pickles
 

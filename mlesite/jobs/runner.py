@@ -1,20 +1,39 @@
 """Does the jobs whose results the cache lacks."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from mlesite.cache.store import Cache
-from mlesite.jobs.job import Finish, Job, Progress
+from mlesite.jobs.job import Finish, Job, Progress, Toolkit
 from mlesite.values.results import Failure
+
+if TYPE_CHECKING:
+    from mlesite.jobs.pool import Pool
 
 Workers = Callable[[Iterable[Job], Finish], None]  # as Pool.run
 
 
-def fresh_workers(jobs: Iterable[Job], finish: Finish) -> None:
-    from mlesite.jobs.pool import Pool  # a warm build has no use for multiprocessing
+@contextmanager
+def own_workers(warm_up: Sequence[Toolkit] = ()) -> Iterator[Workers]:
+    """Workers that end with the block. They start at once to load some toolkits, or else when a job needs them."""
+    with ExitStack() as stack:
 
-    with Pool() as pool:
-        pool.run(jobs, finish)
+        @cache
+        def pool() -> "Pool":
+            from mlesite.jobs.pool import Pool  # a warm build has no use for multiprocessing
+
+            return stack.enter_context(Pool())
+
+        if warm_up:
+            pool().warm_up(warm_up)
+        yield lambda jobs, finish: pool().run(jobs, finish)
+
+
+def fresh_workers(jobs: Iterable[Job], finish: Finish) -> None:
+    with own_workers() as workers:
+        workers(jobs, finish)
 
 
 class Runner:
