@@ -67,8 +67,9 @@ def _outcomes(reading: MatrixReading) -> list[MatrixOutcome]:
 
 def _outcome(question: MatrixQuestion) -> MatrixOutcome:
     """A link that holds for any data is proved so. Any other is about the data of the page, if they meet its givens."""
-    outcome, measured = _of_any_values(question), question.of_the_data
-    if measured is None or isinstance(outcome, MatrixProof):
+    if (measured := question.of_the_data) is None:
+        return _of_any_values(question)
+    if question.stands_for != "≈" and isinstance(outcome := _of_any_values(question), MatrixProof):
         return outcome
     with suppress(Unshown):
         if all(not each.over and holds(each.link, Setting()) for each in measured.setting.properties):

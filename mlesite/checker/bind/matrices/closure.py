@@ -81,7 +81,7 @@ def opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlie
         return list(left_opaque(claim, parts, earlier))
     found = list(left_opaque(claim, (Refused(Unreadable("it is about matrices")),), earlier))
     links = matrix_obligation(table, claim, [each for pairs in earlier.values() for _, each in pairs]).readings[0].links
-    if any(isinstance(each, Refused) or each.stands_for == "∼" for each in links):
+    if any(isinstance(each, Refused) for each in links):
         return found
     doubtful = [each.link for each in links if isinstance(each, MatrixQuestion) and each.reservation]
     if any(link.left.free != link.right.free for link in doubtful):  # it may be let off, and tie its letters

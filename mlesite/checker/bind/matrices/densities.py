@@ -35,7 +35,7 @@ def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
         return joint
     if found.prior.operands[1:]:
         raise Unreadable(f"{call.text} needs an integral over several variables", r"State it with \propto.")
-    evidence = Phrase("integral", (joint, *found.prior.operands), text=call.text)
+    evidence = Phrase("integral", (joint, *found.prior.operands), "evidence", text=call.text)
     return evidence if found.kind == "evidence" else Phrase("quotient", (joint, evidence), text=call.text)
 
 

@@ -55,7 +55,8 @@ class Grounds:
         def letters(place: int) -> set[str]:
             return {name_of(atom) for atom in names_in(self.table.lines_of(premises[place]))}
 
-        for named in list(self.named):
+        before = self.claim.context.before
+        for named in [it for it in self.named if it.place < before or name_of(it.atom) not in self.scope.sizes]:
             made = premises[named.place].context.reaching
             own = {name_of(atom) for atom in names_in((named.body,))} - named.parameters
             again = set().union(*(letters(at) for at in reaching if at not in made and premises[at].mark == "given"))

@@ -37,6 +37,7 @@ from mlesite.checker.bind.matrices.terms import (
     transposed,
 )
 from mlesite.checker.parse.distributions import distribution_called
+from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
 from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import is_bold, spelt
@@ -64,6 +65,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 MAX_POWER, MAX_PRINTED, MAX_NODES = 12, 8, 20_000
 HALF = Div(ONE, TWO)
 _LOG_2PI = Apply("log", (Mul((TWO, Constant("π"))),))
+_V = Atom("letter", "V")
 _FUNCTIONS = ("log", "exp", "sin", "cos", "tanh", "factorial")
 _USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
 Piece = tuple[str, Node]  # as printed, and as lowered
@@ -84,7 +86,7 @@ class Lowering:
         self.work = 0
 
     def read(self, row: Row) -> Phrase:
-        return read_phrase(row, self.scope.functions)
+        return read_phrase(with_v_as_a_factor(row) if self.scope.space_of(_V) else row, self.scope.functions)
 
     def pieces(self, phrases: tuple[Phrase, ...]) -> list[Piece]:
         return [(phrase.text, self.lower(phrase)) for phrase in phrases]
@@ -156,7 +158,7 @@ class Lowering:
             case "density":
                 return self.density(phrase)
             case "integral":
-                return self.integral(*operands)
+                return self.integral(phrase)
             case _:
                 assert_never(phrase.kind)
 
@@ -541,12 +543,13 @@ class Lowering:
         where = Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows)
         return where if "arg" in phrase.which else replaced(value, best.name, where)
 
-    def integral(self, body: Phrase, variable: Phrase) -> Node:
+    def integral(self, phrase: Phrase) -> Node:
         """Over a whole column, of a Gaussian bump: its height times √((2π)ⁿ / det H), for the curvature H of its log.
 
         The peak is shown to exist only where that curvature is constant and positive definite.
         """
-        if variable.kind != "name" or self.sizes.is_number(self.lower(variable)):
+        body, variable = phrase.operands
+        if variable.kind != "name" or (phrase.which != "evidence" and self.sizes.is_number(self.lower(variable))):
             raise Unreadable("with matrices, the checker integrates only over a whole vector")
         log = Phrase("function", (body,), "log", text="log")
         peak = self.extremum(Phrase("extremum", (log, variable), "argmax"))

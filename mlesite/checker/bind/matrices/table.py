@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -53,6 +53,7 @@ class DefinedName:
     atom: Atom
     arguments: tuple[tuple[str, Row], ...]  # each with the sign before it
     body: Row
+    sizes: frozenset[str] = field(default=frozenset(), compare=False)  # of its page, which are no indices
 
     @cached_property
     def head(self) -> str:
@@ -70,7 +71,7 @@ class DefinedName:
         if any(atom.text == self.atom.text and spelt(atom.sub) == "0" for atom in atoms_in(self.body)):
             return []
         marks, printed = indices_of(self.atom), {atom.text for atom in atoms_in(self.body)}
-        return marks if set(marks) <= printed & INDEX_LETTERS and len(set(marks)) == len(marks) else []
+        return marks if set(marks) <= printed & INDEX_LETTERS - self.sizes and len(set(marks)) == len(marks) else []
 
 
 def indices_of(atom: Atom) -> list[str]:
@@ -197,11 +198,12 @@ class MatrixTable:
     @cached_property
     def named(self) -> list[DefinedName]:
         found: list[DefinedName] = []
+        sizes = frozenset(it.text for each in self.declared if each.space for it in each.space.sup) & {"n"}
         for place, premise in enumerate(self.page.premises):
             for count, link in enumerate(self.first_links(premise) if premise.mark == "define" else ()):
                 named = named_by(link, place)
                 if named and not (count and any(each.head == named.head for each in found)):
-                    found.append(named)
+                    found.append(replace(named, sizes=sizes))
         return found
 
     def scope_at(self, context: Context) -> ShapeScope:

@@ -102,6 +102,18 @@ def is_operator_letter(atom: Atom, after: Atom) -> bool:
     )
 
 
+def with_v_as_a_factor(row: Row) -> Row:
+    """Where V is a matrix, V[I − P] is a product, as V(I − P) is anywhere."""
+    return tuple(
+        replace(
+            atom,
+            text="()" if before.text == "V" and atom.text in ("[]", "{}") and not is_table(atom) else atom.text,
+            parts=tuple(map(with_v_as_a_factor, atom.parts)),
+        )
+        for before, atom in zip((END, *row), row, strict=False)
+    )
+
+
 def written(row: Row) -> str:
     """As a message quotes it."""
     return "".join(f" {atom.text} " if atom.is_relation else _written(atom) for atom in row)
