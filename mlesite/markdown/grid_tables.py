@@ -37,6 +37,7 @@ def grid_tables(document: Document) -> Iterator[tuple[int, int, list[Line]]]:
             continue
         lines = document.source.lines(*found.span())
         grid = [_columns(line.text[len(margin) :].rstrip()) for line in lines]
+        grid = [_fitted(row, len(grid[0])) for row in grid]
         if boxes := _boxes(grid):
             html = _html(boxes, grid, [line.part(len(margin)) for line in lines])
             yield *found.span(), [line.indented(margin) for line in html]
@@ -52,6 +53,14 @@ def _columns(text: str) -> _Row:
     return row
 
 
+def _fitted(row: _Row, width: int) -> _Row:
+    """As for Pandoc, the bar that ends a row need not be in line."""
+    if row[-1] != "|" or len(row) < 3:
+        return row
+    inside = row[:-1] + [""] * (width - len(row))
+    return [*inside[: width - 2], "".join(inside[width - 2 :]), "|"]
+
+
 def _boxes(grid: Sequence[_Row]) -> list[_CellBorder]:
     """In reading order. Empty unless they fill the grid."""
     height, width = len(grid) - 1, len(grid[0]) - 1
@@ -62,6 +71,9 @@ def _boxes(grid: Sequence[_Row]) -> list[_CellBorder]:
         box = _box_at(grid, top, left := filled.index(top))
         if not box or set(filled[left : box.right]) != {top}:
             return []
+        spans_columns = "+" in grid[top][left + 1 : box.right]
+        if spans_columns and any(" | " in "".join(row[left + 1 : box.right]) for row in grid[top : box.bottom]):
+            return []  # more likely a bar that is out of line
         filled[left : box.right] = [box.bottom] * (box.right - left)
         boxes.append(box)
     return boxes
@@ -84,6 +96,8 @@ def _html(boxes: Sequence[_CellBorder], grid: Sequence[_Row], lines: Sequence[Li
     yield from (Line(text, lines[0].origin) for text in ("", OPENING))
     for top, row in groupby(boxes, key=lambda box: box.top):
         place, tag = lines[top].origin, "th" if top < header else "td"
+        if tag == "th" and not any(it.text.strip("| ") for it in lines[1:header]):
+            continue  # an empty header only carries the alignments
         yield Line("<tr>", place)
         for box in row:
             rows, columns = tops & {*range(box.top, box.bottom)}, lefts & {*range(box.left, box.right)}

@@ -53,3 +53,8 @@ def test_a_given_reaches_its_own_row():
 def test_in_code_or_in_hidden_text_it_is_no_table(around, shown):
     page = html(around.format(TABLE))
     assert ("<table" in page, "Drug" in page) == (False, shown)
+
+
+def test_an_empty_header_is_left_out_and_the_last_bar_may_be_out_of_line():
+    table = "+---+---+\n|   |   |\n+===+===+\n| a | long |\n| b | c|\n+---+---+"
+    assert '"grid"><tr><td>ab</td><td>longc</td></tr></table>' in html(table)
