@@ -64,6 +64,12 @@ class Parsed:
         return with_own_usage(self.lines, self.vocabulary)
 
     @cached_property
+    def spoils(self) -> tuple[str, ...]:
+        """What an unreadable definition would have made is not known to be a number."""
+        first = (printed_text(self.claim.mathml)[:1],) if not self.lines or self.claim.sequel else ()
+        return *first, *(part.spoils for part in self.parts if isinstance(part, Refused) and part.spoils)
+
+    @cached_property
     def has_an_open_sum(self) -> bool:
         return any(is_unprinted(name) for part in self.parts for tree in trees_in(part) for name in tree.free)
 
@@ -148,10 +154,11 @@ class SymbolTable:
         # A definition that is read ahead of its place sees only those before it that it needs.
         read = [self._parsed[place] for place in (*earlier, *ahead) if place in self._parsed]
         definitions = tuple(definition for each in read for definition in each.definitions)
-        spoiled = {name for each in read if each.claim.context.before in earlier for name in _spoiled_by(each)}
-        return replace(
-            vocabulary, definitions=definitions, spoiled=frozenset(spoiled - {each.head.letter for each in definitions})
-        )
+        spoiled = {
+            name for each in read if each.spoils and each.claim.context.before in earlier for name in each.spoils
+        }
+        spoiled.difference_update(each.head.letter for each in definitions if spoiled)
+        return replace(vocabulary, definitions=definitions, spoiled=frozenset(spoiled))
 
     def settled(self, place: int, there: Vocabulary) -> Parsed:
         """A premise as it is used somewhere else, where a letter that it left open may have been settled.
@@ -258,13 +265,6 @@ def _heads_printed(mathml: str) -> Iterator[tuple[str, bool]]:
             yield family(first) if is_a_list else label(first), opens_arguments(after)
         elif first.text == "()":
             yield from ((label(atom), False) for atom in first.parts[0] if atom.is_name)
-
-
-def _spoiled_by(definition: Parsed) -> Iterator[str]:
-    """What an unreadable definition would have made is not known to be a number."""
-    if not definition.lines or definition.claim.sequel:
-        yield printed_text(definition.claim.mathml)[:1]
-    yield from (part.spoils for part in definition.parts if isinstance(part, Refused) and part.spoils)
 
 
 def _settled_since(premise: Parsed, there: Vocabulary) -> Vocabulary | None:

@@ -22,15 +22,18 @@ class Definitions(Hashed):
 
     @cached_property
     def defined(self) -> dict[Head, Definition]:
-        return {definition.head: definition for definition in self.definitions}
+        return self._graph.defined
 
     @cached_property
     def _symbols(self) -> frozenset[str]:
-        return frozenset(head.letter for head in self.defined if not head.slots and not head.index)
+        return self._graph.symbols
 
     def defines(self, name: str) -> bool:
         """As a symbol, and not as a function."""
         return name in self._symbols
+
+    def heads(self, letter: str) -> list[Head]:
+        return list(self._graph.heads.get(letter, ()))
 
     def undefined(self, names: Iterable[str]) -> frozenset[str]:
         return frozenset(names) - self._symbols
@@ -77,6 +80,11 @@ class _Graph:
     def __init__(self, definitions: tuple[Definition, ...]) -> None:
         self._definitions = definitions
         self._places = {definition.head: place for place, definition in enumerate(definitions)}
+        self.defined = {head: definitions[place] for head, place in self._places.items()}
+        self.symbols = frozenset(head.letter for head in self._places if not head.slots and not head.index)
+        self.heads: dict[str, list[Head]] = {}  # by letter
+        for definition in definitions:
+            self.heads.setdefault(definition.head.letter, []).append(definition.head)
         self._members: dict[str, list[int]] = {}  # of each list, those that are defined by name
         for head, place in self._places.items():
             if "_" in head.letter:

@@ -604,7 +604,7 @@ class Definition(Hashed):
     source: str = field(default="", compare=False)  # of the formula that made it
     is_distant: bool = field(default=False, compare=False)  # that stands outside the claim's paragraph
 
-    @property
+    @cached_property
     def free(self) -> frozenset[str]:
         """The names in its body, other than its parameters."""
         return self.body.free.difference(self.head.parameters)

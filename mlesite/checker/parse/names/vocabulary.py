@@ -8,7 +8,6 @@ from mlesite.checker.parse.names.usage import INDEX_LETTERS, Usage
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import family
 from mlesite.checker.parse.printed.splitting import split
-from mlesite.checker.parse.tree import Head
 from mlesite.values.claims import Conventions
 
 
@@ -32,9 +31,6 @@ class Vocabulary(Definitions):
             counts=self.counts | other.counts,
             pi_varies=self.pi_varies or other.pi_varies,
         )
-
-    def heads(self, letter: str) -> list[Head]:
-        return [definition.head for definition in self.definitions if definition.head.letter == letter]
 
     def is_list(self, name: str) -> bool:
         return name.partition("_")[0] in self._lists

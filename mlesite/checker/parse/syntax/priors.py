@@ -60,7 +60,7 @@ def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Ch
     """
     models = {
         Call(each.head, tuple(map(Name, each.head.parameters))): signature
-        for each in known.definitions
+        for each in (known.definitions if any(link.has(Unknown) for link in chain) else ())
         if each.stands_for and (signature := _signature(each.stands_for))
     }
 
