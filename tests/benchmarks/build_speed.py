@@ -18,7 +18,8 @@ from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import chromium
-from generated import course_of, page_of_givens
+from generated import course_of, page_of_definitions, page_of_givens, unchecked_course_of
+from matrix_steps import TARGET, median_step
 from projects import serving, write_files
 from sphinx_peer import write_sphinx_project
 
@@ -27,6 +28,7 @@ from mlesite.jobs.pool import usable_cores
 
 REPOSITORY = Path(__file__).parents[2]
 CONTENT = REPOSITORY / "content"
+SEVEN = REPOSITORY / "tests/released/2/course"
 DOCUMENT = REPOSITORY / "docs/performance.md"
 ROUNDS = 5
 EDITS = count(1000)
@@ -64,7 +66,7 @@ def medians(one_round):
     return {name: median(times[name] for times in rounds) for name in rounds[0]}
 
 
-def cold_builds(whole, scratch):
+def cold_builds(scratch):
     alone = scratch / "alone"
     shutil.copytree(CONTENT, alone / "content", ignore=shutil.ignore_patterns("*.md", "site.toml"))
     text = (CONTENT / "index.md").read_text("utf-8")
@@ -72,10 +74,12 @@ def cold_builds(whole, scratch):
     peer = write_sphinx_project(alone / "content", scratch / "sphinx")
     sphinx = python("-m", "sphinx", "-Q", peer, scratch / "html/out", "-d", scratch / "html/doctrees")
 
+    seven = shutil.copytree(SEVEN, scratch / "seven/content").parent
+
     def one_round():
-        for made in (scratch / "html", alone / "site", alone / FOLDER, whole / "site", whole / FOLDER):
+        for made in (scratch / "html", alone / "site", alone / FOLDER, seven / "site", seven / FOLDER):
             shutil.rmtree(made, ignore_errors=True)
-        commands = {"one SVG": python("-c", ONE_SVG), "sphinx": sphinx, "alone": build(alone), "whole": build(whole)}
+        commands = {"one SVG": python("-c", ONE_SVG), "sphinx": sphinx, "alone": build(alone), "seven": build(seven)}
         return {name: seconds(command) for name, command in commands.items()}
 
     return medians(one_round)
@@ -140,23 +144,35 @@ def compare(name, ours, peer, theirs, target):
     return row(name, f"{ours:.2f} s", f"{peer}: {theirs:.2f} s", f"{ratio:.2f}×", f"{target:g}×", met=ratio <= target)
 
 
+def size_of_the_site(root):
+    seconds(build(root))
+    return sum(path.stat().st_size for path in (root / "site").rglob("*") if path.is_file()) / 1e6
+
+
 def rows(scratch):
+    cold = cold_builds(scratch)
+    yield compare("Seven lessons, cold", cold["seven"], "import SymPy and draw one SVG", cold["one SVG"], 6)
+    yield compare("Explainer, cold", cold["alone"], "Sphinx", cold["sphinx"], 0.75)
     whole = shutil.copytree(CONTENT, scratch / "whole/content").parent
-    cold = cold_builds(whole, scratch)
+    once = seconds(build(whole))
+    yield f"| The whole course, cold | {once:.2f} s | the same import | {once / cold['one SVG']:.2f}× | | |"
     served = saves(whole)
     yield compare("`serve`, prose edit", served["prose"], "the floor", served["floor"], 1.5)
-    yield compare("`serve`, new formula", served["formula"], "the floor", served["floor"], 3)
+    yield compare("`serve`, new formula", served["formula"], "the floor", served["floor"], 2)
     edits = prose_edits(whole, grown_to(100, scratch / "large", course_of(100)))
     yield compare("`build`, prose edit", edits["whole"], "the floor", edits["floor"], 2.5)
     yield compare("`build`, prose edit, 100 lessons", edits["large"], "the row above", edits["whole"], 2)
-    yield compare("Explainer, cold", cold["alone"], "Sphinx", cold["sphinx"], 0.75)
-    yield compare("Whole site, cold", cold["whole"], "import SymPy and draw one SVG", cold["one SVG"], 8)
     (ten, _), (hundred, megabytes) = (at_scale(write_files(scratch / str(n), course_of(n))) for n in (10, 100))
     yield compare("100 lessons, cold", hundred, "10 lessons", ten, 10)
     yield row("100 lessons, peak memory", f"{megabytes:.0f} MB", "", "", "500 MB", met=megabytes < 500)
-    givens = {n: seconds(build(write_files(scratch / f"givens-{n}", page_of_givens(n)))) for n in (50, 100, 200)}
-    for n in (100, 200):
-        yield compare(f"{n} givens, cold", givens[n], f"{n // 2} givens", givens[n // 2], 2)
+    for name, page in (("givens", page_of_givens), ("definitions", page_of_definitions)):
+        few, many = (seconds(build(write_files(scratch / f"{name}-{n}", page(n)))) for n in (100, 400))
+        yield compare(f"400 {name}, cold", many, f"100 {name}", few, 4)
+    few, many = (size_of_the_site(write_files(scratch / f"plain-{n}", unchecked_course_of(n))) for n in (100, 1000))
+    sizes = (f"{many:.1f} MB", f"100 lessons: {few:.1f} MB", f"{many / few:.2f}×")
+    yield row("Output of 1,000 lessons", *sizes, "10×", met=many / few <= 10)
+    step = median_step()
+    yield row("A matrix step", f"{step:.0f} ms", "", "", f"{TARGET} ms", met=step <= TARGET)
 
 
 def main():

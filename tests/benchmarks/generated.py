@@ -1,5 +1,7 @@
 """Large projects for the benchmark, each as its files by path."""
 
+import re
+
 # No two of these lessons share a claim, a model or a curve.
 LESSON = r"""# Lesson NUMBER
 
@@ -34,3 +36,17 @@ def page_of_givens(givens):
     """Each given reaches all that follows it, and one claim needs it."""
     paragraphs = (f"Let $a_{{{n}}} > {n}${{.given}}. Then $2a_{{{n}}} > {2 * n}$.\n" for n in range(1, givens + 1))
     return {"content/index.md": "\n".join(["# Many givens\n", *paragraphs])}
+
+
+def page_of_definitions(definitions):
+    """Each function has one claim about it."""
+    paragraph = "Let $f_{N}(x) = x^2 + Nx${.define}. Then $f_{N}'(x) = 2x + N$.\n"
+    paragraphs = (paragraph.replace("N", str(n)) for n in range(1, definitions + 1))
+    return {"content/index.md": "\n".join(["# Many definitions\n", *paragraphs])}
+
+
+def unchecked_course_of(lessons):
+    """The same lessons with no explorer and no proofs, so that a thousand are quick to build."""
+    plain = re.sub("```explorer.*?```", "", LESSON, flags=re.DOTALL)
+    texts = {f"content/lesson-{n}.md": plain.replace("NUMBER", str(n)) for n in range(1, lessons + 1)}
+    return texts | {"content/site.toml": "verify = false\n"}
