@@ -1,9 +1,9 @@
 """The stages in order: a page is bound, and each of its obligations is lowered, proved, vetoed and explained."""
 
-from mlesite.checker.bind.binder import obligations_of
+from mlesite.checker.bind.binder import packed_obligations
 from mlesite.checker.bind.lower.obligation import goal_of
 from mlesite.checker.bind.matrices.questions import MatrixObligation
-from mlesite.checker.bind.obligations import Binding, Obligation, pack, unpack
+from mlesite.checker.bind.obligations import Binding, Obligation, unpack
 from mlesite.checker.bind.table import table_of
 from mlesite.checker.bind.tasks import Doubt, Refused
 from mlesite.checker.constants import with_named_quantiles
@@ -18,8 +18,7 @@ from mlesite.values.claims import BoundPage, Claim, PageSource, Verdict
 
 
 def bind_page(page: PageSource, claims: tuple[Claim, ...]) -> BoundPage:
-    obligations = obligations_of(page, claims)
-    return BoundPage(obligations=list(map(pack, obligations)), symbols=symbol_rows(table_of(page)))
+    return BoundPage(obligations=packed_obligations(page, claims), symbols=symbol_rows(table_of(page)))
 
 
 def check_packed(packed: str) -> list[Verdict]:

@@ -10,7 +10,7 @@ from mlesite.checker.bind.data import data_used
 from mlesite.checker.bind.matrices.closure import matrix_obligation
 from mlesite.checker.bind.matrices.grounds import use_of_matrices
 from mlesite.checker.bind.matrices.numbers import is_entrywise
-from mlesite.checker.bind.obligations import Assertion, Obligation, Part, trees_in
+from mlesite.checker.bind.obligations import Assertion, Obligation, Part, pack, trees_in
 from mlesite.checker.bind.premises import (
     Given,
 )
@@ -27,11 +27,16 @@ def obligation_of(page: PageSource, claim: Claim) -> Obligation:
     return _obligation(table_of(page), claim)
 
 
-def obligations_of(page: PageSource, claims: Iterable[Claim]) -> list[Obligation]:
-    return list(map(partial(_obligation, table_of(page)), claims))
+def packed_obligations(page: PageSource, claims: Iterable[Claim]) -> list[str]:
+    return list(map(partial(_packed, table_of(page)), claims))
 
 
 @lru_cache(maxsize=2048)
+def _packed(table: SymbolTable, claim: Claim) -> str:
+    """A new claim leaves the page's table as it was, so the preview binds that claim alone."""
+    return pack(_obligation(table, claim))
+
+
 def _obligation(table: SymbolTable, claim: Claim) -> Obligation:
     use = use_of_matrices(table.matrices, claim)
     if use == "never":
