@@ -1,8 +1,9 @@
 """A page's formulas: typeset, numbered, and each with the claim that it makes."""
 
 import html
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from mlesite.checker.parse.signs import has_relation_sign, may_be_about_chance
@@ -22,6 +23,9 @@ from mlesite.values.problems import Problem
 from mlesite.values.source import Source
 
 _NEIGHBOURS = 6  # on each side of a premise, among which a range for it is sought
+_RUNNING_INDEX, _SCRIPT = re.compile("<mi>[ijklt]</mi>"), re.compile("<msu[bp]")
+
+Sentences = Mapping[tuple[int, ...], list[int]]  # the formulas of each that have a relation
 
 
 class Formulas(NamedTuple):
@@ -55,6 +59,7 @@ def read_formulas(
 
     statements = _site_statements(site)
     cues, sentences = cues_in(surveyed.passages, typeset), _relations_by_sentence(typeset, positions)
+    ranges = {index: positions[index] for index in _lone_ranges(sentences, spans, typeset)}
     displays = {index for index in spans if spans[index].display}
     led = dict(leads(surveyed.passages, typeset, displays))
     continued = dict(continuations(surveyed.passages, typeset, displays))
@@ -75,7 +80,7 @@ def read_formulas(
         if claim.mark not in ("given", "define"):  # any other neighbour of a claim is checked, or assumed
             neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
         if claim.mark == "given":
-            neighbours = [*_leading_in(positions[index], sentences, spans), *neighbours]
+            neighbours = sorted({*_ranges_over(positions[index], sentences, ranges), *neighbours})
         claim = _with_neighbours(claim, index, neighbours, typeset)
         statements[index] = Placed(positions[index], claim)
     reach = Reach(statements, front.conventions, _random(typeset, statements), data, surveyed.fences)
@@ -110,9 +115,7 @@ def _stated(span: MathSpan, mathml: str, typesetter: Typesetter, checks: bool) -
     return Claim(mathml, marking.mark, partly=marking.partly, variable=variable)
 
 
-def _relations_by_sentence(
-    typeset: Mapping[int, str], positions: Mapping[int, Position]
-) -> dict[tuple[int, ...], list[int]]:
+def _relations_by_sentence(typeset: Mapping[int, str], positions: Mapping[int, Position]) -> Sentences:
     sentences: dict[tuple[int, ...], list[int]] = {}
     for index, mathml in typeset.items():
         if positions[index].paragraph is not None and has_relation_sign(mathml):
@@ -120,14 +123,22 @@ def _relations_by_sentence(
     return sentences
 
 
-def _leading_in(
-    position: Position, sentences: Mapping[tuple[int, ...], list[int]], spans: Mapping[int, MathSpan]
-) -> list[int]:
-    """The relations of other sentences that may give an index its range: "For i ≥ 2:" above a list, or "Let i ≥ 2."."""
-    above = [index for sentence in position.lead_ins for index in sentences.get((sentence,), ())]
-    before = sentences.get((position.sentence[0] - 1,), [])
-    is_only_a_range = len(before) == 1 and spans[before[0]].marking.mark == "given"
-    return sorted({*above, *(before if is_only_a_range else ())})
+def _lone_ranges(sentences: Sentences, spans: Mapping[int, MathSpan], typeset: Mapping[int, str]) -> Iterator[int]:
+    """The givens on a running index whose sentence says it of no member: "Let i ≥ 2."."""
+    for relations in sentences.values():
+        with_an_index = [index for index in relations if _RUNNING_INDEX.search(typeset[index])]
+        if not any(_SCRIPT.search(typeset[index]) for index in with_an_index):
+            yield from (index for index in with_an_index if spans[index].marking.mark == "given")
+
+
+def _ranges_over(given: Position, sentences: Sentences, lone_ranges: Mapping[int, Position]) -> Iterator[int]:
+    """The relations of other sentences that may limit a given's index: a list's lead-in, and lone ranges in reach."""
+    for sentence in given.lead_ins:
+        yield from sentences.get((sentence,), ())
+    for index, position in lone_ranges.items():
+        is_next = position.paragraph == given.paragraph and position.sentence == (given.sentence[0] + 1,)
+        if is_next or (position.sentence < given.sentence and position.within[-1] in given.within):
+            yield index
 
 
 def _with_neighbours(claim: Claim, index: int, sentence: list[int], typeset: Mapping[int, str]) -> Claim:
