@@ -126,15 +126,15 @@ def _check(options: argparse.Namespace) -> int:
 
 def _audit(options: argparse.Namespace) -> int:
     from mlesite import report
-    from mlesite.audit.run import audit, passed_over_text, summary, suspects_text
+    from mlesite.audit.run import audit, passed_over_text, summary
 
     with report.progress_line("Auditing formulas") as progress:
-        outcome, sources = audit(options.paths, progress)
+        outcome = audit(options.paths, progress)
     if options.json:
         print(report.as_json(outcome))
     else:
         reasons = passed_over_text(outcome) if options.verbose else ""
-        sys.stderr.write(report.notes_text(outcome) + reasons + suspects_text(outcome, sources))
+        sys.stderr.write(report.notes_text(outcome) + reasons + report.problems_text(outcome))
         print(f"{report.as_annotations(outcome) if options.github else ''}Audited {summary(outcome)}")
     return PROBLEMS if outcome.problems else OK
 

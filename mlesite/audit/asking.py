@@ -1,10 +1,12 @@
 """The prover's answers, with what notes leave unsaid supposed."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 
 from mlesite.checker.bind.premises import implied
-from mlesite.checker.bind.tasks import Doubt, Question, Run
+from mlesite.checker.bind.tasks import Doubt, EventReading, Question, Run
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import Link
 from mlesite.checker.parse.unreadable import Unreadable
@@ -21,21 +23,51 @@ _MOST_NEEDS = 8
 _TRIALS = 40
 
 
-def proof_of(question: Question) -> tuple[Proved, list[Link]] | None:
+def proof_of(question: Question, supposed: Sequence[Link] = ()) -> tuple[Proved, list[Link]] | None:
     """With what had to be supposed for both sides to have a value."""
-    needs: list[Link] = []
+    needs = list(supposed)
+    question = reduce(_supposing, needs, question)
+    if question.chance and (proved := _proved(question)):
+        return proved, needs
     try:
-        while need := _next_need(question):
-            if need in needs or len(needs) == _MOST_NEEDS:
+        while not question.only_by_chance and (need := _next_need(question)):
+            if need in needs or len(needs) >= _MOST_NEEDS:
                 return None
             needs.append(need)
             question = _supposing(question, need)
     except (Undecided, Unreadable):
         return None
+    proved = None if question.chance and not needs else _proved(question)
+    return (proved, needs) if proved else None
+
+
+def _proved(question: Question) -> Proved | None:
+    chance = question.chance and replace(question.chance, is_a_rule=False)
     # With a doubt, the prover spends nothing on a counterexample.
-    [outcome] = judge(Run((replace(question, doubt=Doubt.DEFINED_LATER),)))
+    [outcome] = judge(Run((replace(question, doubt=Doubt.DEFINED_LATER, chance=chance),)))
     outcome = with_second_opinion(outcome)
-    return (outcome, needs) if isinstance(outcome, Proved) else None
+    return outcome if isinstance(outcome, Proved) else None
+
+
+def is_small(question: Question) -> bool:
+    """More than three events can take longer than a formula has."""
+    return not isinstance(question.chance, EventReading) or len(question.chance.cells) <= 2**3
+
+
+def refutation_by_chance(question: Question) -> Refuted | None:
+    [outcome] = judge(Run((replace(question, only_by_chance=True),)))
+    return outcome if isinstance(outcome, Refuted) else None
+
+
+def with_positive_letters(question: Question) -> list[Link]:
+    return [Link(letter, ">", tree.ZERO) for letter in _plain_letters(question)]
+
+
+def _plain_letters(question: Question) -> list[tree.Name]:
+    """Those that are neither defined nor random."""
+    premises = question.premises
+    names = sorted(premises.undefined(premises.names_of(question.link)))
+    return [tree.Name(it) for it in names if not (premises.randomness.in_use and premises.randomness.is_random(it))]
 
 
 def _next_need(question: Question) -> Link | None:
@@ -60,11 +92,7 @@ def _supposing(question: Question, need: Link) -> Question:
 
 def refutation_of(question: Question) -> Refuted | None:
     """At values that an author who names no range is likely to allow: positive, and if possible with 1 − p > 0."""
-    premises = question.premises
-    names = sorted(premises.undefined(premises.names_of(question.link)))
-    letters = [
-        tree.Name(name) for name in names if not (premises.randomness.in_use and premises.randomness.is_random(name))
-    ]
+    premises, letters = question.premises, _plain_letters(question)
     differences = [node for node in premises.within(question.link) if _is_a_plain_difference(node, letters)]
     for parts in dict.fromkeys(((*letters, *differences), tuple(letters))):
         narrowed = premises.assuming(*(implied(Link(part, ">", tree.ZERO)) for part in parts))

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from mlesite.audit.emphasis import without_last_condition
 from mlesite.audit.notes import Stated
+from mlesite.checker.parse.matrices.marks import is_space
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
-from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import CONDITIONS, is_range, words
-from mlesite.checker.parse.printed.layout import lines_if_any
+from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
 from mlesite.checker.parse.printed.spelling import atoms_in, is_square, opens_arguments
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, trimmed
 from mlesite.checker.parse.signs import ARROWS
@@ -51,6 +53,21 @@ class Chain:
             return False
         return all(atom.is_name or atom.is_sign(",", ";", "∣", "…") for atom in rest[0].parts[0])
 
+    @property
+    def is_a_bound(self) -> bool:
+        """0 < θ < 1 or n ∈ ℕ."""
+        signs = {sign.text for sign in self.signs}
+        if signs == {"∈"}:
+            return len(self.sides[0]) == 1 and not any(map(is_space, self.sides[1]))
+        return signs <= set("<≤>≥≠") and self.compares_a_name
+
+    @property
+    def compares_a_name(self) -> bool:
+        """Each side is one name or number, and not all are numbers."""
+        marks = [[atom for atom in side if not atom.is_sign("−", ".", ",")] for side in self.sides]
+        has_a_name = any(len(side) == 1 and side[0].is_name for side in self.sides)
+        return has_a_name and all(len(side) == 1 and not side[0].parts for side in marks)
+
     def is_near(self, other: "Chain") -> bool:
         """It stands in the other's section, or in one that holds it."""
         within = self.stated.position.within
@@ -66,11 +83,17 @@ class Chain:
 @lru_cache(maxsize=512)
 def chains_of(stated: Stated) -> tuple[Chain, ...]:
     found = []
-    for line in lines_if_any(stated.mathml) if stated.mathml else ():
+    lines = lines_if_any(stated.mathml) if stated.mathml else ()
+    has_remarks = stated.has_labels or not lines
+    if stated.mathml and not lines:
+        lines = lines_if_any(without_last_condition(stated.mathml))
+    for line in carried_on(lines, lines_if_any(stated.lead) if stated.lead else ()):
+        # A sign that ends a row is often printed again at the start of the next.
+        line = tuple(atom for atom, after in pairwise((*line, END)) if not (atom.is_relation and atom == after))
         for piece in filter(has_relation, _pieces(line)):
             places = relation_places(piece)
             sides = tuple(piece[start + 1 : end] for start, end in pairwise((-1, *places, len(piece))))
-            has_company = len(piece) < len(line)
+            has_company = len(piece) < len(line) or has_remarks
             found.append(Chain(piece, sides, tuple(piece[place] for place in places), stated, has_company))
     return tuple(found)
 

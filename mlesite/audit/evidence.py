@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from mlesite.audit import slips
 from mlesite.audit.arithmetic import is_surely_miscounted
-from mlesite.audit.asking import refutation_of, with_correction
+from mlesite.audit.asking import is_small, proof_of, refutation_by_chance, refutation_of, with_correction
 from mlesite.audit.chains import Chain
 from mlesite.audit.page import letters_in
 from mlesite.audit.steps import ChainStep, Interpretation, Suspect
@@ -50,6 +50,18 @@ def slipped(step: ChainStep, left_first: bool) -> Suspect | None:
     return None
 
 
+def slipped_unseen(step: ChainStep, left_first: bool) -> Suspect | None:
+    """It holds only where the page makes a term vanish, as μ = 0 does, and with one other sign it always would."""
+    readings = [each for each in step.readings if not each.uses_facts]
+    if any(each.screen.holds_somewhere() for each in readings):
+        return None
+    for reading in readings:
+        for mending, is_left, _ in _mended(reading, slips.signs, left_first):
+            if len(mending.side.walk()) >= _SHORTEST_RESULT and (refuted := refutation_of(reading.question)):
+                return Suspect(refuted, mending, is_left, reading.is_loose)
+    return None
+
+
 def _first_slip(
     reading: Interpretation, edits: slips.Edits, left_first: bool, may_be_miscopied: bool
 ) -> tuple[slips.Mending, bool] | None:
@@ -58,6 +70,21 @@ def _first_slip(
         is_miscopied = may_be_miscopied and len(mending.side.walk()) >= _SHORTEST_COPY
         if is_miscopied or not slips.says_nothing(mended):
             return mending, is_left
+    return None
+
+
+def misruled(step: ChainStep) -> Suspect | None:
+    """It is one sign away from a rule of probability, which no screen knows."""
+    question = next((each for each in step.questions if each.chance), None)
+    if not question or not is_small(question) or not question.link.has(tree.Add, tree.Neg):
+        return None
+    if refuted := refutation_by_chance(question):
+        link = question.link
+        for is_left in (False, True):
+            for mending in slips.mendings(link.left if is_left else link.right, slips.signs):
+                mended = replace(link, left=mending.side) if is_left else replace(link, right=mending.side)
+                if any(map(proof_of, step.reader.asked_again(mended))):
+                    return Suspect(refuted, mending, is_left)
     return None
 
 
@@ -114,6 +141,8 @@ def _is_beyond_doubt(step: ChainStep, question: Question) -> bool:
     used = question.premises.uses(question.link)
     near = {source_of(each.stated.mathml) for each in step.page.chains if each.is_near(step.chain)}
     is_local = all(definition.source in near for definition in used)
+    # f(t) = 0 is one case of f, or an equation.
+    is_local &= all(each.body.free or not each.head.slots for each in used)
     return is_local and not question.doubt and not question.other_readings and not rests_on_a_convention(question)
 
 
@@ -142,7 +171,7 @@ _CALCULATIONS = (
 
 
 def is_arithmetic(question: Question) -> bool:
-    return not _letters(question.link, question)
+    return not question.only_by_chance and not _letters(question.link, question)
 
 
 def works_something_out(question: Question, chain: Chain) -> bool:
@@ -167,7 +196,10 @@ def works_something_out(question: Question, chain: Chain) -> bool:
     lacks_a_law = any(letter_of(each) in random and not premises.randomness.law_of(each) for each in variables)
     is_unspecified = len(random) > 1 or lacks_a_law
     lists = {each.family for each in variables if isinstance(each, tree.Element)}
-    is_unsaid = any(has_accent(name, ACCENTS) for name in left) or premises.unknowns_of(link) or len(lists) > 1
+    has_parts = any("_" in name and name.partition("_")[0] in left for name in left)  # as N = N_0 + N_1 has
+    is_unsaid = (
+        has_parts or any(has_accent(name, ACCENTS) for name in left) or premises.unknowns_of(link) or len(lists) > 1
+    )
     return not is_unspecified and not is_unsaid
 
 

@@ -1,11 +1,11 @@
-"""A chain as the checker itself reads it, with `name = …` for a definition and ∼ for a given."""
+"""A chain as the checker itself reads it, with `name = …` for a definition and ∼ or a bound for a given."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from mlesite.audit.chains import Chain
+from mlesite.audit.chains import Chain, chains_of
 from mlesite.checker.bind.blocks import Surroundings, surroundings_of
 from mlesite.checker.bind.lower.arrows import Asker
 from mlesite.checker.bind.roles import declared_by
@@ -23,20 +23,50 @@ from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import BlockSource, source_of
 
 
-def questions_of(chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) -> dict[int, list[Question]]:
-    """By relation: each link with no definitions, then with those of functions, then with all that reach it."""
-    before = _in_force(chain, page)
-    around = _with_laws(chain, before, matrices)
-    latest = {label(other.row[0]): other for other in before if other.defines}
-    reaching = _needed_by(chain, [other for other in before if other in latest.values() and _reaches(other, chain)])
-    functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
-    found: dict[int, list[Question]] = {}
-    for definitions in dict.fromkeys(((), functions, reaching)):
-        for question in _asked(chain.row, _with_definitions(around, definitions)):
-            known = found.setdefault(question.link.relation, [])
-            if question not in known:
-                known.append(question)
-    return found
+class ChainReader:
+    """Reads the links of one chain, and any that are made from them, with what the page has said by then."""
+
+    def __init__(self, chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) -> None:
+        self._chain, self._matrices = chain, matrices
+        before = _in_force(chain, page)
+        self.near = [other for other in before if other.is_near(chain)]
+        latest = {label(other.row[0]): other for other in before if other.defines}
+        reaching = _needed_by(chain, [it for it in before if it in latest.values() and _reaches(it, chain)])
+        functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
+        laws = _latest([other for other in before if other.signs[0].text in ("∼", "⟂")], chain)
+        bounds = () if chain.is_a_bound else _latest([it for it in before if _is_assumed(it, chain)], chain)
+        choices = [(laws, ()), (laws, functions), (laws, reaching), ((*laws, *bounds), reaching)]
+        self._readings = [self._around(*choice) for choice in dict.fromkeys(choices)]
+
+    def questions(self, row: Row) -> list[Question]:
+        """With no definitions, with those of functions, with all that reach it, and then with the page's bounds too."""
+        found = [question for around in self._readings for question in _asked(row, around)]
+        return [each for place, each in enumerate(found) if each not in found[:place]] or self.bare_questions(row)
+
+    def bare_questions(self, row: Row) -> list[Question]:
+        """With nothing assumed."""
+        return list(_asked(row, self._bare))
+
+    def asked_again(self, link: tree.Link) -> list[Question]:
+        """One that was read, and has since been changed."""
+        with suppress(Unreadable):
+            runs = Asker().clause(((link,),), self._readings[0].premises)
+            return [each for run in runs for each in run.links if isinstance(each, Question)]
+        return []
+
+    @cached_property
+    def of_the_chain(self) -> list[Question]:
+        """Those of all its links, read together, since a run of ≈ or a ∝ looks back to its start."""
+        return self.questions(self._chain.row)
+
+    @cached_property
+    def _bare(self) -> Surroundings:
+        return self._around((), ())
+
+    def _around(self, givens: tuple[str, ...], definitions: tuple[Chain, ...]) -> Surroundings:
+        around = surroundings_of(BlockSource(), [self._chain.stated.mathml], givens=givens)
+        usage = around.vocabulary.usage | Usage(matrices=self._matrices)
+        return _with_definitions(replace(around, vocabulary=replace(around.vocabulary, usage=usage)), definitions)
 
 
 def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
@@ -47,13 +77,18 @@ def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
     return [other for other in before if not other.stated.cues.is_denied]
 
 
-def _with_laws(chain: Chain, before: list[Chain], matrices: frozenset[str]) -> Surroundings:
-    """The latest distribution of each letter is a given, if it stands near."""
-    laws = {family(other.row[0]): other for other in before if other.signs[0].text in ("∼", "⟂")}
-    givens = tuple(dict.fromkeys(law.stated.mathml for law in laws.values() if law.is_near(chain)))
-    around = surroundings_of(BlockSource(), [chain.stated.mathml], givens=givens)
-    usage = around.vocabulary.usage | Usage(matrices=matrices)
-    return replace(around, vocabulary=replace(around.vocabulary, usage=usage))
+def _latest(givens: list[Chain], chain: Chain) -> tuple[str, ...]:
+    """The formula of the latest about each letter, if it stands near."""
+    latest = {next((family(atom) for atom in given.row if atom.is_name), ""): given for given in givens}
+    return tuple(dict.fromkeys(given.stated.mathml for given in latest.values() if given.is_near(chain)))
+
+
+def _is_assumed(other: Chain, chain: Chain) -> bool:
+    """It is a formula of bounds on the chain's letters, and its sentence does not conclude it."""
+    letters = {atom.text for atom in atoms_in(other.row) if atom.kind == "letter"}
+    if not other.is_a_bound or letters.isdisjoint(atom.text for atom in atoms_in(chain.row)):
+        return False
+    return not other.stated.cues.is_concluded and all(each.is_a_bound for each in chains_of(other.stated))
 
 
 def _reaches(definition: Chain, chain: Chain) -> bool:

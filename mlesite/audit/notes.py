@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from mlesite.audit.emphasis import BRACES, without_emphasis
 from mlesite.markdown.positions import Position
 from mlesite.markdown.text import formulas_in
 from mlesite.project.notes import macros_for
@@ -69,10 +70,14 @@ class Stated(NamedTuple):
     mathml: str  # empty if it cannot be read as it is printed
     position: Position
     cues: Cues
+    lead: str = ""  # the formula that it carries on
+    has_labels: bool = False  # under braces, where a fact that it uses may stand
 
 
 def stated_by(formula: Formula, position: Position, source: Source) -> Stated:
-    return Stated(formula.mathml if formula.claim else "", position, cues_around(formula, source))
+    mathml, lead = (formula.mathml, formula.claim.lead) if formula.claim else ("", "")
+    has_labels = any(brace in mathml for brace in BRACES)
+    return Stated(without_emphasis(mathml), position, cues_around(formula, source), without_emphasis(lead), has_labels)
 
 
 def statements_in(source: Source, notes: list[Problem]) -> list[tuple[Formula, Stated]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlesite.audit.chains import Chain, chains_of
 from mlesite.audit.loose import loosely
+from mlesite.audit.matrices import shaped_in
 from mlesite.audit.notes import Stated
 from mlesite.checker.bind.premises import Premises, Randomness
 from mlesite.checker.bind.tasks import Comparison, Question
@@ -76,6 +77,7 @@ class NotesPage:
         self.usage = usage_of(chain.row for chain in self.chains)
         capitals = {name for name in self.usage.variables if name.isupper()} - self.usage.random
         self.matrices = self.usage.matrices.union(capitals if speaks_of_matrices else ())
+        self.shaped = shaped_in(chain.row for chain in self.chains)
         self._sides: dict[Row, Node | None] = {}
 
     def loose_sides(self, chain: Chain) -> list[Node | None]:

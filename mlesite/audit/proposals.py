@@ -7,7 +7,6 @@ from pathlib import Path
 
 from mlesite.audit.chains import Chain, chains_of
 from mlesite.audit.notes import Stated, stated_by
-from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.spelling import atoms_in, label
 from mlesite.markdown.marks import Marking
 from mlesite.markdown.pieces import MathSpan
@@ -81,13 +80,8 @@ def _is_a_condition(chain: Chain) -> bool:
     signs = {sign.text for sign in chain.signs}
     if signs <= {"∼", "⟂", "∈"}:
         return True
-    has_a_name = any(len(side) == 1 and side[0].is_name for side in chain.sides)
     is_a_value = chain.is_lone and signs == {"="} and not chain.has_letters(1)
-    return has_a_name and all(map(_is_plain, chain.sides)) and (is_a_value or signs <= set("<≤>≥≠"))
-
-
-def _is_plain(side: Row) -> bool:
-    return len([atom for atom in side if not atom.is_sign("−", ".", ",")]) == 1 and not side[-1].parts
+    return chain.is_a_bound or (is_a_value and chain.compares_a_name)
 
 
 def _is_circular(chain: Chain) -> bool:

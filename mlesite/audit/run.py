@@ -13,7 +13,7 @@ from mlesite.jobs.job import Job, Progress, Toolkit
 from mlesite.jobs.pool import Pool
 from mlesite.pipeline import Build
 from mlesite.project.notes import SUFFIXES, files_among, read_notes
-from mlesite.report import counted, described, lines_of, placed
+from mlesite.report import counted, placed
 from mlesite.values.claims import Verdict, bare_verdict
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
@@ -41,8 +41,7 @@ def _seek_suspects(*arguments: Any) -> list[Verdict]:
 _SYMPY = Toolkit(_auditor, backlog=100)
 
 
-def audit(paths: Sequence[Path], progress: Progress = lambda done, known: None) -> tuple[Build, list[Source]]:
-    """With the files that could be read."""
+def audit(paths: Sequence[Path], progress: Progress = lambda done, known: None) -> Build:
     files = files_among(paths, (*SUFFIXES, ".tex"))
     problems: list[Problem] = []
     sources = []
@@ -55,7 +54,7 @@ def audit(paths: Sequence[Path], progress: Progress = lambda done, known: None) 
         findings = findings_of(jobs, pool, progress)
     suspects = (finding for finding in findings if finding.verdict["status"] == "refuted")
     problems += [Problem(each.place, each.verdict["detail"], each.verdict["hint"]) for each in suspects]
-    return Build(Path(), len(sources), findings, sorted(problems), {}, notes), sources
+    return Build(Path(), len(sources), findings, sorted(problems), {}, notes)
 
 
 def jobs_for(source: Source, notes: list[Problem]) -> Iterator[tuple[Job, Formula]]:
@@ -85,14 +84,6 @@ def findings_of(jobs: dict[Job, Formula], pool: Pool, progress: Progress) -> lis
 
     pool.run(jobs, finish)
     return [Finding(formula, verdict) for job, formula in jobs.items() for verdict in verdicts[job]]
-
-
-def suspects_text(outcome: Build, sources: Sequence[Source]) -> str:
-    read = {source.file for source in sources}
-    return "".join(
-        described(problem, lines_of(Path(problem.place.file)) if problem.place.file in read else [])
-        for problem in outcome.problems
-    )
 
 
 def passed_over_text(outcome: Build) -> str:

@@ -10,6 +10,7 @@ from mlesite.checker.evaluate.evaluation import Budget
 from mlesite.checker.evaluate.numbers import Abstain, DomainError, Real, inexact
 from mlesite.checker.evaluate.points import GENERIC_POINTS, GenericPoint
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.chance_tree import ABSTRACT
 from mlesite.checker.parse.tree import Link, Node
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -39,6 +40,9 @@ class Screen:
 
     def holds_at_first(self) -> bool:
         return any(self._agree(self._link, point) for point in self._points(most=1))
+
+    def holds_throughout(self) -> bool:
+        return self.has_a_point() and all(self._agree(self._link, it) for it in self._points(most=GENERIC_POINTS))
 
     def has_a_point(self) -> bool:
         return any(self._points())
@@ -83,8 +87,12 @@ class Screen:
 
 
 def can_be_screened(link: Link, premises: Premises) -> bool:
-    several = (tree.PlusMinus, tree.Tuple, tree.CutShort)
-    return link.sign == "=" and not any(isinstance(node, several) for node in premises.within(link))
+    unvalued = (tree.PlusMinus, tree.Tuple, tree.CutShort, *ABSTRACT)
+    return (
+        link.sign == "="
+        and not link.has(*unvalued)
+        and not any(isinstance(it, unvalued) for it in premises.within(link))
+    )
 
 
 def _integer_letters(link: Link, premises: Premises) -> frozenset[str]:

@@ -14,9 +14,8 @@ from mlesite.audit.page import NotesPage
 from mlesite.audit.policy import conclusions_on
 from mlesite.audit.steps import Conclusion, Confirmed, PassedOver, Suspect
 from mlesite.checker.bind.lower.rounding import numeral_in
-from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.refutations import refutation
-from mlesite.checker.explain.text import as_plain, listed, quoted
+from mlesite.checker.explain.text import as_plain, quoted
 from mlesite.checker.parse.tree import Neg, Number, literal
 from mlesite.checker.parse.writing import plain
 from mlesite.checker.prove.outcomes import Refuted, Value
@@ -52,11 +51,8 @@ def verdicts_on(
 def _verdict(conclusion: Conclusion, chain: Chain, place: int) -> Verdict:
     relation = chain.signs[place].relation
     match conclusion:
-        case Confirmed(proof, needs):
-            supposed = (", supposing ", *listed(needs, " and ")) if needs else ()
-            used = [definition.head.letter for definition in proof.question.premises.definitions]
-            defined = f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}" if used else ""
-            return bare_verdict("proved", as_plain((*how(proof), defined, *supposed)), relation=relation)
+        case Confirmed(how):
+            return bare_verdict("proved", how, relation=relation)
         case PassedOver(reason):
             return bare_verdict("unchecked", _REASONS[reason], relation=relation)
         case Suspect(blames_the_left=blames_the_left):

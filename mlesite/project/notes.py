@@ -18,9 +18,11 @@ from mlesite.values.source import ContentError, Source, noting
 SUFFIXES = (".md", ".qmd", ".rmd", ".ipynb")
 
 _BUILT = ("_build", "_book", "_site", "_freeze", "node_modules")  # folders that hold copies, or no notes of hers
-_SETTINGS = ("_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_output.yml", "_config.yml", "myst.yml")
+_SETTINGS = ("_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_output.yml", "_config.yml", "myst.yml", "mkdocs.yml")
 _TABLES_OF_MACROS = ("macros", "math")
 _KEYS_OF_HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body", "header-includes")
+_MATHJAX = re.compile(r"\b[Mm]acros[\"']?\s*:\s*(\{(?:\"(?:\\.|[^\"\\])*\"|'[^']*'|[^{}\"'])*\})")
+_MAIN = r"\documentclass"
 _INPUT = re.compile(r"\\(?:input|include|usepackage)\{([^{}]+)\}")
 _INCLUDED = re.compile(r"(?:\{\{< *include|\{include\}) +[\"']?([^\s\"'>]+)|\bchild *[=:] *[\"']?([^\s\"'},]+)")
 
@@ -87,10 +89,29 @@ def macros_for(source: Source) -> tuple[str, ...]:
     found += _in_yaml(yaml_of(source), folder, root)
     for included in _INCLUDED.finditer(source.text):
         found += MACRO.findall(_text(folder, included[1] or included[2], root))
-    for name in _INPUT.findall(source.text):
-        for suffix in ("", ".tex", ".sty"):
-            found += MACRO.findall(as_markdown(Source(name, _text(folder, name + suffix, root))).text)
+    found += _in_inputs(source.text, folder, root)
+    if source.file.lower().endswith(".tex") and _MAIN not in source.text:
+        found += _in_the_main_file(folder)
     return tuple(filter(is_sound, dict.fromkeys(found)))
+
+
+def _in_inputs(text: str, folder: Path, root: Path) -> Iterator[str]:
+    for name in _INPUT.findall(text):
+        for suffix in ("", ".tex", ".sty"):
+            if "\\" in (included := _text(folder, name + suffix, root)):
+                yield from MACRO.findall(as_markdown(Source(name, included)).text)
+
+
+def _in_the_main_file(folder: Path) -> list[str]:
+    """Those of the preamble of the nearest whole document above a chapter, within its repository."""
+    for above in (folder, *folder.parents):
+        for path in sorted(above.glob("*.tex")):
+            if _MAIN in (text := _text(above, path.name, above)):
+                preamble = as_markdown(Source(path.name, text.partition(r"\begin{document}")[0])).text
+                return [*_in_inputs(preamble, above, above), *MACRO.findall(preamble)]
+        if (above / ".git").exists():
+            break
+    return []
 
 
 def _in_yaml(text: str, folder: Path, root: Path) -> list[str]:
@@ -102,6 +123,9 @@ def _under(node: YamlNode, key: str, folder: Path, root: Path) -> Iterator[str]:
     if node.kind == "text":
         if key in _KEYS_OF_HEADERS:  # the text itself, or the name of a file
             yield from MACRO.findall(node.text) or MACRO.findall(_text(folder, node.text, root))
+        elif key == "extra_javascript":  # MkDocs sets MathJax up in a script, whose table is YAML too
+            for table in _MATHJAX.findall(_text(folder / "docs", node.text, root)):
+                yield from _in_yaml(f"macros: {' '.join(table.split())}", folder, root)
     elif node.kind == "list" or key in _KEYS_OF_HEADERS:
         for child in node.children:
             yield from _under(child, key, folder, root)

@@ -52,7 +52,7 @@ def test_notes_are_read_as_they_are_and_nothing_is_run_or_written(tmp_path, caps
 
 
 def test_a_formula_whose_proof_hangs_is_still_searched_for_suspects():
-    [(job, formula)] = jobs_for(Source("a.md", "$1+1=2=3-2$"), [])
+    [(job, formula)] = jobs_for(Source("a.md", "$x/x=1=3-1$"), [])
     hanging = replace(job, function=endless, cpu_seconds=1)
     with Pool() as pool:
         unproved, suspect = findings_of({hanging: formula}, pool, lambda done, known: None)
@@ -107,3 +107,30 @@ def test_latex_is_read_with_its_macros_and_without_what_it_does_not_print(tmp_pa
     assert main(["audit", "a.tex", "--json"]) == 1
     claims = json.loads(capsys.readouterr().out)["claims"]
     assert [(claim["line"], claim["status"]) for claim in claims] == [(7, "unchecked"), (9, "refuted"), (15, "proved")]
+
+
+@pytest.mark.parametrize(
+    ("page", "others"),
+    [
+        ("parts/a.tex", {"main.tex": "\\documentclass{book}\n\\newcommand{\\twice}[1]{2#1}\\begin{document}"}),
+        (
+            "docs/a.md",
+            {
+                "mkdocs.yml": "extra_javascript: [js/maths.js, 'https://example.org/a.js']",
+                "docs/js/maths.js": 'MathJax = {tex: {macros: {\n\tR: "\\\\mathbb{R}",\n\ttwice: ["2#1", 1],\n}}};',
+            },
+        ),
+    ],
+)
+def test_macros_are_found_in_a_main_file_or_a_script(tmp_path, capsys, page, others):
+    write_files(tmp_path, {page: r"$\twice{x} = x + x$", **others})
+    assert main(["audit", page]) == 0
+    assert capsys.readouterr() == ("Audited 1 file: 1 link confirmed, 0 suspect, 0 passed over\n", "")
+
+
+@pytest.mark.parametrize(
+    "before", [r"\verb|%| ", r"\verb*+$+", r"\begin ", "\\begin{lstlisting}\n$ %\\end{lstlisting}", r"\\% $" + "\n"]
+)
+def test_latex_that_is_not_prose_hides_no_formula(tmp_path, before):
+    write_files(tmp_path, {"a.tex": before + "$x=1$ \\"})
+    assert [formula.tex for formula, _ in statements_in(read_notes(tmp_path / "a.tex"), [])] == ["x=1"]

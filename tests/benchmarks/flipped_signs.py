@@ -1,11 +1,11 @@
-"""How many flipped signs `mlesite audit` finds in a folder of pages, what it says of them unaltered, and how fast.
+"""What `mlesite audit` says of some pages as they are, and how many flipped signs it finds in them.
 
-    python tests/benchmarks/flipped_signs.py FOLDER [--seed N] [--skip N] [--pages N] [--flips N] [--misses]
+    python tests/benchmarks/flipped_signs.py PATH… [--seed N] [--flips N] [--misses] [--json FILE]
 
-The pages are shuffled by the seed, so runs with one seed and different --skip see different pages.
-A row of a derivation is a line of a display that continues a chain: it starts with &=, perhaps with a note on the sign.
-Up to --flips rows of each page are drawn, and in each one + or − is drawn and flipped, in a copy of its own.
-A flip is found if its display has a suspect within one line of it that the unaltered page does not have.
+A step is what follows an aligned equals sign on its line, if that holds a + or a −. It is checkable if the audit
+confirms its link in the unaltered page. From each page, up to --flips steps are drawn from all, and as many from the
+checkable ones. In each, one sign is drawn and flipped, in a copy of its own. The flip is found if its formula gains a
+suspect. A flip that leaves the step true counts as missed.
 """
 
 import argparse
@@ -18,37 +18,43 @@ import psutil
 
 from mlesite.audit.run import findings_of, jobs_for
 from mlesite.jobs.pool import Pool
-from mlesite.project.notes import files_among, read_notes
+from mlesite.pipeline import Build
+from mlesite.project.notes import SUFFIXES, files_among, read_notes
+from mlesite.report import as_json
 from mlesite.values.source import Source
 
-ROW = re.compile(r"^[ \t]*&\s*(?:=|\\(?:overset|stackrel)\{.*?\}\{=\})(.*)$", re.MULTILINE)
+STEP = re.compile(r"(?:&\s*(?:=|\\(?:overset|stackrel)\{.*?\}\{=\})|=[ \t]*&)(.*?)(?=\\\\|$)", re.MULTILINE)
 SIGN = re.compile(r"\\(?:label|eqref|ref|text|tag)\{[^{}]*\}|([-+])")  # the first is matched only to be stepped over
 
 
-def signs_by_row(text):
-    rows = ([sign.start() for sign in SIGN.finditer(text, *row.span(1)) if sign[1]] for row in ROW.finditer(text))
-    return [signs for signs in rows if signs]
-
-
-def findings_in(source, pool, line=None):
-    """With a line, only the formula that holds it is audited, though with the whole page in sight."""
-    jobs = {
-        job: formula
-        for job, formula in jobs_for(source, [])
-        if line is None or 0 <= line - formula.place.line <= formula.tex.count("\n")
-    }
+def findings_in(source, pool, place=None):
+    """With a place, only the formula that starts there is audited, though with the whole page in sight."""
+    jobs = {job: formula for job, formula in jobs_for(source, []) if place in (None, formula.place)}
     return findings_of(jobs, pool, lambda done, known: None)
 
 
-def suspects(findings):
-    return [finding for finding in findings if finding.verdict["status"] == "refuted"]
+def drawn_flips(source, findings, dice):
+    """For each step, the offset of one sign, where its formula starts, and whether it is checkable."""
+    for step in STEP.finditer(source.text):
+        if signs := [sign.start() for sign in SIGN.finditer(source.text, *step.span(1)) if sign[1]]:
+            offset = dice.choice(signs)
+            around = [it for it in findings if 0 <= offset - source.offset(it.formula.place) < len(it.formula.tex)]
+            # Where a macro hides a relation, all links of the formula have one place, and all must be confirmed.
+            place = max((it.place for it in around if it.place <= source.place(offset)), default=None)
+            if around:
+                yield (
+                    offset,
+                    around[0].formula.place,
+                    {it.verdict["status"] for it in around if it.place == place} == {"proved"},
+                )
 
 
-def is_found(source, offset, known_lines, pool):
+def is_found(source, offset, start, findings, pool):
+    def suspects(among):
+        return sum(it.verdict["status"] == "refuted" and it.formula.place == start for it in among)
+
     text = source.text[:offset] + {"+": "-", "-": "+"}[source.text[offset]] + source.text[offset + 1 :]
-    line = source.place(offset).line
-    lines = {finding.place.line for finding in suspects(findings_in(Source(source.file, text), pool, line))}
-    return any(abs(other - line) <= 1 for other in lines - known_lines)
+    return suspects(findings_in(Source(source.file, text), pool, start)) > suspects(findings)
 
 
 def cpu_seconds():
@@ -59,38 +65,36 @@ def cpu_seconds():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--skip", type=int, default=0, help="leave out this many pages first")
-    parser.add_argument("--pages", type=int, default=100)
-    parser.add_argument("--flips", type=int, default=3, help="at most, for each page")
-    parser.add_argument("--misses", action="store_true", help="print each flip that is not found")
+    parser.add_argument("--flips", type=int, default=3, help="at most, for each page and each draw")
+    parser.add_argument("--misses", action="store_true", help="print each checkable flip that is not found")
+    parser.add_argument("--json", type=Path, metavar="FILE", help="keep the verdicts on the unaltered pages")
     options = parser.parse_args()
-    paths = sorted(files_among([options.folder]))
-    random.Random(options.seed).shuffle(paths)
-    paths = paths[options.skip : options.skip + options.pages]
 
-    links, flips, seconds = Counter(), Counter(), []
+    every, seconds, flips = [], [], {"all": Counter(), "checkable": Counter()}
     with Pool() as pool:
-        for path in paths:
-            source, start = read_notes(path), cpu_seconds()
-            findings = findings_in(source, pool)
+        for path in files_among(options.paths, (*SUFFIXES, ".tex")):
+            source, start = Source(path.as_posix(), read_notes(path).text), cpu_seconds()
+            every += (findings := findings_in(source, pool))
             seconds.append(cpu_seconds() - start)
-            links.update(finding.verdict["status"] for finding in findings)
-            for finding in findings:
-                if finding.verdict["status"] == "refuted" or "gave up" in finding.verdict["detail"]:
-                    print(f"{path}:{finding.place.line}: {finding.verdict['detail']} {finding.verdict['hint']}")
-            known_lines = {finding.place.line for finding in suspects(findings)}
-            dice, rows = random.Random(f"{options.seed} {path.name}"), signs_by_row(source.text)
-            for signs in dice.sample(rows, min(options.flips, len(rows))):
-                found = is_found(source, offset := dice.choice(signs), known_lines, pool)
-                flips[found] += 1
-                if options.misses and not found:
-                    place = source.place(offset)
-                    print(f"missed {path}:{place.line}:{place.column}")
-    print(f"{len(paths)} pages as they are: {dict(links)}")
+            dice, found = random.Random(f"{options.seed} {path.name}"), {}
+            steps = list(drawn_flips(source, findings, dice))
+            dice.shuffle(steps)
+            checkable = [step for step in steps if step[2]]
+            for kind, drawn in (("all", steps), ("checkable", checkable)):
+                for offset, formula, _ in drawn[: options.flips]:
+                    if offset not in found:
+                        found[offset] = is_found(source, offset, formula, findings, pool)
+                    flips[kind][found[offset]] += 1
+                    if options.misses and kind == "checkable" and not found[offset]:
+                        print("missed {}:{}:{}".format(*source.place(offset)), flush=True)
+    if options.json:
+        options.json.write_text(as_json(Build(Path(), len(seconds), every, [], {}, [])), "utf-8")
+    print(f"{len(seconds)} pages as they are: {dict(Counter(it.verdict['status'] for it in every))}")
     print(f"CPU seconds a page: mean {sum(seconds) / len(seconds):.2f}, most {max(seconds):.1f}")
-    print(f"Flipped signs found: {flips[True]} of {flips.total()}")
+    for kind, counts in flips.items():
+        print(f"Flipped signs found in {kind} steps: {counts[True]} of {counts.total()}")
 
 
 if __name__ == "__main__":

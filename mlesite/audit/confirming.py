@@ -1,0 +1,137 @@
+"""Whether a link is confirmed: as it is printed, or through a simpler link from which it follows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from mlesite.audit.asking import is_small, proof_of, with_positive_letters
+from mlesite.audit.evidence import is_arithmetic
+from mlesite.audit.rewriting import differences, with_products
+from mlesite.audit.screen import Screen, can_be_screened
+from mlesite.audit.steps import ChainStep, Confirmed
+from mlesite.checker.bind.lower.rounding import numeral_in
+from mlesite.checker.bind.premises import implied
+from mlesite.checker.bind.tasks import Question
+from mlesite.checker.explain.proofs import how
+from mlesite.checker.explain.text import as_plain, listed
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.printed.atoms import Row
+from mlesite.checker.parse.tree import MIRRORED, Derivative, Integral, Limit, Link, Series
+from mlesite.checker.prove.judge import contradicts
+
+
+def confirmed(step: ChainStep) -> Confirmed | None:
+    for row, questions, means in _ways(step):
+        if step.matrices.prints_a_matrix(row):  # numbers commute
+            questions = [each for each in questions if each.chance]
+        found = _of_numbers(questions, step) or _as_rounded(row, questions, step)
+        is_a_claim = not step.is_a_definition and step.sign.text != "∈"  # any shape fits a bold letter
+        if not found and is_a_claim and step.matrices.is_linear_algebra(row):
+            found = step.matrices.proof_of(row)
+        if found:
+            return Confirmed(found + means)
+    return None
+
+
+def _ways(step: ChainStep) -> Iterator[tuple[Row, list[Question], str]]:
+    """Each link that would do, its readings, and the words for how it was made."""
+    if not all(step.sides) or (step.sides[0] == step.sides[1] and not step.questions):
+        return
+    yield step.row_of(step.sides), step.questions, ""
+    if step.sign.text not in "=≈" or step.is_a_definition:
+        return
+    rewritten = [(step.sides, "")]
+    if not step.questions and (spelt_out := (with_products(step.sides[0]), with_products(step.sides[1]))) != step.sides:
+        row = step.row_of(spelt_out)
+        yield row, step.reader.questions(row), ", reading a number beside a factor as a product"
+    for (sides, names), questions in step.substituted.items():
+        rewritten.append((sides, f", with the page's equation for {' and '.join(names)}"))
+        yield step.row_of(sides), questions, rewritten[-1][1]
+    for sides, means in rewritten if step.sign.text == "=" else ():
+        for parts in differences(sides):
+            # A part may stand under a sum or an integral, which gives its letters other values than the page does.
+            row = step.row_of(parts)
+            yield row, step.reader.bare_questions(row), f", of the part that changes, {written(parts[0])}{means}"
+
+
+def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
+    # To hold q still after q = 1 − p would confirm a false slope, so only a reading with every definition counts.
+    if any(question.link.has(Derivative, Integral, Limit) for question in questions):
+        questions = [each for each in questions if each.premises.definitions == questions[-1].premises.definitions]
+    for question in questions:
+        if not _is_worth_proving(question, step):
+            continue
+        found = proof_of(question)
+        if not found and question is questions[-1] and _may_need_to_converge(question, step):
+            found = proof_of(question, with_positive_letters(question))
+        if found:
+            proof, needs = found
+            if _is_repeated(step, question) or _needs_what_is_denied(step, proof.question, needs):
+                return None
+            premises = proof.question.premises
+            used = [definition.head.letter for definition in premises.definitions if definition.source]
+            defined = f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}" if used else ""
+            stated = [given.link for given in premises.givens if given.origin == "given"]
+            given = (", given ", *listed(stated, " and ")) if stated else ()
+            return as_plain(
+                (*how(proof), defined, *given, *((", supposing ", *listed(needs, " and ")) if needs else ()))
+            )
+    return None
+
+
+def _as_rounded(row: Row, questions: list[Question], step: ChainStep) -> str | None:
+    """1/3 = 0.33 is right to the digits that it shows."""
+    if not any(_ends_in_decimals(each) for each in questions) or row != step.row_of(step.sides):
+        return None
+    near = (*step.sides[0], replace(step.sign, text="≈"), *step.sides[1])
+    return _of_numbers(list(filter(is_arithmetic, step.reader.questions(near))), step)
+
+
+def _ends_in_decimals(question: Question) -> bool:
+    numeral = numeral_in(question.link.right)
+    is_rounded = bool(numeral and numeral.value and not numeral.is_whole) and not numeral_in(question.link.left)
+    return is_rounded and question.link.sign == "=" and is_arithmetic(question)
+
+
+def _may_need_to_converge(question: Question, step: ChainStep) -> bool:
+    """∫ e^(−λx) dx up to ∞ has a value only for λ > 0. But |λ| = λ is false for other λ, and not just undefined."""
+    screen = _screen(question, step)
+    return bool(question.link.has(Integral, Series, Limit) and screen and screen.holds_throughout())
+
+
+def _screen(question: Question, step: ChainStep) -> Screen | None:
+    return step.interpretation(question).screen if can_be_screened(question.link, question.premises) else None
+
+
+def _is_worth_proving(question: Question, step: ChainStep) -> bool:
+    """The prover is slow on what is false, so it is not asked what numbers already speak against."""
+    if question.chance:  # the screen knows no rule of probability
+        return is_small(question)
+    screen = _screen(question, step)
+    if screen and screen.has_a_point():
+        return screen.holds_at_first()
+    if screen and any(reading.screen.has_a_point() for reading in step.readings):
+        return step.may_hold
+    left, right = map(question.premises.letters_of, question.link.parts)
+    return bool(left & right) or is_arithmetic(question)
+
+
+def _is_repeated(step: ChainStep, question: Question) -> bool:
+    """It only says again what was taken as a definition."""
+    return (
+        bool(question.premises.definitions)
+        and step.is_a_definition
+        and any(other.sides[:2] == step.chain.sides[:2] for other in step.page.others(step.chain))
+    )
+
+
+def _needs_what_is_denied(step: ChainStep, question: Question, needs: list[Link]) -> bool:
+    """log x² = 2 log x needs x > 0, which x < 0 beside it rules out."""
+    bounds = [
+        Link(left, sign.text, right)
+        for chain in step.page.others(step.chain)
+        if needs and chain.is_beside(step.chain)
+        for sign, (left, right) in zip(chain.signs, pairwise(step.page.loose_sides(chain)), strict=True)
+        if left and right and sign.text in MIRRORED.keys() - {"="}
+    ]
+    return any(contradicts(question.premises, [implied(bound)]) for bound in bounds)

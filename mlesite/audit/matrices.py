@@ -1,0 +1,155 @@
+"""A link of linear algebra, proved with the shapes that its page declares or that its transposes show."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from mlesite.audit.chains import Chain
+from mlesite.audit.emphasis import bold
+from mlesite.checker.bind.matrices.closure import matrix_obligation
+from mlesite.checker.bind.matrices.questions import MatrixObligation, MatrixQuestion, MatrixReading, Property
+from mlesite.checker.bind.matrices.table import MatrixTable
+from mlesite.checker.bind.matrices.terms import Determinant
+from mlesite.checker.explain.matrices import matrix_finding
+from mlesite.checker.explain.text import as_plain
+from mlesite.checker.matrices import matrix_outcomes
+from mlesite.checker.parse.matrices.marks import (
+    NORM,
+    ORDERS,
+    is_operator_letter,
+    is_space,
+    is_transpose,
+    prints_matrices,
+    tidied,
+    written,
+)
+from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, usage_of
+from mlesite.checker.parse.printed.atoms import END, Atom, Row
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in
+from mlesite.checker.parse.printed.splitting import split
+from mlesite.checker.parse.tree import ZERO, Link
+from mlesite.checker.prove.matrices.outcomes import MatrixOpen, MatrixProof
+from mlesite.values.claims import Claim, Context, PageSource
+
+_MOST_NEEDS = 5
+_NEEDS = {"inverse": "≠", "nonzero": "≠", "positive": ">", "nonnegative": "≥"}
+
+
+def _is_transposed(atom: Atom) -> bool:
+    """A prime may be a derivative or a second letter."""
+    return any(is_transpose(mark) and mark.text != "′" for mark in atom.sup) and atom.text not in ("∑", "∏", "∫", "e")
+
+
+def shaped_in(rows: Iterable[Row]) -> frozenset[str]:
+    """The letters that end a term which is transposed or in a norm, as y and β do in (y − Xβ)ᵀ."""
+
+    def ends(atom: Atom) -> Iterator[str]:
+        if atom.kind == "letter":
+            yield atom.text
+        for term in filter(None, split(atom.parts[0], "+", "−") if atom.kind == "bracket" else ()):
+            yield from ends(term[-1])
+
+    atoms = (atom for row in rows for atom in atoms_in(tidied(row)))
+    return frozenset(text for atom in atoms if _is_transposed(atom) or atom.text == NORM for text in ends(atom))
+
+
+def states_a_property(chain: Chain) -> bool:
+    """A shape, or that a matrix is definite, symmetric or orthogonal."""
+    if not chain.is_lone or not all(chain.sides):
+        return False
+    (left, right), sign = chain.sides, chain.signs[0].text
+    if sign != "=":
+        return sign in ORDERS or (sign == "∈" and is_space(right[0]))
+    is_symmetric = len(left) == len(right) == 1 and left[0].text == right[0].text
+    is_the_identity = len(right) == 1 and right[0].text in ("I", "𝐈")
+    return any(map(_is_transposed, chain.row)) and (is_symmetric or is_the_identity)
+
+
+class _Rows(MatrixTable):
+    """The checker's table, for formulas whose marks have been rewritten."""
+
+    def __init__(self, rows: dict[Claim, Row]) -> None:
+        super().__init__(PageSource(tuple(claim for claim in rows if claim.mark == "given")))
+        self._rows = rows
+
+    def lines_of(self, claim: Claim) -> tuple[Row, ...]:
+        return (self._rows[claim],)
+
+
+class MatrixReader:
+    """For the links of one chain. `shaped` are the letters that the page shows to be vectors or matrices."""
+
+    def __init__(self, chain: Chain, properties: Sequence[Chain], shaped: frozenset[str]) -> None:
+        self._chain, self._shaped = chain, shaped
+        self._properties = [each.row for each in properties if each.sides != chain.sides[:2]]
+        self._declared = {each.row[0].text for each in properties if each.signs[0].text == "∈"}
+
+    def prints_a_matrix(self, row: Row) -> bool:
+        """A capital that is bold or has a declared shape."""
+        capitals = (atom for atom in atoms_in(row) if atom.kind == "letter" and atom.text.isupper())
+        letters = {atom.text for atom in capitals} - {*MOMENTS, *PROBABILITIES}
+        return any(is_bold(letter) or letter in self._declared for letter in letters)
+
+    def is_linear_algebra(self, row: Row) -> bool:
+        letters = {atom.text for atom in atoms_in(row) if atom.kind == "letter"}
+        has_a_shape = any(map(is_bold, letters)) or not letters.isdisjoint(self._shaped | self._declared)
+        return has_a_shape or prints_matrices(tidied(row))
+
+    def proof_of(self, row: Row) -> str | None:
+        """How it is proved, and what that takes for granted."""
+        row = tidied(row)
+        shaped = self._shaped_letters(row)
+        letters = {atom.text for atom in atoms_in(row)}
+        rows = [*(tidied(each) for each in self._properties if each[0].text in letters), row]
+        mathml = self._chain.stated.mathml
+        claims = [
+            Claim(mathml, "given" if each is not row else "claim", Context(place, reaching=tuple(range(place))))
+            for place, each in enumerate(rows)
+        ]
+        table = _Rows({claim: _in_bold(each, shaped) for claim, each in zip(claims, rows, strict=True)})
+        for reading in matrix_obligation(table, claims[-1], ()).readings:
+            [question, *others] = reading.links
+            if not others and isinstance(question, MatrixQuestion) and (how := _proved(question, reading)):
+                used = [written(each) for each in rows[:-1]]
+                taken = f", taking {', '.join(sorted(shaped))} as vectors or matrices" if shaped else ""
+                return how + taken + (f", given {' and '.join(used)}" if used else "")
+        return None
+
+    def _shaped_letters(self, row: Row) -> frozenset[str]:
+        """With the capitals that are no counts, and what a matrix is applied to."""
+        rows = [each for each in rows_in(row) if not (len(each) == 1 and is_transpose(each[0]))]
+        pairs = [pair for each in rows for pair in pairwise((*each, END)) if pair[0].kind == "letter"]
+        divisors = (it for atom in atoms_in(row) if atom.kind == "fraction" for it in atom.parts[1][:1] if not it.sup)
+        numbers = {"N", "I", "Γ", *usage_of([row]).steady, *(atom.text for atom in divisors)}
+        capitals = {atom.text for atom, after in pairs if atom.text.isupper() and not is_operator_letter(atom, after)}
+        shaped = self._shaped | (capitals - numbers)
+        for atom, after in pairs:
+            if atom.text.isupper() and (atom.text in shaped or is_bold(atom.text)):
+                is_an_operand = after.kind == "letter" or opens_arguments(after)
+                shaped |= shaped_in([(replace(after, sup=(Atom("sign", "⊤"),)),)] if is_an_operand else [])
+        printed = {atom.text for atom, _ in pairs if bold(atom.text[0]) != atom.text[0]}
+        return frozenset(shaped & printed - self._declared - {"I"})
+
+
+def _in_bold(row: Row, shaped: frozenset[str]) -> Row:
+    def changed(atom: Atom) -> Atom:
+        text = bold(atom.text[0]) + atom.text[1:] if atom.kind == "letter" and atom.text in shaped else atom.text
+        sub = _in_bold(atom.sub, shaped) if atom.text == "∇" else atom.sub
+        sup = _in_bold(atom.sup, shaped) if atom.text == "e" else atom.sup
+        return replace(atom, text=text, sub=sub, sup=sup, parts=tuple(_in_bold(part, shaped) for part in atom.parts))
+
+    return tuple(map(changed, row))
+
+
+def _proved(question: MatrixQuestion, reading: MatrixReading) -> str | None:
+    for count in range(_MOST_NEEDS):
+        [outcome], _ = matrix_outcomes(MatrixObligation((replace(reading, links=(question,)),)))
+        if isinstance(outcome, MatrixProof):
+            return as_plain(matrix_finding(outcome, reading).detail) + ", where its sides have values" * bool(count)
+        failure = outcome.failure if isinstance(outcome, MatrixOpen) else None
+        if not (failure and failure.part and failure.need in _NEEDS):
+            return None
+        part = Determinant(failure.part) if failure.need == "inverse" else failure.part
+        properties = (*question.setting.properties, Property(Link(part, _NEEDS[failure.need], ZERO)))
+        question = replace(question, setting=replace(question.setting, properties=properties))
+    return None
