@@ -81,16 +81,17 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
 
 def _as_rounded(row: Row, questions: list[Question], step: ChainStep) -> str | None:
     """1/3 = 0.33 is right to the digits that it shows."""
-    if not any(_ends_in_decimals(each) for each in questions) or row != step.row_of(step.sides):
+    if step.is_a_definition or not any(map(_ends_in_decimals, questions)) or row != step.row_of(step.sides):
         return None
     near = (*step.sides[0], replace(step.sign, text="≈"), *step.sides[1])
     return _of_numbers(list(filter(is_arithmetic, step.reader.questions(near))), step)
 
 
 def _ends_in_decimals(question: Question) -> bool:
-    numeral = numeral_in(question.link.right)
-    is_rounded = bool(numeral and numeral.value and not numeral.is_whole) and not numeral_in(question.link.left)
-    return is_rounded and question.link.sign == "=" and is_arithmetic(question)
+    """In two digits or more, since 0.1 is too near to too much."""
+    link, numeral = question.link, numeral_in(question.link.right)
+    is_rounded = bool(numeral and not numeral.is_whole and abs(numeral.value) >= 10 * numeral.unit)
+    return is_rounded and link.sign == "=" and not numeral_in(link.left) and is_arithmetic(question)
 
 
 def _may_need_to_converge(question: Question, step: ChainStep) -> bool:

@@ -34,7 +34,10 @@ class ChainReader:
         reaching = _needed_by(chain, [it for it in before if it in latest.values() and _reaches(it, chain)])
         functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
         laws = _latest([other for other in before if other.signs[0].text in ("∼", "⟂")], chain)
-        bounds = () if chain.is_a_bound else _latest([it for it in before if _is_assumed(it, chain)], chain)
+        has_cases = any(atom.kind == "cases" for atom in atoms_in(chain.row))  # a bound would leave some unchecked
+        bounds = (
+            () if chain.is_a_bound or has_cases else _latest([it for it in before if _is_assumed(it, chain)], chain)
+        )
         choices = [(laws, ()), (laws, functions), (laws, reaching), ((*laws, *bounds), reaching)]
         self._readings = [self._around(*choice) for choice in dict.fromkeys(choices)]
 
