@@ -70,6 +70,7 @@ def read_formulas(
             problems.append(_excepted(source, spans[index]))
         claim = claim._replace(
             is_supposed=claim.mark == "unchecked" and index in cues.supposed,
+            is_let=claim.mark == "unchecked" and index in cues.let,
             for_any=cues.for_any.get(index, ()),
             sequel=continued.get(index, ""),
             lead=led.get(index, "") if claim.mark in ("claim", "wrong") else "",
@@ -79,7 +80,7 @@ def read_formulas(
         neighbours = sentences.get(positions[index].sentence, [])
         if claim.mark not in ("given", "define"):  # any other neighbour of a claim is checked, or assumed
             neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
-        if claim.mark == "given":
+        if claim.mark in ("given", "define"):
             neighbours = sorted({*_ranges_over(positions[index], sentences, ranges), *neighbours})
         claim = _with_neighbours(claim, index, neighbours, typeset)
         statements[index] = Placed(positions[index], claim)

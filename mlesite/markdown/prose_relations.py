@@ -38,6 +38,7 @@ _IN_GENERAL = re.compile(
 )
 _FOR_ANY = re.compile(rf"(?i)\bfor (?:any|all|every|each)(?: real| value(?: of)?| number)? {PLACEHOLDER.pattern}")
 _SUPPOSED = re.compile(rf"(?i)\b(?:let|suppose|assume|take|if|now)(?: now| instead| that)* {PLACEHOLDER.pattern}")
+_LET = re.compile(rf"(?i)\blet(?: now| instead)* {PLACEHOLDER.pattern}")
 _EXCEPTED = re.compile(
     rf"(?i)\b(?:unless|except|other than|but not)(?: for| when| where| if| at)? {PLACEHOLDER.pattern}"
 )
@@ -114,19 +115,21 @@ class ProseCues(NamedTuple):
     one_of_several: set[int]  # beside "or", "one root" or another value of the same letter
     for_any: dict[int, tuple[str, ...]]  # the x of "for any x"
     supposed: set[int]  # just after "let" or "suppose"
+    let: set[int]  # just after "let"
     excepted: set[int]  # just after "unless" or "except for"
 
 
 def cues_in(passages: Sequence[str], printed: Mapping[int, str]) -> ProseCues:
     """`printed` is MathML by placeholder. A sentence runs on through a display."""
     sentences = re.split(r"[.?!;]\s|\n", _INTO_A_DISPLAY.sub(" ", "\n".join(passages)))
-    cues = ProseCues(set(), set(), set(), {}, set(), set())
+    cues = ProseCues(set(), set(), set(), {}, set(), set(), set())
     for sentence, following in pairwise([*filter(None, sentences), ""]):
         if not (placeholders := list(map(int, PLACEHOLDER.findall(sentence)))):
             continue
         texts = {index: printed_text(printed.get(index, "")) for index in placeholders}
         cues.in_general.update(int(before or after) for before, after in _IN_GENERAL.findall(sentence))
         cues.supposed.update(map(int, _SUPPOSED.findall(sentence)))
+        cues.let.update(map(int, _LET.findall(sentence)))
         cues.excepted.update(map(int, _EXCEPTED.findall(sentence)))
         if _SO.search(sentence) or not re.search(r"[^\W\d]", sentence):
             cues.concluded.update(placeholders)

@@ -44,6 +44,7 @@ class Claim(NamedTuple):
     in_general: bool = False  # its sentence says so, and a ≠ in it then denies a rule
     is_conclusion: bool = False  # its sentence offers it as the solution, and not as one of several
     is_supposed: bool = False  # it is unchecked, and follows "let" or "suppose"
+    is_let: bool = False  # of those, it follows "let", and so gives a name a meaning
     for_any: tuple[str, ...] = ()  # the letters that its sentence says so of
     sequel: str = ""  # what a reader reads on to, after its closing dollar, as the % of $3/10 = 30$%
     lead: str = ""  # MathML of the formula just before, if this one opens with a relation and so carries it on

@@ -179,6 +179,9 @@ class Closure:
         """Also gives the trees that it brings."""
         table = self._table
         place = self._place_of(head)
+        if again := table.let_again(head.letter, place, self._context):
+            message = f"{head.letter} was defined, and the unread formula {again.said} gives it another meaning"
+            raise Unreadable(message, "Choose another letter there.")
         made = next(each for each in table.settled(place, self._vocabulary).definitions if each.head == head)
         made = replace(self._resolved(made), is_distant=place not in self._context.paragraph)
         made = replace(made, body=with_given_domains(made.body, table, table.page.premises[place].context))

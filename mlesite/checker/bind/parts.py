@@ -25,7 +25,7 @@ from mlesite.checker.parse.syntax.events import without_distinct_indices
 from mlesite.checker.parse.syntax.expressions import Parser
 from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_law
 from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_supports
-from mlesite.checker.parse.syntax.ranges import index_letters, subscripts_in
+from mlesite.checker.parse.syntax.ranges import index_letters, plain_names, subscripts_in
 from mlesite.checker.parse.syntax.statements import any_reals_in, read_side, read_statement
 from mlesite.checker.parse.tree import Clause, Definition, Element, Every, Link, Name, Statement, Unread
 from mlesite.checker.parse.unreadable import Unreadable
@@ -187,12 +187,14 @@ def _later_link(line: Row, vocabulary: Vocabulary) -> Defining | None:
 def _within_bounds(definition: Definition, claim: Claim, vocabulary: Vocabulary) -> Definition:
     """With the bounds that stand next to it in its sentence as its domain, as in "g(x) = x for x > 0"."""
     letters = definition.body.free | index_letters(definition.body)
+    parameters = {*definition.head.parameters, *(slot.spelling for slot in definition.head.slots)}
 
     def bounds(neighbours: Sequence[str]) -> Iterator[Link]:
         clauses = (_range_in(mathml, vocabulary) for mathml in neighbours)
         links = (link for clause in clauses for links in clause for link in links)
         for link in takewhile(lambda link: link.sign in "<≤>≥≠∈", links):
-            if link.free and link.free <= letters and not subscripts_in(link):
+            is_of_its_letters = link.free and link.free <= letters and not subscripts_in(link)
+            if is_of_its_letters or parameters & plain_names(link):
                 yield link
 
     return replace(definition, domain=(*bounds(claim.preceding), *bounds(claim.following)))

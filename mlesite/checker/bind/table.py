@@ -12,7 +12,7 @@ from mlesite.checker.bind.matrices.numbers import parts_for_numbers
 from mlesite.checker.bind.matrices.table import MatrixTable
 from mlesite.checker.bind.obligations import Introduction, Part, Supposition, trees_in
 from mlesite.checker.bind.parts import parts_in
-from mlesite.checker.bind.premises import Declaration, Hypothesis, Role, letter_of
+from mlesite.checker.bind.premises import Declaration, Given, Hypothesis, Role, letter_of
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
@@ -26,7 +26,7 @@ from mlesite.checker.parse.signs import printed_text
 from mlesite.checker.parse.syntax.defining import parts_of
 from mlesite.checker.parse.syntax.laws import Law
 from mlesite.checker.parse.syntax.ranges import is_unprinted
-from mlesite.checker.parse.tree import Definition, Head
+from mlesite.checker.parse.tree import Definition, Head, Name
 from mlesite.values.claims import Claim, Context, PageSource
 
 _LIKELIHOODS = frozenset("Lℓℒ")
@@ -108,10 +108,16 @@ class SymbolTable:
                 parts = () if premise.mark == "unchecked" else self[place].parts
                 for each in opaque_after(self.matrices, premise, parts, self.opaque):
                     self.opaque.setdefault(stem(each.name), []).append((place, each))
+        unread = list(chain.from_iterable(self.opaque.values()))
         self._unread_laws = [
             (place, each.name)
-            for place, each in chain.from_iterable(self.opaque.values())
+            for place, each in unread
             if each.role is Role.UNREAD_LAW and page.premises[place].is_supposed
+        ]
+        self._unread_values = [
+            (place, each)
+            for place, each in unread
+            if each.role in (Role.UNREAD_VALUE, Role.UNREAD_STATISTIC) and _sets(page.premises[place], each.name)
         ]
 
     def __getitem__(self, place: int) -> Parsed:
@@ -130,14 +136,24 @@ class SymbolTable:
         return tuple(place for place in places if parts_for_numbers(self.matrices, self.page.premises[place]) != ())
 
     def givens_in_force(self, context: Context) -> tuple[int, ...]:
-        """Without any law that has since been replaced, as by "now let X ∼ …" in a formula that was not read."""
+        """Without any law or value that has since been replaced, by a "let X ∼ …" or "let a = …" that was not read."""
         replaced = {name: place for place, name in self._unread_laws if place in context.reaching}
 
         def is_replaced(place: int) -> bool:
-            laws = (each for each in self[place].hypotheses if isinstance(each, Law))
-            return any(replaced.get(letter_of(law.subject), -1) > place for law in laws)
+            hypotheses = self[place].hypotheses
+            laws = (letter_of(each.subject) for each in hypotheses if isinstance(each, Law))
+            valued = (each.link.left for each in hypotheses if isinstance(each, Given) and each.link.sign == "=")
+            return any(replaced.get(name, -1) > place for name in laws) or any(
+                self.let_again(each.text, place, context) for each in valued if isinstance(each, Name)
+            )
 
-        return tuple(place for place in self.givens_at(context) if not (replaced and is_replaced(place)))
+        may_be_replaced = replaced or self._unread_values
+        return tuple(place for place in self.givens_at(context) if not (may_be_replaced and is_replaced(place)))
+
+    def let_again(self, name: str, since: int, context: Context) -> Declaration | None:
+        """What an unread "let f(x) = …" in reach has said of a name after some place."""
+        later = (each for place, each in self._unread_values if place > since and place in context.reaching)
+        return next((each for each in later if each.name == name), None)
 
     def vocabulary_at(self, context: Context, ahead: Iterable[int] = ()) -> Vocabulary:
         """That of the givens that reach a place, the definitions before it, and those `ahead`."""
@@ -265,6 +281,10 @@ def _heads_printed(mathml: str) -> Iterator[tuple[str, bool]]:
             yield family(first) if is_a_list else label(first), opens_arguments(after)
         elif first.text == "()":
             yield from ((label(atom), False) for atom in first.parts[0] if atom.is_name)
+
+
+def _sets(premise: Claim, name: str) -> bool:
+    return premise.is_let and name in (head for head, _ in _heads_printed(premise.mathml))
 
 
 def _settled_since(premise: Parsed, there: Vocabulary) -> Vocabulary | None:

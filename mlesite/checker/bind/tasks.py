@@ -28,6 +28,7 @@ class Doubt(Enum):
     NUMBERED_SOLUTION = auto()
     BOUND_BESIDE_IT = auto()
     SOME_CONSTANT = auto()
+    DATA_OR_PARAMETER = auto()
     OUTLIVED_ITS_GIVENS = auto()
     OPAQUE = auto()
     ONE_INDEX_OR_ALL = auto()

@@ -63,6 +63,7 @@ _DOUBTS = {
     Doubt.LENGTH_OF_THE_DATA: "A sum of the data ends at a letter with no value. Name their length under size:.",
     Doubt.ONLY_OF_THE_DATA: "It holds for the page's data, but reads as a rule and is none. State each side's value.",
     Doubt.SOME_CONSTANT: "The checker does not choose a constant. Define it, or write its value out.",
+    Doubt.DATA_OR_PARAMETER: r"It may be meant in the data or in the parameter. Name the letter: {for=\theta}.",
     Doubt.UNKNOWN_FUNCTION: "Define the function in it, or mark the formula {.partly}.",
     Doubt.NO_LIMITS: r"It may rest on how many terms a sum has. Write its limits, as in \sum_{i=1}^n.",
     Doubt.MAY_BE_DEFINITE: "If these integrals have limits, write them.",

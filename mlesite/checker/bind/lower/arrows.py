@@ -20,7 +20,7 @@ from mlesite.checker.bind.lower.premise_or_claim import (
 )
 from mlesite.checker.bind.lower.questions import question
 from mlesite.checker.bind.lower.randomness import inside_operators, operators_in
-from mlesite.checker.bind.lower.rewriting import refuse_a_lost_constant, varies_in
+from mlesite.checker.bind.lower.rewriting import puts_data_first, refuse_a_lost_constant, varies_in
 from mlesite.checker.bind.premises import Given, Premises, implied
 from mlesite.checker.bind.tasks import Asked, Barred, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
 from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
@@ -175,7 +175,9 @@ class Asker:
                 equality = question(replace(link, sign="="), exact, premises, variable, assumed)
                 return replace(question(link, exact, premises, variable, assumed), equality=equality)
             if not goal or (is_equation and not goals.has_a_zero(link)):  # f′(x) = 0 = … goes on solving
-                return question(link, exact, premises, variable, assumed)
+                asked = question(link, exact, premises, variable, assumed)
+                is_unclear = variable and not self.variable and puts_data_first(chain)
+                return replace(asked, doubt=asked.doubt or Doubt.DATA_OR_PARAMETER) if is_unclear else asked
             is_solved = link.sign in MIRRORED and chain[0].sign == "≈" and chain[0].left == Name(goal.unknown)
             asker = replace(self, has_stood_alone=True) if is_solved else self  # as in x ≈ 0.33 < 1
             return asker.while_solving(link, exact, goal, premises, variable, assumed)

@@ -81,6 +81,12 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
                     raise Unreadable(message, f"Write {name} out in terms of {variable}.")
 
 
+def refuse_moving_means(link: Node, variable: str, premises: Premises) -> None:
+    """For ∝ and + const, which hold a mean still as a derivative would."""
+    for operator in operators_in(link, premises):
+        _refuse_what_may_move(Derivative(variable, operator), variable, operator, premises)
+
+
 def _refuse_what_moves_with_a_list(member: Element | Call, body: Node, premises: Premises) -> None:
     """Σπ_k = 1 ties only the members to each other, and a partial derivative is known to ignore that."""
     ingredients = premises.undefined(premises.letters_of(member)) - member.free if isinstance(member, Call) else set()

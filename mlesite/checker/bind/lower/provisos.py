@@ -18,9 +18,11 @@ from mlesite.checker.parse.tree import (
     Definition,
     Extremum,
     Head,
+    Infinity,
     Integral,
-    Interval,
+    Limit,
     Link,
+    Moment,
     Name,
     Node,
     Probability,
@@ -89,19 +91,32 @@ def _with_a_law(definition: Definition, premises: Premises) -> Iterator[Question
             yield plain_question(link, prepared(others.assuming(*map(implied, within)), link))
 
 
+def _ends_of(node: Node, premises: Premises) -> Iterator[tuple[str, Node]]:
+    """Each letter that a node runs over, with each end of its range."""
+    match node:
+        case Series() | Integral():
+            yield from ((node.variable, end) for end in (node.lower, node.upper))
+        case Limit():
+            yield node.variable, node.target
+        case Extremum():
+            for variable, over in zip(node.variables, node.domains, strict=True):
+                is_printed = variable not in node.without_domain
+                yield from ((variable, end) for end in over.parts if is_printed or end not in INFINITIES)
+        case Moment():
+            for law in premises.randomness.laws:
+                if law.formulas and isinstance(law.subject, Name) and law.subject.text in node.free:
+                    yield from ((law.subject.text, end) for end in law.formulas.in_support.right.parts)
+
+
 def _outside_domains(
     node: Node, values: Mapping[str, Node], premises: Premises, is_at_an_end: bool
 ) -> Iterator[tuple[Link, Link]]:
     """Each bound on a definition that the tree uses, with the link that would put that use outside it."""
-    if isinstance(node, Series | Integral | Extremum):
-        ranges = node.domains if isinstance(node, Extremum) else (Interval(node.lower, node.upper),)
-        for variable, over in zip(node.bound, ranges, strict=True):
-            for end in (end for end in over.parts if end not in INFINITIES):
-                with suppress(Unreadable):
-                    yield from _outside_domains(
-                        node.body, {**values, variable: substituted(end, values)}, premises, True
-                    )
-        return
+    for variable, end in _ends_of(node, premises):
+        with suppress(Unreadable):
+            at_the_end = {**values, variable: substituted(end, values)}
+            for body in node.parts[:1] if node.bound else node.parts:
+                yield from _outside_domains(body, at_the_end, premises, is_at_an_end=True)
     if node.bound:
         return
     for part in node.parts:
@@ -112,12 +127,15 @@ def _outside_domains(
     definition = premises.defined[head]
     with suppress(Unreadable):
         arguments = {name: substituted(each, values) for name, each in zip(head.parameters, node.parts, strict=True)}
+        unused = (slot.spelling for slot in head.slots if not slot.parameter)  # as the k of p(k) = 1/6 is
+        arguments |= {name: values[name] for name in unused if name in values}
         for bound in (bound for link in definition.domain for bound in as_bounds(link)):
             there = substituted_in(bound, arguments)
             # At an open end a formula may be meant as its limit, as in ℓ(0) = −∞. An index has no such end.
             is_strict = head.index in bound.free or (bound.sign == "≠" and not is_at_an_end)
             sign = (NEGATED | {"≠": "="}).get(bound.sign) if is_strict else _BEYOND.get(bound.sign)
-            if sign and all(given.link != there for given in premises.givens):
+            is_readable = all(side in INFINITIES or not side.has(Infinity) for side in there.parts)
+            if sign and is_readable and all(given.link != there for given in premises.givens):
                 yield bound, replace(there, sign=sign)
         if any(each.domain for each in premises.uses(definition.body)):
             yield from _outside_domains(definition.body, arguments, premises, is_at_an_end)

@@ -296,6 +296,8 @@ def _check(operator: Operator, link: Node, premises: Premises) -> None:
     for series in premises.find(Series, operator):
         if limits := sorted(filter(premises.randomness.is_firm, premises.letters_of(series.lower, series.upper))):
             raise Unreadable(f"{limits[0]} is random, so the checker cannot read it as the limit of a sum")
+    if chosen := index_letters(operator) & operator.free & premises.declared(Role.UNREAD_STATISTIC).keys():
+        raise Unreadable(f"{min(chosen)} is chosen by random letters, so no law is about the member that it picks")
     _refuse_observed_values(operator, inside, premises)
     _refuse_unfit_laws(operator, inside, premises)
 

@@ -46,19 +46,33 @@ def varies_in(chain: Chain, premises: Premises) -> str:
     """The one argument of the function at the head of the chain, before any bar, or else the only letter."""
     head = head_of(chain)
     letters = premises.undefined(premises.names_of(*chain)) - SOME_CONSTANT.free
-    if isinstance(head, Call):
-        by_parameter = dict(zip(head.head.parameters, head.arguments, strict=True))
-        arguments = [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]
-    elif isinstance(head, Unknown):
-        bar = next((place for place, text in enumerate(head.frame) if "∣" in text or ";" in text), len(head.frame))
-        arguments = list(head.in_brackets[:bar])
-    else:
-        arguments = []
+    arguments = _before_the_bar(head)
     choices = arguments[0].free if len(arguments) == 1 else letters
-    is_data_first = isinstance(head, Call) and head.head.letter in "Lℒ" and head.head.before_the_bar != head.head.slots
-    if len(choices) != 1 or (is_data_first and min(choices) in "xyk"):  # L(x; θ) is a function of θ
+    is_a_likelihood = isinstance(head, Call) and head.head.letter in "Lℒ"  # L(x; θ) is a function of θ
+    if len(choices) != 1 or (puts_data_first(chain) and (is_a_likelihood or SOME_CONSTANT.text in chain[-1].free)):
         raise Unreadable("it is unclear which letter varies here", r"Name it: {for=\theta}.")
     return min(choices)
+
+
+def puts_data_first(chain: Chain) -> bool:
+    """Whether its head is such as p(x ∣ θ), which is a density in x and a likelihood in θ."""
+    head = head_of(chain)
+    before = _before_the_bar(head)
+    if isinstance(head, Call):
+        has_a_bar = head.head.before_the_bar != head.head.slots
+    else:
+        has_a_bar = isinstance(head, Unknown) and len(before) < len(head.in_brackets)
+    return has_a_bar and len(before) == 1 and not before[0].free.isdisjoint("xyk")
+
+
+def _before_the_bar(head: Node) -> list[Node]:
+    if isinstance(head, Call):
+        by_parameter = dict(zip(head.head.parameters, head.arguments, strict=True))
+        return [by_parameter[slot.parameter] for slot in head.head.before_the_bar if slot.parameter]
+    if isinstance(head, Unknown):
+        bar = next((place for place, text in enumerate(head.frame) if "∣" in text or ";" in text), len(head.frame))
+        return list(head.in_brackets[:bar])
+    return []
 
 
 def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, Premises]:
