@@ -13,6 +13,7 @@ from mlesite.checker.bind.matrices.numbers import is_entrywise
 from mlesite.checker.bind.obligations import Assertion, Obligation, Part, pack, trees_in
 from mlesite.checker.bind.premises import (
     Given,
+    Role,
 )
 from mlesite.checker.bind.table import Parsed, SymbolTable, table_of
 from mlesite.checker.bind.tasks import Refused
@@ -47,6 +48,7 @@ def _obligation(table: SymbolTable, claim: Claim) -> Obligation:
         each
         for place, each in unread
         if place < context.before or (place in context.sentence and table.page.premises[place] != claim)
+        if each.role is Role.UNREAD_LAW or not table.matrices.is_declared_anew(each.name, place, context)
     ]
     obligation = Obligation((), claim.mark, partly=claim.partly)
     if use == "if numbers fail":

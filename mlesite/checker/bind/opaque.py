@@ -149,6 +149,8 @@ def _subjects(sign: str, sides: Sequence[Row]) -> Row:
     is_lone = [len(side) == 1 for side in (sides[0], sides[-1])]
     if sign == "⟂":
         return *first, *last
+    if sign == "∼":
+        return first or _letters(sides[0])
     if first and is_lone[0]:
         return first
     if last and is_lone[1]:

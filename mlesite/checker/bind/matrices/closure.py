@@ -6,8 +6,8 @@ from itertools import product, takewhile
 
 from mlesite.checker.bind.matrices.data import of_the_data
 from mlesite.checker.bind.matrices.densities import without_evidence
-from mlesite.checker.bind.matrices.doubts import Doubts, widths_of_capitals
-from mlesite.checker.bind.matrices.grounds import Grounds, names_in
+from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
+from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import (
@@ -77,16 +77,19 @@ def matrix_obligation(table: MatrixTable, claim: Claim, opaque: Sequence[Declara
 
 def opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlier: Opaque) -> list[Declaration]:
     """What a premise leaves opaque. One about matrices leaves nothing so if each link is read and could be refuted."""
-    if claim.mark in ("unchecked", "define") or not table.is_linear_algebra(claim):
+    if claim.mark in ("unchecked", "define") or not (
+        table.is_linear_algebra(claim) or claims_a_normal_law(table, claim)
+    ):
         return list(left_opaque(claim, parts, earlier))
     found = list(left_opaque(claim, (Refused(Unreadable("it is about matrices")),), earlier))
     links = matrix_obligation(table, claim, [each for pairs in earlier.values() for _, each in pairs]).readings[0].links
     if any(isinstance(each, Refused) for each in links):
         return found
-    doubtful = [each.link for each in links if isinstance(each, MatrixQuestion) and each.reservation]
-    if any(link.left.free != link.right.free for link in doubtful):  # it may be let off, and tie its letters
-        return found
-    return [replace(each, role=Role.MENTIONED, ties=()) for each in found] if doubtful else []
+    doubtful = [each for each in links if isinstance(each, MatrixQuestion) and each.reservation]
+    tying = [each for each in doubtful if each.link.left.free != each.link.right.free]  # and which may be let off
+    if any(not it.setting.random or outside_means(it.link) & {*it.setting.random} for it in tying):
+        return found  # whereas an equation between means makes nothing random
+    return [replace(each, role=Role.MENTIONED, ties=each.ties if tying else ()) for each in found] if doubtful else []
 
 
 def _showing_what_is_random(line: Row) -> Row:

@@ -134,7 +134,9 @@ class Doubts:
                 return "by a given"
         if any({name, variable} <= names for names in self.suppositions.unread):
             return "by a given that was not read"
-        if any(variable.partition("_")[0] in each.ties for each in self.unread(name, Role.UNREAD_VALUE)):
+        if any(
+            variable.partition("_")[0] in each.ties for each in self.unread(name, Role.UNREAD_VALUE, Role.MENTIONED)
+        ):
             return "by a formula that was not read"
         if is_hatted(atom) and (HAT in atom.text or kin_key(name) == kin_key(variable)):
             return "as it is not defined"
@@ -181,9 +183,11 @@ class Doubts:
         counts = [*sizes_in(*trees), *(unit.index for tree in trees for unit in tree.find(Unit))]
         steady = {name for each in counts for name in each.free}.union(*self.lowering.conditions)
         firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE}
+        if counted := sorted({name for each in counts for name in each.free} & said):
+            raise Unreadable(f"{counted[0]} is random, so it can be no size or index")
         firm -= steady
         for link in (each.link for each in properties if each.link.has(MeanOf, Covariance)):
-            if above := firm & _outside_means(link):
+            if above := firm & outside_means(link):
                 hint = "Write the model as a sum, as in y = Ax + ε."
                 raise Unreadable(
                     f"{min(above)} is random, and a law or a mean of a vector is given in terms of it", hint
@@ -287,10 +291,10 @@ def _is_a_model(link: Link, variable: str) -> bool:
     return link.has(MeanOf, Covariance) or any(kin_key(name) in NOISE for name in link.free - {variable})
 
 
-def _outside_means(node: Node) -> frozenset[str]:
+def outside_means(node: Node) -> frozenset[str]:
     if isinstance(node, MeanOf | Covariance):
         return frozenset()
-    return node.free if isinstance(node, Name | Matrix) else frozenset().union(*map(_outside_means, node.parts))
+    return node.free if isinstance(node, Name | Matrix) else frozenset().union(*map(outside_means, node.parts))
 
 
 def _subjects_of(link: Link) -> frozenset[str]:

@@ -39,7 +39,7 @@ class Grounds:
         for each in filter(None, (claim, self.equation)):
             self._take(*table.lines_of(each))
         waiting = [place for place in context.reaching if premises[place].mark == "given" and premises[place] != claim]
-        waiting = [place for place in waiting if not table.only_declares(premises[place])]
+        waiting = [at for at in waiting if not (table.only_declares(premises[at]) or self._is_replaced(at))]
         while met := [place for place in waiting if self._shares_a_letter(premises[place])]:
             for place in met:
                 waiting.remove(place)
@@ -47,6 +47,16 @@ class Grounds:
                 self._take(*table.lines_of(premises[place]))
         self.givens += self._brought_along()
         self.givens.sort()
+
+    def _is_replaced(self, given: int) -> bool:
+        """Whether it is a law, and "now let x ∼ …" has followed it in a formula that was not read."""
+        premises = self.table.page.premises
+
+        def subjects(place: int) -> set[str]:
+            return {written(link.left) for link in self.table.first_links(premises[place]) if link.sign.text == "∼"}
+
+        later = (place for place in self.claim.context.reaching if place > given and premises[place].is_supposed)
+        return any(subjects(place) & subjects(given) for place in later)
 
     def _brought_along(self) -> list[int]:
         """The conditions and laws that a definition was made under, on letters that have not been given again."""
@@ -103,7 +113,7 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     """A formula about numbers may rest on a given about matrices, as Σ u_i v_i = 0 does on uᵀv = 0."""
     if table.is_linear_algebra(claim):
         return "only"
-    if claim.mark not in ("given", "define", "solve") and _claims_a_normal_law(table, claim):
+    if claim.mark not in ("given", "solve") and claims_a_normal_law(table, claim):
         return "if numbers fail"
     if not table.is_in_use or claim.mark in ("given", "define"):
         return "never"
@@ -128,7 +138,7 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     return "only" if holds_letters_still and is_tied else "if numbers fail"
 
 
-def _claims_a_normal_law(table: MatrixTable, claim: Claim) -> bool:
+def claims_a_normal_law(table: MatrixTable, claim: Claim) -> bool:
     """Only the prover of matrices finds those, and a number is a 1 × 1 matrix."""
     lines = table.lines_of(claim) if "∼" in claim.mathml else ()
     return any(

@@ -30,17 +30,20 @@ from mlesite.checker.bind.matrices.terms import (
     Unit,
     Zeros,
     inner,
+    log_of,
     outer,
     replaced,
     scaled,
     times,
     transposed,
+    zero_like,
 )
 from mlesite.checker.parse.distributions import distribution_called
 from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
 from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import is_bold, spelt
+from mlesite.checker.parse.syntax.probability import looks_like_a_spread
 from mlesite.checker.parse.tree import (
     ONE,
     TWO,
@@ -67,6 +70,12 @@ HALF = Div(ONE, TWO)
 _LOG_2PI = Apply("log", (Mul((TWO, Constant("π"))),))
 _V = Atom("letter", "V")
 _FUNCTIONS = ("log", "exp", "sin", "cos", "tanh", "factorial")
+_IN_OTHER_TERMS: dict[str, Callable[..., Node]] = {
+    "logit": lambda p: Apply("log", (Div(p, minus(ONE, p)),)),
+    "sign": lambda x: Div(x, Apply("abs", (x,))),  # books differ at 0
+    "max": lambda a, b: Div(Add((a, b, Apply("abs", (minus(a, b),)))), TWO),
+    "min": lambda a, b: Div(minus(Add((a, b)), Apply("abs", (minus(a, b),))), TWO),
+}
 _USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
 Piece = tuple[str, Node]  # as printed, and as lowered
 
@@ -238,6 +247,8 @@ class Lowering:
             return self.applied("exp", (exponent.text, self.lower(exponent)))
         value, degree = self.lower(base), self.number(exponent)
         count = literal(degree)
+        if count == -1 and base.kind == "name" and _is_an_entry_of_a_matrix(value):
+            raise Unreadable(f"{base.text}^{{−1}} may be an entry of the inverse", r"Write (A^{-1})_{ij} or 1/A_{ij}.")
         if self.sizes.is_number(value):
             is_a_squared_root = (
                 isinstance(value, Power) and value.exponent == HALF and base.kind == "norm" and count == 2
@@ -269,6 +280,8 @@ class Lowering:
             if self.scope.space_of(letter := Atom("letter", "Γ")) or self.scope.definitions_of(letter):
                 raise Unreadable("Γ has a meaning of its own on this page", r"For a product, write Γ \cdot (…).")
             return Apply("gamma", (self.number(operand),))
+        if phrase.which in _IN_OTHER_TERMS:
+            return _IN_OTHER_TERMS[phrase.which](*map(self.number, phrase.operands))
         if phrase.which in _FUNCTIONS:
             return self.applied(phrase.which, (operand.text, self.lower(operand)))
         if phrase.which not in ("trace", "determinant", "rank", "diag"):
@@ -288,7 +301,7 @@ class Lowering:
         if is_bold(piece[0][:1] or " ") and self.sizes.shape(piece[1])[1] != ONE:
             raise Unreadable(f"the checker cannot read {function} of a matrix")
         value = self.column(piece, f"and the checker reads {function} only of a number or a column")
-        return self.by_entries(lambda entry: Apply(function, (entry,)), value)
+        return self.by_entries(log_of if function == "log" else lambda entry: Apply(function, (entry,)), value)
 
     def by_entries(self, entry_of: Callable[..., Node], *values: Node) -> Node:
         return self.built(self.sizes.shape(values[0]), lambda pick: entry_of(*map(pick, values)))
@@ -444,6 +457,8 @@ class Lowering:
             if signs != list(call.signs):
                 return False
             is_in_place = [key in each for key, each in zip(own, keys, strict=True)]
+            for place, (_, row) in enumerate(named.arguments):  # the 1 of P(Y = 1 ∣ x)
+                is_in_place[place] |= spelt(row) == call.operands[place].text
             has_crossed = any(
                 not is_there and set(own) & each for is_there, each in zip(is_in_place, keys, strict=True)
             )
@@ -515,7 +530,7 @@ class Lowering:
             if phrase.which == "∑":
                 term = self.lower(body)
             else:
-                term = Apply("log", (self.number(body, "and the checker reads ∏ only of positive numbers"),))
+                term = log_of(self.number(body, "and the checker reads ∏ only of positive numbers"))
             if phrase.subset:
                 term = Mul((self.letters.membership(phrase.atom.text, phrase.subset), term))
         return IndexSum(name, term, size) if phrase.which == "∑" else Apply("exp", (IndexSum(name, term, size),))
@@ -557,7 +572,10 @@ class Lowering:
         point, curvature = Matrix(peak.variable, peak.size, ONE), peak.body
         for is_transposed in (False, True):
             curvature = self.slope(curvature, point, "∇", is_transposed, partial(_moved, point))
-        depth, curvature = (replaced(each, peak.variable, peak) for each in (peak.body, curvature))
+        depth, curvature = (
+            replaced(peak.body, peak.variable, peak),
+            replaced(curvature, peak.variable, zero_like(point)),
+        )
         volume = minus(Mul((peak.size, _LOG_2PI)), Apply("log", (Determinant(curvature),)))
         return Apply("exp", (minus(Div(volume, TWO), depth),))
 
@@ -733,6 +751,9 @@ class Lowering:
                 raise _captured(letter)
         if phrase.which == "E":
             return MeanOf(pieces[0][1])
+        if phrase.which == "SD":
+            value = self.number(phrase.operands[0], "so it has no standard deviation")
+            return Power(Covariance(value, value), HALF)
         columns = [self.column(piece, "so it has no covariance") for piece in pieces]
         return Covariance(columns[0], columns[-1])
 
@@ -750,7 +771,8 @@ class Lowering:
     def normal_law(self, point: Piece, mean: Piece, spread: Piece) -> tuple[Node, Node, Node]:
         size = self.sizes.shape(self.column(point))[0]
         centre = self.alike([point, mean], "so the one cannot be the mean of the other")[1]
-        if size == ONE and isinstance(spread[1], Name) and spread[0] in "στs":
+        is_a_root = isinstance(spread[1], Power) and spread[1].exponent == HALF
+        if size == ONE and (spread[0] in "στs" or is_a_root or looks_like_a_spread(spread[1])):
             raise Unreadable(f"{spread[0]} may be the variance or its root", r"Write N(\mu, \sigma^2).")
         pairs = [(each, size) for each in self.sizes.shape(spread[1])]
         self.sizes.require(pairs, "so the one cannot be the covariance of the other", spread, point)
@@ -768,6 +790,11 @@ class Lowering:
 
 def _captured(letter: str) -> Unreadable:
     return Unreadable(f"{letter} is random inside a mean, and is also a variable here", "Use another letter for one.")
+
+
+def _is_an_entry_of_a_matrix(value: Node) -> bool:
+    ends = (transposed(value.parts[0]), value.parts[-1]) if isinstance(value, Product) else (value,)
+    return all(isinstance(each, Unit) for each in ends) and not any(it.is_a_list for it in value.find(Matrix))
 
 
 def _base_of(variable: Phrase) -> Phrase:

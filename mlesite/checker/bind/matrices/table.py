@@ -182,6 +182,13 @@ class MatrixTable:
             elif link.sign.text == "∈" and (is_plain or spelt(link.right) == "ℝ"):
                 yield Declared(place, link.left[0], None)
 
+    def is_declared_anew(self, name: str, place: int, context: Context) -> bool:
+        """Whether it is given a shape after the unread formula at a place, and beyond that formula's reach."""
+        declared = self.scope_at(context).letters.get(name)
+        if not declared or declared.space == INFERRED or not place < declared.place < context.before:
+            return False
+        return self.page.premises[place].mark == "unchecked" and place not in context.reaching
+
     def only_declares(self, given: Claim) -> bool:
         """Whether it gives shapes and nothing else, as A, B ∈ ℝ^{n×n} does."""
         signs = [(atom, after) for line in self.lines_of(given) for atom, after in pairwise(line) if atom.is_relation]

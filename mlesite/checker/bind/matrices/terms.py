@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import inf
 
-from mlesite.checker.parse.tree import ONE, ZERO, Add, Binder, Div, Link, Mul, Name, Neg, Node, Number, Power
+from mlesite.checker.parse.tree import ONE, ZERO, Add, Apply, Binder, Div, Link, Mul, Name, Neg, Node, Number, Power
 from mlesite.values.data import Column
 
 Shape = tuple[Node, Node]
@@ -234,6 +234,22 @@ def times(*factors: Node) -> Node:
 
 def scaled(number: Node, node: Node) -> Node:
     return Mul((number, node))
+
+
+def log_of(node: Node) -> Node:
+    """With log(c · exp(q)) as log c + q, which has a value at the same points and a far shorter slope."""
+    exponents: list[Node] = []
+
+    def rest(part: Node) -> Node:
+        if isinstance(part, Apply) and part.function == "exp":
+            exponents.append(part.arguments[0])
+            return ONE
+        if isinstance(part, Div):
+            return Div(rest(part.top), part.bottom)
+        return part.with_parts(rest) if isinstance(part, Mul) else part
+
+    log = Apply("log", (rest(node),))
+    return Add((log, *exponents)) if exponents else log
 
 
 def transposed(node: Node) -> Node:

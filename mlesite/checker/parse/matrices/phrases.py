@@ -20,7 +20,7 @@ from mlesite.checker.parse.matrices.marks import (
 )
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments
-from mlesite.checker.parse.printed.atoms import END, Atom, Row
+from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, label, opens_arguments, spelt
 from mlesite.checker.parse.printed.splitting import signs_and_sides, split, trimmed
 from mlesite.checker.parse.unreadable import Unreadable
@@ -31,6 +31,7 @@ PhraseKind = Literal[
     "extremum", "moment", "density", "integral",
 ]  # fmt: skip
 NORMALS = ("𝒩", "N", "Normal", "MVN", "Gaussian")
+_OF_A_NUMBER = {"Γ": "gamma", "sign": "sign", "sgn": "sign"}
 _BINOMIAL = re.compile(r"2?[nN]([+−]\w)?; [^,;]+")
 _DOTS = ("…", "⋮", "⋱")
 _BRACKETS = "Put one pair of brackets round all of it."
@@ -117,7 +118,13 @@ class _PhraseReader:
     # Sums and products
 
     def expression(self) -> Phrase:
-        if (Atom("sign", "…"),) in (pieces := split(self.row[self.position :], "+")):
+        if (DOTS,) in (pieces := split(self.row[self.position :], "+")):
+            at = pieces.index((DOTS,))
+            first = at - 1 if at < 2 or _ONE in atoms_in(pieces[at - 1]) else at - 2
+            if first > 0 or pieces[at + 2 :]:  # as in β_0 + β_1 x_1 + … + β_p x_p + ε
+                run = Atom("bracket", "()", (_added(pieces[first : at + 2]),))
+                self.position = len(self.row)
+                return self.read(_added([*pieces[:first], (run,), *pieces[at + 2 :]]))
             member, last = _general_member([(Atom("cell", "", (piece,)),) for piece in pieces])
             start, self.position, term = self.position, len(self.row), self.read(member[0].parts[0])
             if term.kind in ("sum", "negation"):
@@ -199,6 +206,8 @@ class _PhraseReader:
             return self.series(), ()
         if atom.is_sign("∫"):
             return self.integral(), ()
+        if atom in (Atom("word", "max"), Atom("word", "min")) and self.peek(1).text in ("()", "{}"):
+            return self.of_a_pair(), ()
         if atom.kind == "word" and atom.text in ("argmin", "argmax", "min", "max"):
             return self.extremum(), ()
         if atom.is_name or atom.text == "𝟎" or (atom.kind == "number" and atom.sub):
@@ -234,6 +243,8 @@ class _PhraseReader:
             return Phrase("bars", (phrase,)), atom.sup
         if any(mark.is_relation for mark in atom.sub):
             return self.evaluation(phrase, atom), ()
+        if spelt(atom.sup) == "−1" and atom.sub:  # (XᵀX)⁻¹_{jj} is of the inverse
+            return Phrase("entry", (self.raised(phrase, atom.sup),), atom=atom), ()
         return Phrase("entry", (phrase,), atom=atom) if atom.sub else phrase, atom.sup
 
     def table(self, rows: list[list[Row]]) -> Phrase:
@@ -270,8 +281,8 @@ class _PhraseReader:
         if is_a_law and not atom.sup and separators[1:2] in ([";"], ["∣"]) and set(separators[2:]) <= {","}:
             arguments = tuple(self.read(row) for _, row in pieces_of(self.take().parts[0]))
             return Phrase("density", arguments, atom.text), after.sup
-        if atom == Atom("letter", "Γ") and separators == [""] and after.text == "()" and not after.sub:
-            return Phrase("function", (self.read(self.take().parts[0]),), "gamma"), after.sup
+        if atom.text in _OF_A_NUMBER and separators == [""] and not (atom.sub or atom.sup or after.sub):
+            return Phrase("function", (self.read(self.take().parts[0]),), _OF_A_NUMBER[atom.text]), after.sup
         if holds_arguments(after) and not exponent and after.text in ("()", "[]") and not after.sup:
             hint = rf"For a function, define it first. For a product, write {label(atom)} \cdot (…)."
             raise Unreadable(f"{label(atom)}(…) looks like a call, but {label(atom)} is not a defined function", hint)
@@ -320,8 +331,8 @@ class _PhraseReader:
         goes_on = opens_arguments(self.peek()) or (len(bracket.parts[0]) > 1 and bracket.sup and self.at_factor())
         if is_open and (goes_on or (bracket.sup and not is_transpose(bracket.sup[0]))):
             raise Unreadable(f"it is unclear how far {word.text} reaches", "Put square brackets round all of it.")
-        if word.sub or which not in ("E", "Var", "Cov"):
-            raise Unreadable(f"of vectors, the checker reads a plain E, Var and Cov, and not {label(word)}")
+        if word.sub or which == "Corr":
+            raise Unreadable(f"of vectors, the checker reads a plain E, Var, SD and Cov, and not {label(word)}")
         signs, rows = zip(*pieces_of(bracket.parts[0]), strict=True)
         phrase = Phrase("moment", tuple(map(self.read, rows)), which, signs=signs)
         return Phrase("entry", (phrase,), atom=bracket) if bracket.sub else phrase, bracket.sup
@@ -359,6 +370,12 @@ class _PhraseReader:
         for index in reversed(indices):
             body = Phrase("series", (body, *limits), sign.text, index, body.text, subset=subset)
         return body
+
+    def of_a_pair(self) -> Phrase:
+        word, bracket = self.take(), self.take()
+        if len(pieces := split(bracket.parts[0], ",")) != 2 or bracket.sub or bracket.sup:
+            raise Unreadable(f"with matrices, {word.text} takes two numbers", rf"Write \{word.text}(a, b).")
+        return Phrase("function", tuple(map(self.read, pieces)), word.text)
 
     def integral(self) -> Phrase:
         """With no limits, and with its differential last in the term."""
@@ -444,7 +461,11 @@ class _PhraseReader:
         return operand, ()
 
 
-_INDEX = Atom("letter", "i")
+_INDEX, _ONE = Atom("letter", "i"), Atom("number", "1")
+
+
+def _added(terms: list[Row]) -> Row:
+    return tuple(atom for term in terms for atom in (Atom("sign", "+"), *term))[1:]
 
 
 def _is_subset(index: Atom, atom: Atom) -> bool:
@@ -472,7 +493,7 @@ def _general_member(cells: list[Row]) -> tuple[Row, Atom]:
         return tuple(map(merged, first, last))
 
     def merged(one: Atom, other: Atom) -> Atom:
-        if one == Atom("number", "1") != other:
+        if one == _ONE != other:
             ends.add(other)
             return _INDEX
         if (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):

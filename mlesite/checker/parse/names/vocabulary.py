@@ -57,6 +57,8 @@ class Vocabulary(Definitions):
             return []
         if any(mark.is_sign(",") for mark in sub):
             return split(sub, ",")
+        if name in self.usage.dotted and [mark.kind for mark in sub] == ["letter", "bracket"] and sub[0].text == "i":
+            return [sub[:1], sub[1:]]  # x_{i(p−1)}
         if all(mark.kind in ("letter", "number") for mark in sub):
             return [(mark,) for mark in sub] if any(mark.kind == "letter" for mark in sub) else []
         return [sub] if any(mark.kind in ("letter", "number", "fraction", "bracket") for mark in sub) else []
@@ -66,6 +68,8 @@ class Vocabulary(Definitions):
         if mark.kind != "letter":
             return False
         if len(mark.sub) == 1 and mark.sub[0].text in INDEX_LETTERS and mark.text.islower():  # the class of f_{y_i}
+            return True
+        if name in self.usage.dotted and mark.text in "dpqDK":  # the last of β_1, …, β_p
             return True
         is_latin = name[0].isascii()
         return mark.text in INDEX_LETTERS | self.usage.summed or (is_latin and mark.text in self.usage.variables)

@@ -9,7 +9,7 @@ from mlesite.checker.parse.signs import is_relation
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.typeset.tokens import MAX_DEPTH
 
-_TYPED_AS_LETTERS = ("Var", "var", "Cov", "cov", "Corr", "SD", "Pr")
+_TYPED_AS_LETTERS = ("Var", "var", "Cov", "cov", "Corr", "SD", "Pr", "Lik", "logit")
 _FUNCTIONS_AS_LETTERS = ("argmax", "argmin", "log", "exp", "ln", "max", "min", "sin", "cos", "tan")
 _COMPOUNDS = {
     (":", "="): "≔",

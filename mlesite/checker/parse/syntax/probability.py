@@ -67,20 +67,20 @@ def read_parameters(cursor: Cursor, distribution: Distribution, rows: list[Row])
     if len(rows) != len(distribution.parameters):
         raise Unreadable(f"the {distribution.name} distribution takes {len(distribution.parameters)} parameters")
     parameters = tuple(map(cursor.read, rows))
-    if distribution.name == "normal" and _is_a_spread(parameters[1]):
+    if distribution.name == "normal" and looks_like_a_spread(parameters[1]):
         hint = r"Write the variance, as in \mathcal{N}(\mu, \sigma^2)."
         raise Unreadable("this looks like a standard deviation, and books disagree on what stands there", hint)
     return parameters
 
 
-def _is_a_spread(node: Node) -> bool:
+def looks_like_a_spread(node: Node) -> bool:
     match node:
         case Name(text):
             return text[0] in "σs" or text in (r"\text{SE}", r"\text{SD}")
         case Mul() | Div():
-            return any(map(_is_a_spread, node.parts))
+            return any(map(looks_like_a_spread, node.parts))
         case Power(base, exponent):
-            return _is_a_spread(base) and (literal(exponent) or 0) % 2 == 1
+            return looks_like_a_spread(base) and (literal(exponent) or 0) % 2 == 1
     return isinstance(node, Root)
 
 

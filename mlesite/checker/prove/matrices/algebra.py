@@ -260,7 +260,10 @@ class Algebra(OrderedRing):
     def _minimiser(self, node: t.Minimiser) -> Grid:
         """A function whose Hessian is one positive definite matrix H is least at −H⁻¹ times its gradient at 0."""
         variable = t.Matrix(node.variable, node.size, ONE)
-        gradient = tree_of_grid(self, self.grid(transposed(jacobian(node.body, node.variable, variable))))
+        slope = self.grid(transposed(jacobian(node.body, node.variable, variable)))
+        gradient = tree_of_grid(
+            self, slope.changed(lambda cell: {it: factored(self.expanded(cell[it])) for it in cell})
+        )
         hessian = tree_of_grid(self, self.grid(jacobian(gradient, node.variable, variable)).changed(cleaned))
         if node.variable in hessian.free or self.definite(hessian) != Definite.POSITIVE:
             raise Unshown("convex", hessian)
