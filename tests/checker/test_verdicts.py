@@ -48,6 +48,10 @@ data: {x: 1 2 3 4 5 6 7 8 9 10, y: 2 3 5 4 6 9 8 9 12 11}
 ---
 $x, y \in \mathbb{R}^n${.given} $X = \begin{pmatrix} \mathbf{1} & x \end{pmatrix}${.define}
 $\hat\beta = (X^\top X)^{-1}X^\top y${.define}"""
+PREAMBLES[
+    "@simplex"
+] = r"""$K \in \mathbb{N}, K > 1${.given} $t_k > 0${.given} $a_k > 0${.given} $y_k \in \mathbb{N}${.given}
+    $\sum_{k=1}^K t_k = 1${.given}"""
 FILES = sorted(Path(__file__).with_name("verdicts").iterdir())
 LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 CASES = [line.split(maxsplit=1) for line in LINES if line and not line.startswith("#")]

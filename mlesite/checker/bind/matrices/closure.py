@@ -33,7 +33,7 @@ from mlesite.checker.bind.matrices.terms import (
 )
 from mlesite.checker.bind.obligations import Part
 from mlesite.checker.bind.opaque import Opaque, left_opaque
-from mlesite.checker.bind.premises import Declaration, Role
+from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of
 from mlesite.checker.parse.matrices.marks import tidied_lines, written
@@ -115,6 +115,7 @@ class _Binder:
 
     def __init__(self, grounds: Grounds, opaque: Sequence[Declaration], layouts: tuple[Layout, Layout]) -> None:
         self.grounds, self.claim, self.opaque, table = grounds, grounds.claim, opaque, grounds.table
+        self.is_for_all = bool(self.claim.for_any) or self.claim.in_general  # and so not about the page's data
         premises = table.page.premises
         has_means = any(atom.text in MOMENTS or atom.text == "∼" for line in grounds.lines for atom in atoms_in(line))
         elsewhere = (line for _, mathml in table.page.random for line in tidied_lines(mathml))
@@ -209,6 +210,7 @@ class _Binder:
         for index, last in sentence.ranges:
             self.letters.indices[index.text] = Unit(Name(index.text), self.letters.size(last))
         own = {name_of(atom) for atom in sentence.for_all}
+        self.is_for_all |= bool(own or sentence.arrows)
         if any(own & each.link.free for each in self.suppositions.properties):
             raise Unreadable("a given speaks of a letter that this is claimed for all values of", "Use another letter.")
         clauses = sentence.clauses
@@ -412,7 +414,8 @@ class _Binder:
             reservation = Reservation.HEDGED
         if equation:
             equation = Equation(goal, letters_in(settled(equation.unknown))[unknown], equation.text)
-        if outlived or not self.suppositions.is_whole:
+        is_unread = not self.suppositions.is_whole or any(doubts.unread(name, *OPAQUE) for name in link.free)
+        if outlived or is_unread or asked.reservation or self.is_for_all:
             measured = None
         return replace(
             asked, link=link, setting=setting, equation=equation, reservation=reservation, of_the_data=measured

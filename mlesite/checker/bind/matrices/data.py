@@ -15,7 +15,7 @@ from mlesite.values.data import DataSet
 def of_the_data(
     asked: MatrixQuestion, link: Link, properties: list[Property], data: Sequence[DataSet], numbered: Sequence[Node]
 ) -> MatrixQuestion | None:
-    """None unless it states a value that the data settle. With lists on both sides, an equation reads as a rule.
+    """None unless it states a value that the data settle. With one list on both sides, a link reads as a rule.
 
     `numbered` are the sizes in which a printed number picks an entry. Of β̂_1, that may count from 0 or from 1.
     """
@@ -31,8 +31,8 @@ def of_the_data(
 
     stated = [Property(it.link.with_parts(change), it.over and it.over.with_parts(change)) for it in stated]
     stated, [link] = substituted_into(stated, (link.with_parts(change),), keeping="")
-    observed = [side.has(Observed) for side in link.parts]
-    if link.free or link.has(OpenSize) or not any(observed) or (all(observed) and link.sign == "="):
+    left, right = (set(side.find(Observed)) for side in link.parts)
+    if link.free or link.has(OpenSize) or not left | right or left & right:
         return None
     closed = (each for each in stated if not each.link.free or each.link.has(Observed))
     return replace(asked, link=link, setting=Setting(tuple(closed)))

@@ -66,7 +66,7 @@ class Doubts:
             if atom is None or self.scope.space_of(atom):
                 continue
             is_declared = name in self.scope.letters or letter_in(atom) in self.scope.lists
-            for each in self.unread(name, Role.UNREAD_SHAPE, Role.COMPLEX) if not is_declared else ():
+            for each in self.unread(name, Role.UNREAD_SHAPE, Role.COMPLEX):
                 if not is_bold(name) or each.role is Role.COMPLEX or "ℂ" in each.said:
                     message = f"the unread formula {each.said} may say what {each.name} is"
                     raise Unreadable(message, "Mark the declaration {.given}, or this formula {.unchecked}.")
@@ -210,7 +210,7 @@ class Doubts:
             return False
         if self.letters.is_whole_matrix(atom):
             return kin_key(name) not in _MAY_BE_NOISE
-        is_declared = EACH in name and letter_in(atom) in self.scope.lists
+        is_declared = EACH in name and name[0].islower() and letter_in(atom) in self.scope.lists
         return is_declared or name in self.suppositions.numbers or (name[0] in _CONSTANTS and EACH not in name)
 
     def reservation(self, link: Link, properties: list[Property], unknown: str) -> Reservation | None:

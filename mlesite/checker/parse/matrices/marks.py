@@ -8,7 +8,7 @@ from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.layout import lines_if_any, printed_lines
-from mlesite.checker.parse.printed.spelling import is_bold, opens_arguments, rows_in, script, spelt
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in, script, spelt
 
 NORM, ANGLES = "‖‖", "⟨⟩"
 ORDERS = ("≻", "⪰", "≽", "≺", "⪯", "≼")
@@ -103,11 +103,17 @@ def is_operator_letter(atom: Atom, after: Atom) -> bool:
 
 
 def with_v_as_a_factor(row: Row) -> Row:
-    """Where V is a matrix, V[I − P] is a product, as V(I − P) is anywhere."""
+    """Where V is a matrix, V[I − P] is a product. V[ε] and V[Y] are still variances."""
+
+    def is_a_matrix(atom: Atom) -> bool:
+        inside = atom.parts[0] if atom.text in ("[]", "{}") and not is_table(atom) else ()
+        letters = {it.text for it in atoms_in(inside) if it.kind == "letter"} - {"n"}
+        return bool(letters & set("IV")) and all(it.isupper() and it not in "UYZ" for it in letters)
+
     return tuple(
         replace(
             atom,
-            text="()" if before.text == "V" and atom.text in ("[]", "{}") and not is_table(atom) else atom.text,
+            text="()" if before.text == "V" and is_a_matrix(atom) else atom.text,
             parts=tuple(map(with_v_as_a_factor, atom.parts)),
         )
         for before, atom in zip((END, *row), row, strict=False)

@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 ONE_MODEL = frozenset("pPfπ")  # books write a prior, a likelihood and a posterior of one model with any of these
+UPRIGHT_P = r"\text{p}"  # a density, where the italic p is a parameter
 Kind = Literal["joint", "evidence", "posterior"]
 Defined = TypeVar("Defined")
 

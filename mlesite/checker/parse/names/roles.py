@@ -19,6 +19,7 @@ from mlesite.checker.parse.names.abbreviations import (
     run_at,
     text_of,
 )
+from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.heads import head_called, lists_in, pieces_of, printed
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, holds_arguments
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -223,9 +224,9 @@ def defined_function(at: Occurrence) -> Role | None:
     if head := head_called(heads, at.bracket.parts[0]):
         return DefinedFunction(head)
     is_operator = at.atom.text in PROBABILITIES or (at.atom.text in MOMENTS and not functions)
-    if of_lists == heads and len(heads) == 1 and not is_operator and at.name != "p":
+    if of_lists == heads and len(heads) == 1 and not is_operator and at.name not in ("p", UPRIGHT_P):
         return FunctionOfAList(heads[0])
-    if is_operator or at.name in ("p", "π"):  # these name many things, of which the page defines some
+    if is_operator or at.name in ("p", "π", UPRIGHT_P):  # these name many things, of which the page defines some
         return None
     known = " and ".join(map(printed, heads))
     hint = (
@@ -343,6 +344,8 @@ def order_of_magnitude(at: Occurrence) -> None:
 
 def unknown_function(at: Occurrence) -> Role | None:
     """g(t∣r), where g is neither defined nor a variable."""
+    if at.name == UPRIGHT_P and at.bracket and holds_arguments(at.bracket) and not at.is_declared:
+        return UnknownFunction(at.name)
     if not at.bracket or at.atom.kind != "letter" or at.name == "e":
         return None
     is_called = at.name in at.vocabulary.usage.called or at.is_primed or at.atom.text in _USUAL_FUNCTIONS

@@ -63,8 +63,6 @@ def _with_plain_marks(row: Row) -> Row:
                 replace(atom, sub=()),
                 replace(atom, kind="bracket", text="()", parts=(event,), sub=(), asides=()),
             ]
-        elif (atom.kind, atom.text, after.text) == ("word", "p", "()"):  # a density, set upright
-            atoms.append(replace(atom, kind="letter"))
         elif atom.is_sign("∬"):
             atoms += [replace(atom, text="∫")] * 2
         elif atom.text == "∂" and len(atom.sub) == 1 and atom.sub[0].kind == "letter" and not atom.sup:

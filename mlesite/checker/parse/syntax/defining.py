@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT, with_runs_joined
+from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.heads import clash, keeping, printed, read_head
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -190,7 +191,9 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         raise Unreadable(f"a parameter of {name} is also a list of observations", "Give one of them another letter.")
     is_operator = left[0].text in {*MOMENTS, *PROBABILITIES}
     # Read before the name exists, a call of it is one of an unknown function.
-    is_conditional = name in ("p", "π") and head.before_the_bar != head.slots  # p(θ ∣ y) may be made from p(y)
+    is_conditional = (
+        name in ("p", "π", UPRIGHT_P) and head.before_the_bar != head.slots
+    )  # p(θ ∣ y) may be made from p(y)
     calls = (it for it in vocabulary.find(Unknown, body) if it.letter == name and not is_operator)
     if name in vocabulary.names_of(body) or any(not is_conditional or "∣" in "".join(it.frame) for it in calls):
         raise Unreadable(f"{name} is defined in terms of itself", "To state an equation, mark it {.given}.")
@@ -204,7 +207,8 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         return Definition(head, body, fact=Link(quantity, "=", body))
     if len(left) == 1 and is_square(left[0]):
         return Definition(head, Root(body), is_of_a_square=not is_a_spread(name))
-    call = _read_if_known(left, vocabulary) if head.slots else None
+    others = tuple(each for each in vocabulary.definitions if each.head.letter != name)  # p(y ∣ θ) is no p(y_i ∣ θ)
+    call = _read_if_known(left, replace(vocabulary, definitions=others)) if head.slots else None
     stands_for = call if isinstance(call, Unknown) and call.meanings else None
     return with_parameters_unshadowed(Definition(head, body, stands_for=stands_for), vocabulary)
 

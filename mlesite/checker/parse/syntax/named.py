@@ -65,6 +65,8 @@ def read_named(cursor: Cursor) -> tuple[Node, Atom]:
     start = cursor.position
     if found := read_information(cursor):
         return _also_as_a_call(cursor, start, found[0]), found[1]
+    if found := probability.read_dirichlet(cursor):
+        return found
     try:
         return _in_its_role(cursor)
     except Unreadable:

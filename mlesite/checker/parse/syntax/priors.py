@@ -1,7 +1,9 @@
 """What a page's prior settles: the range of an integral with no limits, and with a likelihood, the posterior."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from mlesite.checker.parse.chance_tree import ABSTRACT, Total
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
 from mlesite.checker.parse.syntax.densities import masses_in
@@ -27,9 +29,10 @@ _CONSTANTS = tuple(map(Name, "CcK"))
 
 
 def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
-    """An integral with no limits runs over the support of a named density of its variable.
+    """An integral with no limits runs over the support of the named density that is a factor of it.
 
-    It stays an antiderivative if `around`, which holds the tree, has the variable outside its integrals, or a + C.
+    `around` holds the tree, and its integrals over one variable share that range. They stay antiderivatives if it
+    has the variable outside them, or a + C.
     """
     if not tree.has(Antiderivative):
         return tree
@@ -39,18 +42,33 @@ def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
     def change(node: Node) -> Node:
         if not isinstance(node, Antiderivative) or has_a_constant or node.variable in known.names_of(emptied):
             return node
-        support = _support_of(node.variable, around, *(each.body for each in known.definitions))
+        bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
+        support = _support_of(Name(node.variable), Mul(tuple(bodies)), known)
         return Integral(node.variable, node.body, support.lower, support.upper) if support else node
 
     return rewritten(tree, change)
 
 
-def _support_of(variable: str, *trees: Node) -> Interval | None:
-    densities = (each for tree in trees for each in tree.find(Density) if each.parts[0] == Name(variable))
+def _support_of(variable: Name, product: Node, known: Definitions) -> Interval | None:
+    """Where the named densities of the variable among its factors are not 0, if they agree."""
+    densities = (it for it in _factors(product, known) if isinstance(it, Density) and it.arguments[0] == variable)
     links = (link for each in densities for link in each.meaning.find(Link))
-    supports = {link.right for link in links if link.sign == "∈" and link.left == Name(variable)}
+    supports = {link.right for link in links if link.sign == "∈" and link.left == variable}
     support = supports.pop() if len(supports) == 1 else None
     return support if isinstance(support, Interval) and not support.free else None
+
+
+def _factors(node: Node, known: Definitions) -> Iterator[Node]:
+    """Through each function that is called at its own letters."""
+    match node:
+        case Mul(parts):
+            yield from (each for part in parts for each in _factors(part, known))
+        case Div(top):
+            yield from _factors(top, known)
+        case Call(head, arguments) if arguments == tuple(map(Name, head.parameters)) and head in known.defined:
+            yield from _factors(known.defined[head].body, known)
+        case _:
+            yield node
 
 
 def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Chain, str]:
@@ -69,12 +87,15 @@ def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Ch
         return derived(signature, models) if signature else None
 
     def written_out(node: Node) -> Node:
+        if isinstance(node, Total) and node.sign == "∫" and isinstance(node.over, Name) and not masses_in(node.body):
+            support = _support_of(node.over, node.body, known)
+            return Integral(node.over.text, node.body, support.lower, support.upper) if support else node
         if not (found := derivation(node)):
             return node
         joint, parameter = Mul((found.likelihood, found.prior)), min(found.parameters)
         if found.kind == "joint":
             return joint
-        support = _support_of(parameter, known.defined[found.prior.head].body)
+        support = _support_of(Name(parameter), found.prior, known)
         if not support or found.parameters != {parameter}:
             return node
         evidence = Integral(parameter, joint, support.lower, support.upper)
@@ -86,7 +107,8 @@ def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Ch
         found = derivation(link.left)
         if link.sign == "∝" and found and found.kind == "posterior" and variable in found.parameters:
             return replace(link, left=Mul((found.likelihood, found.prior)))
-        return link.with_parts(lambda side: rewritten(side, written_out))
+        written = link.with_parts(lambda side: rewritten(side, written_out))
+        return link if written.has(*ABSTRACT) else written
 
     head = derivation(chain[0].left)
     if not variable and head and head.kind == "posterior" and len(head.parameters) == 1:

@@ -30,6 +30,7 @@ from mlesite.checker.parse.tree import (
     ONE,
     TWO,
     ZERO,
+    Apply,
     Branch,
     Cases,
     Chain,
@@ -51,6 +52,7 @@ from mlesite.checker.parse.tree import (
     minus,
     substituted,
     substituted_in,
+    sum_of,
 )
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.typeset.convert import typeset
@@ -103,6 +105,7 @@ def own_formulas(parser: type[Cursor], distribution: Distribution) -> LawFormula
 
 
 _LOGIC = re.compile(r"(?i)\b(and|or|all|any|some|every|each|both|no|none|least|most|exactly|for|given|if|when)\b")
+_DIRICHLET = [Atom(kind, name) for kind in ("word", "text") for name in ("Dir", "Dirichlet")]
 _VARIANCES = ("σ^2", "τ^2")
 
 
@@ -248,3 +251,26 @@ def read_density(cursor: Cursor, distribution: Distribution) -> tuple[Node, Atom
     anywhere = Cases((Branch(formulas.density, formulas.in_support), Branch(ZERO, None)))
     meaning = Cases((Branch(anywhere, Every(formulas.requires)),))
     return Density(distribution.spellings[0], (point, *parameters), meaning), bracket
+
+
+def read_dirichlet(cursor: Cursor) -> tuple[Node, Atom] | None:
+    """Dir(θ ∣ α + y), of lists that are summed from 1 to one end. It has a value only where θ adds up to 1."""
+    word, bracket, vocabulary = cursor.peek(), cursor.peek(1), cursor.vocabulary
+    pieces = pieces_of(bracket.parts[0]) if word in _DIRICHLET and bracket.text == "()" else []
+    if [sign for sign, _ in pieces] not in (["", ";"], ["", "∣"]) or vocabulary.heads(label(word)):
+        return None
+    rows, ranges = (pieces[0][1], *split(pieces[1][1], "+")), {each[1:] for each in vocabulary.usage.limits}
+    are_lists = all(
+        len(row) == 1 and spelt(row) == row[0].text and vocabulary.rank_of(row[0].text) == 1 for row in rows
+    )
+    if not are_lists or [spelt(lower) for lower, _ in ranges] != ["1"]:
+        hint = r"Give \sum_{k=1}^K \theta_k = 1 and \alpha_k > 0, and let every sum run to K."
+        raise Unreadable("the checker reads a Dirichlet density only of lists with one known length", hint)
+    last = cursor.read(ranges.pop()[1])
+    index = next(letter for letter in "kjil" if letter not in last.free)
+    share, *counts = (cursor.read((replace(row[0], sub=(Atom("letter", index),)),)) for row in rows)
+    weight = sum_of(tuple(counts))
+    factor = Div(Power(share, minus(weight, ONE)), Apply("gamma", (weight,)))
+    density = Mul((Apply("gamma", (Series(index, weight, ONE, last),)), Series(index, factor, ONE, last, "product")))
+    cursor.position += 2
+    return Cases((Branch(density, Every((Link(Series(index, share, ONE, last), "=", ONE),))),)), bracket

@@ -102,16 +102,18 @@ def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Ser
 
 
 def _without_a_term(cursor: Cursor, sign: Atom, body: Node, start: Row, inequality: Row) -> Series:
-    """A sum over j ≠ k weighs each term by 1 − δ_jk. That of x_i x_j over i ≠ j may be over all such pairs."""
+    """A sum over j ≠ k weighs each term by 1 − δ_jk, for k in its range. That of x_i x_j may be over all pairs."""
     index, other = split(inequality, "≠")
     series, left_out = read_series(cursor, "sum", replace(sign, sub=start or index), body), cursor.read(other)
     term = next((each for each in split(cursor.row, "+", "−") if sign in each), (sign,))
     outer = {atom.sub[0].text for atom in term[: term.index(sign)] if atom.text in ("∑", "∏") and atom.sub}
     may_be_double = not start and bool(left_out.free & body.free - outer)
-    if may_be_double or cursor.variable(index) != series.variable or series.variable in left_out.free:
+    is_open = any(map(is_unprinted, series.upper.free))
+    if may_be_double or is_open or cursor.variable(index) != series.variable or series.variable in left_out.free:
         raise Unreadable("it is unclear what this sum runs over", r"Write \sum_{j=1, j \ne k}^n.")
     is_left_out = Cases((Branch(ONE, Every((Link(Name(series.variable), "=", left_out),))), Branch(ZERO, None)))
-    return replace(series, body=Mul((minus(ONE, is_left_out), series.body)))
+    is_a_term = Every((Link(left_out, "∈", Integers(series.lower, series.upper)),))
+    return replace(series, body=Mul((Cases((Branch(minus(ONE, is_left_out), is_a_term),)), series.body)))
 
 
 def _upper(cursor: Cursor, index: Row, body: Node, upper: Row) -> Node:

@@ -1,5 +1,6 @@
 """A call of a function that the page does not define."""
 
+from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.heads import pieces_of, subjects_among
 from mlesite.checker.parse.names.usage import PROBABILITIES, SEPARATORS
 from mlesite.checker.parse.printed.atoms import DOTS, Atom, Row
@@ -10,7 +11,7 @@ from mlesite.checker.parse.syntax.events import probability_of_event
 from mlesite.checker.parse.tree import Element, Meanings, Name, Node, Unknown
 from mlesite.checker.parse.unreadable import Unreadable
 
-_MANY_DENSITIES = {"p", "π", *PROBABILITIES}  # p(x) and p(θ) are not one function
+_MANY_DENSITIES = {"p", "π", UPRIGHT_P, *PROBABILITIES}  # p(x) and p(θ) are not one function
 _PARAMETERS = frozenset("nαβγηθλμνστφψ")  # arguments even where nothing varies them, so that a given and a claim agree
 _TAG = own_word("member")
 
@@ -36,7 +37,7 @@ def unknown_call(cursor: Cursor, letter: str, bracket: Atom, subscript: Row = ()
     is_overloaded = letter in _MANY_DENSITIES or (letter in "fgq" and len(pieces) > 1)
     arguments += _hidden_arguments(cursor, subscript, arguments)
     event = probability_of_event(letter, bracket.parts[0]) if letter in ("P", "p") else None
-    mass = mass_in(cursor, letter.partition("_")[0], subscript, bracket.parts[0])
+    mass = mass_in(cursor, "p" if letter == UPRIGHT_P else letter.partition("_")[0], subscript, bracket.parts[0])
     meanings = Meanings(tuple(filter(None, (event, mass))), tuple(arguments)) if event or mass else None
     return Unknown(letter, tuple(frame), tuple(arguments), ",".join(about) if is_overloaded else "", meanings)
 

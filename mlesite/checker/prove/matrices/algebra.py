@@ -281,6 +281,11 @@ class Algebra(OrderedRing):
             return self.known_grid(times(*map(t.Inverse, reversed(operand.factors))))
         if isinstance(operand, t.Inverse):
             return self.grid(operand.operand)
+        if isinstance(operand, t.SquareRoot) and grid.is_whole:
+            root = self._inverse_letter(cleaned(grid.cells[0][0]), grid.heights[0])
+            square = self._inverse_letter(cleaned(self.again(operand.operand)), grid.heights[0])
+            self.equate(added([(S.One, self.product(root, root)), (S.NegativeOne, square)]))
+            return self._filled(operand, self.reduce(root))
         if grid.has_only_numbers:
             determinant, adjugate = grid.volume(), grid.numbers().adjugate(method="berkowitz")
             return grid_of(grid.heights, grid.widths, lambda i, j: added([(adjugate[i, j] / determinant, {(): S.One})]))
