@@ -22,7 +22,8 @@ class Definitions(Hashed):
 
     @cached_property
     def defined(self) -> dict[Head, Definition]:
-        return self._graph.defined
+        # Not from the graph, which is shared by equal definitions that may differ in their source and their distance.
+        return {definition.head: definition for definition in self.definitions}
 
     @cached_property
     def _symbols(self) -> frozenset[str]:
@@ -80,7 +81,6 @@ class _Graph:
     def __init__(self, definitions: tuple[Definition, ...]) -> None:
         self._definitions = definitions
         self._places = {definition.head: place for place, definition in enumerate(definitions)}
-        self.defined = {head: definitions[place] for head, place in self._places.items()}
         self.symbols = frozenset(head.letter for head in self._places if not head.slots and not head.index)
         self.heads: dict[str, list[Head]] = {}  # by letter
         for definition in definitions:

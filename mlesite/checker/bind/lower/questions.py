@@ -160,9 +160,8 @@ def _fixed_by(given: Given) -> Node | None:
     letters = _printed(given.link)
     is_one_value = given.link.sign in "=≈" or (isinstance(given.link.right, Listed) and not given.link.right.parts[1:])
     is_plain = is_one_value and not given.link.find(Call) and not given.link.find(Moment)
-    is_plain &= not any(
-        each.has(Element) for each in given.link.find(Series)
-    )  # Σ θ_k = 1 does not fix how many there are
+    # Σ θ_k = 1 does not fix how many there are.
+    is_plain &= not any(each.has(Element) for each in given.link.find(Series))
     return letters.pop() if given.origin == "given" and is_plain and len(letters) == 1 else None
 
 
