@@ -149,7 +149,8 @@ def read_definitions(link: Defining, vocabulary: Vocabulary, source: str) -> lis
     heads = _heads_of(link)
     inside = _inside_of(link, vocabulary)
     body = read_side(link.right, inside)
-    body = with_supports(body, Every((body, *map(Name, inside.parameters))), vocabulary)
+    if all(head.slots for _, head in heads):  # F = ∫ f(x) dx may be a function of x
+        body = with_supports(body, Every((body, *map(Name, inside.parameters))), vocabulary)
     if link.condition:
         condition = Every(read_conditions(link.condition, lambda side: read_side(side, inside)))
         if not condition.free & inside.parameters:

@@ -8,6 +8,8 @@ from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
 from mlesite.checker.parse.syntax.densities import masses_in
 from mlesite.checker.parse.tree import (
+    INFINITIES,
+    ZERO,
     Add,
     Antiderivative,
     Call,
@@ -20,7 +22,9 @@ from mlesite.checker.parse.tree import (
     Mul,
     Name,
     Node,
+    Power,
     Unknown,
+    minus,
     rewritten,
 )
 from mlesite.checker.parse.writing import plain
@@ -31,8 +35,8 @@ _CONSTANTS = tuple(map(Name, "CcK"))
 def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
     """An integral with no limits runs over the support of the named density that is a factor of it.
 
-    `around` holds the tree, and its integrals over one variable share that range. They stay antiderivatives if it
-    has the variable outside them, or a + C.
+    `around` holds the tree. Its other integrals share that range if their integrands have no values beyond it. All
+    stay antiderivatives if it has the variable outside them, or a + C.
     """
     if not tree.has(Antiderivative):
         return tree
@@ -42,8 +46,11 @@ def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
     def change(node: Node) -> Node:
         if not isinstance(node, Antiderivative) or has_a_constant or node.variable in known.names_of(emptied):
             return node
-        bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
-        support = _support_of(Name(node.variable), Mul(tuple(bodies)), known)
+        variable = Name(node.variable)
+        if not (support := _support_of(variable, node.body, known)):
+            bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
+            shared = _support_of(variable, Mul(tuple(bodies)), known)
+            support = shared if shared and _ends_with(shared, variable, node.body, known) else None
         return Integral(node.variable, node.body, support.lower, support.upper) if support else node
 
     return rewritten(tree, change)
@@ -56,6 +63,13 @@ def _support_of(variable: Name, product: Node, known: Definitions) -> Interval |
     supports = {link.right for link in links if link.sign == "∈" and link.left == variable}
     support = supports.pop() if len(supports) == 1 else None
     return support if isinstance(support, Interval) and not support.free else None
+
+
+def _ends_with(support: Interval, variable: Name, product: Node, known: Definitions) -> bool:
+    """As xᵃ(1 − x)ᵇ does with [0, 1]."""
+    bases = {it.base for it in _factors(product, known) if isinstance(it, Power) and it.exponent.free}
+    starts = support.lower in INFINITIES or (support.lower == ZERO and variable in bases)
+    return starts and (support.upper in INFINITIES or minus(support.upper, variable) in bases)
 
 
 def _factors(node: Node, known: Definitions) -> Iterator[Node]:
