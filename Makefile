@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: site serve quick test lint benchmark
+.PHONY: site serve quick test long lint benchmark
 .DELETE_ON_ERROR:
 
 site: .venv/has-mlesite
@@ -19,7 +19,11 @@ quick: .venv/has-test
 # The tests start hundreds of processes. Where Python may not write bytecode, each would compile mlesite anew.
 test: .venv/has-test
 	$(BIN)/python -m compileall -q mlesite
-	$(PYTEST)
+	$(PYTEST) -m "not long"
+
+long: .venv/has-test
+	$(BIN)/python -m compileall -q mlesite
+	$(PYTEST) -m long --dist load
 
 lint: .venv/has-test
 	$(BIN)/ruff check

@@ -1,5 +1,9 @@
+import gc
+
 import pytest
 from projects import write_files
+
+gc.set_threshold(100_000)  # as in a worker: most tests run the checker in this process
 
 
 @pytest.fixture

@@ -57,6 +57,7 @@ def expected(tmp_path_factory):
     return files_in(folder / "site")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("way", ["wheel", "git", "the starter's workflow"])
 def test_an_installed_copy_builds_the_starter(way, source, python, expected, tmp_path):
     pip, mlesite = [sys.executable, "-m", "pip", "--python", python], python.with_name("mlesite")

@@ -18,6 +18,7 @@ COUNTS = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", sorted(path.relative_to(RELEASED).as_posix() for path in RELEASED.glob("*/*")))
 def test_it_builds_with_the_same_verdicts(name, tmp_path):
     shutil.copytree(RELEASED / name, tmp_path / "content")

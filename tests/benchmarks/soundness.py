@@ -4,6 +4,7 @@ It prints each fault with its seed and its Markdown, then a table of verdicts. I
 """
 
 import argparse
+import gc
 import random
 import sys
 import time
@@ -74,7 +75,7 @@ def mishap(error, seed, markdown):
 
 def run(attempt, seeds):
     trials = []
-    with Pool() as pool:
+    with Pool(initializer=gc.set_threshold, initargs=(100_000,)) as pool:
         for trial in pool.imap(attempt, seeds, chunksize=10):
             if trial.complaint:
                 print(trial.complaint, end="\n\n", flush=True)

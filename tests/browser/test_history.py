@@ -63,6 +63,7 @@ def test_a_history_entry_of_the_released_page_opens(front, kept):
     assert (state(front), draft(front)) == (("1 0 0", "0.33"), kept or "")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_after_any_actions_undo_leads_back_through_all_her_data_and_texts(open_lesson, seed):
     page, chance = open_lesson("poisson"), random.Random(seed)

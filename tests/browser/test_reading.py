@@ -40,6 +40,7 @@ def assert_never_misread(written, offered, least_at_once):
     return at_once
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", LESSONS)
 def test_a_column_is_read_rightly_or_asked_about(keys, site, kind, record_property):
     lesson = site / f"{LESSONS[kind]}.html"

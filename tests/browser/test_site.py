@@ -27,6 +27,7 @@ def pages_of(site):
     return [path.as_uri() for path in sorted(site.rglob("*.html")) if path.name != "404.html"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("options", [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": PHONE}], ids=str)
 def test_axe_finds_nothing(new_page, site, options):
     page = new_page(**options)

@@ -4,6 +4,8 @@ import pytest
 from cpu_limit import TooSlow, cpu_limit
 from mutation import LESSONS, STILL_TRUE, mutants, survives
 
+pytestmark = pytest.mark.long
+
 # Their mutants take minutes, so tests/benchmarks/mutants.py tries them all.
 SAMPLED = ("line.md", "logistic.md", "mixture.md", "normal.md", "prior.md", "regression.md", "uncertainty.md")
 SAMPLE = 30
