@@ -1,10 +1,12 @@
 """The model of one mark in a figure's panel: a curve, a point, a range and so on."""
 
+import math
+from collections import Counter
+from fractions import Fraction
 from itertools import chain
 
 from mlesite.checker.bind.figure import Stretch, stretch_in
 from mlesite.checker.figure_formulas import SIZE, FigureFormulas, blaming
-from mlesite.checker.figure_histogram import bars_of
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import Node
 from mlesite.checker.parse.unreadable import Unreadable
@@ -124,3 +126,18 @@ def _dragged(formulas: FigureFormulas, formula: Typed, rows: Rows, leaves: set[s
         if formulas.leaf_of(letter) not in leaves or len(rows) > 1:
             raise Unreadable(f"this is not one point that moves with {plain(letter)}", "Remove drag:.")
     return formulas.sliders.index(letter)
+
+
+MOST_BARS = 200
+
+
+def bars_of(values: list[Fraction], width: Fraction) -> list[list[Expression]]:
+    """The four corners of each bar that is not empty. It holds its left edge, and the areas add up to 1."""
+    counts = Counter(math.floor(value / width) for value in values)
+    if len(counts) > MOST_BARS:
+        raise Unreadable(f"a histogram has at most {MOST_BARS} bars", "Choose a larger width.")
+    bars: list[list[Expression]] = []
+    for place, count in sorted(counts.items()):
+        left, right, height = place * width, (place + 1) * width, count / (len(values) * width)
+        bars.append([str(each) for each in (left, 0, left, height, right, height, right, 0)])
+    return bars
