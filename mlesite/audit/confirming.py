@@ -16,7 +16,8 @@ from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.text import as_plain, listed
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import Row
-from mlesite.checker.parse.tree import MIRRORED, Derivative, Integral, Limit, Link, Series
+from mlesite.checker.parse.tree import MIRRORED, Derivative, Integral, Limit, Link, Node, Power, Series
+from mlesite.checker.parse.writing import plain
 from mlesite.checker.prove.judge import contradicts
 
 
@@ -62,7 +63,7 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
         if not _is_worth_proving(question, step):
             continue
         found = proof_of(question)
-        if not found and question is questions[-1] and _may_need_to_converge(question, step):
+        if not found and question is questions[-1] and _holds_where_it_has_a_value(question, step):
             found = proof_of(question, with_positive_letters(question))
         if found:
             proof, needs = found
@@ -71,7 +72,9 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
             premises = proof.question.premises
             used = [definition.head.letter for definition in premises.definitions if definition.source]
             defined = f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}" if used else ""
-            stated = [given.link for given in premises.givens if given.origin == "given"]
+            stated: list[Node] = [given.link for given in premises.givens if given.origin == "given"]
+            if laws := [plain(law.subject) for law in premises.randomness.laws]:
+                defined += f", with the page's distribution of {' and '.join(laws)}"
             given = (", given ", *listed(stated, " and ")) if stated else ()
             return as_plain(
                 (*how(proof), defined, *given, *((", supposing ", *listed(needs, " and ")) if needs else ()))
@@ -94,10 +97,13 @@ def _ends_in_decimals(question: Question) -> bool:
     return is_rounded and link.sign == "=" and not numeral_in(link.left) and is_arithmetic(question)
 
 
-def _may_need_to_converge(question: Question, step: ChainStep) -> bool:
-    """∫ e^(−λx) dx up to ∞ has a value only for λ > 0. But |λ| = λ is false for other λ, and not just undefined."""
+def _holds_where_it_has_a_value(question: Question, step: ChainStep) -> bool:
+    """λˣ, or ∫ e^(−λx) dx up to ∞, has one only for λ > 0. But |λ| = λ is false for other λ, and not just undefined."""
+    has_a_real_power = any(power.exponent.free for power in question.link.find(Power))
     screen = _screen(question, step)
-    return bool(question.link.has(Integral, Series, Limit) and screen and screen.holds_throughout())
+    return bool(
+        (has_a_real_power or question.link.has(Integral, Series, Limit)) and screen and screen.holds_throughout()
+    )
 
 
 def _screen(question: Question, step: ChainStep) -> Screen | None:

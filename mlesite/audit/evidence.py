@@ -13,6 +13,7 @@ from mlesite.checker.bind.lower.randomness import operators_in, random_in
 from mlesite.checker.bind.premises import letter_of
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.names.usage import usage_of
 from mlesite.checker.parse.printed.spelling import ACCENTS, has_accent
 from mlesite.checker.parse.tree import Link, Node
 from mlesite.values.claims import source_of
@@ -42,12 +43,19 @@ def slipped(step: ChainStep, left_first: bool) -> Suspect | None:
     for edits in (slips.signs, slips.shapes) if is_lone else (slips.signs, slips.shapes, slips.numerals):
         is_a_sign_in_a_chain = edits is slips.signs and not is_lone
         for reading in step.readings:
-            if reading.uses_facts and not is_a_sign_in_a_chain:
+            # A quantity that the page somewhere calls 0 is seldom so everywhere.
+            if reading.uses_facts and (not is_a_sign_in_a_chain or tree.ZERO in reading.question.link.parts):
                 continue
             slip = _first_slip(reading, edits, left_first, may_be_miscopied=is_a_sign_in_a_chain)
-            if slip and (refuted := refutation_of(reading.question)):
+            if slip and not _may_change_the_variable(step, slip[0]) and (refuted := refutation_of(reading.question)):
                 return Suspect(refuted, *slip, reading.is_loose, reading.uses_facts)
     return None
+
+
+def _may_change_the_variable(step: ChainStep, mending: slips.Mending) -> bool:
+    """Over the whole line, x can give way to −x."""
+    variables = usage_of(step.sides[:1]).integrated & usage_of(step.sides[1:]).integrated
+    return mending.is_of_a_sign and any(tree.Name(it) in (mending.printed, mending.meant) for it in variables)
 
 
 def slipped_unseen(step: ChainStep, left_first: bool) -> Suspect | None:
@@ -110,7 +118,7 @@ def restated(step: ChainStep) -> Suspect | None:
     for other in step.page.others(step.chain):
         theirs = step.page.equal_sides(other)
         if sides[0] in theirs and other.is_near(step.chain):
-            for side in (side for side in theirs if side != sides[0]):
+            for side in (side for side in theirs if side not in (sides[0], tree.ZERO)):
                 readings += step.loosely(replace(link, left=side), uses_facts=True)
     if any(reading.screen.holds_somewhere() for reading in readings):
         return None

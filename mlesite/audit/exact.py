@@ -76,6 +76,8 @@ def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
     """Those before it. "…, where f(x) = x²" and "… for X ∼ N(0, 1)" reach back to the start of their sentence."""
     place, sentence = page.index(chain), chain.stated.position.sentence
     after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
+    # But a later row of its own display may follow from it, and so cannot support it.
+    after = (other for other in after if other.stated != chain.stated or other.has_company or not other.equalities)
     before = [*page[:place], *(other for other in after if len(other.sides[0]) > 1 or not other.defines)]
     return [other for other in before if not other.stated.cues.is_denied]
 

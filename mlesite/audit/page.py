@@ -76,9 +76,14 @@ class NotesPage:
         self.chains = [chain for stated in formulas for chain in chains_of(stated)]
         self.usage = usage_of(chain.row for chain in self.chains)
         capitals = {name for name in self.usage.variables if name.isupper()} - self.usage.random
-        self.matrices = self.usage.matrices.union(capitals if speaks_of_matrices else ())
+        self._may_be_matrices = capitals if speaks_of_matrices else set()
         self.shaped = shaped_in(chain.row for chain in self.chains)
         self._sides: dict[Row, Node | None] = {}
+
+    def matrices_in(self, chain: Chain) -> frozenset[str]:
+        """Where the page speaks of matrices, any capital may be one. That matters only beside another."""
+        guessed = self._may_be_matrices & usage_of([chain.row]).variables
+        return self.usage.matrices.union(guessed if len(guessed) > 1 else ())
 
     def loose_sides(self, chain: Chain) -> list[Node | None]:
         for row in chain.sides:

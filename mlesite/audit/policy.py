@@ -13,7 +13,7 @@ def conclusions_on(chain: Chain, page: NotesPage, confirms: bool) -> list[Conclu
     """One wrong side makes two false links, and is reported once."""
     if chain.stated.cues.is_denied:
         return [PassedOver("denied") for _ in chain.signs]
-    reader = ChainReader(chain, page.chains, page.matrices)
+    reader = ChainReader(chain, page.chains, page.matrices_in(chain))
     steps = [ChainStep(chain, place, reader, page) for place in range(len(chain.signs))]
     found: list[Conclusion] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
@@ -38,7 +38,10 @@ def _suspect(step: ChainStep, following: ChainStep | None, follows_a_suspect: bo
         return miscounted(step, arithmetic)
     if step.chain.stated.cues.is_restricted or _has_an_imaginary_unit(step.chain):
         return None
-    is_supposed = step.chain.is_lone and step.chain.stated.cues.is_supposed
+    is_one_equation = step.chain.is_lone or (
+        len(step.chain.signs) == 2 and not step.chain.has_letters(2)
+    )  # a = b = 1/2
+    is_supposed = is_one_equation and step.chain.stated.cues.is_supposed
     if is_supposed or step.sign.text != "=" or step.has_labels:
         return None
     right_is_sound = following is not None and following.may_hold

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.audit.chains import Chain
+from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.matrices.marks import written
-from mlesite.checker.parse.names.usage import PROBABILITIES, SEPARATORS, usage_of
+from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, SEPARATORS, usage_of
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, has_star, opens_arguments, rows_in
+from mlesite.checker.parse.printed.spelling import atoms_in, has_star, looks_random, opens_arguments
 from mlesite.checker.parse.printed.splitting import has_relation
 
 Sides = tuple[Row, Row]
@@ -32,15 +33,32 @@ def with_equations(sides: Sides, equations: Sequence[Chain]) -> Iterator[Substit
     bound = usage.summed | usage.integrated | usage.varied
     latest = {name: values for chain in equations for name, values in _named_in(chain)}
     usable = {name: values for name, values in latest.items() if name not in sides and name[0].text not in bound}
+    if any(atom.text in {*MOMENTS, *PROBABILITIES} for side in sides for atom in atoms_in(side)):
+        usable = {name: values for name, values in usable.items() if _stays_random(name, values)}
     left, right = ({name for name in usable if _prints(side, name)} for side in sides)
     # What both sides have is put in only as a formula: a link is not about one example of it.
-    formulas = {name for name in left & right if any(atom.is_name for atom in atoms_in(usable[name][0]))}
+    formulas = {name for name in left & right if _has_letters(usable[name][0])}
     choices = [left - right, right - left, left ^ right, (left ^ right) | formulas]
     found = [{name: usable[name][end] for name in usable if name in names} for end in (-1, 0) for names in choices]
     found += [{name: usable[name][-1]} for name in usable if name in left ^ right]
     for chosen in dict.fromkeys(tuple(values.items()) for values in found if values):
         one, other = (_put_in(side, dict(chosen)) for side in sides)
-        yield Substitution((one, other), tuple(written(name) for name, _ in chosen))
+        is_an_example = any(len(name) == 1 and not name[0].sub and not _has_letters(value) for name, value in chosen)
+        if not (is_an_example and _has_letters(one + other)):  # t = 2 confirms no formula in t and n
+            yield Substitution((one, other), tuple(written(name) for name, _ in chosen))
+
+
+def _has_letters(row: Row) -> bool:
+    return any(atom.kind == "letter" and atom.text not in "eπ" for atom in atoms_in(row))
+
+
+def _stays_random(name: Row, values: Sequence[Row]) -> bool:
+    """Y = 1 is one outcome, and p̂ = E[X] would give p̂ no variance."""
+
+    def is_random(row: Row) -> bool:
+        return row[0].text not in MOMENTS and any(it.is_name and looks_random(it.text) for it in atoms_in(row))
+
+    return len(name) > 1 or name[0].text in "KMN" or not is_random(name) or all(map(is_random, values))
 
 
 def _is_a_derivative(atom: Atom) -> bool:
@@ -52,7 +70,7 @@ def _named_in(chain: Chain) -> Iterator[tuple[Row, Sequence[Row]]]:
     sides = chain.sides[: chain.equalities + 1]
     for name, *values in (sides, sides[::-1]) if sides[1:] and all(sides) else ():
         is_a_name = len(name) == 1 or (len(name) == 2 and opens_arguments(name[1]) and not name[1].sup)
-        if is_a_name and name[0].is_name:
+        if is_a_name and name[0].is_name and name[0].text not in WORDS:
             if not any(_prints(value, name) for value in values):  # n = n + 1 gives no value
                 yield name, values
             return
@@ -71,7 +89,7 @@ def _power_of(name: Row, row: Row, place: int) -> Row | None:
 
 
 def _prints(side: Row, name: Row) -> bool:
-    return any(_power_of(name, row, place) is not None for row in rows_in(side) for place in range(len(row)))
+    return _put_in(side, {name: ()}) != side
 
 
 def _put_in(row: Row, values: dict[Row, Row]) -> Row:
