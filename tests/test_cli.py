@@ -2,7 +2,7 @@ import json
 import os
 
 import pytest
-from projects import files_in, run_mlesite
+from projects import files_in, run_mlesite, site_of
 
 from mlesite import report
 from mlesite.cli import main
@@ -83,3 +83,10 @@ def test_progress_shows_only_on_a_terminal(terminal, capsys, monkeypatch):
     with report.progress_line() as progress:
         progress(1, 9)
     assert ("1 of 9" in capsys.readouterr().err) == terminal
+
+
+@pytest.mark.parametrize("arrow", [r"\to", r"\rightarrow", r"\longrightarrow", "→"])
+def test_an_error_names_its_own_row_after_an_arrow(project, arrow):
+    rows = [rf"1 - 1 &= \lim_{{n {arrow} \infty}} 1/n \\", r"&= 0 \\", "&= 1 - 2"]
+    [problem] = site_of(project({"index.md": "\n".join([r"$$\begin{aligned}", *rows, r"\end{aligned}$$"])})).problems
+    assert problem.place.line == 4

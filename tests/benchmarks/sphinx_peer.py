@@ -40,6 +40,7 @@ for axes, count in zip(plt.subplots(1, len(marks), squeeze=False)[1][0], marks):
 
 def write_sphinx_project(content, folder):
     text = (content / "index.md").read_text(encoding="utf-8")
+    text = re.sub(r"(?m)^bibliography:.*\n| \[@\w+\]", "", text)  # Sphinx would need an extension for these
     lesson = lesson_of(text)
     curves = {
         f"curve{index}-{kind}": CURVE.format(ones=sum(it.data), zeros=len(it.data) - sum(it.data), values=values)

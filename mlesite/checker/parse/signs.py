@@ -32,7 +32,8 @@ def is_relation(character: str) -> bool:
 _TEX_RELATION = re.compile(
     r"\\(?:text|mbox|label|tag)\{[^{}]*\}"  # matched only to be stepped over
     r"|(\\(?:[lg]eq?|[lg]eqslant|[lg]t|neq?|approx|simeq|in|notin|implies|iff|equiv|sim|propto|to|coloneqq"
-    r"|(?:R|Longr|Leftr|Longleftr)ightarrow)(?![a-zA-Z])|[=<>≠≈≤≥∈⟹⟺⇒⇔])"
+    r"|[A-Za-z]+arrow|mapsto|gets|ll|gg|cong|triangleq|perp|(?:subset|supset|succ|prec)(?:eq)?)(?![a-zA-Z])"
+    r"|[=<>≠≈≤≥∈⟹⟺⇒⇔→∼∝])"
 )
 _PADDING = re.compile(r"(?:[\s&]|\\\\|\\[,;! ]|\\q?quad)*")
 
