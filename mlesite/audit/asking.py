@@ -8,6 +8,7 @@ from functools import reduce
 from mlesite.checker.bind.premises import implied
 from mlesite.checker.bind.tasks import Doubt, EventReading, Question, Run
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.printed.spelling import is_a_spread
 from mlesite.checker.parse.tree import Link
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.prove.assuming import environment_of
@@ -19,7 +20,7 @@ from mlesite.checker.prove.search.refuting import counterexample
 from mlesite.checker.prove.translate.translator import Translator
 from mlesite.checker.veto import with_second_opinion
 
-_MOST_NEEDS = 8
+_MOST_NEEDS = 12
 _TRIALS = 40
 
 
@@ -33,12 +34,20 @@ def proof_of(question: Question, supposed: Sequence[Link] = ()) -> tuple[Proved,
         while not question.only_by_chance and (need := _next_need(question)):
             if need in needs or len(needs) >= _MOST_NEEDS:
                 return None
-            needs.append(need)
-            question = _supposing(question, need)
+            needs += (added := [*_whole_letters(need, question), need])
+            question = reduce(_supposing, added, question)
     except (Undecided, Unreadable):
         return None
     proved = None if question.chance and not needs else _proved(question)
     return (proved, needs) if proved else None
+
+
+def _whole_letters(need: Link, question: Question) -> list[Link]:
+    """The n and k of (n − k)! are whole."""
+    if not (isinstance(need.right, tree.Integers) and isinstance(need.left, tree.Add)):
+        return []
+    letters = [it for it in _plain_letters(question) if it.text in need.left.free]
+    return [*(replace(need, left=it) for it in letters), Link(need.left, "≥", tree.ZERO)]
 
 
 def _proved(question: Question) -> Proved | None:
@@ -60,7 +69,25 @@ def refutation_by_chance(question: Question) -> Refuted | None:
 
 
 def with_positive_letters(question: Question) -> list[Link]:
-    return [Link(letter, ">", tree.ZERO) for letter in _plain_letters(question)]
+    """And with 1 − p > 0, where that is a base or has its log taken."""
+    letters, link = _plain_letters(question), question.link
+    bases = [
+        *(it.base for it in link.find(tree.Power) if it.exponent.free),
+        *(it for it in link.find(tree.Apply) if it.function == "log"),
+    ]
+    differences = (
+        it for base in bases for it in base.walk() if _is_a_plain_difference(it, letters) and len(it.free) == 1
+    )
+    return [Link(it, ">", tree.ZERO) for it in dict.fromkeys((*letters, *differences))]
+
+
+def with_positive_spreads(question: Question) -> list[Link]:
+    """Nobody says that σ and n are positive."""
+    return [
+        Link(it, ">", tree.ZERO)
+        for it in _plain_letters(question)
+        if it.text == "n" or (it.text[0] == "σ" and is_a_spread(it.text))
+    ]
 
 
 def _plain_letters(question: Question) -> list[tree.Name]:

@@ -1,7 +1,7 @@
 """A formula as chains of sides with relations between them, before anything is known of its names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,10 +12,11 @@ from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import CONDITIONS, is_range, words
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
-from mlesite.checker.parse.printed.spelling import atoms_in, is_square, opens_arguments
+from mlesite.checker.parse.printed.spelling import atoms_in, is_capital, is_square, opens_arguments, spelt
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, trimmed
 from mlesite.checker.parse.signs import ARROWS
 
+_TAGS = {"0": "⁰", "1": "¹"}
 _JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
 
 
@@ -90,12 +91,30 @@ def chains_of(stated: Stated) -> tuple[Chain, ...]:
     for line in carried_on(lines, lines_if_any(stated.lead) if stated.lead else ()):
         # A sign that ends a row is often printed again at the start of the next.
         line = tuple(atom for atom, after in pairwise((*line, END)) if not (atom.is_relation and atom == after))
-        for piece in filter(has_relation, _pieces(line)):
+        for piece in filter(has_relation, _pieces(_with_tags(line))):
             places = relation_places(piece)
             sides = tuple(piece[start + 1 : end] for start, end in pairwise((-1, *places, len(piece))))
             has_company = len(piece) < len(line) or has_remarks
             found.append(Chain(piece, sides, tuple(piece[place] for place in places), stated, has_company))
     return tuple(found)
+
+
+def links_of(stated: Stated) -> list[tuple[Chain, int]]:
+    return [(chain, place) for chain in chains_of(stated) for place in range(len(chain.signs))]
+
+
+def _with_tags(row: Row) -> Row:
+    """Y⁰ and Y¹ are two outcomes. As powers, they would confirm that Y⁰ = 1."""
+
+    def changed(atom: Atom) -> Atom:
+        is_an_outcome = atom.kind == "letter" and (
+            atom.text == "y" or (is_capital(atom.text) and atom.text not in "KMN")
+        )
+        if is_an_outcome and (tag := _TAGS.get(spelt(atom.sup))):
+            return replace(atom, text=atom.text + tag, sup=())
+        return replace(atom, parts=tuple(map(_with_tags, atom.parts)), sup=_with_tags(atom.sup))
+
+    return tuple(map(changed, row))
 
 
 def _pieces(line: Row) -> Iterator[Row]:

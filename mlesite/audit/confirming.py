@@ -2,57 +2,85 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
-from mlesite.audit.asking import is_small, proof_of, with_positive_letters
+from mlesite.audit.asking import is_small, proof_of, refutation_of, with_positive_letters, with_positive_spreads
+from mlesite.audit.consequences import SAME_EVENTS
 from mlesite.audit.evidence import is_arithmetic
-from mlesite.audit.rewriting import differences, with_products
+from mlesite.audit.naming import spelt_back
+from mlesite.audit.rewriting import with_a_sign_flipped
 from mlesite.audit.screen import Screen, can_be_screened
-from mlesite.audit.steps import ChainStep, Confirmed
+from mlesite.audit.steps import ChainStep, Confirmed, Rewriting, Suspect
 from mlesite.checker.bind.lower.rounding import numeral_in
 from mlesite.checker.bind.premises import implied
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.text import as_plain, listed
 from mlesite.checker.parse.matrices.marks import written
-from mlesite.checker.parse.printed.atoms import Row
-from mlesite.checker.parse.tree import MIRRORED, Derivative, Integral, Limit, Link, Node, Power, Series
+from mlesite.checker.parse.printed.atoms import BAR, Row
+from mlesite.checker.parse.tree import MIRRORED, Derivative, Integral, Limit, Link, Node, Power, Root, Series
 from mlesite.checker.parse.writing import plain
 from mlesite.checker.prove.judge import contradicts
+from mlesite.checker.prove.outcomes import Proved
+
+_MOST_FLIPS = 8
 
 
 def confirmed(step: ChainStep) -> Confirmed | None:
-    for row, questions, means in _ways(step):
+    for way in _ways(step):
+        row, questions = way.row, way.questions
         if step.matrices.prints_a_matrix(row):  # numbers commute
             questions = [each for each in questions if each.chance]
-        found = _of_numbers(questions, step) or _as_rounded(row, questions, step)
+        found = _of_numbers(questions, step) or (way.is_whole and _as_rounded(row, questions, step))
         is_a_claim = not step.is_a_definition and step.sign.text != "∈"  # any shape fits a bold letter
         if not found and is_a_claim and step.matrices.is_linear_algebra(row):
             found = step.matrices.proof_of(row)
         if found:
-            return Confirmed(found + means)
+            return Confirmed(spelt_back(found, way.parts) + way.words)
+    return next(filter(None, map(implied_by, step.implications())), None)
+
+
+def implied_by(way: Rewriting) -> Confirmed | None:
+    needs: list[Node] = []
+    for question in way.questions:
+        if not (found := proof_of(question) or _with_spreads(question)):
+            return None
+        needs += found[1]
+    supposed = as_plain((", supposing ", *listed(list(dict.fromkeys(needs)), " and "))) if needs else ""
+    return Confirmed(way.words + spelt_back(supposed, way.parts))
+
+
+def misderived(step: ChainStep) -> Suspect | None:
+    """It does not follow from the row before it, and with one other sign it would."""
+    ways = list(step.implications()) if step.place == 0 or not step.may_hold else []
+    is_an_event = any(way.words == SAME_EVENTS for way in ways)
+    before = step.page.before(step.chain)
+    is_a_next_row = step.place == 0 and before is not None and before.stated == step.chain.stated
+    if not ways or not (is_an_event or (is_a_next_row and not step.chain.has_company and step.chain.has_letters(1))):
+        return None
+    for side, sign, term in islice(with_a_sign_flipped(step.sides[1]), _MOST_FLIPS):
+        if any(map(implied_by, step.implications((step.sides[0], side)))):
+            if refuted := next(filter(None, map(refutation_of, ways[0].questions)), None):
+                return Suspect(refuted, is_loose=True, parts=ways[0].parts, flip=(sign.text, written(term)))
+            break
     return None
 
 
-def _ways(step: ChainStep) -> Iterator[tuple[Row, list[Question], str]]:
-    """Each link that would do, its readings, and the words for how it was made."""
-    if not all(step.sides) or (step.sides[0] == step.sides[1] and not step.questions):
-        return
-    yield step.row_of(step.sides), step.questions, ""
-    if step.sign.text not in "=≈" or step.is_a_definition:
-        return
-    rewritten = [(step.sides, "")]
-    if not step.questions and (spelt_out := (with_products(step.sides[0]), with_products(step.sides[1]))) != step.sides:
-        row = step.row_of(spelt_out)
-        yield row, step.reader.questions(row), ", reading a number beside a factor as a product"
-    for (sides, names), questions in step.substituted.items():
-        rewritten.append((sides, f", with the page's equation for {' and '.join(names)}"))
-        yield step.row_of(sides), questions, rewritten[-1][1]
-    for sides, means in rewritten if step.sign.text == "=" else ():
-        for parts in differences(sides):
-            # A part may stand under a sum or an integral, which gives its letters other values than the page does.
-            row = step.row_of(parts)
-            yield row, step.reader.bare_questions(row), f", of the part that changes, {written(parts[0])}{means}"
+def _ways(step: ChainStep) -> Iterator[Rewriting]:
+    if all(step.sides) and (step.sides[0] != step.sides[1] or step.questions):
+        yield Rewriting(row := step.row_of(step.sides), step.questions)
+        means = [each.as_meant for each in step.questions if each.as_meant and _only_defines_bars(each)]
+        if means and all(len(side) > 1 for side in step.sides):  # x̄ = Σx_i/n says no more than that
+            yield Rewriting(row, means, ", taking a bar for the mean")
+        yield from step.rewritings
+        yield from step.changed_parts()
+
+
+def _only_defines_bars(question: Question) -> bool:
+    """The checker also guesses what μ and σ mean, but only to refute."""
+    meant = question.as_meant.premises if question.as_meant else question.premises
+    added = set(meant.definitions) - set(question.premises.definitions)
+    return bool(added) and all(BAR in each.head.letter for each in added)
 
 
 def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
@@ -65,6 +93,8 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
         found = proof_of(question)
         if not found and question is questions[-1] and _holds_where_it_has_a_value(question, step):
             found = proof_of(question, with_positive_letters(question))
+        if not found and question is questions[-1] and question.link.has(Root):
+            found = _with_spreads(question)
         if found:
             proof, needs = found
             if _is_repeated(step, question) or _needs_what_is_denied(step, proof.question, needs):
@@ -77,23 +107,33 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
                 defined += f", with the page's distribution of {' and '.join(laws)}"
             given = (", given ", *listed(stated, " and ")) if stated else ()
             return as_plain(
-                (*how(proof), defined, *given, *((", supposing ", *listed(needs, " and ")) if needs else ()))
+                (
+                    *how(proof),
+                    defined,
+                    *given,
+                    *((", supposing ", *listed(list(dict.fromkeys(needs)), " and ")) if needs else ()),
+                )
             )
     return None
 
 
+def _with_spreads(question: Question) -> tuple[Proved, list[Link]] | None:
+    spreads = with_positive_spreads(question)
+    return proof_of(question, spreads) if spreads else None
+
+
 def _as_rounded(row: Row, questions: list[Question], step: ChainStep) -> str | None:
     """1/3 = 0.33 is right to the digits that it shows."""
-    if step.is_a_definition or not any(map(_ends_in_decimals, questions)) or row != step.row_of(step.sides):
+    if step.is_a_definition or not any(map(_ends_in_decimals, questions)):
         return None
-    near = (*step.sides[0], replace(step.sign, text="≈"), *step.sides[1])
+    near = tuple(replace(atom, text="≈") if atom == step.sign else atom for atom in row)
     return _of_numbers(list(filter(is_arithmetic, step.reader.questions(near))), step)
 
 
 def _ends_in_decimals(question: Question) -> bool:
-    """In two digits or more, since 0.1 is too near to too much."""
+    """In two digits or more, and a whole number in three, since 0.1 is too near to too much."""
     link, numeral = question.link, numeral_in(question.link.right)
-    is_rounded = bool(numeral and not numeral.is_whole and abs(numeral.value) >= 10 * numeral.unit)
+    is_rounded = bool(numeral and abs(numeral.value) >= (100 if numeral.is_whole else 10) * numeral.unit)
     return is_rounded and link.sign == "=" and not numeral_in(link.left) and is_arithmetic(question)
 
 

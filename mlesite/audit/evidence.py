@@ -48,7 +48,7 @@ def slipped(step: ChainStep, left_first: bool) -> Suspect | None:
                 continue
             slip = _first_slip(reading, edits, left_first, may_be_miscopied=is_a_sign_in_a_chain)
             if slip and not _may_change_the_variable(step, slip[0]) and (refuted := refutation_of(reading.question)):
-                return Suspect(refuted, *slip, reading.is_loose, reading.uses_facts)
+                return Suspect(refuted, *slip, reading.is_loose, reading.uses_facts, reading.parts)
     return None
 
 
@@ -66,7 +66,7 @@ def slipped_unseen(step: ChainStep, left_first: bool) -> Suspect | None:
     for reading in readings:
         for mending, is_left, _ in _mended(reading, slips.signs, left_first):
             if len(mending.side.walk()) >= _SHORTEST_RESULT and (refuted := refutation_of(reading.question)):
-                return Suspect(refuted, mending, is_left, reading.is_loose)
+                return Suspect(refuted, mending, is_left, reading.is_loose, parts=reading.parts)
     return None
 
 

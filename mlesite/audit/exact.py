@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from mlesite.audit.chains import Chain, chains_of
 from mlesite.checker.bind.blocks import Surroundings, surroundings_of
 from mlesite.checker.bind.lower.arrows import Asker
+from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.roles import declared_by
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse import tree
@@ -50,6 +51,17 @@ class ChainReader:
         """With nothing assumed."""
         return list(_asked(row, self._bare))
 
+    def implications(self, row: Row) -> list[Question]:
+        """All that A ⟹ B asks, with nothing else assumed. None, if any of it cannot be read."""
+        with suppress(Unreadable):
+            statement, premises = _read(row, self._bare)
+            if len(statement.clauses) == 2:
+                runs = Asker().implication(statement.clauses[0], statement.clauses[1], statement, premises)
+                asked = [link for run in runs for link in run.links]
+                questions = [each for each in asked if isinstance(each, Question) and not each.chance]
+                return questions if questions == asked else []
+        return []
+
     def asked_again(self, link: tree.Link) -> list[Question]:
         """One that was read, and has since been changed."""
         with suppress(Unreadable):
@@ -77,7 +89,10 @@ def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
     place, sentence = page.index(chain), chain.stated.position.sentence
     after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
     # But a later row of its own display may follow from it, and so cannot support it.
-    after = (other for other in after if other.stated != chain.stated or other.has_company or not other.equalities)
+    has_arrows = any(arrow in chain.stated.mathml for arrow in "⟹⟺⇒⇔")
+    after = (
+        it for it in after if it.stated != chain.stated or (it.has_company and not has_arrows) or not it.equalities
+    )
     before = [*page[:place], *(other for other in after if len(other.sides[0]) > 1 or not other.defines)]
     return [other for other in before if not other.stated.cues.is_denied]
 
@@ -145,9 +160,12 @@ def _is_explicit(definition: Definition) -> bool:
     return not is_circular and not body.has(tree.Unknown, tree.Probability)
 
 
+def _read(row: Row, around: Surroundings) -> tuple[tree.Statement, Premises]:
+    vocabulary = around.vocabulary_for([row])
+    return read_statement(row, vocabulary), replace(around.premises, declarations=tuple(declared_by(vocabulary.usage)))
+
+
 def _asked(row: Row, around: Surroundings) -> Iterator[Question]:
     with suppress(Unreadable):
-        vocabulary = around.vocabulary_for([row])
-        premises = replace(around.premises, declarations=tuple(declared_by(vocabulary.usage)))
-        for run in Asker().statement(read_statement(row, vocabulary), premises):
+        for run in Asker().statement(*_read(row, around)):
             yield from (link for link in run.links if isinstance(link, Question))

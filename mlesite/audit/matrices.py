@@ -35,7 +35,7 @@ _MOST_NEEDS = 5
 _NEEDS = {"inverse": "≠", "nonzero": "≠", "positive": ">", "nonnegative": "≥"}
 
 
-def _is_transposed(atom: Atom) -> bool:
+def is_transposed(atom: Atom) -> bool:
     """A prime may be a derivative or a second letter."""
     return any(is_transpose(mark) and mark.text != "′" for mark in atom.sup) and atom.text not in ("∑", "∏", "∫", "e")
 
@@ -50,7 +50,7 @@ def shaped_in(rows: Iterable[Row]) -> frozenset[str]:
             yield from ends(term[-1])
 
     atoms = (atom for row in rows for atom in atoms_in(tidied(row)))
-    return frozenset(text for atom in atoms if _is_transposed(atom) or atom.text == NORM for text in ends(atom))
+    return frozenset(text for atom in atoms if is_transposed(atom) or atom.text == NORM for text in ends(atom))
 
 
 def states_a_property(chain: Chain) -> bool:
@@ -62,7 +62,7 @@ def states_a_property(chain: Chain) -> bool:
         return sign in ORDERS or (sign == "∈" and is_space(right[0]))
     is_symmetric = len(left) == len(right) == 1 and left[0].text == right[0].text
     is_the_identity = len(right) == 1 and right[0].text in ("I", "𝐈")
-    return any(map(_is_transposed, chain.row)) and (is_symmetric or is_the_identity)
+    return any(map(is_transposed, chain.row)) and (is_symmetric or is_the_identity)
 
 
 class _Rows(MatrixTable):
@@ -85,7 +85,10 @@ class MatrixReader:
         self._declared = {each.row[0].text for each in properties if each.signs[0].text == "∈"}
 
     def prints_a_matrix(self, row: Row) -> bool:
-        """A capital that is bold or has a declared shape."""
+        """A capital that is bold or has a declared shape, or the variance of a vector."""
+        for atom, after in (pair for each in rows_in(row) for pair in pairwise(each)):
+            if MOMENTS.get(atom.text) in ("Var", "Cov") and any(is_bold(it.text) for it in atoms_in((after,))):
+                return True
         capitals = (atom for atom in atoms_in(row) if atom.kind == "letter" and atom.text.isupper())
         letters = {atom.text for atom in capitals} - {*MOMENTS, *PROBABILITIES}
         return any(is_bold(letter) or letter in self._declared for letter in letters)

@@ -30,6 +30,9 @@ _THEN = re.compile(r"\bthen\b")  # what follows "if …, then" is claimed
 _GOES_ON = re.compile(r"\$\s*(?:\\?%|per\b|percent|otherwise|elsewhere)")  # as in $12/30 = 40$%
 _RESTRICTS = re.compile(r"\b(?:integers?|(?:whole|natural|complex) numbers?|imaginary|(?:is|for|any) (?:even|odd))\b")
 _TO_SOLVE = re.compile(r"\b(?:solv\w+|set(?:ting)?|equat(?:e|ing)|vanish\w*|zero)\b", re.IGNORECASE)
+_ANNOUNCES = re.compile(
+    r"\b(?:show|prove|verify|derive|claim|want|goal|aim|theorem|lemma|proposition)\b", re.IGNORECASE
+)
 _LAST_CUE = re.compile(
     r"(?is).*\b(?:(?P<concludes>so|hence|thus|therefore|then|gives|get|implies|follows|since|because|shows?)"
     r"|let|suppose|assume|if|for|with|where|when|given|define|write)\b"
@@ -42,6 +45,7 @@ class Cues(NamedTuple):
     is_restricted: bool = False  # the words say what kind of number a letter is
     is_concluded: bool = False  # it follows "so" or "then"
     is_to_solve: bool = False
+    is_announced: bool = False  # its proof may follow
 
 
 def cues_around(formula: Formula, source: Source) -> Cues:
@@ -58,6 +62,7 @@ def cues_around(formula: Formula, source: Source) -> Cues:
         is_restricted=bool(_RESTRICTS.search(f"{before} {after}")),
         is_concluded=bool((cue := _LAST_CUE.match(before)) and cue["concludes"]),
         is_to_solve=bool(_TO_SOLVE.search(before)),
+        is_announced=bool(_ANNOUNCES.search(before)),
     )
 
 

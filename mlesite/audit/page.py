@@ -9,11 +9,13 @@ from mlesite.audit.chains import Chain, chains_of
 from mlesite.audit.loose import loosely
 from mlesite.audit.matrices import shaped_in
 from mlesite.audit.notes import Stated
+from mlesite.audit.rewriting import terms_of
 from mlesite.checker.bind.premises import Premises, Randomness
 from mlesite.checker.bind.tasks import Comparison, Question
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.names.usage import usage_of
 from mlesite.checker.parse.printed.atoms import Row
+from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.tree import Link, Moment, Node
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -81,9 +83,15 @@ class NotesPage:
         self._sides: dict[Row, Node | None] = {}
 
     def matrices_in(self, chain: Chain) -> frozenset[str]:
-        """Where the page speaks of matrices, any capital may be one. That matters only beside another."""
+        """Where the page speaks of matrices, any capital may be one. That matters only in a term with another."""
         guessed = self._may_be_matrices & usage_of([chain.row]).variables
-        return self.usage.matrices.union(guessed if len(guessed) > 1 else ())
+        terms = (term for side in chain.sides for term in terms_of(side))
+        have_two = any(len({it.text[0] for it in atoms_in(term) if it.text in guessed}) > 1 for term in terms)
+        return self.usage.matrices.union(guessed if have_two else ())
+
+    def before(self, chain: Chain) -> Chain | None:
+        place = self.chains.index(chain)
+        return self.chains[place - 1] if place else None
 
     def loose_sides(self, chain: Chain) -> list[Node | None]:
         for row in chain.sides:

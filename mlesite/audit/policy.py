@@ -1,7 +1,9 @@
 """Which links are confirmed, which are suspect, and which are passed over."""
 
+from functools import lru_cache
+
 from mlesite.audit.chains import Chain
-from mlesite.audit.confirming import confirmed
+from mlesite.audit.confirming import confirmed, misderived
 from mlesite.audit.evidence import is_arithmetic, miscalculated, miscounted, misruled, restated, slipped, slipped_unseen
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.page import NotesPage
@@ -9,42 +11,49 @@ from mlesite.audit.steps import ChainStep, Conclusion, PassedOver, Suspect
 from mlesite.checker.parse.printed.spelling import atoms_in
 
 
-def conclusions_on(chain: Chain, page: NotesPage, confirms: bool) -> list[Conclusion]:
+def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> Conclusion:
     """One wrong side makes two false links, and is reported once."""
     if chain.stated.cues.is_denied:
-        return [PassedOver("denied") for _ in chain.signs]
-    reader = ChainReader(chain, page.chains, page.matrices_in(chain))
-    steps = [ChainStep(chain, place, reader, page) for place in range(len(chain.signs))]
-    found: list[Conclusion] = []
-    for step, following in zip(steps, [*steps[1:], None], strict=True):
-        follows_a_suspect = bool(found) and isinstance(found[-1], Suspect) and not found[-1].blames_the_left
-        is_quick = not (chain.has_letters(step.place) or chain.has_letters(step.place + 1))
-        proof = confirmed(step) if confirms or is_quick else None
-        conclusion = proof or _suspect(step, following, follows_a_suspect) or _passed_over(step, confirms)
-        if (
-            isinstance(conclusion, Suspect)
-            and follows_a_suspect
-            and (conclusion.blames_the_left or not conclusion.mending)
-        ):
-            conclusion = PassedOver("follows a suspect")
-        found.append(conclusion)
-    return found
+        return PassedOver("denied")
+    step = _step(chain, place, page)
+    if confirms and (proof := confirmed(step)):
+        return proof
+    suspect = _suspect(step, follows_a_suspect=False) or (
+        misderived(step) if confirms and _may_be_wrong(step) else None
+    )
+    if suspect and place:
+        earlier = conclusion_on(chain, place - 1, page, confirms)
+        if isinstance(earlier, Suspect) and not earlier.blames_the_left:
+            suspect = _suspect(step, follows_a_suspect=True)
+            if not suspect or suspect.blames_the_left or not suspect.mending:
+                return PassedOver("follows a suspect")
+    return suspect or _passed_over(step, confirms)
 
 
-def _suspect(step: ChainStep, following: ChainStep | None, follows_a_suspect: bool) -> Suspect | None:
+@lru_cache(maxsize=16)
+def _step(chain: Chain, place: int, page: NotesPage) -> ChainStep:
+    reader = _step(chain, 0, page).reader if place else ChainReader(chain, page.chains, page.matrices_in(chain))
+    return ChainStep(chain, place, reader, page)
+
+
+def _may_be_wrong(step: ChainStep) -> bool:
+    return not (step.chain.stated.cues.is_restricted or _has_an_imaginary_unit(step.chain) or step.has_labels)
+
+
+def _suspect(step: ChainStep, follows_a_suspect: bool) -> Suspect | None:
     if step.sign.text not in "=≈":
         return None
     if arithmetic := next(filter(is_arithmetic, step.questions), None):
         return miscounted(step, arithmetic)
-    if step.chain.stated.cues.is_restricted or _has_an_imaginary_unit(step.chain):
+    if not _may_be_wrong(step):
         return None
     is_one_equation = step.chain.is_lone or (
         len(step.chain.signs) == 2 and not step.chain.has_letters(2)
     )  # a = b = 1/2
     is_supposed = is_one_equation and step.chain.stated.cues.is_supposed
-    if is_supposed or step.sign.text != "=" or step.has_labels:
+    if is_supposed or step.sign.text != "=":
         return None
-    right_is_sound = following is not None and following.may_hold
+    right_is_sound = step.place + 1 < len(step.chain.signs) and _step(step.chain, step.place + 1, step.page).may_hold
     left_first = follows_a_suspect or (right_is_sound and step.place > 0)
     if step.may_hold:
         return None if step.chain.is_lone or step.is_a_definition else slipped_unseen(step, left_first)

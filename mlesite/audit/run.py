@@ -1,4 +1,4 @@
-"""From paths to the report of an audit. Each formula is a job, so one that hangs costs only its own time limit."""
+"""From paths to the report of an audit. Each link is a job, so one that hangs costs only its own time limit."""
 
 import re
 from collections import Counter
@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mlesite.audit.notes import statements_in
+from mlesite.audit.chains import links_of
+from mlesite.audit.notes import Stated, statements_in
 from mlesite.jobs.findings import Finding
 from mlesite.jobs.job import Job, Progress, Toolkit
 from mlesite.jobs.pool import Pool
@@ -20,21 +21,21 @@ from mlesite.values.problems import Problem
 from mlesite.values.results import Failure
 from mlesite.values.source import Source, noting
 
-CPU_SECONDS = 3  # for each try at one formula
+CPU_SECONDS = 2  # for each try at one link
 NEIGHBOURS = 40  # at least this many formulas on each side are in sight, so that a long page costs no more for each
 
 
-def _auditor() -> Callable[..., list[Verdict]]:
-    from mlesite.audit.verdicts import verdicts_on
+def _auditor() -> Callable[..., Verdict]:
+    from mlesite.audit.verdicts import verdict_on
 
-    return verdicts_on
+    return verdict_on
 
 
-def _audit_formula(*arguments: Any) -> list[Verdict]:
+def _audit_link(*arguments: Any) -> Verdict:
     return _auditor()(*arguments)
 
 
-def _seek_suspects(*arguments: Any) -> list[Verdict]:
+def _seek_a_suspect(*arguments: Any) -> Verdict:
     return _auditor()(*arguments, confirms=False)
 
 
@@ -63,27 +64,34 @@ def jobs_for(source: Source, notes: list[Problem]) -> Iterator[tuple[Job, Formul
     for start in range(0, len(statements), NEIGHBOURS):
         neighbours = tuple(stated for _, stated in statements[max(start - NEIGHBOURS, 0) : start + 2 * NEIGHBOURS])
         for formula, stated in statements[start : start + NEIGHBOURS]:
-            arguments = (stated, neighbours, speaks_of_matrices)
-            yield Job(_audit_formula, arguments, _SYMPY, batch=source.file, cpu_seconds=CPU_SECONDS), formula
+            for link in range(len(links_of(stated)) or 1):
+                arguments = (stated, link, neighbours, speaks_of_matrices)
+                yield Job(_audit_link, arguments, _SYMPY, batch=source.file, cpu_seconds=CPU_SECONDS), formula
 
 
 def findings_of(jobs: dict[Job, Formula], pool: Pool, progress: Progress) -> list[Finding]:
-    """What hangs is nearly always a proof, so a formula that fails is searched once more for suspects alone."""
-    verdicts: dict[Job, list[Verdict]] = {}
+    """What hangs is nearly always a proof, so a link that fails is searched once more for a slip alone."""
+    verdicts: dict[Job, Verdict] = {}
     retried: dict[Job, Job] = {}
 
     def finish(job: Job, result: Any) -> Iterable[Job]:
         if isinstance(result, Failure):
             if job not in retried and not result.is_our_fault:
-                retried[again := replace(job, function=_seek_suspects)] = job
+                retried[again := replace(job, function=_seek_a_suspect)] = job
                 return [again]
-            result = [bare_verdict("unchecked", f"the checker gave up: {result.reason}")]
+            result = bare_verdict(
+                "unchecked", f"the checker gave up: {result.reason}", relation=_relation_of(*job.arguments[:2])
+            )
         verdicts[retried.get(job, job)] = result
         progress(len(verdicts), len(jobs))
         return []
 
     pool.run(jobs, finish)
-    return [Finding(formula, verdict) for job, formula in jobs.items() for verdict in verdicts[job]]
+    return [Finding(formula, verdicts[job]) for job, formula in jobs.items()]
+
+
+def _relation_of(stated: Stated, link: int) -> int:
+    return next((chain.signs[place].relation for chain, place in links_of(stated)[link:]), 0)
 
 
 def passed_over_text(outcome: Build) -> str:

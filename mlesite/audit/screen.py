@@ -88,8 +88,10 @@ class Screen:
 
 def can_be_screened(link: Link, premises: Premises) -> bool:
     unvalued = (tree.PlusMinus, tree.Tuple, tree.CutShort, *ABSTRACT)
+    heads = {definition.head for definition in premises.definitions}
     return (
         link.sign == "="
+        and all(it.head in heads for it in premises.within(link) if isinstance(it, tree.Call))
         and not link.has(*unvalued)
         and not any(isinstance(it, unvalued) for it in premises.within(link))
     )

@@ -1,23 +1,30 @@
 """One link of a chain: the ways in which it can be read, and what an audit may conclude of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mlesite.audit.chains import Chain
+from mlesite.audit.consequences import arrows_for
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.loose import open_operators
 from mlesite.audit.matrices import MatrixReader, states_a_property
+from mlesite.audit.naming import Namer
 from mlesite.audit.page import NotesPage, PageFact, substitutions
-from mlesite.audit.rewriting import Sides, Substitution, with_equations
+from mlesite.audit.rewriting import Sides, differences, has_a_slope, spelt_out, with_equations
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
 from mlesite.checker.bind.tasks import Question
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.names.usage import MOMENTS
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import Link
 from mlesite.checker.prove.outcomes import Refuted
+
+_SPELT = ", reading it as {}"
 
 
 @dataclass(frozen=True)
@@ -25,10 +32,22 @@ class Interpretation:
     question: Question
     is_loose: bool = False
     uses_facts: bool = False  # other equations of the page are put in
+    parts: tuple[tuple[str, str], ...] = ()  # each new letter, with what it stands for
 
     @cached_property
     def screen(self) -> Screen:
         return Screen(self.question.link, self.question.premises)
+
+
+class Rewriting(NamedTuple):
+    """A link from which the printed one follows."""
+
+    row: Row
+    questions: list[Question]
+    words: str = ""  # for how it was made
+    uses_facts: bool = False
+    parts: tuple[tuple[str, str], ...] = ()
+    is_whole: bool = True  # and not the part that changes
 
 
 class ChainStep:
@@ -59,12 +78,72 @@ class ChainStep:
         return MatrixReader(self.chain, list(filter(states_a_property, self.reader.near)), self.page.shaped)
 
     @cached_property
-    def substituted(self) -> dict[Substitution, list[Question]]:
-        """An equation that is to be solved does not follow from its solution."""
-        if self.is_a_definition or (self.chain.is_lone and self.chain.stated.cues.is_supposed):
-            return {}
-        found = with_equations(self.sides, self.reader.near)
-        return {each: self.reader.questions(self.row_of(each.sides)) for each in found}
+    def rewritings(self) -> list[Rewriting]:
+        """Of the whole link. An equation that is to be solved does not follow from its solution."""
+        if self.is_a_definition or self.sign.text not in "=≈" or not all(self.sides):
+            return []
+        found = (
+            [self._rewriting(self._spelt, _SPELT.format(written(self.row_of(self._spelt))))]
+            if self._spelt != self.sides and not self.questions
+            else []
+        )
+        found += self._named(self._spelt, "")
+        for sides, words in self._substituted:
+            found.append(self._rewriting(sides, words, uses_facts=True))
+            found += self._named(sides, words, uses_facts=True) if not found[-1].questions else []
+        return found
+
+    def changed_parts(self) -> Iterator[Rewriting]:
+        """A part may stand under a sum or an integral, which gives its letters other values than the page does."""
+        if not self.is_a_definition and self.sign.text == "=" and all(self.sides):
+            for sides, words in ((self._spelt, ""), *self._substituted):
+                for parts in differences(sides):
+                    row, changes = self.row_of(parts), f", of the part that changes, {written(parts[0])}{words}"
+                    yield Rewriting(row, questions := self.reader.bare_questions(row), changes, is_whole=False)
+                    yield from self._named(parts, changes, is_whole=False) if not questions else ()
+
+    def implications(self, sides: Sides | None = None) -> Iterator[Rewriting]:
+        """Each would do if all its questions were proved. `sides` are others than those printed."""
+        if self.sign.text != "=" or not all(self.sides):
+            return
+        before = self.page.before(self.chain)
+        for arrow in arrows_for(sides or self._spelt, self.place, self.chain, self.reader.near, before):
+            namers = [Namer(row, self.page.shaped) for row in arrow.rows]
+            if not any(has_a_slope(it.row) or self.matrices.is_linear_algebra(it.row) for it in namers):
+                asked = [self.reader.implications(namer.row) for namer in namers]
+                if all(asked):
+                    yield Rewriting(
+                        namers[0].row,
+                        [it for each in asked for it in each],
+                        arrow.words,
+                        parts=tuple(namers[0].parts.items()),
+                    )
+
+    @cached_property
+    def _spelt(self) -> Sides:
+        return self.sides if self.questions else (spelt_out(self.sides[0]), spelt_out(self.sides[1]))
+
+    @cached_property
+    def _substituted(self) -> list[tuple[Sides, str]]:
+        if self.chain.is_lone and self.chain.stated.cues.is_supposed:
+            return []
+        found = with_equations(self._spelt, self.reader.near)
+        return [(sides, f", with the page's equation for {' and '.join(names)}") for sides, names in found]
+
+    def _rewriting(self, sides: Sides, words: str, uses_facts: bool = False) -> Rewriting:
+        return Rewriting(row := self.row_of(sides), self.reader.questions(row), words, uses_facts)
+
+    def _named(self, sides: Sides, words: str, uses_facts: bool = False, is_whole: bool = True) -> list[Rewriting]:
+        """With each mean as one number, and then with what stands inside it as random."""
+        row, found = self.row_of(sides), {}
+        has_moments = any(atom.text in MOMENTS for atom in atoms_in(row))
+        for keeps_moments in (False, True) if has_moments and sides[0] != sides[1] else (False,):
+            namer = Namer(row, self.page.shaped, keeps_moments)
+            if namer.row != row and self.sign.text == "=":
+                taken = f", taking {' and '.join(namer.parts.values())} as any numbers" if namer.parts else ""
+                questions, parts = self.reader.bare_questions(namer.row), tuple(namer.parts.items())
+                found[namer.row] = Rewriting(namer.row, questions, taken + words, uses_facts, parts, is_whole)
+        return list(found.values())
 
     @property
     def is_a_definition(self) -> bool:
@@ -83,8 +162,11 @@ class ChainStep:
             near = (other for other in self.page.others(self.chain) if other.is_near(self.chain))
             facts = [fact for fact in self.page.facts_of(near) if not fact.is_an_example]
             found += [*self.loosely(self.loose_link, uses_facts=False), *self._with_facts(self.loose_link, facts)]
-        for questions in self.substituted.values():
-            found += [replace(each, uses_facts=True) for each in self._screened(questions)]
+        for each in self.rewritings:
+            screened = self._screened(each.questions)
+            found += [
+                replace(it, is_loose=bool(each.parts), uses_facts=each.uses_facts, parts=each.parts) for it in screened
+            ]
         return sorted(found, key=lambda reading: any(map(is_unprinted, reading.question.link.free)))
 
     @cached_property
@@ -125,6 +207,8 @@ class Suspect:
     blames_the_left: bool = False
     is_loose: bool = False
     uses_facts: bool = False  # other equations of the page were put in
+    parts: tuple[tuple[str, str], ...] = ()
+    flip: tuple[str, str] | None = None  # a printed sign and the term after it, if no mending says as much
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""From a formula among its neighbours to a worded verdict on each of its links. A worker does this."""
+"""From a formula among its neighbours to a worded verdict on one of its links. A worker does this."""
 
 from dataclasses import replace
 from decimal import Context
@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import assert_never
 
 from mlesite.audit.arithmetic import has_decimals
-from mlesite.audit.chains import Chain, chains_of
+from mlesite.audit.chains import Chain, links_of
 from mlesite.audit.loose import open_operators
+from mlesite.audit.naming import spelt_back
 from mlesite.audit.notes import Stated
 from mlesite.audit.page import NotesPage
-from mlesite.audit.policy import conclusions_on
+from mlesite.audit.policy import conclusion_on
 from mlesite.audit.steps import Conclusion, Confirmed, PassedOver, Suspect
 from mlesite.checker.bind.lower.rounding import numeral_in
 from mlesite.checker.explain.refutations import refutation
@@ -29,23 +30,21 @@ _REASONS = {
     "denied": "its mark or its sentence says that it is not claimed",
     "unread": "the checker cannot read this",
     "open": "neither proved nor surely wrong: it may be an equation, an assumption or a step that uses one",
-    "slow": "proving this formula took too long",
+    "slow": "proving this link took too long",
     "follows a suspect": "it starts from a suspect side",
 }
 
 _cached_page = lru_cache(maxsize=2)(NotesPage)  # formulas in a row have the same neighbours
 
 
-def verdicts_on(
-    formula: Stated, neighbours: tuple[Stated, ...], speaks_of_matrices: bool, confirms: bool = True
-) -> list[Verdict]:
-    page = _cached_page(neighbours, speaks_of_matrices)
-    verdicts = [
-        _verdict(conclusion, chain, place)
-        for chain in chains_of(formula)
-        for place, conclusion in enumerate(conclusions_on(chain, page, confirms))
-    ]
-    return verdicts or [bare_verdict("unchecked", _REASONS["unread"])]
+def verdict_on(
+    formula: Stated, link: int, neighbours: tuple[Stated, ...], speaks_of_matrices: bool, confirms: bool = True
+) -> Verdict:
+    """`link` counts through all the chains of the formula."""
+    if not (links := links_of(formula)):
+        return bare_verdict("unchecked", _REASONS["unread"])
+    chain, place = links[link]
+    return _verdict(conclusion_on(chain, place, _cached_page(neighbours, speaks_of_matrices), confirms), chain, place)
 
 
 def _verdict(conclusion: Conclusion, chain: Chain, place: int) -> Verdict:
@@ -58,7 +57,10 @@ def _verdict(conclusion: Conclusion, chain: Chain, place: int) -> Verdict:
         case Suspect(blames_the_left=blames_the_left):
             conclusion = replace(conclusion, refutation=_in_decimals(conclusion.refutation))
             blamed = chain.signs[place - 1].relation if blames_the_left and place else relation
-            return bare_verdict("refuted", _message(conclusion, chain, place), _hint(conclusion), blamed)
+            message, hint = (
+                spelt_back(it, conclusion.parts) for it in (_message(conclusion, chain, place), _hint(conclusion))
+            )
+            return bare_verdict("refuted", message, hint, blamed)
         case _:
             assert_never(conclusion)
 
@@ -68,6 +70,9 @@ def _message(suspect: Suspect, chain: Chain, place: int) -> str:
     subject = plain(suspect.refutation.question.link)
     if suspect.is_loose or len(subject) > _LONGEST_QUOTE:
         subject = "the step from this side" if suspect.blames_the_left and place else "this step"
+    if suspect.flip:
+        is_of_events = suspect.refutation.question.link.sign != "=" or place > 0
+        return "these two events differ" if is_of_events else "this does not follow from the equation before it"
     notes = ["with the page's other equations put in"] if suspect.uses_facts else []
     if suspect.is_loose:
         if open_operators(chain.sides[place + 1]):
@@ -78,6 +83,9 @@ def _message(suspect: Suspect, chain: Chain, place: int) -> str:
 
 def _hint(suspect: Suspect) -> str:
     mending, refuted = suspect.mending, suspect.refutation
+    if suspect.flip:
+        printed, term = suspect.flip
+        return f"It holds with {'+' if printed == '−' else '−'} in place of {printed} before ${term}$."
     if mending and mending.is_of_a_sign:
         is_minus = isinstance(mending.printed, Neg)
         meant, printed = ("+", "−") if is_minus else ("−", "+")

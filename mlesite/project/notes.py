@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from mlesite.disk.bounds import is_in_bounds, real
-from mlesite.markdown.front import macro_definition, yaml_of
+from mlesite.markdown.front import yaml_of
+from mlesite.markdown.metadata import flattened
 from mlesite.markdown.spans import MACRO
 from mlesite.markdown.typesetter import is_sound
-from mlesite.markdown.yaml_tree import YamlNode, parse_yaml
 from mlesite.project.latex import as_markdown
 from mlesite.project.notebooks import read_notebook
+from mlesite.project.other_macros import macros_in
 from mlesite.values.problems import Place, Problem, UsageError
 from mlesite.values.source import ContentError, Source, noting
 
@@ -19,9 +21,6 @@ SUFFIXES = (".md", ".qmd", ".rmd", ".ipynb")
 
 _BUILT = ("_build", "_book", "_site", "_freeze", "node_modules")  # folders that hold copies, or no notes of hers
 _SETTINGS = ("_quarto.yml", "_quarto.yaml", "_bookdown.yml", "_output.yml", "_config.yml", "myst.yml", "mkdocs.yml")
-_TABLES_OF_MACROS = ("macros", "math")
-_KEYS_OF_HEADERS = ("include-in-header", "include-before-body", "in_header", "before_body", "header-includes")
-_MATHJAX = re.compile(r"\b[Mm]acros[\"']?\s*:\s*(\{(?:\"(?:\\.|[^\"\\])*\"|'[^']*'|[^{}\"'])*\})")
 _MAIN = r"\documentclass"
 _INPUT = re.compile(r"\\(?:input|include|usepackage)\{([^{}]+)\}")
 _INCLUDED = re.compile(r"(?:\{\{< *include|\{include\}) +[\"']?([^\s\"'>]+)|\bchild *[=:] *[\"']?([^\s\"'},]+)")
@@ -84,9 +83,11 @@ def macros_for(source: Source) -> tuple[str, ...]:
     One that cannot be read is left out, and so is reported where it is used.
     """
     root, folder = root_of(Path(source.file)), real(Path(source.file).parent)
-    found = [it for name in _SETTINGS for it in _in_yaml(_text(root, name, root), root, root)]
-    found += _in_yaml(yaml_of(Source("", _text(root, "index.Rmd", root))), root, root)  # bookdown's, for every chapter
-    found += _in_yaml(yaml_of(source), folder, root)
+    found = [it for name in _SETTINGS for it in _in_settings(_text(root, name, root), root, root)]
+    found += _in_settings(
+        yaml_of(Source("", _text(root, "index.Rmd", root))), root, root
+    )  # bookdown's, for every chapter
+    found += _in_settings(yaml_of(source), folder, root)
     for included in _INCLUDED.finditer(source.text):
         found += MACRO.findall(_text(folder, included[1] or included[2], root))
     found += _in_inputs(source.text, folder, root)
@@ -114,28 +115,10 @@ def _in_the_main_file(folder: Path) -> list[str]:
     return []
 
 
-def _in_yaml(text: str, folder: Path, root: Path) -> list[str]:
-    tree = parse_yaml(text)
-    return list(_under(tree, "", folder, root)) if isinstance(tree, YamlNode) else []
-
-
-def _under(node: YamlNode, key: str, folder: Path, root: Path) -> Iterator[str]:
-    if node.kind == "text":
-        if key in _KEYS_OF_HEADERS:  # the text itself, or the name of a file
-            yield from MACRO.findall(node.text) or MACRO.findall(_text(folder, node.text, root))
-        elif key == "extra_javascript":  # MkDocs sets MathJax up in a script, whose table is YAML too
-            for table in _MATHJAX.findall(_text(folder / "docs", node.text, root)):
-                yield from _in_yaml(f"macros: {' '.join(table.split())}", folder, root)
-    elif node.kind == "list" or key in _KEYS_OF_HEADERS:
-        for child in node.children:
-            yield from _under(child, key, folder, root)
-    else:
-        for name, value in zip(node.children[::2], node.children[1::2], strict=True):
-            if key in _TABLES_OF_MACROS:  # MathJax's body may be a list, with the number of arguments last
-                body = value.children[0] if value.kind == "list" and value.children else value
-                yield macro_definition(name.text, body.text) if body.kind == "text" else ""
-            else:
-                yield from _under(value, name.text.lower(), folder, root)
+def _in_settings(text: str, folder: Path, root: Path) -> tuple[str, ...]:
+    with noting([]):
+        return macros_in(flattened(Source("", text)), partial(_text, folder, root=root), with_print=True)
+    return ()
 
 
 def _text(folder: Path, name: str, root: Path) -> str:

@@ -15,17 +15,19 @@ _TABLE_IN_A_SCRIPT = re.compile(r"""\b[Mm]acros["']? *: *\{((?:"(?:\\.|[^"\\])*"
 _IN_A_SCRIPT = re.compile(r"""\b([A-Za-z]+)["']?\s*:\s*\[?\s*(["'])((?:\\.|(?!\2)[^\\\n])*)\2""")
 
 
-def macros_in(settings: Metadata, read: Callable[[str], str]) -> tuple[str, ...]:
+def macros_in(settings: Metadata, read: Callable[[str], str], with_print: bool = False) -> tuple[str, ...]:
     """Each as a \\newcommand. `read` gives the text of a file that the settings name, or nothing if there is none.
 
-    One that cannot be read is left out, and so is reported where it is used.
+    One that cannot be read is left out, and so is reported where it is used. Those for a PDF count only `with_print`.
     """
     found: list[str] = []
     for key, value in settings.items():
         if named := _IN_A_TABLE.fullmatch(key):
             found.append(macro_definition(named[1], value))
-        elif _HEADER.search(key) and not _FOR_PRINT.search(key):
+        elif _HEADER.search(key) and (with_print or not _FOR_PRINT.search(key)):
             found += _in_header(read(value) or value)
+        elif key.startswith("extra_javascript."):  # where MkDocs sets MathJax up
+            found += _in_header(read(f"docs/{value}"))
     return tuple(filter(is_sound, found))
 
 

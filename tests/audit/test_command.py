@@ -51,11 +51,11 @@ def test_notes_are_read_as_they_are_and_nothing_is_run_or_written(tmp_path, caps
     assert files_in(tmp_path) == before
 
 
-def test_a_formula_whose_proof_hangs_is_still_searched_for_suspects():
-    [(job, formula)] = jobs_for(Source("a.md", "$x/x=1=3-1$"), [])
-    hanging = replace(job, function=endless, cpu_seconds=1)
+def test_a_link_whose_proof_hangs_is_still_searched_for_suspects():
+    jobs = jobs_for(Source("a.md", "$x/x=1=3-1$"), [])
+    hanging = {replace(job, function=endless, cpu_seconds=0.5): formula for job, formula in jobs}
     with Pool() as pool:
-        unproved, suspect = findings_of({hanging: formula}, pool, lambda done, known: None)
+        unproved, suspect = findings_of(hanging, pool, lambda done, known: None)
     assert (unproved.verdict["status"], suspect.verdict["status"]) == ("unchecked", "refuted")
     assert "too long" in unproved.verdict["detail"]
 

@@ -12,7 +12,7 @@ CASES = [paragraph.split(" ", 1) for paragraph in PARAGRAPHS if not paragraph.st
 
 def verdicts(text):
     jobs = jobs_for(Source("notes.md", text.replace("¶", "\n\n")), [])
-    return [verdict for job, _ in jobs for verdict in job.function(*job.arguments)]
+    return [job.function(*job.arguments) for job, _ in jobs]
 
 
 @pytest.mark.parametrize(("expected", "text"), CASES)

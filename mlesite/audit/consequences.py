@@ -1,0 +1,109 @@
+"""Links that hold only because another relation does: the next row in solving, or an event that is written anew."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from mlesite.audit.chains import Chain
+from mlesite.audit.rewriting import Sides, differences, has_a_slope, with_letters
+from mlesite.checker.parse.names.usage import PROBABILITIES
+from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
+from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
+from mlesite.checker.parse.printed.splitting import has_relation, split
+
+_MOST_EQUATIONS = 2
+_ZERO = (Atom("number", "0"),)
+_EQUALS, _IMPLIES = Atom("sign", "="), Atom("sign", "⟹")
+_OPPOSITES = {"<": "≥", "≥": "<", ">": "≤", "≤": ">"}
+SAME_EVENTS = "its two events are the same"
+
+
+class Arrow(NamedTuple):
+    """If these hold, so does the link."""
+
+    rows: tuple[Row, ...]  # each is A ⟹ B
+    words: str
+
+
+def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], before: Chain | None) -> Iterator[Arrow]:
+    """For link number `place` of the chain, or one with other `sides`. `before` is the relation printed last."""
+    link = (*sides[0], _EQUALS, *sides[1])
+    if events := _events(sides):
+        if len({spelt(each).replace("+", "") for each in events}) > 1:
+            yield Arrow(_both_ways(*sorted(events, key=lambda it: len(_spelling(it)))), SAME_EVENTS)
+        return
+    if place == 0 and before and _leads_to(before, chain) and not _is_repeated(sides, before):
+        for left, right in (ends for ends in _ends_of(before) if ends[1] not in chain.sides[2:]):
+            premise = (*left, _EQUALS, *right)
+            hats = {it.text for it in atoms_in(link) if it.text[1:] == HAT and not _prints(premise, it.text)}
+            if (
+                len(hats) == 1 and (right == _ZERO or before.stated == chain.stated) and not _prints(link, min(hats)[0])
+            ):  # θ̂ names the root
+                premise = with_letters(premise, {min(hats)[0]: min(hats)})
+            if frozenset() < _names(link) <= _names(premise) and _spelling(premise) != _spelling(link):
+                yield Arrow(((*premise, _IMPLIES, *link),), "it follows from the equation before it")
+    elif place and not has_a_slope(link):
+        others = (
+            other for other in reversed(near) if not _is_repeated(sides, other) and other.sides[0] != chain.sides[0]
+        )
+        ties = [(*left, _EQUALS, *right) for other in others for left, right in _ends_of(other)]
+        ties = [tie for tie in dict.fromkeys(ties) if len(_names(tie)) > 1 and _names(tie) <= _names(link)]
+        for tie in ties[:_MOST_EQUATIONS]:
+            yield Arrow(((*tie, _IMPLIES, *link),), "it follows from an equation of its section")
+
+
+def _both_ways(simple: Row, other: Row) -> tuple[Row, Row]:
+    """The prover does best from a simple premise, so the way back is asked of the opposites where it can be."""
+    if all([atom.text in _OPPOSITES for atom in row if atom.is_relation] == [True] for row in (simple, other)):
+        start, end = (
+            tuple(replace(it, text=_OPPOSITES.get(it.text, it.text)) for it in row) for row in (simple, other)
+        )
+    else:
+        start, end = other, simple
+    return (*simple, _IMPLIES, *other), (*start, _IMPLIES, *end)
+
+
+def _leads_to(before: Chain, chain: Chain) -> bool:
+    """A result that is only announced must not confirm a line of its own proof."""
+    if before.stated == chain.stated:
+        return True
+    if before.stated.cues.is_announced or before.stated.cues.is_denied or not before.is_near(chain):
+        return False
+    return chain.stated.cues.is_concluded or not before.is_lone or before.is_beside(chain)
+
+
+def _ends_of(chain: Chain) -> Iterator[Sides]:
+    """What its last side is said to equal: its first, and the one before its last."""
+    if chain.equalities == len(chain.signs) and all(chain.sides):
+        yield from ((side, chain.sides[-1]) for side in dict.fromkeys((chain.sides[0], chain.sides[-2])))
+
+
+def _is_repeated(sides: Sides, other: Chain | None) -> bool:
+    return other is not None and {*map(_spelling, sides)} <= {*map(_spelling, other.sides)}
+
+
+def _spelling(row: Row) -> tuple[str, ...]:
+    """Without its brackets, its + and ⋅, and the order of its marks."""
+    return tuple(sorted(it.text for it in atoms_in(row) if it.kind != "bracket" and not it.is_sign("⋅", "+")))
+
+
+def _names(row: Row) -> frozenset[str]:
+    return frozenset(label(atom) for atom in atoms_in(row) if atom.kind == "letter")
+
+
+def _prints(row: Row, letter: str) -> bool:
+    return any(atom.text == letter for atom in atoms_in(row))
+
+
+def _events(sides: Sides) -> Sides | None:
+    """Those of the one probability in which the sides differ, if it keeps its condition."""
+    for left, right in (sides, *differences(sides)):
+        places = [place for place, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]]
+        if len(left) == len(right) and len(places) == 1 and (place := places[0]):
+            one, other = left[place], right[place]
+            are_brackets = one.kind == other.kind == "bracket" and (one.sub, one.sup) == (other.sub, other.sup)
+            if left[place - 1].text in PROBABILITIES and are_brackets:
+                (ours, *our_condition), (theirs, *their_condition) = (split(it.parts[0], "∣") for it in (one, other))
+                if our_condition == their_condition and has_relation(ours) and has_relation(theirs):
+                    return ours, theirs
+    return None
