@@ -194,7 +194,7 @@ def _within_bounds(definition: Definition, claim: Claim, vocabulary: Vocabulary)
         links = (link for clause in clauses for links in clause for link in links)
         for link in takewhile(lambda link: link.sign in "<≤>≥≠∈", links):
             is_of_its_letters = link.free and link.free <= letters and not subscripts_in(link)
-            if is_of_its_letters or parameters & plain_names(link):
+            if is_of_its_letters or (parameters & plain_names(link) and link.right != UNREAD_RANGE):
                 yield link
 
     return replace(definition, domain=(*bounds(claim.preceding), *bounds(claim.following)))

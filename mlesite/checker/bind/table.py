@@ -17,6 +17,7 @@ from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.abbreviations import run_at
+from mlesite.checker.parse.names.bayes import superseded_at
 from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import END, Row
@@ -174,7 +175,8 @@ class SymbolTable:
             name for each in read if each.spoils and each.claim.context.before in earlier for name in each.spoils
         }
         spoiled.difference_update(each.head.letter for each in definitions if spoiled)
-        return replace(vocabulary, definitions=definitions, spoiled=frozenset(spoiled))
+        superseded = superseded_at(self.page, context)
+        return replace(vocabulary, definitions=definitions, spoiled=frozenset(spoiled), superseded=superseded)
 
     def settled(self, place: int, there: Vocabulary) -> Parsed:
         """A premise as it is used somewhere else, where a letter that it left open may have been settled.

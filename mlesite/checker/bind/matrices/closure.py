@@ -42,13 +42,14 @@ from mlesite.checker.parse.matrices.relations import Relation, Relations, Senten
 from mlesite.checker.parse.names.abbreviations import is_some_constant
 from mlesite.checker.parse.names.usage import MOMENTS, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import HAT, Row
+from mlesite.checker.parse.printed.atoms import BAR, HAT, Row
 from mlesite.checker.parse.printed.layout import stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
 from mlesite.checker.parse.printed.splitting import first_side, split
 from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
+from mlesite.values.data import DataSet
 
 _LAYOUTS: tuple[tuple[Layout, Layout], ...] = tuple(product(("denominator", "numerator"), ("numerator", "denominator")))
 
@@ -314,7 +315,8 @@ class _Binder:
         if not all(self.letters.sizes.is_number(lowering.lower(each)) for each in sides):
             raise Unreadable("the checker reads ∝ and + const only between numbers")
         gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))
-        slope = lowering.lower(Phrase("derivative", (gap, Phrase("transpose", (lowering.read(lines[0]),))), "∂"))
+        variable = Phrase("transpose", (lowering.read(lines[0]),), text=written(lines[0]))
+        slope = lowering.lower(Phrase("derivative", (gap, variable), "∂"))
         return Link(slope, "=", Zeros(*self.letters.sizes.shape(slope)), relation.sign.relation)
 
     def _asked(
@@ -415,8 +417,14 @@ class _Binder:
         if equation:
             equation = Equation(goal, letters_in(settled(equation.unknown))[unknown], equation.text)
         is_unread = not self.suppositions.is_whole or any(doubts.unread(name, *OPAQUE) for name in link.free)
-        if outlived or is_unread or asked.reservation or self.is_for_all:
+        if outlived or is_unread or asked.reservation or self.is_for_all or self._gives_a_mean(data):
             measured = None
         return replace(
             asked, link=link, setting=setting, equation=equation, reservation=reservation, of_the_data=measured
         )
+
+    def _gives_a_mean(self, data: Sequence[DataSet]) -> bool:
+        """Given x̄ = 0, the x may be other than the page's."""
+        table, lists = self.grounds.table, {kin_key(letter) for each in data for letter in each.lists}
+        stated = [line for place in self.grounds.givens for line in table.lines_of(table.page.premises[place])]
+        return any(BAR in atom.text and kin_key(atom.text) in lists for atom in names_in(stated))

@@ -51,7 +51,7 @@ def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
     if not (wanted := _signature(call)):
         return None
     heads = (_head_of(each) for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL)
-    return derived(wanted, {head: signature for head in heads if (signature := _signature(head))})
+    return derived(wanted, {head: signature for head in heads if (signature := _signature(head))}, scope.superseded)
 
 
 def _head_of(named: DefinedName) -> Phrase:

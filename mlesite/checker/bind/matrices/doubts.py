@@ -49,7 +49,7 @@ class Doubts:
         trees = [*links, *(each.link for each in properties)]
         self._refuse_shapeless_letters(trees)
         self._refuse_mixed_ranges(links[0], properties)
-        if any(link.has(Rate, Minimiser) for link in links):
+        if self.lowering.slopes:
             self._refuse_hidden_dependence(links, properties)
 
     def _refuse_shapeless_letters(self, trees: list[Link]) -> None:
@@ -130,13 +130,14 @@ class Doubts:
         given = {each.link.with_parts(settled) for each in self.suppositions.properties}
         for link in (each.link for each in properties if {name, variable} <= each.link.free):
             alone = isolating(link, or_an_entry=True)
+            if _is_a_model(link, variable) and kin_key(name) in NOISE and not link.has(MeanOf, Covariance):
+                return "by the model"
             if not _is_a_model(link, variable) and (name in alone or (variable in alone and link in given)):
                 return "by a given"
         if any({name, variable} <= names for names in self.suppositions.unread):
             return "by a given that was not read"
-        if any(
-            variable.partition("_")[0] in each.ties for each in self.unread(name, Role.UNREAD_VALUE, Role.MENTIONED)
-        ):
+        unread = self.unread(name, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC, Role.MENTIONED)
+        if any(variable.partition("_")[0] in each.ties for each in unread):
             return "by a formula that was not read"
         if is_hatted(atom) and (HAT in atom.text or kin_key(name) == kin_key(variable)):
             return "as it is not defined"
@@ -183,7 +184,8 @@ class Doubts:
         counts = [*sizes_in(*trees), *(unit.index for tree in trees for unit in tree.find(Unit))]
         steady = {name for each in counts for name in each.free}.union(*self.lowering.conditions)
         firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE}
-        if counted := sorted({name for each in counts for name in each.free} & said):
+        counters = {name for each in counts for name in each.free}
+        if counted := sorted(name for name in counters if name in said or self.unread(name, Role.UNREAD_STATISTIC)):
             raise Unreadable(f"{counted[0]} is random, so it can be no size or index")
         firm -= steady
         for link in (each.link for each in properties if each.link.has(MeanOf, Covariance)):
@@ -266,7 +268,8 @@ class Doubts:
         is_an_angle = any(name in each.free and each.function in ("cos", "sin") for each in link.find(Apply))
         is_on_one_side = name not in link.left.free & link.right.free and link.has(Matrix)
         is_usual = (atom.text in "δλσ" and bool(atom.sub)) or is_an_angle
-        return is_hatted(atom) or has_star(atom) or is_a_basis or (is_usual and is_on_one_side)
+        is_a_moment = atom.text in "μσρ" and any(mark.text.isupper() for mark in atom.sub)
+        return is_hatted(atom) or has_star(atom) or is_a_basis or is_a_moment or (is_usual and is_on_one_side)
 
     def _is_declared(self, name: str) -> bool:
         atom = self.letters.spellings.get(name)

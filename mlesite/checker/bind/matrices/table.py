@@ -22,6 +22,7 @@ from mlesite.checker.parse.matrices.marks import (
 from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, read_sentence
 from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs_joined
+from mlesite.checker.parse.names.bayes import superseded_at
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
@@ -107,7 +108,8 @@ def kin_key(name: str) -> str:
 class ShapeScope:
     """The declarations and definitions in force at one place."""
 
-    def __init__(self, declared: list[Declared], named: list[DefinedName]) -> None:
+    def __init__(self, declared: list[Declared], named: list[DefinedName], superseded: frozenset[str]) -> None:
+        self.superseded = superseded  # letters whose defined density has since been replaced
         self.letters = {name_of(each.atom): each for each in declared if not is_a_member(each.atom)}
         self.lists = {letter_in(each.atom): each for each in declared if is_a_member(each.atom)}
         self.named = named
@@ -119,7 +121,8 @@ class ShapeScope:
         self.functions = frozenset(name_of(each.atom) for each in named if each.arguments)
 
     def declaring(self, more: list[Declared]) -> "ShapeScope":
-        return ShapeScope([*self.letters.values(), *self.lists.values(), *more], self.named) if more else self
+        declared = [*self.letters.values(), *self.lists.values(), *more]
+        return ShapeScope(declared, self.named, self.superseded) if more else self
 
     def space_of(self, atom: Atom) -> Declared | None:
         """That of the name itself, of its list, or of the letter under its hat or star."""
@@ -231,7 +234,7 @@ class MatrixTable:
                 for each in self.named
                 if known.isdisjoint((name_of(each.atom), each.head)) and (each.arguments or is_hatted(each.atom))
             ]
-            scope = ShapeScope(declared, earlier + later)
+            scope = ShapeScope(declared, earlier + later, superseded_at(self.page, context))
             for place in context.reaching:
                 scope = self._with_inferred(scope, self.page.premises[place], place)
             self._scopes[key] = scope

@@ -19,6 +19,7 @@ class Vocabulary(Definitions):
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     spoiled: frozenset[str] = frozenset()  # names whose definitions cannot be read
+    superseded: frozenset[str] = frozenset()  # letters whose defined density has since been replaced
     pi_varies: bool = False
     conventions: Conventions = ()
 

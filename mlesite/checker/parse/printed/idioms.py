@@ -78,8 +78,8 @@ def _unbraced(row: Row) -> Row:
 
 
 def _without_its_label(line: Row) -> Row:
-    """The "m:" before y = Xβ + ε only names the model."""
-    is_labelled = len(line) > 2 and line[0].text in ("m", "M", "ℳ") and line[1].is_sign(":")
+    """The "m:" before y = Xβ + ε only names the model. An M_0 is one of several, which cannot all be assumed."""
+    is_labelled = len(line) > 2 and line[0].text in ("m", "M", "ℳ") and not line[0].sub and line[1].is_sign(":")
     return line[2:] if is_labelled and any(atom.text in ("∼", "ε", "ϵ") for atom in line) else line
 
 

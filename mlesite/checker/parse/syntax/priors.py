@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlesite.checker.parse.chance_tree import ABSTRACT, Total
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
+from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.syntax.densities import masses_in
 from mlesite.checker.parse.tree import (
     INFINITIES,
@@ -85,7 +86,7 @@ def _factors(node: Node, known: Definitions) -> Iterator[Node]:
             yield node
 
 
-def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Chain, str]:
+def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Chain, str]:
     """With p(y, θ), p(y) and p(θ ∣ y) written out, in each link that gives a formula for them.
 
     Also the variable of a ∝, which is the mark's `variable` or else the parameter of a posterior.
@@ -98,7 +99,7 @@ def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Ch
 
     def derivation(node: Node) -> Derived[Call] | None:
         signature = _signature(node) if models else None
-        return derived(signature, models) if signature else None
+        return derived(signature, models, known.superseded) if signature else None
 
     def written_out(node: Node) -> Node:
         if isinstance(node, Total) and node.sign == "∫" and isinstance(node.over, Name) and not masses_in(node.body):
@@ -111,6 +112,11 @@ def with_bayes_rule(chain: Chain, variable: str, known: Definitions) -> tuple[Ch
             return joint
         support = _support_of(Name(parameter), found.prior, known)
         if not support or found.parameters != {parameter}:
+            return node
+        likelihood, own = known.defined[found.likelihood.head], models[found.likelihood]
+        has_a_moving_support = any({parameter} < bound.free for bound in likelihood.domain)
+        with_priors = {name for each in models.values() for name in each.outcomes} - own.outcomes - own.given
+        if has_a_moving_support or with_priors & known.names_of(likelihood.body):
             return node
         evidence = Integral(parameter, joint, support.lower, support.upper)
         return evidence if found.kind == "evidence" else Div(joint, evidence)

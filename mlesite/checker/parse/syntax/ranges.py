@@ -107,7 +107,8 @@ def _without_a_term(cursor: Cursor, sign: Atom, body: Node, start: Row, inequali
     series, left_out = read_series(cursor, "sum", replace(sign, sub=start or index), body), cursor.read(other)
     term = next((each for each in split(cursor.row, "+", "−") if sign in each), (sign,))
     outer = {atom.sub[0].text for atom in term[: term.index(sign)] if atom.text in ("∑", "∏") and atom.sub}
-    may_be_double = not start and bool(left_out.free & body.free - outer)
+    is_of_both = bool(left_out.free & body.free) or series.variable not in body.free
+    may_be_double = not start and is_of_both and bool(left_out.free - outer)
     is_open = any(map(is_unprinted, series.upper.free))
     if may_be_double or is_open or cursor.variable(index) != series.variable or series.variable in left_out.free:
         raise Unreadable("it is unclear what this sum runs over", r"Write \sum_{j=1, j \ne k}^n.")
