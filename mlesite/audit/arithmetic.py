@@ -65,7 +65,8 @@ def _is_far_out(link: Link, premises: Premises) -> bool:
     left, right = (_value(side, premises) for side in link.parts)
     size = max(abs(left), abs(right))
     may_be_a_normal_approximation = link.has(tree.Probability)
-    if link.sign == "≈" and (may_be_a_normal_approximation or not any(map(_places, link.right.walk()))):
+    shows_digits = numeral_in(link.right) and any(map(_places, link.right.walk()))  # Φ(0.33) ≈ Φ(0.35) does not
+    if link.sign == "≈" and (may_be_a_normal_approximation or not shows_digits):
         share = _ROUGH
     else:
         share = _CARRIED if any(map(_places, premises.within(link))) else _NOISE

@@ -104,7 +104,7 @@ def links_of(stated: Stated) -> list[tuple[Chain, int]]:
 
 
 def _with_tags(row: Row) -> Row:
-    """Y⁰ and Y¹ are two outcomes. As powers, they would confirm that Y⁰ = 1."""
+    """Y⁰ and Y¹ are two outcomes, and as powers would confirm that Y⁰ = 1. sd_x is one name."""
 
     def changed(atom: Atom) -> Atom:
         is_an_outcome = atom.kind == "letter" and (
@@ -114,7 +114,11 @@ def _with_tags(row: Row) -> Row:
             return replace(atom, text=atom.text + tag, sup=())
         return replace(atom, parts=tuple(map(_with_tags, atom.parts)), sup=_with_tags(atom.sup))
 
-    return tuple(map(changed, row))
+    atoms: list[Atom] = []
+    for atom in map(changed, row):
+        is_a_deviation = atom.text == "d" and atom.sub and atoms[-1:] == [Atom("letter", "s")]
+        atoms.append(replace(atom, text=atoms.pop().text + "d") if is_a_deviation else atom)
+    return tuple(atoms)
 
 
 def _pieces(line: Row) -> Iterator[Row]:

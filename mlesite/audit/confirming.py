@@ -164,11 +164,14 @@ def _is_worth_proving(question: Question, step: ChainStep) -> bool:
 
 
 def _is_repeated(step: ChainStep, question: Question) -> bool:
-    """It only says again what was taken as a definition."""
-    return (
-        bool(question.premises.definitions)
-        and step.is_a_definition
-        and any(other.sides[:2] == step.chain.sides[:2] for other in step.page.others(step.chain))
+    """It only says again what was taken as a definition, opens the proof of that, or is a bound on an example."""
+    chain = step.chain
+    if not question.premises.definitions:
+        return False
+    earlier = (other for other in step.page.others(chain) if step.is_a_definition and other.sides[0] == chain.sides[0])
+    return chain.is_a_bound or any(
+        other.sides[1] == chain.sides[1] or (not chain.is_lone and other.sides[-1] == chain.sides[-1])
+        for other in earlier
     )
 
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.rewriting import Sides, differences, has_a_slope, with_letters
+from mlesite.audit.rewriting import Sides, differences, has_a_slope, is_a_name, with_letters
+from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import PROBABILITIES
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
@@ -40,16 +41,17 @@ def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], be
                 len(hats) == 1 and (right == _ZERO or before.stated == chain.stated) and not _prints(link, min(hats)[0])
             ):  # θ̂ names the root
                 premise = with_letters(premise, {min(hats)[0]: min(hats)})
-            if frozenset() < _names(link) <= _names(premise) and _spelling(premise) != _spelling(link):
+            is_new = {*map(_spelling, split(premise, "="))} != {*map(_spelling, sides)}
+            if is_new and frozenset() < _names(link) <= _names(premise):
                 yield Arrow(((*premise, _IMPLIES, *link),), "it follows from the equation before it")
-    elif place and not has_a_slope(link):
+    elif place and not has_a_slope(link) and not any(map(is_a_name, sides)):  # that would only be quoted
         others = (
             other for other in reversed(near) if not _is_repeated(sides, other) and other.sides[0] != chain.sides[0]
         )
         ties = [(*left, _EQUALS, *right) for other in others for left, right in _ends_of(other)]
         ties = [tie for tie in dict.fromkeys(ties) if len(_names(tie)) > 1 and _names(tie) <= _names(link)]
         for tie in ties[:_MOST_EQUATIONS]:
-            yield Arrow(((*tie, _IMPLIES, *link),), "it follows from an equation of its section")
+            yield Arrow(((*tie, _IMPLIES, *link),), f"it follows from {written(tie)}")
 
 
 def _both_ways(simple: Row, other: Row) -> tuple[Row, Row]:
@@ -83,8 +85,10 @@ def _is_repeated(sides: Sides, other: Chain | None) -> bool:
 
 
 def _spelling(row: Row) -> tuple[str, ...]:
-    """Without its brackets, its + and ⋅, and the order of its marks."""
-    return tuple(sorted(it.text for it in atoms_in(row) if it.kind != "bracket" and not it.is_sign("⋅", "+")))
+    """Without its brackets, its fraction bars, its + and ⋅, and the order of its marks."""
+    return tuple(
+        sorted(it.text for it in atoms_in(row) if it.kind not in ("bracket", "fraction") and not it.is_sign(*"⋅/+"))
+    )
 
 
 def _names(row: Row) -> frozenset[str]:

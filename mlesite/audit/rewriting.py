@@ -88,15 +88,15 @@ def _named_in(chain: Chain) -> Iterator[tuple[Row, Sequence[Row]]]:
     """The s, σ², E[X] or P(A ∣ B) that an equation opens with, or else ends in, with the sides that it equals."""
     sides = chain.sides[: chain.equalities + 1]
     for name, *values in (sides, sides[::-1]) if sides[1:] and all(sides) else ():
-        if _is_a_name(name):
+        if is_a_name(name):
             if not any(_prints(value, name) for value in values):  # n = n + 1 gives no value
                 yield name, values
-            if _is_a_name(values[0]) and values[1:] and not _prints(values[-1], values[0]):  # P(A) = P(B) = 1/2
+            if is_a_name(values[0]) and values[1:] and not _prints(values[-1], values[0]):  # P(A) = P(B) = 1/2
                 yield values[0], values[1:]
             return
 
 
-def _is_a_name(row: Row) -> bool:
+def is_a_name(row: Row) -> bool:
     is_one_thing = len(row) == 1 or (len(row) == 2 and opens_arguments(row[1]) and not row[1].sup)
     return is_one_thing and row[0].is_name and row[0].text not in WORDS
 
