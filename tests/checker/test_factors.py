@@ -11,7 +11,7 @@ TERMS = (1, x, y, z, x * y, x**2, y * z**2)
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_the_short_way_finds_the_factors_that_sympy_does(seed):
+def test_the_factors_are_those_that_sympy_finds(seed):
     dice = random.Random(seed)
     brackets = [
         sum(dice.choice((-4, -2, -1, 1, 2, 6)) * term for term in dice.sample(TERMS, dice.randint(2, 3)))
@@ -20,3 +20,9 @@ def test_the_short_way_finds_the_factors_that_sympy_does(seed):
     value = sympy.expand(sympy.Mul(*brackets))
     constant, expected = sympy.factor_list(value, x, y, z)
     assert Counter(factors(value)) == Counter([*expected, *[(constant, 1)] * (constant != 1)])
+
+
+@pytest.mark.parametrize("large", [3 * 10**9, 10**30])
+def test_factors_may_have_long_coefficients(large):
+    value = sympy.expand(-6 * (large * x + y) * (x + 7)) / (4 * x + 2)
+    assert Counter(factors(sympy.expand(value))) == Counter([(-3, 1), (large * x + y, 1), (x + 7, 1), (2 * x + 1, -1)])

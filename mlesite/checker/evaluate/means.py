@@ -87,7 +87,8 @@ def conditional_moment(evaluation: Evaluation, node: tree.Conditional, bindings:
     fixed: dict[Hashable, Real] = {}
     kept: list[tree.Node] = []
     for variable, at in zip(node.given, node.at, strict=True):
-        assert isinstance(variable, tree.Name | tree.Element)
+        if not isinstance(variable, tree.Name | tree.Element):
+            raise Abstain
         value, law = evaluation.value(at, bindings), premises.randomness.law_of(variable)
         indices = tuple(int(inexact(evaluation.value(each, bindings))) for each in variable.parts)
         letter = Letter(replace(variable, indices=()) if isinstance(variable, tree.Element) else variable, indices)

@@ -17,7 +17,7 @@ from mlesite.checker.bind.lower.index_ranges import falling_short, refuse_beyond
 from mlesite.checker.bind.lower.provisos import provisos_of
 from mlesite.checker.bind.lower.rewriting import differentiated, proportional
 from mlesite.checker.bind.lower.shapes import refuse_non_scalars
-from mlesite.checker.bind.premises import Given, Premises, implied
+from mlesite.checker.bind.premises import Given, Premises, implied, letter_of
 from mlesite.checker.bind.tasks import Comparison, Doubt, Example, Question
 from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.syntax.chains import require_read
@@ -55,6 +55,7 @@ def question(
     require_read(exact)
     _refuse_a_margin(link, premises)
     _refuse_an_unknown_sign(link, premises)
+    _refuse_potential_outcomes(link, premises)
     has_a_table = has_given_chances(link, premises)
     refuse_beyond_a_law(link, premises)
     around, too_short = premises, falling_short(link, premises)
@@ -105,6 +106,14 @@ def _refuse_an_unknown_sign(link: Link, premises: Premises) -> None:
         if nodes.count(name) > unsigned.count(name):
             hint = rf"Define {name.text} itself, with its sign, or write \lvert {name.text}\rvert."
             raise Unreadable(f"only {name.text}^2 is defined, so {name.text} may have either sign", hint)
+
+
+def _refuse_potential_outcomes(link: Link, premises: Premises) -> None:
+    """Y^0 and Y^1 are the outcomes without and with a treatment as often as they are powers."""
+    for power in premises.find(Power, link):
+        base = power.base
+        if isinstance(base, Name | Element) and letter_of(base) == "Y" and power.exponent in (ZERO, ONE):
+            raise Unreadable("Y^0 and Y^1 may be powers, or two outcomes", "For outcomes, write Y_0 and Y_1.")
 
 
 def _refuse_a_margin(link: Link, premises: Premises) -> None:

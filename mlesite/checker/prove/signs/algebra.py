@@ -6,8 +6,8 @@ from math import prod
 from operator import attrgetter
 
 import sympy
-from flint import fmpz_mpoly, fmpz_mpoly_ctx
-from sympy import Add, Expr, Integer, Mul, Pow, S, Symbol
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from sympy import Add, Expr, Integer, Mul, Pow, Rational, S, Symbol
 
 from mlesite.checker.prove.signs.symbols import InverseErf
 
@@ -56,22 +56,23 @@ def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
     if value.is_Rational:
         return [(value, 1)]
     symbols = sorted(value.free_symbols, key=attrgetter("name"))
-    ring = fmpz_mpoly_ctx.get(("x", len(symbols)), "lex")
+    # Over the integers, python-flint overflows in sorting factors whose coefficients pass 32 bits.
+    ring = fmpq_mpoly_ctx.get(("x", len(symbols)), "lex")
     top, bottom = _as_fraction(value, ring, dict(zip(symbols, ring.gens(), strict=True)))
     if not bottom:  # it is defined nowhere, which happens in a case that the givens rule out
         return [(value, 1)]
-    shared = top.gcd(bottom) * (1 if bottom.leading_coefficient() > 0 else -1)
-    found = []
-    for polynomial, side in ((top / shared, 1), (bottom / shared, -1)):
-        constant, irreducible = polynomial.factor()
+    shared = top.gcd(bottom)
+    (top_scale, above), (bottom_scale, below) = (top / shared).factor(), (bottom / shared).factor()
+    scale, found = top_scale / bottom_scale, []
+    for constant, irreducible, side in ((scale.p, above, 1), (scale.q, below, -1)):
         irreducible.sort(key=lambda factor: (factor[0].degrees()[0], factor[1], list(factor[0].terms())))
         found += [(Integer(int(constant)), side), *((_as_expr(it, symbols), side * power) for it, power in irreducible)]
     return [(base, power) for base, power in found if base != 1] or [(S.One, 1)]
 
 
 def _as_fraction(
-    value: Expr, ring: fmpz_mpoly_ctx, variables: Mapping[Expr, fmpz_mpoly]
-) -> tuple[fmpz_mpoly, fmpz_mpoly]:
+    value: Expr, ring: fmpq_mpoly_ctx, variables: Mapping[Expr, fmpq_mpoly]
+) -> tuple[fmpq_mpoly, fmpq_mpoly]:
     """A rational function's numerator and denominator. The denominator is 0 if any part divides by zero."""
     zero, one = ring.constant(0), ring.constant(1)
     if value.is_Symbol:
@@ -94,11 +95,11 @@ def _as_fraction(
     return total, common
 
 
-def _as_expr(polynomial: fmpz_mpoly, symbols: list[Symbol]) -> Expr:
+def _as_expr(polynomial: fmpq_mpoly, symbols: list[Symbol]) -> Expr:
     def monomial(powers: tuple[int, ...]) -> list[Expr]:
         return [symbol ** int(power) for symbol, power in zip(symbols, powers, strict=True) if power]
 
-    return Add(*(Mul(Integer(int(count)), *monomial(powers)) for powers, count in polynomial.terms()))
+    return Add(*(Mul(Rational(int(count.p), int(count.q)), *monomial(powers)) for powers, count in polynomial.terms()))
 
 
 def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
