@@ -8,7 +8,7 @@ from itertools import product
 from mlesite.checker.bind.lower.comparisons import plain_question
 from mlesite.checker.bind.lower.givens import prepared
 from mlesite.checker.bind.lower.randomness import narrowing
-from mlesite.checker.bind.premises import Premises, implied
+from mlesite.checker.bind.premises import Premises, Variable, covers, implied, letter_of
 from mlesite.checker.bind.tasks import Proviso, Question
 from mlesite.checker.parse.syntax.laws import DRAWN
 from mlesite.checker.parse.tree import (
@@ -29,6 +29,7 @@ from mlesite.checker.parse.tree import (
     Series,
     as_bounds,
     numeral,
+    rewritten,
     substituted,
     substituted_in,
 )
@@ -91,32 +92,38 @@ def _with_a_law(definition: Definition, premises: Premises) -> Iterator[Question
             yield plain_question(link, prepared(others.assuming(*map(implied, within)), link))
 
 
-def _ends_of(node: Node, premises: Premises) -> Iterator[tuple[str, Node]]:
-    """Each letter that a node runs over, with each end of its range."""
+def _at_its_ends(node: Node, premises: Premises) -> Iterator[tuple[Node, str, Node]]:
+    """Each part in which a node runs over a letter, with that letter and each end of its range."""
     match node:
         case Series() | Integral():
-            yield from ((node.variable, end) for end in (node.lower, node.upper))
+            yield from ((node.body, node.variable, end) for end in (node.lower, node.upper))
         case Limit():
-            yield node.variable, node.target
+            yield node.body, node.variable, node.target
         case Extremum():
             for variable, over in zip(node.variables, node.domains, strict=True):
                 is_printed = variable not in node.without_domain
-                yield from ((variable, end) for end in over.parts if is_printed or end not in INFINITIES)
-        case Moment():
-            for law in premises.randomness.laws:
-                if law.formulas and isinstance(law.subject, Name) and law.subject.text in node.free:
-                    yield from ((law.subject.text, end) for end in law.formulas.in_support.right.parts)
+                yield from ((node.body, variable, end) for end in over.parts if is_printed or end not in INFINITIES)
+        case Moment() | Probability():
+            for law, part in product(premises.randomness.laws, node.parts):
+                letter, body = letter_of(law.subject), _with_one_letter_for(law.subject, part)
+                if law.formulas and letter in body.free:
+                    yield from ((body, letter, end) for end in law.formulas.in_support.right.parts)
+
+
+def _with_one_letter_for(subject: Variable, tree: Node) -> Node:
+    """X for each X_1 or X_j that a law of X_i is about."""
+    letter = Name(letter_of(subject))
+    return rewritten(tree, lambda node: letter if isinstance(node, Variable) and covers(subject, node) else node)
 
 
 def _outside_domains(
     node: Node, values: Mapping[str, Node], premises: Premises, is_at_an_end: bool
 ) -> Iterator[tuple[Link, Link]]:
     """Each bound on a definition that the tree uses, with the link that would put that use outside it."""
-    for variable, end in _ends_of(node, premises):
+    for body, variable, end in _at_its_ends(node, premises):
         with suppress(Unreadable):
             at_the_end = {**values, variable: substituted(end, values)}
-            for body in node.parts[:1] if node.bound else node.parts:
-                yield from _outside_domains(body, at_the_end, premises, is_at_an_end=True)
+            yield from _outside_domains(body, at_the_end, premises, is_at_an_end=True)
     if node.bound:
         return
     for part in node.parts:
