@@ -25,19 +25,15 @@ class Definitions(Hashed):
         # Not from the graph, which is shared by equal definitions that may differ in their source and their distance.
         return {definition.head: definition for definition in self.definitions}
 
-    @cached_property
-    def _symbols(self) -> frozenset[str]:
-        return self._graph.symbols
-
     def defines(self, name: str) -> bool:
         """As a symbol, and not as a function."""
-        return name in self._symbols
+        return name in self._graph.symbols
 
     def heads(self, letter: str) -> list[Head]:
         return list(self._graph.heads.get(letter, ()))
 
     def undefined(self, names: Iterable[str]) -> frozenset[str]:
-        return frozenset(names) - self._symbols
+        return frozenset(names) - self._graph.symbols
 
     def _of(self, nodes: tuple[Node, ...]) -> list[_Dependencies]:
         return list(map(self._graph.dependencies, nodes))
@@ -55,13 +51,15 @@ class Definitions(Hashed):
 
     def within(self, *nodes: Node) -> Iterator[Node]:
         """Every node of some trees, and of the definitions that they rest on."""
-        for tree in (*nodes, *(definition.body for definition in self.uses(*nodes))):
+        for tree in self._with_bodies(nodes):
             yield from tree.walk()
 
     def find(self, kind: type[Kind], *nodes: Node) -> list[Kind]:
         """Those of one kind, of the nodes `within` some trees."""
-        trees = (*nodes, *(definition.body for definition in self.uses(*nodes)))
-        return [node for tree in trees for node in tree.find(kind)]
+        return [node for tree in self._with_bodies(nodes) for node in tree.find(kind)]
+
+    def _with_bodies(self, nodes: tuple[Node, ...]) -> tuple[Node, ...]:
+        return *nodes, *(definition.body for definition in self.uses(*nodes))
 
     def names_of(self, *nodes: Node) -> frozenset[str]:
         """The free names that some trees depend on, through definitions too."""

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from mlesite.checker.bind.lower.densities import density_reading
 from mlesite.checker.bind.lower.events import event_reading, probabilities_in, probability_in
-from mlesite.checker.bind.lower.rewriting import head_of, puts_data_first, refuse_a_lost_constant, without_its_constant
+from mlesite.checker.bind.lower.rewriting import (
+    head_of,
+    puts_data_first,
+    refuse_a_lost_constant,
+    unclear_variable,
+    without_its_constant,
+)
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.tasks import Asked, Comparison, DensityReading, Doubt, EventReading, Question, Refused
 from mlesite.checker.parse.chance_tree import ABSTRACT, Complement, Event, Mass, Occurs, Union
@@ -84,7 +90,7 @@ def _reading(
         head = head_of(chain)
         first = masses_in(head) if isinstance(head, Unknown | Mass) else []
         if adds_a_constant and not variable and first and (first[0].outcomes[1:] or puts_data_first(chain)):
-            raise Unreadable("it is unclear which letter varies here", r"Name it: {for=\theta}.")
+            raise unclear_variable()
         varying = (Name(variable),) if variable else first[0].outcomes if first else ()
         if not varying or any(literal(each) is not None for each in varying):
             return None

@@ -50,8 +50,12 @@ def varies_in(chain: Chain, premises: Premises) -> str:
     choices = arguments[0].free if len(arguments) == 1 else letters
     is_a_likelihood = isinstance(head, Call) and head.head.letter in "Lℒ"  # L(x; θ) is a function of θ
     if len(choices) != 1 or (puts_data_first(chain) and (is_a_likelihood or SOME_CONSTANT.text in chain[-1].free)):
-        raise Unreadable("it is unclear which letter varies here", r"Name it: {for=\theta}.")
+        raise unclear_variable()
     return min(choices)
+
+
+def unclear_variable() -> Unreadable:
+    return Unreadable("it is unclear which letter varies here", r"Name it: {for=\theta}.")
 
 
 def puts_data_first(chain: Chain) -> bool:
