@@ -24,7 +24,7 @@ def write_sealed(path: Path, content: bytes) -> None:
 def read_sealed(path: Path) -> bytes | None:
     if not is_plain_file(path):
         return None
-    with contextlib.suppress(OSError), path.open("rb") as file:
+    with contextlib.suppress(OSError), path.open("rb", buffering=0) as file:
         label = _label(path)
         if file.read(SIZE) == label:  # so that a stranger's file is not even read, whatever its size
             signature, content = file.read(SIZE), file.read()

@@ -2,11 +2,13 @@
 
 import contextlib
 import hashlib
-import io
 import pickle
 from collections.abc import Container, Hashable, Iterator
+from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from mlesite.cache.seal import read_sealed, write_sealed
@@ -16,20 +18,27 @@ from mlesite.values.claims import PageSource
 FOLDER = ".mlesite-cache"
 ARCHIVED = "archive"  # the cache of the offline copy, which only `build` opens
 
+_Pickle = bytes | memoryview
+
 
 def digest(*values: object) -> str:
     """Of plain values, which hold no set."""
-    pickler = pickle.Pickler(written := io.BytesIO())
+    summed = hashlib.sha256()
+    pickler = pickle.Pickler(SimpleNamespace(write=summed.update))
     pickler.fast = True  # with no memo, equal values give equal bytes, whichever of their parts are one object
-    pickler.dispatch_table = {PageSource: _page_in_short}
+    pickler.dispatch_table = {PageSource: _page_in_short, Fraction: _fraction_in_short}
     pickler.dump(values)
-    return hashlib.sha256(written.getbuffer()).hexdigest()[:32]
+    return summed.hexdigest()[:32]
 
 
 @lru_cache(maxsize=16)
 def _page_in_short(page: PageSource) -> tuple[Any, ...]:
     """Each figure's job holds all of its page's premises."""
     return PageSource, (digest(*page),)
+
+
+def _fraction_in_short(number: Fraction) -> tuple[Any, ...]:
+    return Fraction, number.as_integer_ratio()
 
 
 class Cache:
@@ -42,9 +51,9 @@ class Cache:
     def __init__(self, path: Path | None, spare_bytes: int = 0) -> None:
         self._path, self._spare_bytes = path, spare_bytes
         content = read_sealed(path) if path else None
-        self._pickles: dict[Hashable, bytes] = pickle.loads(content) if content else {}
-        self._loaded: dict[Hashable, Any] = {}
-        self._used: dict[Hashable, Any] = {}
+        self._pickles = _unpacked(content) if content else {}
+        self._loaded: dict[Hashable, Any] = {}  # before the last save
+        self._used: dict[Hashable, Any] = {}  # since then; a new one has no pickle yet
         self.changed = False
 
     @property
@@ -52,7 +61,7 @@ class Cache:
         return not self._pickles
 
     def __contains__(self, key: Hashable) -> bool:
-        return key in self._pickles
+        return key in self._pickles or key in self._used
 
     def __getitem__(self, key: Hashable) -> Any:
         if key not in self._used:
@@ -63,24 +72,37 @@ class Cache:
         return self[key] if key in self else None  # noqa: SIM401
 
     def __setitem__(self, key: Hashable, result: Any) -> None:
-        self._pickles[key], self._used[key], self.changed = pickle.dumps(result), result, True
+        self._pickles.pop(key, None)
+        self._used[key], self.changed = result, True
 
     def save(self) -> None:
         used, self._used = self._used, {}
         if not self.changed:
             self._loaded |= used
             return
-        self._pickles = {key: self._pickles[key] for key in used} | dict(self._spare(used))
+        kept = {key: self._pickles.get(key) or pickle.dumps(result) for key, result in used.items()}
+        self._pickles = kept | dict(self._spare(used))
         self._loaded, self.changed = used, False
         if self._path:
-            write_sealed(self._path, pickle.dumps(self._pickles))
+            write_sealed(self._path, _packed(self._pickles))
 
-    def _spare(self, used: Container[Hashable]) -> Iterator[tuple[Hashable, bytes]]:
+    def _spare(self, used: Container[Hashable]) -> Iterator[tuple[Hashable, _Pickle]]:
         room = self._spare_bytes
         for key, result in self._pickles.items():
             if key not in used and len(result) <= room:
                 room -= len(result)
                 yield key, result
+
+
+def _packed(pickles: dict[Hashable, _Pickle]) -> bytes:
+    """A table of sizes, and then the pickles, so that reading need not copy those that are never used."""
+    return b"".join([pickle.dumps({key: len(it) for key, it in pickles.items()}), *pickles.values()])
+
+
+def _unpacked(content: bytes) -> dict[Hashable, _Pickle]:
+    sizes, view = pickle.loads(content), memoryview(content)
+    edges = accumulate(sizes.values(), initial=len(content) - sum(sizes.values()))
+    return {key: view[start:end] for key, (start, end) in zip(sizes, pairwise(edges), strict=True)}
 
 
 class CacheFolder:

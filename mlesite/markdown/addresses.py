@@ -23,9 +23,9 @@ Elsewhere = Mapping[str, Sequence[Label]]  # by name, the labels of the site tha
 _ADDRESS = re.compile(r"([^?#]*)([^#]*)#?(.*)", re.DOTALL)
 _EXTERNAL = re.compile(r"(?!file:|attachment:)[A-Za-z][A-Za-z0-9+.-]+:|//")  # no reader has those two
 _WITHOUT_SUFFIX = re.compile(r"((?:[^?#]*/)?[^?#/.]+/?)([?#].*|)")
-_TAG = re.compile(rf"<!--.*?-->|(?=<script[\s>])({open_tag})(.*?</script>)|({open_tag})", re.DOTALL)
+_TAG = rf"(?s)<!--.*?-->|(?=<script[\s>])({open_tag})(.*?</script>)|({open_tag})"
 _QUOTES = "\"'=,"  # what stands before an address in a tag
-_ATTRIBUTE = re.compile(r"""\s([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+_ATTRIBUTE = r"""\s([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
 
 
 class Destination(NamedTuple):
@@ -92,13 +92,13 @@ class Addresses:
                 name = "src" if token.type == "image" else "href"
                 token.attrs[name] = self._rewritten(str(token.attrs[name]), "(<")
             elif token.type in ("html_inline", "html_block"):
-                token.content = _TAG.sub(self._tag, token.content)
+                token.content = re.sub(_TAG, self._tag, token.content)
             elif token.type == "footnote_ref":
                 self._visit(self.document.note_at(token))
 
     def _tag(self, tag: re.Match[str]) -> str:
         opening = tag[1] or tag[3]
-        return _ATTRIBUTE.sub(self._attribute, opening) + (tag[2] or "") if opening else tag[0]
+        return re.sub(_ATTRIBUTE, self._attribute, opening) + (tag[2] or "") if opening else tag[0]
 
     def _attribute(self, found: re.Match[str]) -> str:
         name, value = found[1].lower(), html.unescape(found[2] or found[3] or found[4] or "")

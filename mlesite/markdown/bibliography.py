@@ -23,7 +23,7 @@ from mlesite.values.source import ContentError, ReadFile, Source, noting
 
 CITED = "@"  # the name under which each page offers the works that it cites, for a list of them all
 
-_TITLE = re.compile(r"r[eé]f[eé]ren|bibliogra|litera|works cited|sources", re.IGNORECASE)
+_TITLE = r"(?i)r[eé]f[eé]ren|bibliogra|litera|works cited|sources"
 
 
 class Bibliography(NamedTuple):
@@ -61,7 +61,7 @@ def _place_for_list(tokens: Sequence[Token]) -> int | None:
     for index, token in enumerate(tokens):
         if (opening := token.meta.get("opening")) and (opening.id == "refs" or opening.names[0] == "bibliography"):
             return index + len(next(siblings(tokens[index:]))) - 1
-    is_titled = tokens and tokens[-1].type == "heading_close" and _TITLE.match(text_of(tokens[-2].children or ()))
+    is_titled = tokens and tokens[-1].type == "heading_close" and re.match(_TITLE, text_of(tokens[-2].children or ()))
     return len(tokens) if is_titled else None
 
 

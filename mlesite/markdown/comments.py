@@ -37,10 +37,8 @@ _FORMS = (
 COMMENT = "|".join([*(form.opener for form in _FORMS), "%"])
 
 _CODE = r"(?m:^[ \t>]*(?P<fence>```+|~~~+)[^`\n]*\n(?s:.*?)^[ \t>]*(?P=fence))|(?P<ticks>`+)[^`\n]+(?P=ticks)"
-_CODE_OR_ESCAPE = re.compile(r"\\.|(`+).+?\1", re.DOTALL)
-_MYST = re.compile(
-    r"(?m)^(?:jupytext:|kernelspec:|\([\w:.-]+\)=$|\+\+\+|:{3,}\{\w+\}|`{3,}\{(?:code-|note|math|figure))"
-)
+_CODE_OR_ESCAPE = r"(?s)\\.|(`+).+?\1"
+_MYST = r"(?m)^(?:jupytext:|kernelspec:|\([\w:.-]+\)=$|\+\+\+|:{3,}\{\w+\}|`{3,}\{(?:code-|note|math|figure))"
 _PREFIX = re.compile(r"[ \t>]*")
 
 
@@ -55,14 +53,14 @@ def read_comment(source: Source, start: int, starts_block: bool) -> Respelling |
                 return _blanked(text, start, end, starts_line, form.what)
             if text[start - 1 : start].isdigit() or (not form.what and not starts_line):
                 return None
-            if not (starts_line and text[start] == "%" and _MYST.search(text)):
+            if not (starts_line and text[start] == "%" and re.search(_MYST, text)):
                 hint = f"close it, or write \\{text[start]} to print it"
                 raise ContentError(source.problem(start, "nothing closes the hidden text that starts here", hint))
     end = text.index("\n", start)
     above = text[text.rfind("\n", 0, max(0, line_start - 1)) + 1 : line_start].strip(" \t\n>")
     continues_sentence = not (starts_block or above.startswith("%") or above.endswith((".", "!", "?", ":", "$$")))
     is_row = " | " in text[start:end]
-    if not starts_line or ((continues_sentence or is_row) and not _MYST.search(text)):
+    if not starts_line or ((continues_sentence or is_row) and not re.search(_MYST, text)):
         return None
     return Respelling(start, end, NOTHING, r"a line that starts with % (to print it, write \%)")
 
@@ -111,8 +109,8 @@ def span_start(text: str, block: int, braces: int, pieces: Sequence[Piece]) -> i
         if (at := piece.start - block) >= 0:
             plain = plain[:at] + " " * (piece.end - piece.start) + plain[piece.end - block :]
     if plain.endswith("`"):
-        return next((block + it.start() for it in _CODE_OR_ESCAPE.finditer(plain) if it.end() == len(plain)), None)
-    plain = _CODE_OR_ESCAPE.sub(lambda found: " " * len(found[0]), plain)
+        return next((block + it.start() for it in re.finditer(_CODE_OR_ESCAPE, plain) if it.end() == len(plain)), None)
+    plain = re.sub(_CODE_OR_ESCAPE, lambda found: " " * len(found[0]), plain)
     opened, last = [], None
     for found in re.finditer(r"!?\[|\](?:\((?:[^()]|\([^()]*\))*\))?", plain):
         if found[0].endswith("["):

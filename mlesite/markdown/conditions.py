@@ -28,7 +28,7 @@ _NOT_WEB = re.compile(
     r"|markdown|md|gfm|commonmark|hugo(?:-md)?|asciidoc|dashboard|email"
 )
 _HIDING_CLASSES = {"hidden", "d-none", "remove-cell", "remove_cell"}
-_SET_FOR_CELLS = re.compile(r"^[^#\n]*opts_chunk\$set\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)", re.MULTILINE)
+_SET_FOR_CELLS = r"(?m)^[^#\n]*opts_chunk\$set\(((?:[^()]|\((?:[^()]|\([^()]*\))*\))*)\)"
 _PLACES_OF_DEFAULTS = ("", "knitr.opts_chunk.", "execute.", "format.html.", "format.html.execute.")  # the last wins
 
 
@@ -79,7 +79,7 @@ def cell_defaults(metadata: Metadata) -> dict[str, str]:
 
 def defaults_set_by(code: str) -> dict[str, str]:
     """By knitr's opts_chunk$set(echo = FALSE)."""
-    calls = " ".join(re.sub("#.*", "", call) + "," for call in _SET_FOR_CELLS.findall(code))
+    calls = " ".join(re.sub("#.*", "", call) + "," for call in re.findall(_SET_FOR_CELLS, code))
     return dict(re.findall(r"\b(echo|include)\s*=\s*([^\s,]+)", calls))
 
 

@@ -16,7 +16,7 @@ from mlesite.values.source import ContentError, Source
 DecimalMark = Literal["point", "comma"]
 
 _DELIMITERS = "\t;,"  # in this order, so that a lone column may have decimal commas
-_MISSING = re.compile(r"(?i)|n/?a|nan|null|none|#n/a|[-.?—]")
+_MISSING = r"(?i)|n/?a|nan|null|none|#n/a|[-.?—]"
 _SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average)\b.*")
 _NUMERALS: dict[DecimalMark, re.Pattern[str]] = {
     "point": re.compile(r"(?a)[-+]?(?=\.?\d)([1-9]\d{0,2}([, '’]\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+| ?%)?"),
@@ -58,7 +58,7 @@ def read_columns(
         _refuse_a_stray_row(record, header, file)
         cells = [*record.cells, *[""] * len(header.cells)]
         row = [_Cell(record.line, heading, cells[at]) for heading, at in zip(headings, places, strict=True)]
-        if not (missing := next((cell for cell in row if _MISSING.fullmatch(cell.text)), None)):
+        if not (missing := next((cell for cell in row if re.fullmatch(_MISSING, cell.text)), None)):
             rows.append(row)
         elif not skips_missing:
             hint = "fill it in, delete the row, or add missing: skip beside the file's name to leave such rows out"

@@ -16,18 +16,18 @@ _CLOSERS = {"{math}`": "`", "$$": "$$", "$`": "`$", r"\(": r"\)", r"\[": r"\]", 
 _DISPLAY_END = re.compile(r"\n[ \t>]*(?:\n|$|#{1,6} |```|:::)")
 _INSIDE_DOLLARS = re.compile(r"\\(?:text[a-z]*|mbox)\{[^{}]*\}|\\.|[$`]|</[a-z]+\d?>|\]\(https?:", re.DOTALL)
 _WORD = re.compile(r"(?<![\\{A-Za-z])[^\W\d_]{3,}(?![\w(])")
-_RELATION = re.compile(r"[=≠≈≤≥⟹⟺<>]")
+_RELATION = r"[=≠≈≤≥⟹⟺<>]"
 _MARKUP = r"`|\\[(\[]|</?[a-z]+\d?(?:\s+[a-z-]+=|\s*/?>)|<!--|<https?:|\s\|\s|\n[ \t]*>"
 _UP_TO_PROSE = re.compile(rf"{_WORD.pattern}|\$\d?|{_MARKUP}")
 _UP_TO_DOLLAR = re.compile(rf"\$\w?|{_MARKUP}")
 # A formula with no word in it, whose second line Markdown takes for a list item.
 _WRAPPED = re.compile(r"(?=[^$]*[=<>≈])(?![^$]*[A-Za-z]{3})[^$\n]+\n[ \t]*[-+*] [^$\n]*[^$\s]\$(?!\d)")
 _OPEN_INTERVAL = re.compile(r"[\[\]][^\[\]]+[,;][^\[\]]*[^\s\[\]]\[(?:\\!\[)?$")  # as the French write [0, 1[
-_COMMAND = re.compile(r"\\[A-Za-z]{2,}")
+_COMMAND = r"\\[A-Za-z]{2,}"
 _FENCED = re.compile(r"[`~:]+\s*(?P<brace>\{?)math\}?(?P<mark>.*)\n(?P<tex>(?s:.*)\n)?[ \t>]*[`~:]{3,}(?=\s*\Z)", re.I)
-_OPTIONS = re.compile(r"(?:\n[ \t]*:[\w-]+:.*)+|\n[ \t]*---\n(?s:.*?)\n[ \t]*---")
-_LABEL = re.compile(r"""\b(?:label|name):[ \t]*["']?([^\n"']*[^\s"'])""")
-_BETWEEN_ROWS = re.compile(r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)")
+_OPTIONS = r"(?:\n[ \t]*:[\w-]+:.*)+|\n[ \t]*---\n(?s:.*?)\n[ \t]*---"
+_LABEL = r"""\b(?:label|name):[ \t]*["']?([^\n"']*[^\s"'])"""
+_BETWEEN_ROWS = r"(?<=[^\s\\])(?=[ \t]*\n[ \t]*\n\s*\S)"
 _CONTAINERS = re.compile(r"(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t]|\[\^[^\]]+\]:))*")
 
 
@@ -84,7 +84,9 @@ def closing_in_notebook(text: str, start: int, limit: int) -> tuple[int, int] | 
     if wrapped := re.compile(r"\n* {4,}[-+] .*").match(text, limit):  # which for Jupyter starts no list
         limit = wrapped.end()
     found = re.compile(r"(?! ?\d[\d.,]*\s+[^\W\d]|\s*\$)((?:[^$`\\]|\\.)+)\$(?![\d$])").match(text, start, limit)
-    return (found.end(1), found.end()) if found and (_COMMAND.search(found[1]) or not _WORD.search(found[1])) else None
+    return (
+        (found.end(1), found.end()) if found and (re.search(_COMMAND, found[1]) or not _WORD.search(found[1])) else None
+    )
 
 
 def _is_escaped_prose(opener: str, inside: str) -> bool:
@@ -107,9 +109,9 @@ def looks_like_maths(text: str, opener: str, start: int, limit: int) -> bool:
     run, stop = _run(_UP_TO_DOLLAR, text, start, limit)
     if is_price or stop != "$":
         run, stop = _run(_UP_TO_PROSE, text, start, limit)
-    if _COMMAND.search(run):
+    if re.search(_COMMAND, run):
         return True
-    if not _RELATION.search(run):
+    if not re.search(_RELATION, run):
         return False
     if not is_price:
         return True
@@ -139,12 +141,12 @@ def fenced_formula(source: Source, fence: Verbatim, problems: list[Problem]) -> 
         problems.append(source.problem(after, "only a mark may follow ```math", "such as {.given}"))
     offset = block.end("mark")
     tex = unquoted(source.text, start, source.text[offset : max(offset, block.end("tex"))])
-    if options := _OPTIONS.match(tex):
-        if label := _LABEL.search(options[0]):
+    if options := re.match(_OPTIONS, tex):
+        if label := re.search(_LABEL, options[0]):
             marking = marking._replace(label=label[1])
         tex, offset = tex[options.end() :], offset + options.end()
     if block["brace"] and r"\begin" not in tex:  # in MyST, a blank line starts a row
-        tex = _BETWEEN_ROWS.sub(r"\\\\", tex)
+        tex = re.sub(_BETWEEN_ROWS, r"\\\\", tex)
     return MathSpan(start, block.end(), tex, offset, True, marking)
 
 

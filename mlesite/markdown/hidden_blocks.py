@@ -32,10 +32,11 @@ def without_hidden(tokens: list[Token], metadata: Metadata) -> list[Token]:
         if cause and token.type == "fence" and "run" in fence_attributes(token.info).words:
             message, hint = f"this listing is marked both run and {cause}", "remove one of the two"
             result.append(Token("fault", "", 0, content=message, info=hint, map=token.map))
-        taken = tokens[index : end if cause else index + 1]
-        for cell in (it for it in taken if it.type == "fence" and it.meta.get("is_cell")):
-            defaults |= defaults_set_by(cell.content)
-        result += [_omitted(taken, f"{kind} marked {cause}", cause in UNCONDITIONAL)] if cause else taken
+        taken = tokens[index:end] if cause else [token]
+        for inner in taken:
+            if inner.meta.get("is_cell"):
+                defaults |= defaults_set_by(inner.content)
+        result.append(_omitted(taken, f"{kind} marked {cause}", cause in UNCONDITIONAL) if cause else token)
         index += len(taken)
     return _without_unused_notes(result)
 

@@ -8,7 +8,7 @@ from mlesite.markdown.attributes import Attributes
 from mlesite.markdown.document import Document, notes_in_place
 from mlesite.values.problems import Problem
 
-_LENGTH = re.compile(r"(?P<number>\d*\.?\d+) ?(?:(?P<unit>%|px|r?em|cm|mm|in|pt|)|\\(?:text|line|column)width)")
+_LENGTH = r"(?P<number>\d*\.?\d+) ?(?:(?P<unit>%|px|r?em|cm|mm|in|pt|)|\\(?:text|line|column)width)"
 
 
 def apply_attributes(document: Document, problems: list[Problem]) -> None:
@@ -36,7 +36,7 @@ def _apply(attributes: Attributes, token: Token) -> str:
     side = "width" if attributes.value("width") not in ("", "auto") else "height"
     if (size := attributes.value(side)) in ("", "auto"):
         return ""
-    if not (length := _LENGTH.fullmatch(size)):
+    if not (length := re.fullmatch(_LENGTH, size)):
         return size
     if length["unit"] is None:  # as in 0.6\textwidth
         token.attrs["style"] = f"{side}: {float(length['number']) * 100:g}%"

@@ -27,7 +27,7 @@ MENTION = "|".join(
 _TAGS = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd", "del": "del", "u": "u"}
 _TAGS |= dict.fromkeys(("abbr", "term", "index", "guilabel"), "span")
 _REFERENCE_ROLES = ("eq", "ref", "numref", "prf:ref", "doc")
-_WITH_WORDS = re.compile(r"(?P<words>.*?\S)\s*<(?P<target>[^<>]+)>", re.DOTALL)
+_WITH_WORDS = r"(?s)(?P<words>.*?\S)\s*<(?P<target>[^<>]+)>"
 _CITING = "name a BibTeX file under bibliography:, or name the source in a footnote, as in ^[Fisher 1922]"
 
 
@@ -74,7 +74,7 @@ def _listed(found: re.Match[str]) -> list[Piece]:
 
 def _role(source: Source, found: re.Match[str], metadata: Metadata) -> list[Piece]:
     (start, end), role, inside = found.span(), found["role"], found.start("content")
-    worded = _WITH_WORDS.fullmatch(found["content"])
+    worded = re.fullmatch(_WITH_WORDS, found["content"])
     words, target = worded.groups() if worded else (found["content"], found["content"].strip())
     after_words = inside + len(words)
     if role in _TAGS:

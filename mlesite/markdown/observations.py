@@ -18,12 +18,12 @@ _SHARE = re.compile(
 _SUCCESS = re.compile(r"(?i)1(\.0*)?|h|heads?|true|yes|success")
 _FAILURE = re.compile(r"(?i)0(\.0*)?|tails?|false|no|failure")
 _RUN = re.compile(r"(?i)[01ht]+")
-_MISTYPED_RUN = re.compile(r"(?i)[ht]{3}|[ht]{2}.?[ht]*$")
+_MISTYPED_RUN = r"(?i)[ht]{3}|[ht]{2}.?[ht]*$"
 _SPACED = re.compile(r"[-+]?[1-9]\d{0,2}( \d{3})+([.,]\d+)?")  # 1 200
 _WITH_POINT = re.compile(r"[-+]?([1-9]\d{0,2}(,\d{3})+(\.\d*)?|[^,]*)")  # 1,234.5
 _WITH_COMMA = re.compile(r"[-+]?([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?([eE][-+]?\d+|%)?")  # 1.234,5
 _GROUPED = re.compile(r"(?<![\d.])[1-9](\d?([\u00a0\u2009\u202f]\d{3})+|\d{0,2}(['’]\d{3})+)(?!\d)")  # 1'200
-_IN_PAIRS = re.compile(r"(\d \d{3})([.,]\d+)?(,? \d \d{3}([.,]\d+)?)+")  # 1 200 1 350
+_IN_PAIRS = r"(\d \d{3})([.,]\d+)?(,? \d \d{3}([.,]\d+)?)+"  # 1 200 1 350
 _HEADING = re.compile(r"(?i)(?![lio][\d.]*$)([^\W\d]|#)")  # but not a slip such as l72
 
 
@@ -74,7 +74,9 @@ def _is_outcome(word: str) -> bool:
 
 
 def _is_heading(cell: str) -> bool:
-    return bool(_HEADING.match(cell)) and not _MISTYPED_RUN.match(cell) and not _is_outcome(re.split("[ ,]", cell)[0])
+    return (
+        bool(_HEADING.match(cell)) and not re.match(_MISTYPED_RUN, cell) and not _is_outcome(re.split("[ ,]", cell)[0])
+    )
 
 
 def _limit(count: int) -> None:
@@ -123,7 +125,7 @@ def _words(cells: list[str]) -> list[str]:
             raise _ambiguity(spaced[0])
         return cells
     for cell in spaced:
-        if doubtful := _IN_PAIRS.fullmatch(cell) or re.search(r"(?<![\d.])(\d{1,3} 0\d\d)(?!\d)", cell):
+        if doubtful := re.fullmatch(_IN_PAIRS, cell) or re.search(r"(?<![\d.])(\d{1,3} 0\d\d)(?!\d)", cell):
             raise _ambiguity(doubtful[1])
         if is_column and re.fullmatch(r"\d+ \d+/\d+", cell):
             raise _ambiguity(cell)

@@ -15,9 +15,9 @@ from mlesite.markdown.sentences import DISPLAY, INLINE, carries_on, closing_punc
 
 _CONTAINERS = {"tr", "list_item", "blockquote", "block", "footnote_reference"}
 _RAW_CONTAINERS = ("tr", "li", "blockquote", "table", "ul", "ol")
-_RAW_BREAKS = re.compile(r"tr|li|blockquote|table|ul|ol|p|td|th|div|h[1-6]")
+_RAW_BREAKS = r"tr|li|blockquote|table|ul|ol|p|td|th|div|h[1-6]"
 _UNPRINTED = r"<!--.*?-->|<(?:script|style|pre)[\s>].*?</(?:script|style|pre)\s*>"
-_RAW = re.compile(rf"{_UNPRINTED}|<(?P<closes>/?)(?P<tag>[a-z][a-z0-9]*)[^<>]*>", re.IGNORECASE | re.DOTALL)
+_RAW = rf"(?is){_UNPRINTED}|<(?P<closes>/?)(?P<tag>[a-z][a-z0-9]*)[^<>]*>"
 
 
 class Position(NamedTuple):
@@ -124,10 +124,10 @@ class _Walk:
     def _raw(self, markup: str) -> None:
         """Rows, items, quotes and headings bound a given just as well when they are written as HTML."""
         start = 0
-        for found in _RAW.finditer(markup):
+        for found in re.finditer(_RAW, markup):
             self.words += html.unescape(markup[start : found.start()])
             start, tag = found.end(), (found["tag"] or "").lower()
-            if _RAW_BREAKS.fullmatch(tag):
+            if re.fullmatch(_RAW_BREAKS, tag):
                 self.end_passage()
                 self._raw_break(tag, bool(found["closes"]))
             if tag == "br":

@@ -10,19 +10,16 @@ from mlesite.markdown.pieces import PLACEHOLDER, RESERVED
 from mlesite.markdown.traits import is_claim
 
 _DIGITS = r"\d⁰¹²³⁴-⁹¼-¾⅐-⅞"
-_PIECE = re.compile(
-    rf"""(?P<formula>{PLACEHOLDER.pattern})
+_PIECE = rf"""(?sx)(?P<formula>{PLACEHOLDER.pattern})
       | (?P<word>\d+(?:st|nd|rd|th|-[^\W\d]{{2}})\w*)          # 2nd and 3-day are no numbers
       | (?P<number>[.]?[{_DIGITS}]+(?:[.,]\d+)*|[π∞](?!\w))
       | (?P<space>\s+)
       | (?P<arithmetic>[-+−–±×·⋅*/^√]|[!:](?==))
       | (?P<bracket>[%°$€£()\[\]{{}}|])                        # or a sign that clings to its number
-      | \w+ | .""",
-    re.VERBOSE | re.DOTALL,
-)
+      | \w+ | ."""
 # On the kinds of the pieces: Formula, Statement, Number, relation, arrow, operator, bracket, space.
 _SIDE = r"[FSN](?:(?:[b ]*o[ob ]*|b*)[FSN])*"
-_LINK = re.compile(rf"(?P<left>{_SIDE})(?:(?=[ob ]*(?P<sign>[ra])[raob ]*(?P<right>{_SIDE})))?")
+_LINK = rf"(?P<left>{_SIDE})(?:(?=[ob ]*(?P<sign>[ra])[raob ]*(?P<right>{_SIDE})))?"
 _SEQUEL = re.compile(
     rf"""{PLACEHOLDER.pattern}(?=(?P<gap>\s*)(?:
         (?P<typed>[%‰]|(?i:per\ ?cent|thousand|[mb]illion)\b|[²³⁴-⁹](?!\S*\w)|x\ ?10|(?<!\s)[eE/][-−]?\d+
@@ -56,9 +53,9 @@ def loose_relations(words: str, printed: Mapping[int, str]) -> Iterator[tuple[in
     words = PLACEHOLDER.sub(lambda found: lone_sign(printed.get(int(found[1]), "")) or found[0], words)
     if not any(map(is_relation, set(words))):
         return
-    pieces = list(_PIECE.finditer(words))
+    pieces = list(re.finditer(_PIECE, words))
     kinds = "".join(_kind(piece, printed) for piece in pieces)
-    for link in _LINK.finditer(kinds):
+    for link in re.finditer(_LINK, kinds):
         if not link["sign"]:
             continue
         sides = [*reversed(range(*link.span("left"))), *range(*link.span("right"))]

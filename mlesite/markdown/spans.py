@@ -45,7 +45,7 @@ _NEXT = re.compile(
     r"|[@\[]|\\[^\n]|\]\((?![$\\])(?:<[^<>\n]*>|[^\s()]*)|https?://[^\s<>|)\]]*)"
 )
 KNITTED = re.compile(r"\.[qr]md$", re.IGNORECASE)  # a file that is written for knitr and Pandoc
-_INLINE_R = re.compile(r"`(?:r|\{r\}) [^`\n]+`")
+_INLINE_R = r"`(?:r|\{r\}) [^`\n]+`"
 _ONLY_A_REFERENCE = re.compile(r"\s*\\(eq)?ref\s*\{([^{}]*)\}\s*")
 _TAG = re.compile(rf"{open_tag}|{close_tag}|<!--.*?-->|<[A-Za-z][\w+.-]+:[^\s<>]*>", re.DOTALL)
 _LITERAL = re.compile(r"<(pre|code|kbd|samp|script|style|textarea)[\s>].*?</\1\s*>", re.DOTALL | re.IGNORECASE)
@@ -81,7 +81,7 @@ class _Scanner:
         self.is_notebook = source.file.lower().endswith(".ipynb") or bool(under(metadata or {}, "kernelspec"))
         self.is_knitted = bool(KNITTED.search(source.file))
         self.without_r = (
-            _INLINE_R.sub(lambda it: "?".ljust(len(it[0]), "\u200b"), self.text) if self.is_knitted else self.text
+            re.sub(_INLINE_R, lambda it: "?".ljust(len(it[0]), "\u200b"), self.text) if self.is_knitted else self.text
         )
         self.notes: list[Problem] = []
         self.pieces: list[Piece] = []

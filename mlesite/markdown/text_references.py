@@ -10,7 +10,7 @@ from mlesite.markdown.syntax.colons import Complain
 USE = r"\(ref:[\w/-]+\)"
 
 _DEFINITION = re.compile(rf"({USE})\s+(?=\S)")
-_OUTSIDE_CODE = re.compile(rf"(`+).*?\1|\\.|(?P<use>{USE})", re.DOTALL)
+_OUTSIDE_CODE = rf"(?s)(`+).*?\1|\\.|(?P<use>{USE})"
 
 
 def defined_by(tokens: Sequence[Token], start: int) -> str:
@@ -32,8 +32,8 @@ def with_texts_in_place(tokens: list[Token], complain: Complain) -> list[Token]:
     kept = [token for index, token in enumerate(tokens) if index not in definitions]
     for token in kept:
         if token.type == "inline" and "(ref:" in token.content:
-            token.content = _OUTSIDE_CODE.sub(lambda found: texts.get(found["use"], found[0]), token.content)
-            for name in filter(None, (found["use"] for found in _OUTSIDE_CODE.finditer(token.content))):
+            token.content = re.sub(_OUTSIDE_CODE, lambda found: texts.get(found["use"], found[0]), token.content)
+            for name in filter(None, (found["use"] for found in re.finditer(_OUTSIDE_CODE, token.content))):
                 hint = f"write a paragraph that starts with {name} and goes on with its text, or write \\{name}"
                 complain(token, f"nothing on this page defines {name}", hint)
     return kept

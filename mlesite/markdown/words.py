@@ -10,9 +10,9 @@ from markdown_it.token import Token
 from mlesite.markdown.pieces import PLACEHOLDER
 from mlesite.values.lesson import Formula
 
-_ACCENTED = re.compile(r'<mover accent="true">(<mi>.</mi>)<mo[^>]*>(.)</mo></mover>')
+_ACCENTED = r'<mover accent="true">(<mi>.</mi>)<mo[^>]*>(.)</mo></mover>'
 _COMBINING = {"^": "\u0302", "ˆ": "\u0302", "¯": "\u0304", "‾": "\u0304", "~": "\u0303", "˜": "\u0303"}
-_TWO_DIMENSIONAL = re.compile(r"<(?!/|(?:math|mrow|mi|mn|mo|mtext|mspace)\b)")
+_TWO_DIMENSIONAL = r"<(?!/|(?:math|mrow|mi|mn|mo|mtext|mspace)\b)"
 
 
 class Reference(NamedTuple):
@@ -39,8 +39,8 @@ def spell_out(text: str, printed: Mapping[int, Formula | Reference]) -> str:
 def _plain(part: Formula | Reference | None) -> str:
     if not isinstance(part, Formula):
         return part.text if part else ""
-    flat = _ACCENTED.sub(lambda found: found[1] + _COMBINING.get(found[2], found[2]), part.mathml)
+    flat = re.sub(_ACCENTED, lambda found: found[1] + _COMBINING.get(found[2], found[2]), part.mathml)
     # Flattened, a fraction or a power would say something other than what was checked.
-    if _TWO_DIMENSIONAL.search(flat):
+    if re.search(_TWO_DIMENSIONAL, flat):
         return " ".join(part.tex.split())
     return html.unescape(re.sub("<[^>]*>", "", flat)).replace("\u2061", " ")

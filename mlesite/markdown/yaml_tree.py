@@ -100,15 +100,17 @@ _BY_REASON = [
         "line it up with its like",
     ),
 ]
-_OPEN_QUOTE = re.compile(rf"""{_VALUE}(?P<quote>["'])(?:(?!(?P=quote)).)*\n(?= *(?:[\w-]+:|- ))""", re.MULTILINE)
-_BLOCK_TEXT = re.compile(r"^( *)\S.*[:-] +[|>][-+\d]* *\n(?:\1 .*\n| *\n)*", re.MULTILINE)
+_OPEN_QUOTE = rf"""(?m){_VALUE}(?P<quote>["'])(?:(?!(?P=quote)).)*\n(?= *(?:[\w-]+:|- ))"""
+_BLOCK_TEXT = r"(?m)^( *)\S.*[:-] +[|>][-+\d]* *\n(?:\1 .*\n| *\n)*"
 
 
 def slip(text: str, offset: int, reason: str) -> tuple[int, str, str] | None:
     """Where it is, what is wrong and a hint, for YAML that failed at `offset`. Only nearby lines are suspects."""
-    plain = _BLOCK_TEXT.sub(lambda block: re.sub(".", " ", block[0]), text)
+    plain = re.sub(_BLOCK_TEXT, lambda block: re.sub(".", " ", block[0]), text)
     lines = [line for line in re.finditer(r"(?m)^.*\S.*$", plain) if line.start() <= offset]
-    if (unclosed := _OPEN_QUOTE.search(plain)) and unclosed.start() < offset:  # it swallows lines up to the next quote
+    if (
+        unclosed := re.search(_OPEN_QUOTE, plain)
+    ) and unclosed.start() < offset:  # it swallows lines up to the next quote
         return unclosed.start("quote"), "has a quote that is never closed", "close it"
     for line in reversed(lines[-2:]):
         for pattern, message, hint in _SLIPS:

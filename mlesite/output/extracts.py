@@ -28,7 +28,7 @@ _REFERS = re.compile(r""" (id|for|name|aria-labelledby|aria-describedby|aria-con
 
 class Extract(NamedTuple):
     passages: str  # JSON: the lesson's title and path, and the anchor, heading and words of each section
-    chapter: str  # HTML with no scripts, as it stands in a page at the top of the site
+    chapter: bytes  # HTML with no scripts, as it stands in a page at the top of the site
 
 
 def extract_of(lesson: Lesson, page: bytes, pages: Collection[str]) -> Extract:
@@ -37,7 +37,7 @@ def extract_of(lesson: Lesson, page: bytes, pages: Collection[str]) -> Extract:
     found = _MAIN.search(text, max(text.find("<main"), 0))
     main = _SCRIPT.sub("", found[1] or found[2] or "" if found else text)
     passages = {"title": lesson.title, "path": quote(lesson.page), "sections": _sections(main)}
-    return Extract(json.dumps(passages, separators=(",", ":")), _chapter(main, lesson.page, pages))
+    return Extract(json.dumps(passages, separators=(",", ":")), _chapter(main, lesson.page, pages).encode())
 
 
 def _sections(main: str) -> list[tuple[str, str, str]]:
@@ -60,11 +60,12 @@ def chapter_id(page: str) -> str:
 
 def _chapter(main: str, page: str, pages: Collection[str]) -> str:
     """Each id starts with the chapter's own, and a link to another lesson stays inside the book."""
+    own = chapter_id(page)
 
     def moved(found: re.Match[str]) -> str:
         name, value = found[1], html.unescape(found[3])
         if name not in ("href", "src"):
-            value = " ".join(f"{chapter_id(page)}-{each}" for each in value.split())
+            value = " ".join(f"{own}-{each}" for each in value.split())
         elif leads := destination(page, value):
             anchor = quote(leads.anchor)
             if leads.path in pages and not leads.query:

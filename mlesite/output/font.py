@@ -25,6 +25,8 @@ ACCENTS = "ˆ¯˜˙¨ˇ˘´`˚\u20d7"  # those that do not stretch
 ROOT_OVERLAP = 25  # of a root sign with its bar, in thousandths of an em
 ITALIC_EXCEPTIONS = {"h": "ℎ", "ı": "𝚤", "ȷ": "𝚥"}
 
+_LONE_LETTER = re.compile(r"<mi(?![^>]*mathvariant)(?: [^>]*)?>(.)</mi>")
+
 
 def characters_of(lessons: Iterable[Lesson], verdicts: Iterable[list[Verdict]]) -> str:
     """Those of the lessons' formulas, and of what the proofs pages say about them."""
@@ -41,10 +43,9 @@ def characters(htmls: Iterable[str]) -> str:
     formulas = (piece.partition("</math>")[0] for piece in "".join(set(htmls)).split("<math")[1:])
     markup = "".join(f"<math{formula}" for formula in formulas)
     # A lone letter is drawn from Unicode's mathematical italics.
-    markup = re.sub(
-        r"<mi(?![^>]*mathvariant)(?: [^>]*)?>(.)</mi>", lambda lone: _italics().get(lone[1], lone[1]), markup
-    )
-    return "".join(sorted(set(html.unescape(re.sub(r"<[^>]*>", "", markup))) | set(ALWAYS)))
+    italics = {_italics().get(letter, letter) for letter in set(_LONE_LETTER.findall(markup))}
+    upright = html.unescape(re.sub(rf"{_LONE_LETTER.pattern}|<[^>]*>", "", markup))
+    return "".join(sorted({*italics, *upright, *ALWAYS}))
 
 
 def subset(characters: str) -> dict[str, str]:

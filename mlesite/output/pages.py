@@ -31,6 +31,17 @@ class PageLink(NamedTuple):
     part: str = ""  # the title of the part that it opens
 
 
+class Chapter(NamedTuple):
+    id: str
+    link: PageLink
+    language: str
+    extract: Extract
+
+    @property
+    def html(self) -> Markup:
+        return Markup(self.extract.chapter.decode())
+
+
 def render_site(
     site: Site, lessons: Sequence[Lesson], results: Results, theme: Theme, skip: Collection[str] = ()
 ) -> tuple[dict[str, bytes], list[Problem]]:
@@ -50,25 +61,30 @@ def render_whole(
     """The files that draw on every lesson's page: the search index and, of several lessons, the book."""
     links = _links(site, lessons)
     chapters = [
-        {"id": chapter_id(it.page), "link": link, "language": it.language, "html": Markup(extract.chapter)}
+        Chapter(chapter_id(it.page), link, it.language, extract)
         for it, link, extract in zip(lessons, links, extracts, strict=True)
     ]
 
-    def files() -> Iterator[tuple[str, str]]:
-        yield SEARCH_INDEX, f"window.searchIndex=[{','.join(extract.passages for extract in extracts)}];\n"
+    def files() -> Iterator[tuple[str, bytes]]:
+        yield SEARCH_INDEX, f"window.searchIndex=[{','.join(extract.passages for extract in extracts)}];\n".encode()
         if lessons[1:]:
-            yield BOOK, _templates(theme, site, links).get_template("book.html").render(chapters=chapters)
+            yield BOOK, _page(_templates(theme, site, links), "book.html", chapters=chapters)
 
     return _rendered(files(), theme)
 
 
-def _rendered(files: Iterator[tuple[str, str]], theme: Theme) -> tuple[dict[str, bytes], list[Problem]]:
+def _rendered(files: Iterator[tuple[str, bytes]], theme: Theme) -> tuple[dict[str, bytes], list[Problem]]:
     try:
-        return {path: text.encode() for path, text in files}, []
+        return dict(files), []
     except Exception as error:  # an author's template can raise anything
         if problem := template_problem(error, theme):
             return {}, [problem]
         raise
+
+
+def _page(templates: Environment, name: str, **values: object) -> bytes:
+    """Piece by piece, since one mathematical letter makes Python keep a whole text at four bytes to the character."""
+    return b"".join(map(str.encode, templates.get_template(name).generate(values)))
 
 
 def _links(site: Site, lessons: Sequence[Lesson]) -> tuple[PageLink, ...]:
@@ -89,22 +105,22 @@ def _templates(theme: Theme, site: Site, links: tuple[PageLink, ...]) -> Environ
 
 def _pages(
     site: Site, lessons: Sequence[Lesson], results: Results, templates: Environment, skip: Collection[str]
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, bytes]]:
     for position, lesson in enumerate(lessons):
         if lesson.file not in skip:
             yield from _lesson_pages(lesson, position, len(lessons), results, templates)
     if len(lessons) > MOST_LISTED:
-        yield CONTENTS, templates.get_template("index.html").render(root="", path=CONTENTS, title="All lessons")
+        yield CONTENTS, _page(templates, "index.html", root="", path=CONTENTS, title="All lessons")
     if all(lesson.page != "index.html" for lesson in lessons):
-        yield "index.html", templates.get_template("index.html").render(root="", path="index.html", title=site.title)
-    yield "404.html", templates.get_template("404.html").render()
+        yield "index.html", _page(templates, "index.html", root="", path="index.html", title=site.title)
+    yield "404.html", _page(templates, "404.html")
     if site.url:
-        yield "sitemap.xml", templates.get_template("sitemap.xml").render()
+        yield "sitemap.xml", _page(templates, "sitemap.xml")
 
 
 def _lesson_pages(
     lesson: Lesson, position: int, total: int, results: Results, templates: Environment
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, bytes]]:
     root = "../" * lesson.page.count("/")
     entries = entries_of(lesson, results.verdicts[lesson.file])
     proofs = quote(proofs_page(lesson).rpartition("/")[2]) if entries else ""
@@ -126,8 +142,10 @@ def _lesson_pages(
     values = {"lesson": lesson, "root": root, "entries": entries}
     yield (
         lesson.page,
-        templates.get_template("lesson.html").render(
-            values,
+        _page(
+            templates,
+            "lesson.html",
+            **values,
             path=quote(lesson.page),
             title=lesson.title,
             position=position,
@@ -142,8 +160,10 @@ def _lesson_pages(
     if entries:
         yield (
             proofs_page(lesson),
-            templates.get_template("proofs.html").render(
-                values,
+            _page(
+                templates,
+                "proofs.html",
+                **values,
                 path=quote(proofs_page(lesson)),
                 title=f"What was checked in “{lesson.title}”",
                 back=root + quote(lesson.page),

@@ -15,7 +15,7 @@ from mlesite.values.likelihood import Kind, Model
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import ARCHIVE
 
-_GENERATED = re.compile(r"index(\.book)?\.html|404\.html|sitemap\.xml|static/.*|.*\.proofs\.html")
+_GENERATED = r"index(\.book)?\.html|404\.html|sitemap\.xml|static/.*|.*\.proofs\.html"
 _COPY_IT = "set the explorer as you want it, and copy the address from the browser"
 
 
@@ -40,7 +40,7 @@ def check_links(
                     problems.append(_no_anchor(link, leads.anchor, pages[leads.path]))
             elif leads.path in project.files or leads.path in pictures:
                 used.setdefault(leads.path, link.place)
-            elif leads.path not in expected and not (generated is None and _GENERATED.fullmatch(leads.path)):
+            elif leads.path not in expected and not (generated is None and re.fullmatch(_GENERATED, leads.path)):
                 typed = LESSON_SUFFIX.search(re.split("[?#]", link.target)[0])
                 name = leads.path.removesuffix(".html") + typed[0] if typed else leads.path
                 problems.append(project.absence(name, link.place))

@@ -14,8 +14,8 @@ from mlesite.values.source import ContentError, Source
 
 _PICTURES = {"image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/gif": "gif"}
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
-_FOR_A_TERMINAL = re.compile(r"\x1b\[[\d;?]*[A-Za-z]|[^\n]*\r(?!\n)|[\x00-\x08\x0b-\x1f\ufdd0-\ufdd3]")
-_IN_A_TABLE = re.compile(r"<(/?(?:table|thead|tbody|tr|th|td))\b([^<>]*)>|<[^<>]*>|([^<]+)")
+_FOR_A_TERMINAL = r"\x1b\[[\d;?]*[A-Za-z]|[^\n]*\r(?!\n)|[\x00-\x08\x0b-\x1f\ufdd0-\ufdd3]"
+_IN_A_TABLE = r"<(/?(?:table|thead|tbody|tr|th|td))\b([^<>]*)>|<[^<>]*>|([^<]+)"
 _REMOVED = re.compile(r"remove[-_]cell")
 
 
@@ -98,7 +98,7 @@ class _CellWriter:
         if path := self._picture(data):
             return f"![A picture that the code drew]({path})"
         if "<script" not in html and (table := re.search(r"(?s)<table\b.*</table>", html)):
-            cells = _IN_A_TABLE.sub(_of_a_table, table[0])
+            cells = re.sub(_IN_A_TABLE, _of_a_table, table[0])
             return f"{TABLE_FRAME}{cells}</div>"
         if "text/markdown" in data:
             return "".join(data["text/markdown"])
@@ -161,7 +161,7 @@ def _tags(metadata: dict[str, Any]) -> list[str]:
 
 
 def _printed(text: str) -> str:
-    text = _FOR_A_TERMINAL.sub("", text).rstrip()
+    text = re.sub(_FOR_A_TERMINAL, "", text).rstrip()
     return f'<div class="listing"><pre><samp>{_as_text(text)}</samp></pre></div>' if text else ""
 
 
@@ -169,7 +169,7 @@ def _of_a_table(found: re.Match[str]) -> str:
     """Only its rows, cells and words are kept."""
     if found[1]:
         return "<" + found[1] + "".join(re.findall(r' (?:col|row)span="\d+"', found[2])) + ">"
-    return _as_text(" ".join(_FOR_A_TERMINAL.sub("", unescape(found[3] or "")).split()))
+    return _as_text(" ".join(re.sub(_FOR_A_TERMINAL, "", unescape(found[3] or "")).split()))
 
 
 def _as_text(text: str) -> str:

@@ -8,11 +8,11 @@ from mlesite.markdown.metadata import Metadata
 from mlesite.markdown.spans import MACRO
 from mlesite.markdown.typesetter import is_sound
 
-_IN_A_TABLE = re.compile(r"(?:.+\.macros|(?:project\.)?math)\.(\\?[A-Za-z]+)(?:\.0)?")  # MathJax's may be a list
-_HEADER = re.compile(r"(?:^|\.)(?:include-in-header|include-before-body|in_header|before_body|header-includes)\b")
-_FOR_PRINT = re.compile(r"pdf|latex|beamer|typst")
-_TABLE_IN_A_SCRIPT = re.compile(r"""\b[Mm]acros["']? *: *\{((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^{}"'])*)\}""")
-_IN_A_SCRIPT = re.compile(r"""\b([A-Za-z]+)["']?\s*:\s*\[?\s*(["'])((?:\\.|(?!\2)[^\\\n])*)\2""")
+_IN_A_TABLE = r"(?:.+\.macros|(?:project\.)?math)\.(\\?[A-Za-z]+)(?:\.0)?"  # MathJax's may be a list
+_HEADER = r"(?:^|\.)(?:include-in-header|include-before-body|in_header|before_body|header-includes)\b"
+_FOR_PRINT = r"pdf|latex|beamer|typst"
+_TABLE_IN_A_SCRIPT = r"""\b[Mm]acros["']? *: *\{((?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^{}"'])*)\}"""
+_IN_A_SCRIPT = r"""\b([A-Za-z]+)["']?\s*:\s*\[?\s*(["'])((?:\\.|(?!\2)[^\\\n])*)\2"""
 
 
 def macros_in(settings: Metadata, read: Callable[[str], str], with_print: bool = False) -> tuple[str, ...]:
@@ -22,9 +22,9 @@ def macros_in(settings: Metadata, read: Callable[[str], str], with_print: bool =
     """
     found: list[str] = []
     for key, value in settings.items():
-        if named := _IN_A_TABLE.fullmatch(key):
+        if named := re.fullmatch(_IN_A_TABLE, key):
             found.append(macro_definition(named[1], value))
-        elif _HEADER.search(key) and (with_print or not _FOR_PRINT.search(key)):
+        elif re.search(_HEADER, key) and (with_print or not re.search(_FOR_PRINT, key)):
             found += _in_header(read(value) or value)
         elif key.startswith("extra_javascript."):  # where MkDocs sets MathJax up
             found += _in_header(read(f"docs/{value}"))
@@ -33,6 +33,6 @@ def macros_in(settings: Metadata, read: Callable[[str], str], with_print: bool =
 
 def _in_header(text: str) -> Iterator[str]:
     yield from MACRO.findall(re.sub(r"(?m)^\s*%.*", "", text))
-    for table in _TABLE_IN_A_SCRIPT.findall(re.sub(r"(?m)^\s*//.*", "", text)):
-        for name, _, body in _IN_A_SCRIPT.findall(table):
+    for table in re.findall(_TABLE_IN_A_SCRIPT, re.sub(r"(?m)^\s*//.*", "", text)):
+        for name, _, body in re.findall(_IN_A_SCRIPT, table):
             yield macro_definition(name, re.sub(r"\\(.)", r"\1", body))

@@ -18,7 +18,7 @@ from mlesite.markdown.syntax.opening import Fold, Opening
 from mlesite.values.problems import Problem
 
 _BY_PREFIX = {kind.prefix: name for name, kind in BLOCKS.items() if kind.prefix} | {"sol": "solution"}
-_UNNUMBERED = re.compile(r"\{(?:[^{}]* )?(?:-|\.unnumbered)(?: [^{}]*)?\} *$")
+_UNNUMBERED = r"\{(?:[^{}]* )?(?:-|\.unnumbered)(?: [^{}]*)?\} *$"
 _ANY_NAME = "write ::: name for a box of Markdown, or ```text for code"
 
 
@@ -87,7 +87,7 @@ def _number_sections(tokens: list[Token], prefix: str) -> None:
     for heading, text in pairwise(tokens):
         if heading.type != "heading_open" or heading.meta.get("is_title") or heading.level:
             continue
-        is_left_out = bool(_UNNUMBERED.search(text.content))
+        is_left_out = bool(re.search(_UNNUMBERED, text.content))
         if heading.tag == "h2" and (is_numbered := not is_left_out):
             section, subsection = section + 1, 0
             heading.meta["number"] = f"{prefix}{section}"

@@ -6,15 +6,15 @@ from markdown_it.rules_block import StateBlock
 
 from mlesite.markdown.syntax.opening import Fold, Opening, enclosing, read_inside, text_of_line
 
-_INDENTED = re.compile(r"(?P<sign>!!!|\?\?\?\+?)(?![!?]) *(?P<rest>\S.*)|===[+!]? +(?P<tab>\".*\")")
-_AS_MKDOCS_HAS_IT = re.compile(r"""(?P<names>[\w-]+(?: inline(?: end)?)?|[\w -]*(?=["']))(?:(["'])(?P<title>.*)\2)?""")
+_INDENTED = r"(?P<sign>!!!|\?\?\?\+?)(?![!?]) *(?P<rest>\S.*)|===[+!]? +(?P<tab>\".*\")"
+_AS_MKDOCS_HAS_IT = r"""(?P<names>[\w-]+(?: inline(?: end)?)?|[\w -]*(?=["']))(?:(["'])(?P<title>.*)\2)?"""
 _QUOTED = re.compile(r"\[!(?P<name>[^\W\d][\w-]*)(?:\|[^\]]*)?\](?![(\[:])(?P<sign>[-+]?)\s*(?P<title>.*)")
 _FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
 
 
 def indented_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """mdit-py-plugins ends such a callout at two blank lines, and the formulas after them would pass for code."""
-    found = _INDENTED.fullmatch(text_of_line(state, line))
+    found = re.fullmatch(_INDENTED, text_of_line(state, line))
     if not found or state.is_code_block(line):
         return False
     last = line + 1
@@ -22,7 +22,7 @@ def indented_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
         last += 1
     indents = [state.sCount[inner] for inner in range(line + 1, last) if not state.isEmpty(inner)]
     rest = found["rest"] or f"tab {found['tab']}"
-    if not indents and not _AS_MKDOCS_HAS_IT.fullmatch(rest):  # a line of prose that starts with those signs
+    if not indents and not re.fullmatch(_AS_MKDOCS_HAS_IT, rest):  # a line of prose that starts with those signs
         return False
     if not silent:
         with enclosing(state, line, _indented_opening(rest, _FOLDS.get(found["sign"], "never"))):
@@ -32,7 +32,7 @@ def indented_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _indented_opening(text: str, fold: Fold) -> Opening:
-    if found := _AS_MKDOCS_HAS_IT.fullmatch(text):
+    if found := re.fullmatch(_AS_MKDOCS_HAS_IT, text):
         names, title = found["names"].lower().split() or ["plain"], found["title"]
     else:
         name, _, words = text.partition(" ")

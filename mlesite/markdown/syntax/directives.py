@@ -17,9 +17,9 @@ _FIRST_LINE = re.compile(
     re.VERBOSE,
 )
 _COMMENT = re.compile(r"(?:#|//|%%|--) ?\|")  # that holds a cell's options
-_OPTION = re.compile(rf"(?::|{_COMMENT.pattern} ?)([\w.-]+):(?:\s+(.*))?")
-_QUOTED = re.compile(r"""(["'])(.*)\1""")
-_GRAPHICS = re.compile(  # a cell that only shows a picture, which needs no R
+_OPTION = rf"(?::|{_COMMENT.pattern} ?)([\w.-]+):(?:\s+(.*))?"
+_QUOTED = r"""(["'])(.*)\1"""
+_GRAPHICS = (
     r"""(?:\s*#.*\n)*\s*(?:knitr::)?include_graphics\((["'])([^"'<>]+\.(?i:png|jpe?g|svg|gif))\1(?:,[^()]*)?\)\s*"""
 )
 _CODE = ("code", "code-block", "code-cell", "sourcecode")
@@ -105,7 +105,9 @@ def _is_pandocs(state: StateBlock, line: int, found: re.Match[str]) -> bool:
     """Both tools can write `::: {name}`, with a space. There any name is a class, unless MyST shows itself."""
     if not found["fence"].startswith(":") or not found["fence"].endswith(" "):
         return False
-    return not (":" in found["name"] or found["name"] in _SPECIAL or _OPTION.fullmatch(text_of_line(state, line + 1)))
+    return not (
+        ":" in found["name"] or found["name"] in _SPECIAL or re.fullmatch(_OPTION, text_of_line(state, line + 1))
+    )
 
 
 def _closing_line(state: StateBlock, line: int, end: int, fence: str) -> int:
@@ -135,7 +137,7 @@ def _settings(lines: dict[int, str]) -> list[tuple[str, str, int, int]]:
     settings: list[tuple[str, str, int, int]] = []
     for at, text in lines.items():
         rest = (_COMMENT.sub("", text, count=1) if text[0] != ":" else text[1:]).strip()
-        if option := _OPTION.fullmatch(text) or re.fullmatch(r"(echo|include) *: *(.*)", rest):
+        if option := re.fullmatch(_OPTION, text) or re.fullmatch(r"(echo|include) *: *(.*)", rest):
             settings.append((option[1], option[2] or "", at, at + 1))
         elif re.match(r"(?:[\w-]+, *)?[\w.-]+ *=", rest):  # knitr's own style
             settings += [(key, value, at, at + 1) for key, value in read_attributes(rest).pairs]
@@ -146,7 +148,7 @@ def _settings(lines: dict[int, str]) -> list[tuple[str, str, int, int]]:
 
 
 def _plain(value: str) -> str:
-    if quoted := _QUOTED.fullmatch(value):
+    if quoted := re.fullmatch(_QUOTED, value):
         return quoted[2]
     return re.sub(r"^(\w+) +#.*", r"\1", value) if value.lower().startswith(("true ", "false ")) else value
 
@@ -154,10 +156,14 @@ def _plain(value: str) -> str:
 def _option_lines(state: StateBlock, start: int, end: int) -> tuple[int, dict[int, str]]:
     """The line after the options, and each of theirs as `:key: value`. They may also be YAML between two rules."""
     lines = ((at, text_of_line(state, at)) for at in range(start, end))
-    if start + 1 < end and text_of_line(state, start) == "---" and _OPTION.match(":" + text_of_line(state, start + 1)):
+    if (
+        start + 1 < end
+        and text_of_line(state, start) == "---"
+        and re.match(_OPTION, ":" + text_of_line(state, start + 1))
+    ):
         inside = {at: ":" + text for at, text in takewhile(lambda it: it[1] != "---", islice(lines, 1, None))}
         return (after, inside) if (after := start + len(inside) + 2) <= end else (start, {})
-    options = dict(takewhile(lambda it: _OPTION.fullmatch(it[1]) or _COMMENT.match(it[1]), lines))
+    options = dict(takewhile(lambda it: re.fullmatch(_OPTION, it[1]) or _COMMENT.match(it[1]), lines))
     return start + len(options), options
 
 
@@ -255,7 +261,7 @@ def _code(state: StateBlock, directive: _Directive, info: str, output: range) ->
             re.search(r"hide.(?:cell|input)", directive.option("tags")) or directive.option("code-fold") == "true"
         )
         _verbatim(state, directive, info or "text", first, caption=lines, is_cell=is_cell, is_folded=bool(is_folded))
-        picture = _GRAPHICS.fullmatch(state.tokens[-1].content) if state.env.get("is_knitted") else None
+        picture = re.fullmatch(_GRAPHICS, state.tokens[-1].content) if state.env.get("is_knitted") else None
         state.tokens[-1].meta["lacks_output"] = (
             is_cell and not picture and directive.option("eval")[:1] not in ("f", "F")
         )
