@@ -17,7 +17,7 @@ from mlesite.markdown.reach import Placed, Reach
 from mlesite.markdown.traits import is_claim, random_letters
 from mlesite.markdown.typesetter import Typesetter, anchor_of
 from mlesite.typeset.numbering import Numbered
-from mlesite.values.claims import Claim
+from mlesite.values.claims import Claim, Mark
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
@@ -59,7 +59,7 @@ def read_formulas(
 
     statements = _site_statements(site)
     cues, sentences = cues_in(surveyed.passages, typeset), _relations_by_sentence(typeset, positions)
-    ranges = {index: positions[index] for index in _lone_ranges(sentences, spans, typeset)}
+    ranges = {at: (positions[at], spans[at].marking.mark) for at in _lone_ranges(sentences, spans, typeset)}
     displays = {index for index in spans if spans[index].display}
     led = dict(leads(surveyed.passages, typeset, displays))
     continued = dict(continuations(surveyed.passages, typeset, displays))
@@ -125,20 +125,25 @@ def _relations_by_sentence(typeset: Mapping[int, str], positions: Mapping[int, P
 
 
 def _lone_ranges(sentences: Sentences, spans: Mapping[int, MathSpan], typeset: Mapping[int, str]) -> Iterator[int]:
-    """The givens on a running index whose sentence says it of no member: "Let i ≥ 2."."""
+    """The ranges of a running index whose sentence says it of no member: "Let i ≥ 2." or "Take i = 2, …, n."."""
     for relations in sentences.values():
         with_an_index = [index for index in relations if _RUNNING_INDEX.search(typeset[index])]
         if not any(_SCRIPT.search(typeset[index]) for index in with_an_index):
-            yield from (index for index in with_an_index if spans[index].marking.mark == "given")
+            yield from (at for at in with_an_index if spans[at].marking.mark == "given" or not is_claim(typeset[at]))
 
 
-def _ranges_over(given: Position, sentences: Sentences, lone_ranges: Mapping[int, Position]) -> Iterator[int]:
-    """The relations of other sentences that may limit a given's index: a list's lead-in, and lone ranges in reach."""
+def _ranges_over(given: Position, sentences: Sentences, lone: Mapping[int, tuple[Position, Mark]]) -> Iterator[int]:
+    """The relations of other sentences that may limit a given's index: a list's lead-in, and lone ranges in reach.
+
+    A range that is not itself a given reaches no further than its paragraph.
+    """
     for sentence in given.lead_ins:
         yield from sentences.get((sentence,), ())
-    for index, position in lone_ranges.items():
-        is_next = position.paragraph == given.paragraph and position.sentence == (given.sentence[0] + 1,)
-        if is_next or (position.sentence < given.sentence and position.within[-1] in given.within):
+    for index, (position, mark) in lone.items():
+        is_beside = position.paragraph == given.paragraph
+        is_next = is_beside and position.sentence == (given.sentence[0] + 1,)
+        is_in_reach = position.within[-1] in given.within if mark == "given" else is_beside
+        if is_next or (position.sentence < given.sentence and is_in_reach):
             yield index
 
 
