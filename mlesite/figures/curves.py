@@ -4,13 +4,12 @@ import io
 import math
 import re
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 
 import matplotlib
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from contourpy import contour_generator
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from mlesite.figures.axes import GAP, Point
@@ -20,13 +19,12 @@ SIZE = 2000  # in points: fine enough for whole coordinates
 
 def outline_of(points: Sequence[Point]) -> str:
     """An SVG path that is stretched to its frame. The style sheet colours it, and the page adds the labels."""
-    document = io.StringIO()
-    # These settings shape the path, so an author's matplotlibrc must not reach them.
-    with matplotlib.rc_context({"path.simplify": True, "path.simplify_threshold": 1.0, "path.effects": []}):
-        canvas, line = _canvas()
-        line.set_data([x for x, _ in points], [y for _, y in points])
-        canvas.print_svg(document, metadata={"Date": None})  # type: ignore[no-untyped-call]
-    path = document.getvalue().partition('id="curve"')[2].partition("</g>")[0].partition(' d="')[2].partition('"')[0]
+    # With no Figure, which is slow to import. These settings shape the path, so no matplotlibrc may reach them.
+    with matplotlib.rc_context({"path.simplify": True, "path.simplify_threshold": 1.0}):
+        # The frame is the middle ninth, or matplotlib would cut open a shape that runs over the edge.
+        renderer = RendererSVG(3 * SIZE, 3 * SIZE, document := io.StringIO(), metadata={"Date": None})
+        renderer.draw_path(renderer.new_gc(), Path(points or [GAP]), Affine2D().translate(1, 1).scale(SIZE))
+    path = document.getvalue().partition(' d="')[2].partition('"')[0]
     strokes = (re.findall(r"([-\d.]+) ([-\d.]+)", stroke) for stroke in path.split("M")[1:])
     return "".join(_in_steps([(round(float(x)) - SIZE, round(float(y)) - SIZE) for x, y in each]) for each in strokes)
 
@@ -52,16 +50,5 @@ def contours_of(heights: list[list[float]], levels: list[float]) -> list[str]:
     rim = [floor] * len(shares)
     widened = ([row[0], *row, row[-1]] for row in (heights[0], *heights, heights[-1]))
     rows = [[floor, *(min(top, height) if height > floor else floor for height in row), floor] for row in widened]
-    found = Figure().add_subplot().contour(shares, shares, [rim, *rows, rim], levels=levels)
-    return [outline_of([point for ring in rings for point in (*map(tuple, ring), GAP)]) for rings in found.allsegs]
-
-
-@cache
-def _canvas() -> tuple[FigureCanvasSVG, Line2D]:
-    """The frame is the middle ninth of it, or matplotlib would cut open a shape that runs over the edge."""
-    figure = Figure(figsize=(3 * SIZE / 72, 3 * SIZE / 72), frameon=False)
-    middle = Affine2D().translate(1, 1).scale(1 / 3) + figure.transFigure
-    line = Line2D([], [], transform=middle, gid="curve", snap=False, linestyle="-", marker="", linewidth=1)
-    line.set_sketch_params(None)
-    figure.add_artist(line)
-    return FigureCanvasSVG(figure), line
+    rings = contour_generator(shares, shares, [rim, *rows, rim], name="mpl2014").lines
+    return [outline_of([point for ring in rings(level)[0] for point in (*map(tuple, ring), GAP)]) for level in levels]

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from mlesite.figures.compiled import (
@@ -21,7 +23,7 @@ from mlesite.figures.integrals import integral_of
 ROUNDING = 1e-14  # a sum that is this small a share of its terms is taken for 0
 
 _CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf, "-inf": -math.inf, "nan": math.nan}
-_LARGE = math.exp(SAFE)
+_SMALL, _LARGE = math.exp(-SAFE), math.exp(SAFE)
 _NO_VALUE = scaled_of(math.nan)
 
 _PLAIN: dict[str, Callable[..., float]] = {
@@ -61,11 +63,11 @@ def formula_of(expression: Any) -> Compiled:
 
     match operator:
         case "+":
-            return node(lambda scope: _sum(parts, scope), lambda scope: _scaled_sum([(each, scope) for each in parts]))
+            return node(partial(_sum, parts), lambda scope: _scaled_sum([(each, scope) for each in parts]))
         case "*":
-            return node(lambda scope: _product(parts, scope), lambda scope: product_of(parts, scope))
+            return node(partial(_product, parts), partial(product_of, parts))
         case "^":
-            return node(lambda scope: _power(*parts, scope=scope), lambda scope: _scaled_power(*parts, scope=scope))
+            return node(partial(_power, *parts), partial(_scaled_power, *parts))
         case "log":
             return node(lambda scope: found.size if (found := first.scaled(scope)).sign >= 0 else math.nan)
         case "abs":
@@ -88,7 +90,7 @@ def formula_of(expression: Any) -> Compiled:
 
 def _leaf(name: str) -> Compiled:
     if name not in _CONSTANTS and name[0].isalpha():
-        return Compiled("", (), frozenset([name]), lambda scope: scope[name], lambda scope: scaled_of(scope[name]))
+        return Compiled("", (), frozenset([name]), itemgetter(name), lambda scope: scaled_of(scope[name]))
     value = _CONSTANTS[name] if name in _CONSTANTS else float(Fraction(name))
     scaled = scaled_of(value)
     return Compiled("", (), frozenset(), lambda _: value, lambda _: scaled)
@@ -115,10 +117,6 @@ def _gathered(operator: str, variable: str, operands: list[Any]) -> Compiled:
     return formula
 
 
-def _is_safe(value: float) -> bool:
-    return 1 / _LARGE < abs(value) < _LARGE
-
-
 def _sized(signed: float, size: float) -> Scaled:
     return _NO_VALUE if math.isnan(signed + abs(size)) else Scaled(0 if size == -math.inf else signed, size)
 
@@ -141,7 +139,7 @@ def _scaled_sum(terms: list[tuple[Compiled, Scope]] | None) -> Scaled:
     if terms is None:
         return _NO_VALUE
     values = [term.value(scope) for term, scope in terms]
-    if _is_safe(sum(map(abs, values))):
+    if _SMALL < sum(map(abs, values)) < _LARGE:
         return scaled_of(_add(values))
     scaled = [term.scaled(scope) for term, scope in terms]
     shift = max((each.size for each in scaled if math.isfinite(each.size)), default=0)
@@ -152,19 +150,19 @@ def _product(factors: Sequence[Compiled], scope: Scope) -> float:
     product = 1.0
     for factor in factors:
         product *= factor.value(scope)
-        if not _is_safe(product):
+        if not _SMALL < abs(product) < _LARGE:
             return product_of(factors, scope).value()
     return product
 
 
-def _power(base: Compiled, exponent: Compiled, *, scope: Scope) -> float:
+def _power(base: Compiled, exponent: Compiled, scope: Scope) -> float:
     value, power = base.value(scope), exponent.value(scope)
-    if _is_safe(value) and (value > 0 or power % 1 == 0) and abs(power * math.log(abs(value))) < SAFE:
+    if _SMALL < abs(value) < _LARGE and (value > 0 or power % 1 == 0) and abs(power * math.log(abs(value))) < SAFE:
         return math.pow(value, power)
-    return _scaled_power(base, exponent, scope=scope).value()
+    return _scaled_power(base, exponent, scope).value()
 
 
-def _scaled_power(base: Compiled, exponent: Compiled, *, scope: Scope) -> Scaled:
+def _scaled_power(base: Compiled, exponent: Compiled, scope: Scope) -> Scaled:
     """0^0 is 1."""
     own, power = base.scaled(scope), exponent.value(scope)
     if power == 0:
