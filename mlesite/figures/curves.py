@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import matplotlib
 from contourpy import contour_generator
@@ -19,10 +20,11 @@ SIZE = 2000  # in points: fine enough for whole coordinates
 
 def outline_of(points: Sequence[Point]) -> str:
     """An SVG path that is stretched to its frame. The style sheet colours it, and the page adds the labels."""
+    document = io.StringIO()
     # With no Figure, which is slow to import. These settings shape the path, so no matplotlibrc may reach them.
     with matplotlib.rc_context({"path.simplify": True, "path.simplify_threshold": 1.0}):
         # The frame is the middle ninth, or matplotlib would cut open a shape that runs over the edge.
-        renderer = RendererSVG(3 * SIZE, 3 * SIZE, document := io.StringIO(), metadata={"Date": None})
+        renderer: Any = RendererSVG(3 * SIZE, 3 * SIZE, document, metadata={"Date": None})  # type: ignore[no-untyped-call]
         renderer.draw_path(renderer.new_gc(), Path(points or [GAP]), Affine2D().translate(1, 1).scale(SIZE))
     path = document.getvalue().partition(' d="')[2].partition('"')[0]
     strokes = (re.findall(r"([-\d.]+) ([-\d.]+)", stroke) for stroke in path.split("M")[1:])
@@ -50,5 +52,5 @@ def contours_of(heights: list[list[float]], levels: list[float]) -> list[str]:
     rim = [floor] * len(shares)
     widened = ([row[0], *row, row[-1]] for row in (heights[0], *heights, heights[-1]))
     rows = [[floor, *(min(top, height) if height > floor else floor for height in row), floor] for row in widened]
-    rings = contour_generator(shares, shares, [rim, *rows, rim], name="mpl2014").lines
+    rings: Any = contour_generator(shares, shares, [rim, *rows, rim], name="mpl2014").lines
     return [outline_of([point for ring in rings(level)[0] for point in (*map(tuple, ring), GAP)]) for level in levels]

@@ -67,7 +67,7 @@ def formula_of(expression: Any) -> Compiled:
         case "*":
             return node(partial(_product, parts), partial(product_of, parts))
         case "^":
-            return node(partial(_power, *parts), partial(_scaled_power, *parts))
+            return node(partial(_power, first, parts[1]), partial(_scaled_power, first, parts[1]))
         case "log":
             return node(lambda scope: found.size if (found := first.scaled(scope)).sign >= 0 else math.nan)
         case "abs":

@@ -11,10 +11,13 @@ Progress = Callable[[int, int], None]  # jobs done, and jobs known so far
 
 
 class Toolkit(NamedTuple):
-    """Libraries that some jobs share. Importing them costs as much as dozens of jobs, so workers specialise."""
+    """Libraries that some jobs share. Importing them costs as much as dozens of jobs, so workers specialise.
+
+    One with a backlog is passed on by forking where that is safe, so it must start no thread and keep no file open.
+    """
 
     load: Callable[[], object]
-    backlog: int = 0  # how many of its jobs must wait before it pays a second worker to load it
+    backlog: int = 0  # how many of its jobs must wait before it pays a second worker to have it
 
 
 NO_LIBRARIES = Toolkit(object)

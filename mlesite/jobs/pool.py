@@ -1,14 +1,15 @@
 """Which worker does which job."""
 
+import contextlib
 import os
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 
 from mlesite.jobs.job import Finish, Job, Toolkit
-from mlesite.jobs.workers import Worker
+from mlesite.jobs.workers import CRASHES, Worker
 
 MOST_WORKERS = 4  # each takes over 100 MB
 POLL_SECONDS = 0.05
@@ -26,7 +27,6 @@ class _Seat:
     """A worker, and what it has in memory."""
 
     worker: Worker | None = None
-    toolkits: set[Toolkit] = field(default_factory=set)
     batch: _Batch | None = None
     warming_up: bool = False
 
@@ -34,16 +34,22 @@ class _Seat:
     def is_busy(self) -> bool:
         return bool(self.worker and self.worker.job)
 
+    @property
+    def toolkits(self) -> set[Toolkit]:
+        return self.worker.toolkits if self.worker else set()
+
+    def can_fork(self, toolkit: Toolkit) -> bool:
+        return bool(self.worker and self.worker.can_fork(toolkit))
+
     def start(self, job: Job, warming_up: bool = False) -> None:
         self.worker = self.worker or Worker()
         self.warming_up = warming_up
-        self.toolkits.add(job.toolkit)
         self.worker.start(job)
 
-    def vacate(self) -> None:
+    def vacate(self, successor: Worker | None = None) -> None:
         if self.worker:
             self.worker.stop()
-        self.worker, self.toolkits, self.batch, self.warming_up = None, set(), None, False
+        self.worker, self.batch, self.warming_up = successor, None, False
 
 
 def usable_cores() -> int:
@@ -76,8 +82,8 @@ class Pool:
         missing = [toolkit for toolkit in toolkits if not self._holders(toolkit)]
         for index, seat in enumerate(idle[: len(missing)]):
             share = missing[index :: len(idle)]
-            seat.toolkits.update(share)
             seat.start(Job(_load, (share,), share[0]), warming_up=True)
+            seat.toolkits.update(share)
 
     def run(self, jobs: Iterable[Job], finish: Finish) -> None:
         self._add(jobs)
@@ -95,7 +101,7 @@ class Pool:
     def _clear(self) -> None:
         self._queues.clear()
         self._waiting.clear()
-        for seat in self._seats:
+        for seat in reversed(self._seats):  # forks first, as a rule, so that their sources reap them
             seat.vacate()
 
     def _abandon(self, finish: Finish) -> None:
@@ -138,8 +144,6 @@ class Pool:
                 worker.job = None
                 if not seat.warming_up:
                     self._add(finish(job, *outcome))
-                elif job.toolkit in self._warm_ups:
-                    self._warm_ups.remove(job.toolkit)
             if not worker.job and not worker.is_alive():
                 seat.vacate()
 
@@ -147,7 +151,7 @@ class Pool:
         return sum(toolkit in seat.toolkits for seat in self._seats)
 
     def _employ(self, seat: _Seat) -> None:
-        unloaded = [toolkit for toolkit in self._warm_ups if not self._holders(toolkit)]
+        self._warm_ups = unloaded = [toolkit for toolkit in self._warm_ups if not self._holders(toolkit)]
         if batch := self._choose(seat, has_other_work=bool(unloaded)):
             queue = self._queues[batch]
             shared = any(other.batch == batch for other in self._seats[: self._seats.index(seat)])
@@ -155,13 +159,28 @@ class Pool:
             if not queue:
                 del self._queues[batch]
             self._waiting[job.toolkit] -= 1
+            fork = None if unloaded else self._fork(seat, job.toolkit)
             seat.batch = batch
             seat.start(job)
+            if fork:
+                fork[0].vacate(fork[1])
+                self._employ(fork[0])
         elif unloaded:
             seat.batch = None
             seat.start(Job(_load, ([],), unloaded[0]), warming_up=True)
 
-    def _choose(self, seat: _Seat, has_other_work: bool) -> _Batch | None:
+    def _fork(self, source: _Seat, toolkit: Toolkit) -> tuple[_Seat, Worker] | None:
+        """A seat that has nothing to do, and a fork of a swamped worker to take it."""
+        for seat in (it for it in self._seats if not it.is_busy and toolkit not in it.toolkits):
+            if self._is_swamped(toolkit) and source.can_fork(toolkit) and not self._choose(seat):
+                with contextlib.suppress(*CRASHES):
+                    return seat, Worker(source.worker)
+        return None
+
+    def _is_swamped(self, toolkit: Toolkit) -> bool:
+        return self._waiting[toolkit] > toolkit.backlog * self._holders(toolkit)
+
+    def _choose(self, seat: _Seat, has_other_work: bool = False) -> _Batch | None:
         if seat.batch in self._queues:
             return seat.batch
         others = [other for other in self._seats if other is not seat]
@@ -171,10 +190,9 @@ class Pool:
         def is_worth_loading(toolkit: Toolkit) -> bool:
             if toolkit in seat.toolkits or toolkit not in elsewhere:
                 return True
-            if any(toolkit in other.toolkits and not other.is_busy for other in others):
+            if not self._is_swamped(toolkit) or (toolkit.backlog and has_other_work):
                 return False
-            is_swamped = self._waiting[toolkit] > toolkit.backlog * self._holders(toolkit)
-            return is_swamped and not (toolkit.backlog and has_other_work)
+            return not any(toolkit in it.toolkits and (not it.is_busy or it.can_fork(toolkit)) for it in others)
 
         usable = set(filter(is_worth_loading, self._waiting))
         choices = (batch for batch in self._queues if batch[0] in usable)

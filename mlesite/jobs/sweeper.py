@@ -55,11 +55,11 @@ def family_of(pid: int) -> list[psutil.Process]:
 def await_end(processes: list[psutil.Process]) -> None:
     """Unlike psutil's own, this does not wait for an orphan to be reaped, which in a container it may never be."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while any(map(_is_running, processes)) and time.monotonic() < deadline:
-        time.sleep(0.01)
+    while any(map(is_running, processes)) and time.monotonic() < deadline:
+        time.sleep(0.002)
 
 
-def _is_running(process: psutil.Process) -> bool:
+def is_running(process: psutil.Process) -> bool:
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:
@@ -67,7 +67,7 @@ def _is_running(process: psutil.Process) -> bool:
 
 
 def _end(pids: list[int], watched: list[psutil.Process]) -> None:
-    doomed = [member for process in filter(_is_running, watched) for member in family_of(process.pid)]
+    doomed = [member for process in filter(is_running, watched) for member in family_of(process.pid)]
     if pids and sys.platform != "win32":  # the listing's group also holds what it left behind too quickly to be seen
         with contextlib.suppress(OSError):
             os.killpg(pids[0], signal.SIGKILL)

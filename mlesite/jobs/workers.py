@@ -6,23 +6,28 @@ import json
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from multiprocessing.reduction import recv_handle, send_handle
 from typing import Any
 
 import psutil
 
 from mlesite.jobs.job import Job, Toolkit
-from mlesite.jobs.sweeper import await_end, family_of
+from mlesite.jobs.sweeper import await_end, family_of, is_running
 from mlesite.values.results import Failure
 
 CPU_SECONDS = 10  # for one job, imports aside; processor time, so that a busy machine gives the same verdicts
 WALL_SECONDS = 180  # for a job that hangs without computing
 MEMORY_MB = 400
 RETIRE_MB = 200  # a worker that has grown to this is replaced, so that each job has the rest to itself
+FORK_SECONDS = 1  # that it pays to wait for a worker to be idle and fork, rather than to import afresh
 
+CRASHES = (EOFError, OSError, psutil.Error)
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # results must not depend on the order of sets
     "PYTHONSAFEPATH": "1",  # nothing is imported from the working folder, which may be a stranger's project
@@ -33,22 +38,38 @@ _ENVIRONMENT = {
 
 
 class Worker:
-    def __init__(self) -> None:
+    """A new process, or else a fork of an idle `source`, which starts with its libraries and caches."""
+
+    def __init__(self, source: "Worker | None" = None) -> None:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(theirs,), daemon=True)
-        with _environment(_ENVIRONMENT):
-            self._process.start()
-        theirs.close()
-        self._meter = psutil.Process(self._process.pid)
+        # While this object lasts, so does the pipe by which the process and its forks know that the build is alive.
+        self._origin: BaseProcess = (
+            source._origin if source else context.Process(None, _work, args=(theirs,), daemon=True)
+        )
+        with theirs:
+            if source:
+                source.connection.send(None)
+                send_handle(source.connection, theirs.fileno(), None)
+                self._meter = psutil.Process(source.connection.recv())
+                source._forks.append(self._meter)
+            else:
+                with _environment(_ENVIRONMENT):
+                    self._origin.start()
+                self._meter = psutil.Process(self._origin.pid)
+        self.toolkits: set[Toolkit] = set(source.toolkits if source else ())
         self.job: Job | None = None
+        self._forks: list[psutil.Process] = []
         self._cpu_at_start: float | None = None
-        self._deadline = 0.0
+        self._started = 0.0
 
     def start(self, job: Job) -> None:
-        self.job, self._cpu_at_start, self._deadline = job, None, time.monotonic() + WALL_SECONDS
-        with contextlib.suppress(OSError):  # if the process has died, `poll` will say so
-            self.connection.send((job.toolkit, job.function, job.arguments))
+        self.job, self._started = job, time.monotonic()
+        new = None if job.toolkit in self.toolkits else job.toolkit
+        self.toolkits.add(job.toolkit)
+        with contextlib.suppress(*CRASHES):  # `poll` will say so
+            self._cpu_at_start = None if new else self._cpu_seconds()
+            self.connection.send((new, job.function, job.arguments))
 
     def poll(self) -> tuple[Any] | None:
         """The outcome of the job in hand, once there is one."""
@@ -64,20 +85,32 @@ class Worker:
             if not (excess := self._excess()):
                 return None
             failure = Failure(excess)
-        except (EOFError, OSError, psutil.Error):
+        except CRASHES:
             failure = Failure("a process inside mlesite crashed", is_our_fault=True)
         self.stop()
         return (failure,)
 
+    def can_fork(self, toolkit: Toolkit) -> bool:
+        """Now or soon. Another toolkit may hold threads or files, and a large worker's fork would not last."""
+        is_held_up = self.job and time.monotonic() - self._started > FORK_SECONDS
+        if sys.platform == "linux" and toolkit.backlog and self.toolkits == {toolkit} and not is_held_up:
+            with contextlib.suppress(psutil.Error):
+                return self._megabytes() < RETIRE_MB * 3 / 4
+        return False
+
     def is_alive(self) -> bool:
-        return self._process.is_alive()
+        return is_running(self._meter)
 
     def stop(self) -> None:
-        """If it has run listings, its sweepers then end them and remove their files."""
-        family = family_of(self._meter.pid) if self.is_alive() else []
-        self._process.kill()
-        self._process.join()
-        await_end(family)
+        """If it has run listings, its sweepers then end them and remove their files. Its forks go on."""
+        if self.is_alive():
+            spared = [member for fork in filter(is_running, self._forks) for member in family_of(fork.pid)]
+            family = [member for member in family_of(self._meter.pid) if member not in spared]
+            with contextlib.suppress(psutil.Error):
+                self._meter.kill()
+            await_end(family)
+        if self._origin.pid == self._meter.pid:
+            self._origin.join()
         self.connection.close()
 
     def _cpu_seconds(self) -> float:
@@ -92,7 +125,7 @@ class Worker:
         limit = (self.job and self.job.cpu_seconds) or CPU_SECONDS
         if self._cpu_at_start is not None and self._cpu_seconds() - self._cpu_at_start > limit:
             return f"it passed the time limit of {limit} s"
-        return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() > self._deadline else ""
+        return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() - self._started > WALL_SECONDS else ""
 
 
 @contextlib.contextmanager
@@ -110,19 +143,38 @@ def _environment(values: dict[str, str]) -> Iterator[None]:
 
 def _work(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process
-    gc.set_threshold(100_000)  # importing SymPy makes many objects and no garbage
+    gc.set_threshold(500_000)  # imports and proofs make many objects, and little garbage
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         while True:
-            connection.send(_attempt(connection, *connection.recv()))
+            if request := connection.recv():
+                connection.send(_attempt(connection, *request))
+                gc.freeze()  # what is left is nearly all in caches
+            else:
+                connection = _fork(connection)
+
+
+def _fork(connection: Connection) -> Connection:
+    """Returns in both processes, each with its own connection."""
+    assert sys.platform == "linux"
+    theirs = Connection(recv_handle(connection))
+    if pid := os.fork():
+        theirs.close()
+        threading.Thread(target=os.waitpid, args=(pid, 0), daemon=True).start()
+        connection.send(pid)
+        return connection
+    connection.close()
+    threading.Thread(target=_end_with_parent, daemon=True).start()  # which is still the build, and not the source
+    return theirs
 
 
 def _attempt(
-    connection: Connection, toolkit: Toolkit, function: Callable[..., Any], arguments: tuple[Any, ...]
+    connection: Connection, toolkit: Toolkit | None, function: Callable[..., Any], arguments: tuple[Any, ...]
 ) -> str | Failure:
     try:
-        toolkit.load()
-        connection.send(None)
+        if toolkit:
+            toolkit.load()
+            connection.send(None)
         result = function(*arguments)
         # As JSON, so that a fresh result is exactly what a cached one will be.
         return result if isinstance(result, Failure) else json.dumps(result)

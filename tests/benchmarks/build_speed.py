@@ -117,11 +117,13 @@ def saves(root):
 
 def at_scale(root):
     """Seconds for a cold build, and the peak of the megabytes resident in all of its processes together."""
-    start, peak = time.perf_counter(), 0
+    start, peak, family = time.perf_counter(), 0, set()
     process = psutil.Popen(build(root), stdout=subprocess.DEVNULL)
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
-            peak = max(peak, sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]))
+            # A fork whose source has ended is no longer a descendant, and still counts.
+            family = {*filter(psutil.Process.is_running, family), process, *process.children(recursive=True)}
+            peak = max(peak, sum(member.memory_info().rss for member in family))
         time.sleep(0.05)
     assert process.returncode == 0
     return time.perf_counter() - start, peak / 1e6

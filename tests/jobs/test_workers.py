@@ -1,7 +1,10 @@
+import gc
 import json
 import multiprocessing
 import operator
 import os
+import subprocess
+import sys
 import time
 
 import psutil
@@ -102,3 +105,49 @@ def test_a_claim_that_passes_a_limit_is_undecided(project):
 def test_workers_hash_alike_on_every_run():
     job = Job(hash, ("text",))
     assert outcomes([job]) == outcomes([job])
+
+
+@pytest.mark.system
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is a fork safe")
+def test_a_fork_has_its_own_limits_and_outlasts_its_source(monkeypatch):
+    def outcome(worker, job):
+        worker.start(job)
+        found = []
+        wait_until(lambda: found.extend(worker.poll() or ()) or found)
+        worker.job = None
+        return found[0]
+
+    monkeypatch.setattr(workers, "CPU_SECONDS", 0.2)
+    source = workers.Worker()
+    outcome(source, Job(os.umask, (0o123,)))
+    forks = [workers.Worker(source) for _ in range(2)]
+    pids = [outcome(each, Job(os.getpid, ())) for each in (source, *forks)]
+    assert "time limit" in outcome(forks[0], Job(sum, (range(10**15),))).reason
+    assert "crashed" in outcome(source, Job(os._exit, (3,))).reason
+    del source
+    gc.collect()
+    assert outcome(forks[1], Job(os.umask, (0,))) == 0o123
+    forks[1].stop()
+    assert len(set(pids)) == 3 and not any(map(is_running, pids))
+
+
+@pytest.mark.system
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is a fork safe")
+def test_a_swamped_worker_is_forked_and_a_forced_kill_ends_both():
+    script = """if __name__ == "__main__":
+        import time
+        from mlesite.jobs import pool, workers
+        from mlesite.jobs.job import Job, Toolkit
+        pool.usable_cores, workers.FORK_SECONDS = lambda: 2, 60
+        jobs = [Job(abs, (number,), Toolkit(object, backlog=1)) for number in range(40)]
+        with pool.Pool() as own:
+            own.run(jobs, lambda job, pid: [])
+            print(flush=True)
+            time.sleep(90)"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as build:
+        build.stdout.readline()
+        family = psutil.Process(build.pid).children(recursive=True)
+        forks = [member for member in family if member.ppid() != build.pid]
+        build.kill()
+    assert len(forks) == 1
+    wait_until(lambda: not any(is_running(member.pid) for member in family))
