@@ -125,9 +125,10 @@ def argmax(function: RealFunction, lower: Real, upper: Real, closed: tuple[bool,
     `closed` says whether each end is a candidate. Abstains on a tie, and if it is highest at an open end.
     """
 
+    @cache
     def height(x: Real) -> Real:
         with suppress(DomainError):
-            return inexact(function(x))
+            return _of_any_size(function, x)
         return -math.inf
 
     grid = _grid(inexact(lower), inexact(upper))
@@ -149,6 +150,16 @@ def argmax(function: RealFunction, lower: Real, upper: Real, closed: tuple[bool,
     if top.is_open_end or any(top.height - other.height <= abs(top.height) * 1e-12 for other in others):
         raise Abstain
     return top.place
+
+
+def _of_any_size(function: RealFunction, x: Real) -> Real:
+    """Far from its peak a likelihood is too small for Python's floats, so there alone mpmath's are used."""
+    if mp.dps <= FEW_DIGITS:
+        with suppress(Abstain, ArithmeticError):
+            if found := float(function(x)):
+                return found
+    with mp.workdps(max(mp.dps, FEW_DIGITS + 1)):
+        return inexact(function(x))
 
 
 def _grid(lower: Real, upper: Real) -> list[Real]:
@@ -182,7 +193,8 @@ def _vertex(height: RealFunction, low: Real, high: Real) -> Real:
     middle = (low + high) / 2
     before, here, after = map(height, (low, middle, high))
     bend = before - 2 * here + after
-    return min(max(middle + (high - low) / 4 * (before - after) / bend, low), high) if -math.inf < bend < 0 else middle
+    shift = float((before - after) / bend) if -math.inf < bend < 0 else 0
+    return min(max(middle + (high - low) / 4 * shift, low), high)
 
 
 def root_near(function: RealFunction, start: Fraction) -> Real | None:

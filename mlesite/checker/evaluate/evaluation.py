@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from mpmath import mp
@@ -106,7 +107,8 @@ class Evaluation(ABC):
         """Whether a link holds. None where its sides are floats that differ by less than the share `close`."""
 
 
-def gaps_of(link: Link) -> list[Node]:
+@lru_cache(maxsize=1024)
+def gaps_of(link: Link) -> tuple[Node, ...]:
     """What is zero where the link begins or ends to hold: [x − 0, x − 1] for x ∈ [0, 1]."""
     ends = link.right.parts if link.sign == "∈" else (link.right,)
-    return [minus(link.left, end) for end in ends if end not in INFINITIES]
+    return tuple(minus(link.left, end) for end in ends if end not in INFINITIES)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from math import comb, factorial, inf
-from typing import assert_never
+from typing import Any, assert_never
 
 from mpmath import mp
 
@@ -114,9 +114,8 @@ class Evaluator(Evaluation):
         return means.drawn(self, letter, bindings) if is_random else self.at(letter)
 
     def applied(self, function: str, arguments: list[Real]) -> Real:
-        compute = FUNCTIONS[function].numeric
         if function in _KEEP_FRACTIONS:
-            return compute(mp, *alike(arguments))
+            return FUNCTIONS[function].numeric(mp, *alike(arguments))
         if function == "log" and sign(arguments[0]) == 0 and self.allows_infinity:
             return inexact(-inf)
         values = [inexact(argument) for argument in arguments]
@@ -127,7 +126,7 @@ class Evaluator(Evaluation):
             return Fraction(_COUNTS[function](*map(int, arguments)))
         context = floats() if function in _SAFE_IN_FLOATS else mp
         with suppress(ZeroDivisionError, ValueError):  # at a pole
-            found = compute(context, *values)
+            found = _computed(function, context, mp.prec, *values)
             if isinstance(found, context.mpf) and abs(found) < inf:
                 is_count = function in _COUNTS and found < 2**mp.prec
                 return Fraction(int(mp.nint(found))) if is_count else found
@@ -242,6 +241,12 @@ class Evaluator(Evaluation):
         if not holds:
             self.gaps.append(gap)
         return holds
+
+
+@lru_cache(maxsize=1024)
+def _computed(function: str, context: Any, _precision: int, *values: Real) -> Real:
+    """A quantile or a normalising constant is asked for again at every point."""
+    return FUNCTIONS[function].numeric(context, *values)
 
 
 @lru_cache(maxsize=8192)

@@ -1,16 +1,18 @@
 """Where claims are tried in numbers: at the special points that the givens allow, or for an audit at generic ones."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache, lru_cache
+from typing import Any
 
 from mpmath import mp
 
 from mlesite.checker.bind.lower.randomness import outside_operators
 from mlesite.checker.bind.premises import Given, Premises
 from mlesite.checker.evaluate import calculus
-from mlesite.checker.evaluate.evaluation import NONE, Bindings, Budget, Letter, Missing, Values, gaps_of
+from mlesite.checker.evaluate.evaluation import Bindings, Budget, Letter, Missing, Values, gaps_of
 from mlesite.checker.evaluate.evaluator import Evaluator
 from mlesite.checker.evaluate.means import over_draws
 from mlesite.checker.evaluate.numbers import Abstain, DomainError, Real, inexact, is_exact, total
@@ -21,6 +23,7 @@ _USUAL = [Fraction(text) for text in "0 1 1 2 2 3 4 -1 1/2 2/7 9/10 7/4 -5/3 -1/
 _NUDGES = (0, 0, 0, 1, -1, Fraction(1, 9), Fraction(-1, 9))
 _CHOICES = 10  # of a value for one letter, before the point is given up
 _MOST_LETTERS = 60
+_AMPLE = 10**6  # nodes
 _DEAR = (
     tree.Derivative,
     tree.PartialDerivative,
@@ -37,6 +40,7 @@ _RANGES = ((_SMALL,), (_LARGE,), (_NEGATIVE,), (_SMALL, _NEGATIVE), *[(_SMALL, _
 GENERIC_POINTS = len(_RANGES)
 
 Instance = tuple[Given, int | None]  # a given, at one index if it holds for all
+_At = tuple[tuple[str, Fraction], ...]  # that index's letter and value, if there is one
 
 
 class Sampler:
@@ -48,6 +52,8 @@ class Sampler:
         self.parts = _worth_a_zero(claim, premises)
         self.has_chosen = False  # else the givens leave only one point
         self._met: set[Instance] = set()  # by the point in hand, whose values never change once they are set
+        self._letters_of = cache(premises.letters_of)
+        self._plain: dict[Node, list[Letter] | None] = {}
 
     def start(self) -> Values | None:
         """A new point, with values for the letters of the givens. None if this try does not meet them."""
@@ -84,41 +90,47 @@ class Sampler:
         needed, met = None, []
         for given, index in self._unmet(list(values)):
             try:
-                if not self._holds(given, Evaluator(self.premises, values, self.budget), _at(given, index)):
-                    return False
-                met.append((given, index))
-            except (DomainError, Abstain):
+                answer = self._ask(_meets, given.met, values, given, index)
+            except Abstain:
                 return False
-            except Missing as missing:
-                needed = needed or missing.letter
+            if answer is False:
+                return False
+            if answer is True:
+                met.append((given, index))
+            else:
+                needed = needed or answer
         self._met.update(met)
         return needed or True
 
-    def _holds(self, given: Given, evaluator: Evaluator, bindings: Bindings) -> bool:
-        if given.link.sign == "=":  # a root that is not a fraction can only be very close
-            return evaluator.truth(given.met, bindings, close=1e-20) is not False
-        answers = [evaluator.truth(given.met, bindings)]
-        if self.premises.randomness.in_use and given.origin != "law" and outside_operators(given.link, self.premises):
-            results = over_draws(evaluator, lambda there: evaluator.truth(given.met, there), bindings)
-            answers += [answer for answer, _ in results]
-        return all(answers)
+    def _ask(self, work: Callable[..., Any], node: Node, values: Values, *arguments: Hashable) -> Any:
+        """Do some work on a tree. What hangs only on a few fractions is done once for all claims, at the same cost."""
+        if node not in self._plain:
+            self._plain[node] = _plain_letters(node, self.premises)
+        letters = self._plain[node]
+        own = tuple((letter, values[letter]) for letter in letters or () if letter in values)
+        if letters is None or not all(is_exact(value) for _, value in own):
+            return work(self.premises, values, self.budget, *arguments)
+        answer, cost = _done_once(work, own, mp.dps, *arguments)
+        self.budget.spend(cost)
+        return answer
 
     def _candidates(self, values: Values, letter: Letter) -> Iterator[Real]:
         """An equation leaves no choice. Otherwise an edge, a zero, a value beside one, or a usual value."""
         name = self.premises.letters_of(letter.of)
         comparisons = [
-            (link, given, index)
+            (link, _at(given, index))
             for given, index in self._unmet([*values, letter])
             if index in (None, *letter.indices) or not letter.indices
-            if name & self.premises.letters_of(given.link)
+            if name & self._letters_of(given.link)
             for link in given.met.find(tree.Link)
         ]
-        edges = [(gap, _at(given, index)) for link, given, index in comparisons for gap in gaps_of(link)]
-        edges += [(part, NONE) for part in self.parts if name & self.premises.letters_of(part)]
-        for link, given, index in comparisons:
+        edges = [(gap, at) for link, at in comparisons for gap in gaps_of(link)]
+        edges += [(part, ()) for part in self.parts if name & self._letters_of(part)]
+        for link, at in comparisons:
             if link.sign == "=":  # a mean does not depend on a spread, so it need not wait for one
-                fallback = Fraction(0) if letter.part else None
-                yield from self._zero(tree.minus(link.left, link.right), _at(given, index), values, letter, fallback)
+                yield from self._zero(
+                    tree.minus(link.left, link.right), at, values, letter, Fraction(0) if letter.part else None
+                )
         self.has_chosen = True
         for _ in range(_CHOICES):
             if edges and self.random.random() < 0.4:
@@ -126,14 +138,10 @@ class Sampler:
                     yield total([zero, Fraction(self.random.choice(_NUDGES))])
             yield self.random.choice(_USUAL)
 
-    def _zero(self, gap: Node, at: Bindings, values: Values, letter: Letter, fallback: Real | None) -> Iterator[Real]:
-        def function(x: Real) -> Real:
-            return Evaluator(self.premises, {**values, letter: x}, self.budget, fallback).value(gap, at)
-
-        start = self.random.choice((Fraction(1, 2), Fraction(2)))
-        zero = None
-        with suppress(DomainError, Abstain, Missing):
-            zero = calculus.root_near(function, start)
+    def _zero(self, gap: Node, at: _At, values: Values, letter: Letter, fallback: Real | None) -> Iterator[Real]:
+        start, zero = self.random.choice((Fraction(1, 2), Fraction(2))), None
+        with suppress(Abstain):
+            zero = self._ask(_root, gap, values, gap, at, letter, fallback, start)
         if zero is not None and abs(zero) < 1e9:
             self.has_chosen |= not is_exact(zero)
             yield zero
@@ -171,8 +179,51 @@ class GenericPoint(Evaluator):
         return (2 + mp.sin(7 * phase + mp.fsum(turns))) / 4
 
 
-def _at(given: Given, index: int | None) -> Bindings:
-    return NONE.binding(given.index, Fraction(index)) if given.index and index is not None else NONE
+def _at(given: Given, index: int | None) -> _At:
+    return ((given.index, Fraction(index)),) if given.index and index is not None else ()
+
+
+def _meets(premises: Premises, values: Values, budget: Budget, given: Given, index: int | None) -> Letter | bool:
+    """Whether the point is seen to meet a given, or else a letter that this needs."""
+    evaluator, bindings = Evaluator(premises, values, budget), Bindings(dict(_at(given, index)))
+    try:
+        if given.link.sign == "=":  # a root that is not a fraction can only be very close
+            return evaluator.truth(given.met, bindings, close=1e-20) is not False
+        answers = [evaluator.truth(given.met, bindings)]
+        if premises.randomness.in_use and given.origin != "law" and outside_operators(given.link, premises):
+            results = over_draws(evaluator, lambda there: evaluator.truth(given.met, there), bindings)
+            answers += [answer for answer, _ in results]
+        return all(answers)
+    except (DomainError, Abstain):
+        return False
+    except Missing as missing:
+        return missing.letter
+
+
+def _root(
+    premises: Premises, values: Values, budget: Budget, gap: Node, at: _At, letter: Letter, fallback: Real, start: Real
+) -> Real | None:
+    def function(x: Real) -> Real:
+        return Evaluator(premises, {**values, letter: x}, budget, fallback).value(gap, Bindings(dict(at)))
+
+    with suppress(DomainError, Abstain, Missing):
+        return calculus.root_near(function, start)
+    return None
+
+
+def _plain_letters(node: Node, premises: Premises) -> list[Letter] | None:
+    """Those of a tree, if its value hangs on nothing else."""
+    if premises.randomness.in_use or node.has(tree.Element, tree.Unknown, tree.Series, *_DEAR) or premises.uses(node):
+        return None
+    return [Letter(tree.Name(name)) for name in sorted(node.free)]
+
+
+@lru_cache(maxsize=4096)
+def _done_once(
+    work: Callable[..., Any], values: tuple[tuple[Letter, Real], ...], _digits: int, *arguments: Hashable
+) -> tuple[Any, int]:
+    budget = Budget(_AMPLE)
+    return work(Premises(), dict(values), budget, *arguments), _AMPLE - budget.left
 
 
 def _as_letter(node: Node) -> Letter | None:

@@ -1,8 +1,9 @@
 """One link: proved, refuted, or neither."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import permutations
 from typing import assert_never
 
@@ -36,6 +37,8 @@ from mlesite.checker.prove.trees import rounded
 
 _FIRST_TRIALS, _FEW_TRIALS = 4, 20
 
+_Look = Callable[[], Refuted | None]
+
 
 def solvable(task: Solvable) -> Outcome:
     """Whether an equation has a solution: Solved for 2x = 6, with the value 3, and NoSolution for x² = −1."""
@@ -63,9 +66,9 @@ def decided(question: Question) -> Outcome:
             return Unsettled(question, proviso.rule, proviso.blamed)
     if question.equality:
         return _in_general(question, question.equality)
-    failure = None
+    failure, first_look = None, _first_look(question)
     try:
-        if proved := _for_all_values(question):
+        if proved := _for_all_values(question, first_look):
             return proved
         if question.goal and (step := _as_a_step(question, question.goal)):
             return step
@@ -77,7 +80,7 @@ def decided(question: Question) -> Outcome:
             return Unsettled(question, barred.rule, barred.goal.link)
     if question.at_solution:
         return _at_solution(question, question.at_solution)
-    found = _refuted(question, failure)
+    found = _refuted(question, failure, first_look)
     if isinstance(found, Refuted) and barred and not (found.equation_holds or _fails_at_a_solution(barred)):
         found = None
     return found or Open(question.link, question.premises, failure, question.doubt)
@@ -90,7 +93,7 @@ def _is_met(proviso: Proviso) -> bool:
             return isinstance(decided(question), Proved)
         case "outside its domain":
             with suppress(Undecided):
-                return _for_all_values(question) is None
+                return _for_all_values(question, _first_look(question)) is None
             return True
         case "disagrees":
             return not isinstance(decided(question), Refuted)
@@ -114,12 +117,13 @@ def _fails_at_a_solution(barred: Barred) -> bool:
     return counterexample(replace(barred.question, premises=there, goal=None), _FEW_TRIALS) is not None
 
 
-def _for_all_values(question: Question) -> Proved | Unsettled | None:
-    @cache
-    def is_refuted() -> bool:
-        return counterexample(question, _FIRST_TRIALS) is not None
+def _first_look(question: Question) -> _Look:
+    """A short search for a counterexample, which is made once at most."""
+    return cache(partial(counterexample, question, _FIRST_TRIALS))
 
-    methods = prove(question.comparison.holds, question.premises, is_refuted)
+
+def _for_all_values(question: Question, first_look: _Look) -> Proved | Unsettled | None:
+    methods = prove(question.comparison.holds, question.premises, lambda: first_look() is not None)
     if methods is None:
         return None
     if example := question.example:
@@ -218,7 +222,9 @@ def _at_solution(question: Question, solution: AtSolution) -> Outcome:
     return replace(found, at_solution=True) if isinstance(found, Proved) else found
 
 
-def _refuted(question: Question, failure: Undecided | None) -> Refuted | Unsettled | None:
+def _refuted(
+    question: Question, failure: Undecided | None, first_look: _Look = lambda: None
+) -> Refuted | Unsettled | None:
     if question.as_meant and question.doubt is Doubt.TELLING_NAME:
         return _refuted(replace(question.as_meant, goal=question.goal), failure)
     if question.doubt or (question.comparison.only_of_numbers and not _is_of_numbers(question)):
@@ -226,7 +232,7 @@ def _refuted(question: Question, failure: Undecided | None) -> Refuted | Unsettl
     if question.goal:
         found = step_counterexample(question, question.goal)
     else:  # a claim that lacks a given is usually true where it is defined, so a long search would be wasted
-        found = counterexample(question, _FEW_TRIALS if isinstance(failure, Undefined) else MAX_TRIALS)
+        found = first_look() or counterexample(question, _FEW_TRIALS if isinstance(failure, Undefined) else MAX_TRIALS)
     if not found:
         return None
     for other in question.other_readings:

@@ -6,7 +6,7 @@ promise of `restrict` is that it loses no point. A cell may hold too many, which
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import gcd, lcm
 from operator import attrgetter
 from typing import NamedTuple
@@ -23,7 +23,7 @@ _EFFORT = 7  # how many case distinctions may stand inside one another
 _NOT_REAL = (S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
     """A set of points, given by what each symbol is in terms of positive ones: {x: 1 + t} is x > 1."""
 
@@ -43,9 +43,6 @@ class Cell:
 
     def signs(self, value: Expr) -> Signs:
         return factored_signs(value, self.known)
-
-    def fresh(self) -> Symbol:
-        return Symbol(f"t {len(self.values)}", positive=True)
 
 
 class _Known(NamedTuple):
@@ -148,15 +145,21 @@ def _solve_linear(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, sign:
     if not rising:
         yield from restrict(cell, offset, frozenset({sign}), effort - 1)
         return
-    root, side, t = -offset / slope, sign * rising, cell.fresh()
     if variable.is_positive and cell.signs(offset) != frozenset({-rising}):  # the root is not positive
-        yield from (cell,) if side > 0 else ()
+        yield from (cell,) if sign * rising > 0 else ()
         return
-    change = {variable: root * t / (1 + t) if variable.is_positive and side < 0 else root + side * t}
-    parts = [Cell({**{old: new.xreplace(change) for old, new in cell.values.items()}, **change})]
+    parts = [_beside(cell, variable, slope, offset, sign * rising)]
     for fact in cell.known:
         parts = [smaller for part in parts for smaller in restrict(part, fact.value, fact.signs, effort - 1)]
     yield from parts
+
+
+@lru_cache(maxsize=4096)
+def _beside(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, side: int) -> Cell:
+    """With the variable on one side of a line's root, or at it. The cell is kept, with the values that it has seen."""
+    root, t = -offset / slope, Symbol(f"t {len(cell.values)}", positive=True)
+    change = {variable: root * t / (1 + t) if variable.is_positive and side < 0 else root + side * t}
+    return Cell({**{old: new.xreplace(change) for old, new in cell.values.items()}, **change})
 
 
 def _solve_quadratic(

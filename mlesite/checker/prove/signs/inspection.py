@@ -5,10 +5,10 @@ from functools import lru_cache, reduce
 from operator import add, itemgetter, mul
 
 import sympy
-from flint import arb, ctx
+from flint import arb, ctx, fmpq, fmpq_poly
 from sympy import Expr
 
-from mlesite.checker.prove.signs.algebra import factors, is_zero
+from mlesite.checker.prove.signs.algebra import coefficients, factors, is_zero
 from mlesite.checker.prove.signs.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Signs, times
 from mlesite.checker.prove.signs.symbols import Enclosed, InverseErf
 
@@ -92,11 +92,15 @@ def _special_signs(factor: Expr) -> Signs:
         return ZERO if is_zero(sympy.expand(sympy.expand_trig(factor).rewrite(sympy.exp))) else ANY
     if len(factor.free_symbols) == 1:
         (variable,) = factor.free_symbols
-        polynomial = factor.as_poly(variable)
-        rational = polynomial is not None and (polynomial.domain.is_ZZ or polynomial.domain.is_QQ)
-        lowest = 0 if variable.is_positive else None
-        if rational and polynomial.degree() <= _HIGHEST_DEGREE and not polynomial.count_roots(lowest):
-            return POSITIVE if polynomial.eval(1) > 0 else NEGATIVE
+        powers = coefficients(factor, variable) or {0: variable}
+        if max(powers) <= _HIGHEST_DEGREE and all(each.is_Rational for each in powers.values()):
+            numbers = (powers.get(power, sympy.S.Zero) for power in range(max(powers) + 1))
+            polynomial = fmpq_poly([fmpq(each.p, each.q) for each in numbers])
+            # Each root is a ball, of which a comparison is true only if it is true of every point.
+            if all(
+                root.imag != 0 or (variable.is_positive and root.real < 0) for root, _ in polynomial.complex_roots()
+            ):
+                return POSITIVE if polynomial(1) > 0 else NEGATIVE
     return ANY
 
 

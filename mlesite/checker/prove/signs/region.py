@@ -112,6 +112,7 @@ def _bearing_on(region: Region, symbols: frozenset[Symbol]) -> Region:
         symbols = wider
 
 
+@lru_cache(maxsize=4096)
 def opaque(value: Expr) -> Expr:
     """Each observation, sum and mean as a real symbol of its own."""
     return value.xreplace({part: _symbol_for(part) for part in value.atoms(Opaque)})
@@ -143,7 +144,7 @@ def _between_whole_numbers(condition: Condition) -> Condition | None:
 
 def _may_be_whole(value: Expr) -> bool:
     """SymPy is slow to find that it cannot tell."""
-    if value.is_Add or value.is_Mul:
+    if value.is_Add or value.is_Mul or value.is_Pow or isinstance(value, sympy.log | sympy.exp):
         return all(map(_may_be_whole, value.args))
     return not value.is_Symbol or bool(value.is_integer)
 
