@@ -29,7 +29,7 @@ CLAIMS = [
     (N + r" $\min_{1 \le i \le n} x_i \le", "x_1", "x_1 - 1"),
     (r"$\arg\max_x (ax - x^2) =", "a/2", "a"),
     (r"$\arg\max_x e^{-(x - 3)^2} =", "3", "2"),  # Python's floats make most of it 0
-    (r"$\arg\max_x (e^{-x^2} + 2e^{-(x - 100)^2}) >", "99", "101"),  # and the higher peak lies where they do
+    (r"$\arg\max_x (e^{-x^2} + 2e^{-(x - 340)^2}) >", "339", "341"),  # and the higher peak lies where they do
     (r"$\arg\min_x |x - 1/3| =", "1/3", "0.334"),  # no parabola fits a corner
     (r"$\arg\min_{x, y} ((x - a)^2 + (y - 2)^2) =", "(a, 2)", "(2, a)"),
     (r"$\operatorname{Var}(aX + 1) =", r"a^2 \operatorname{Var}(X)", r"a \operatorname{Var}(X)"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from operator import add, itemgetter, mul
+from typing import Any
 
 import sympy
 from flint import arb, ctx, fmpq, fmpq_poly
@@ -96,10 +97,9 @@ def _special_signs(factor: Expr) -> Signs:
         if max(powers) <= _HIGHEST_DEGREE and all(each.is_Rational for each in powers.values()):
             numbers = (powers.get(power, sympy.S.Zero) for power in range(max(powers) + 1))
             polynomial = fmpq_poly([fmpq(each.p, each.q) for each in numbers])
+            roots: Any = polynomial.complex_roots()
             # Each root is a ball, of which a comparison is true only if it is true of every point.
-            if all(
-                root.imag != 0 or (variable.is_positive and root.real < 0) for root, _ in polynomial.complex_roots()
-            ):
+            if all(root.imag != 0 or (variable.is_positive and root.real < 0) for root, _ in roots):
                 return POSITIVE if polynomial(1) > 0 else NEGATIVE
     return ANY
 
