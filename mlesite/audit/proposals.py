@@ -8,8 +8,7 @@ from pathlib import Path
 from mlesite.audit.chains import Chain, chains_of
 from mlesite.audit.notes import Stated, stated_by
 from mlesite.checker.parse.printed.spelling import atoms_in, label
-from mlesite.markdown.marks import Marking
-from mlesite.markdown.pieces import MathSpan
+from mlesite.markdown.pieces import Marking, MathSpan
 from mlesite.markdown.spans import KNITTED
 from mlesite.markdown.text import Text, read_text
 from mlesite.project.notes import macros_for, read_notes

@@ -13,12 +13,12 @@ from markdown_it.token import Token
 from mlesite.markdown.addresses import Elsewhere, destination
 from mlesite.markdown.bibtex import Work, keys_in, works_in
 from mlesite.markdown.document import Document
-from mlesite.markdown.elements import raw, siblings
+from mlesite.markdown.elements import element_at, raw
 from mlesite.markdown.metadata import Metadata, under
 from mlesite.markdown.pieces import Mention
 from mlesite.markdown.words import text_of
 from mlesite.values.lesson import Label
-from mlesite.values.problems import Problem
+from mlesite.values.problems import Problem, closest
 from mlesite.values.source import ContentError, ReadFile, Source, noting
 
 CITED = "@"  # the name under which each page offers the works that it cites, for a list of them all
@@ -60,7 +60,7 @@ def _place_for_list(tokens: Sequence[Token]) -> int | None:
     """In `::: {#refs}` or {bibliography}, or under a heading that ends the page."""
     for index, token in enumerate(tokens):
         if (opening := token.meta.get("opening")) and (opening.id == "refs" or opening.names[0] == "bibliography"):
-            return index + len(next(siblings(tokens[index:]))) - 1
+            return index + len(element_at(tokens, index)) - 1
     is_titled = tokens and tokens[-1].type == "heading_close" and re.match(_TITLE, text_of(tokens[-2].children or ()))
     return len(tokens) if is_titled else None
 
@@ -90,11 +90,9 @@ def _cited(
 
 
 def _unknown(source: Source, mention: Mention, files: Sequence[Source]) -> Problem:
-    from difflib import get_close_matches
-
     key = mention.label[1:]
-    near = get_close_matches(key, [known for file in files for known in keys_in(file)], n=1, cutoff=0.8)
-    hint = f"did you mean {near[0]}?" if near else "add the work there, or write \\@ for a plain @"
+    near = closest(key, [known for file in files for known in keys_in(file)], cutoff=0.8)
+    hint = f"did you mean {near}?" if near else "add the work there, or write \\@ for a plain @"
     return source.problem(mention.start, f'"{key}" is not a key in {" or ".join(it.file for it in files)}', hint)
 
 

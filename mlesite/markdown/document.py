@@ -1,20 +1,20 @@
 """Markdown to tokens, with the maths set aside."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
+from markdown_it.rules_block.table import escapedSplit
 from markdown_it.rules_core import StateCore, inline, text_join
 from markdown_it.token import Token
 
 from mlesite.markdown.comments import NOTHING
-from mlesite.markdown.elements import first_line
+from mlesite.markdown.elements import element_at, first_line
 from mlesite.markdown.hidden_blocks import without_hidden
-from mlesite.markdown.losses import losses
 from mlesite.markdown.metadata import Metadata, under
 from mlesite.markdown.outline import outline
-from mlesite.markdown.pieces import Masked, MathSpan, Piece, Respelling, mask, placeholder
+from mlesite.markdown.pieces import PLACEHOLDER, Masked, MathSpan, Piece, Respelling, mask, placeholder
 from mlesite.markdown.spans import KNITTED, MACRO, find_pieces
 from mlesite.markdown.syntax.colons import paired
 from mlesite.markdown.syntax.parser import PARSER
@@ -24,6 +24,9 @@ from mlesite.values.source import Source
 
 _MOST_ROUNDS = 5
 _LINE_BLOCK = re.compile(r"\| [^|\n]+(?:\n\|(?: [^|\n]*)?)+")  # Pandoc's, for verse and addresses
+_GRID = re.compile(r"(?m)^\+(?:[-=:]{2,}\+)+\n\|")
+_COLUMNS = re.compile(r"[ \t]*-{2,}(?: +-{2,})+[ \t]*")
+_AS_A_TABLE = "write a table with | between its cells, or put it between two lines of ```"
 
 
 class Document(NamedTuple):
@@ -90,10 +93,8 @@ def parse(
         problems.append(source.problem(document.masked.offset(first_line(token)), message, hint))
 
     tokens = with_texts_in_place(paired(list(_shown(document, first)), complain), complain)
-    for fence in filter(_is_unclosed_code, tokens):
-        complain(fence, "this code block is never closed", f"end it with {fence.markup} on a line of its own")
-    for line, message, hint in losses(tokens, document.masked.text):
-        problems.append(source.problem(document.masked.offset(line), message, hint))
+    for loss in _losses(tokens, document.masked.text):
+        complain(*loss)
     if "footnotes" in document.env:  # those in hidden blocks are gone
         labels = (token.meta["label"] for token in tokens if token.type == "footnote_reference_open")
         document.env["footnotes"]["refs"] = {f":{label}": -1 for label in labels}
@@ -189,3 +190,29 @@ def _is_unclosed_code(token: Token) -> bool:
         return False
     first, end = token.map
     return token.content.count("\n") == end - first - 1
+
+
+def _losses(tokens: Sequence[Token], text: str) -> Iterator[tuple[Token, str, str]]:
+    """Each block that Markdown would drop or garble without a word, with a message and a hint.
+
+    `tokens` are those of the masked `text`, whose inline content is not yet parsed.
+    """
+    lines, notes, columns = text.split("\n"), set(), 0
+    for index, token in enumerate(tokens):
+        line = first_line(token)
+        if _is_unclosed_code(token):
+            yield token, "this code block is never closed", f"end it with {token.markup} on a line of its own"
+        elif token.type == "footnote_reference_open":
+            if (label := token.meta["label"]) in notes:
+                yield token, f"the footnote [^{label}] is defined twice", "rename one of the two, and its mark"
+            notes.add(label)
+        elif token.type == "tr_open":
+            cells = escapedSplit(lines[line].lstrip(" \t>").removeprefix("|"))
+            if tokens[index - 1].type == "thead_open":
+                columns = sum(it.type == "th_open" for it in element_at(tokens, index))
+            elif (surplus := "".join(cells[columns:]).strip()) and not PLACEHOLDER.search(surplus):  # or it is known
+                yield token, "this row has more cells than the table's header", r"add a column, or write \| for a bar"
+        elif token.type == "inline" and _GRID.search(token.content):
+            yield token, "the lines of this grid table do not meet", "put each | and + under a + of the line above"
+        elif token.type == "hr" and _COLUMNS.fullmatch(lines[line]) and re.search(r"\S  +\S", lines[line + 1]):
+            yield token, "a table whose columns are marked by dashes is not read", _AS_A_TABLE

@@ -9,12 +9,20 @@ TABLE_FRAME = '<div class="table-scroll" tabindex="0" role="group" aria-label="T
 
 def siblings(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """The tokens of each outermost element."""
-    start = depth = 0
-    for index, token in enumerate(tokens):
-        depth += token.nesting
+    start = 0
+    while element := element_at(tokens, start):
+        yield element
+        start += len(element)
+
+
+def element_at(tokens: Sequence[Token], start: int) -> list[Token]:
+    """The tokens from `start` up to the one that closes it. Empty if nothing does."""
+    depth = 0
+    for index in range(start, len(tokens)):
+        depth += tokens[index].nesting
         if depth == 0:
-            yield list(tokens[start : index + 1])
-            start = index + 1
+            return list(tokens[start : index + 1])
+    return []
 
 
 def first_line(block: Token) -> int:

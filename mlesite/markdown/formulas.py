@@ -112,7 +112,7 @@ def _stated(span: MathSpan, mathml: str, typesetter: Typesetter, checks: bool) -
         return None
     if checks and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
         return None
-    variable = typesetter.unprinted(marking.variable, span.start) if marking.variable else None
+    variable = typesetter.setting(MathSpan.of_setting(marking.variable, span.start)) if marking.variable else None
     return Claim(mathml, marking.mark, partly=marking.partly, variable=variable)
 
 

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 
 from mlesite.markdown.blocks.boxes import anchor_for
 from mlesite.markdown.blocks.exercises import has_boxes, take_box
-from mlesite.markdown.blocks.kinds import fenced_kind, framed_kind
+from mlesite.markdown.blocks.kinds import kind_named, read_fence
 from mlesite.markdown.blocks.page import Page, Reader
 from mlesite.markdown.elements import TABLE_FRAME, raw, siblings
 from mlesite.markdown.pieces import PLACEHOLDER, placeholder
@@ -58,11 +58,11 @@ class Composer:
             return
         if first.meta.get("is_folded"):
             yield raw('<details class="block details">\n<summary class="block-title">Code</summary>\n')
-            yield from [*self._block(fenced_kind(first.info).read, element), raw("</details>\n")]
+            yield from [*self._block(read_fence, element), raw("</details>\n")]
         elif first.type in ("fence", "code_block"):
-            yield from self._block(fenced_kind(first.info).read, element)
+            yield from self._block(read_fence, element)
         elif "box" in first.meta:
-            yield from self._block(framed_kind(first.meta["box"].names[0]).read, element)
+            yield from self._block(kind_named(first.meta["box"].names[0]).read, element)
         elif first.type == "myst_target":
             yield raw(anchor_for(first))
         elif first.type == "table_open":

@@ -15,7 +15,7 @@ from mlesite.markdown.pieces import Mention
 from mlesite.markdown.typesetter import anchor_of
 from mlesite.markdown.words import Reference, spell_out
 from mlesite.values.lesson import Label
-from mlesite.values.problems import Problem
+from mlesite.values.problems import Problem, closest
 
 _HOW = "label a display with {#eq-…}, a picture with {#fig-…}, a heading with {#sec-…} or a block with {#thm-…}"
 
@@ -113,8 +113,6 @@ def _unresolved(
         return source.problem(mention.start, f"there is no lesson {mention.label[2:]}", "give its path from this one")
     if any(re.search(rf"(?<![\w@-]){re.escape(name)}(?![\w-])", source.text[slice(*it)]) for it in document.hidden):
         return source.problem(mention.start, f'the label "{name}" is in hidden text', "show that, or hide this too")
-    from difflib import get_close_matches
-
-    near = get_close_matches(name, here, n=1)
-    hint = f"did you mean {near[0]}?" if near else _HOW
+    near = closest(name, here)
+    hint = f"did you mean {near}?" if near else _HOW
     return source.problem(mention.start, f'nothing has the label "{name}"', hint)

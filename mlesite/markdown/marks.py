@@ -1,9 +1,10 @@
 """The braces after a formula, such as {.solve for=x #eq-slope}."""
 
 import re
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from mlesite.markdown.attributes import read_attributes
+from mlesite.markdown.pieces import Marking, MathSpan
 from mlesite.values.claims import Mark
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
@@ -20,22 +21,6 @@ _MYST_LABEL = re.compile(r"[ \t]*\(([\w:.-]+)\)(?=[ \t]*(?:\n|\{))")
 _IN_A_COMMENT = re.compile(r"[ \t]*(?P<below>\n[ \t>]*)?<!-- *mlesite *(?=\{)")
 _AFTER_A_SPAN = re.compile(rf"\](?=\{{[^{{}}\n]*\.(?:{_NAMES})\b)")
 _LIST = f"the marks are {', '.join(f'{{.{name}}}' for name in _NAMES.split('|'))}"
-
-
-class Marking(NamedTuple):
-    mark: Mark = "claim"
-    label: str = ""
-    variable: str = ""  # LaTeX: the unknown of an equation, or the variable of a ∝
-    partly: bool = False
-    broken: bool = False  # what the author meant is not known, so the formula is not checked
-
-
-class Marked(NamedTuple):
-    """A formula's extent, with all that marks it."""
-
-    start: int
-    end: int
-    marking: Marking
 
 
 def read_marking(source: Source, start: int, display: bool, problems: list[Problem]) -> tuple[Marking, int]:
@@ -76,9 +61,9 @@ def read_display_marking(source: Source, start: int, problems: list[Problem]) ->
     return marking, end
 
 
-def with_unprinted_mark(source: Source, formula: Marked, display: bool, problems: list[Problem]) -> Marked:
+def with_unprinted_mark(source: Source, formula: MathSpan, problems: list[Problem]) -> MathSpan:
     """Takes in a mark in a spelling that other tools do not print: [$k=3$]{.given} or $k=3$<!--mlesite{.given}-->."""
-    text, (start, end, earlier) = source.text, formula
+    text, (start, end, _, _, display, earlier) = source.text, formula
     comment = _IN_A_COMMENT.match(text, end)
     if comment and (display or not comment["below"]):
         marking, end = read_marking(source, comment.end(), display, problems)
@@ -92,7 +77,7 @@ def with_unprinted_mark(source: Source, formula: Marked, display: bool, problems
         return formula
     if earlier != Marking(label=earlier.label):
         problems.append(source.problem(formula.end, "this formula already has a mark", "keep one of the two"))
-    return Marked(start, end, marking._replace(label=marking.label or earlier.label))
+    return formula._replace(start=start, end=end, marking=marking._replace(label=marking.label or earlier.label))
 
 
 def _myst_label(text: str, start: int, closed: int) -> re.Match[str] | None:

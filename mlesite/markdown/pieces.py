@@ -4,8 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlesite.markdown.marks import Marking
+from mlesite.values.claims import Mark
 from mlesite.values.source import Source
+
+
+class Marking(NamedTuple):
+    """What the braces after a formula say."""
+
+    mark: Mark = "claim"
+    label: str = ""
+    variable: str = ""  # LaTeX: the unknown of an equation, or the variable of a ∝
+    partly: bool = False
+    broken: bool = False  # what the author meant is not known, so the formula is not checked
 
 
 class MathSpan(NamedTuple):

@@ -8,11 +8,10 @@ from markdown_it.common.html_re import close_tag, open_tag
 
 from mlesite.markdown import delimiters
 from mlesite.markdown.attributes import read_attributes
-from mlesite.markdown.citations import read_citation
 from mlesite.markdown.comments import COMMENT, element_end, html_attributes, read_comment, span_start
 from mlesite.markdown.conditions import UNCONDITIONAL, hiding
-from mlesite.markdown.marks import PLACEMENT, STRAY, Marked, read_display_marking, read_marking, with_unprinted_mark
-from mlesite.markdown.mentions import MENTION, read_mention
+from mlesite.markdown.marks import PLACEMENT, STRAY, read_display_marking, read_marking, with_unprinted_mark
+from mlesite.markdown.mentions import MENTION, read_citation, read_mention
 from mlesite.markdown.metadata import Metadata, under
 from mlesite.markdown.outline import Outline
 from mlesite.markdown.pieces import MathSpan, Mention, Piece, Respelling
@@ -194,8 +193,8 @@ class _Scanner:
 
     def _mention(self, found: re.Match[str]) -> int:
         with noting(self.problems):
-            pieces, resume = read_mention(self.source, found, self.metadata or {})
-            return max(self._add(pieces, found.start()), resume)
+            pieces = read_mention(self.source, found, self.metadata or {})
+            return max(self._add(pieces, found.start()), found.end()) if pieces else found.start() + 1
         return found.end() if found["role"] else found.start() + 2  # a citation may hold formulas
 
     def _formula(self, opener: str, start: int, limit: int) -> int:
@@ -224,9 +223,9 @@ class _Scanner:
         if cited := _ONLY_A_REFERENCE.fullmatch(tex):
             self.pieces.append(Mention(start, end, cited[2].strip(), "{name}" if cited[1] else "{number}"))
         else:
-            start, end, marking = with_unprinted_mark(self.source, Marked(start, end, marking), display, self.problems)
-            self.pieces.append(MathSpan(start, end, tex, offset, display, marking))
-        return end
+            span = MathSpan(start, end, tex, offset, display, marking)
+            self.pieces.append(with_unprinted_mark(self.source, span, self.problems))
+        return self.pieces[-1].end
 
     def _markup(self, start: int, limit: int) -> int:
         tag = _TAG.match(self.text, start, limit)

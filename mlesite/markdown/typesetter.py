@@ -96,8 +96,8 @@ class Typesetter:
             return False
         return True
 
-    def unprinted(self, tex: str, offset: int) -> str:
-        span = MathSpan.of_setting(tex, offset)
+    def setting(self, span: MathSpan) -> str:
+        """The MathML of a formula that stands outside the running text. Nothing if it is broken."""
         mathml = self.mathml(span, self.number(span))
         return mathml if self.has_clear_numerals(span, mathml) else ""
 

@@ -13,7 +13,7 @@ from mlesite.disk.bounds import is_hidden, links_out_of_bounds, real, visible_fi
 from mlesite.disk.snapshot import Snapshot
 from mlesite.markdown.addresses import LESSON_SUFFIX, OTHER_SUFFIX, page_of_lesson
 from mlesite.project.notebooks import Notebook, read_notebook
-from mlesite.values.problems import Place, Problem, UsageError
+from mlesite.values.problems import Place, Problem, UsageError, closest
 from mlesite.values.source import ContentError, Source, advanced, noting
 
 CONTENT = "content"
@@ -68,8 +68,6 @@ class Project(NamedTuple):
 
     def absence(self, name: str, place: Place) -> Problem:
         """Why a path inside content/ is not among the files."""
-        from difflib import get_close_matches
-
         path = self.root / CONTENT / name
         if name.startswith("../") or name == "..":
             return Problem(place, f"{name} is outside {CONTENT}/, so it is not published", f"move it into {CONTENT}/")
@@ -80,8 +78,8 @@ class Project(NamedTuple):
         if is_hidden(path, self.root) or is_hidden(target, self.root):
             return Problem(place, f"{CONTENT}/{name} is hidden, and hidden files are never published", "rename it")
         by_lower_case = {known.lower(): known for known in self.files}
-        near = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.7)
-        hint = f"did you mean {by_lower_case[near[0]]}?" if near else "a path starts from the lesson's own folder"
+        near = closest(name.lower(), by_lower_case, cutoff=0.7)
+        hint = f"did you mean {by_lower_case[near]}?" if near else "a path starts from the lesson's own folder"
         return Problem(place, f"there is no file {CONTENT}/{name}", hint)
 
 

@@ -12,7 +12,7 @@ from mlesite.project.files import CONTENT, Project
 from mlesite.project.unpublished import Unpublished
 from mlesite.values.lesson import Hyperlink, Lesson
 from mlesite.values.likelihood import Kind, Model
-from mlesite.values.problems import Place, Problem
+from mlesite.values.problems import Place, Problem, closest
 from mlesite.values.site import ARCHIVE
 
 _GENERATED = r"index(\.book)?\.html|404\.html|sitemap\.xml|static/.*|.*\.proofs\.html"
@@ -64,10 +64,8 @@ def links_to_unpublished(
 
 
 def _no_anchor(link: Hyperlink, anchor: str, lesson: Lesson) -> Problem:
-    from difflib import get_close_matches
-
-    near = get_close_matches(anchor.lower(), sorted(lesson.anchors), n=1)
-    hint = f"did you mean #{near[0]}?" if near else "a heading's anchor is its text in lower case, with - for spaces"
+    near = closest(anchor.lower(), sorted(lesson.anchors))
+    hint = f"did you mean #{near}?" if near else "a heading's anchor is its text in lower case, with - for spaces"
     return Problem(link.place, f"{lesson.file} has no anchor #{anchor}", hint)
 
 

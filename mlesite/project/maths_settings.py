@@ -8,8 +8,7 @@ from mlesite.markdown.data import PageData
 from mlesite.markdown.document import parse
 from mlesite.markdown.formulas import read_formulas
 from mlesite.markdown.front import PREMISE_MARKS, Front, macro_definition
-from mlesite.markdown.marks import Marking
-from mlesite.markdown.pieces import MathSpan
+from mlesite.markdown.pieces import Marking, MathSpan
 from mlesite.markdown.typesetter import Typesetter
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem

@@ -2,6 +2,8 @@
 
 import re
 
+from mlesite.values.problems import closest
+
 _COMMON = """alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi varphi
 chi psi omega Gamma Delta Theta Lambda Sigma Phi Omega ell frac dfrac tfrac binom sqrt sum prod int partial log ln exp
 lim max min argmax hat bar tilde widehat overline left right cdot times dots ldots cdots infty le ge leq geq ne neq
@@ -45,10 +47,8 @@ def explained(complaint: str, typed: str) -> tuple[str, str]:
     if unknown := re.match(r'Unknown command "\\(.+)"', complaint):
         if hint := next((hint for names, hint in _COMMANDS.items() if re.fullmatch(names, unknown[1])), None):
             return rf"{CANNOT_TYPESET}: \{unknown[1]} is not supported", hint
-        from difflib import get_close_matches
-
-        near = get_close_matches(unknown[1], _COMMON.split(), n=1, cutoff=0.7)
-        return message, f"did you mean \\{near[0]}?" if near else r"define it with \newcommand or under macros:"
+        near = closest(unknown[1], _COMMON.split(), cutoff=0.7)
+        return message, f"did you mean \\{near}?" if near else r"define it with \newcommand or under macros:"
     if complaint.startswith("Not valid in text mode"):
         return rf"{CANNOT_TYPESET}: {typed} cannot stand inside \text", "put it between dollars there, or outside"
     if complaint.startswith("Not valid in math mode"):

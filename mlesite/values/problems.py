@@ -1,5 +1,6 @@
 """What is wrong with the content, and where."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -23,3 +24,10 @@ class Problem(NamedTuple):
 
 class UsageError(Exception):
     """A fault in how mlesite was called, as opposed to a problem in the content. It says what to do instead."""
+
+
+def closest(name: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """The known name that `name` is most likely a slip for: "alpha" for "alhpa". Empty if none is that alike."""
+    from difflib import get_close_matches  # a sound build has no use for it
+
+    return next(iter(get_close_matches(name, known, 1, cutoff)), "")

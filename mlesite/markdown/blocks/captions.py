@@ -6,7 +6,7 @@ from itertools import chain, groupby
 from markdown_it.token import Token
 
 from mlesite.markdown.attributes import take_trailing
-from mlesite.markdown.elements import siblings
+from mlesite.markdown.elements import element_at, siblings
 from mlesite.markdown.grid_tables import CLOSING, OPENING
 from mlesite.markdown.syntax.opening import Opening, opening_tokens
 from mlesite.markdown.syntax.parser import TABLE_CAPTION
@@ -83,13 +83,13 @@ def _table(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
 def _table_end(tokens: list[Token], start: int) -> int:
     """The index after the table that starts here, or 0 if none does."""
     if tokens[start].type == "table_open":
-        return start + len(next(siblings(tokens[start:])))
+        return start + len(element_at(tokens, start))
     if tokens[start].type == "html_block" and tokens[start].content.lstrip().startswith(OPENING):
         depth = 0
         for index, token in enumerate(tokens[start:], start + 1):
-            if token.type == "html_block" and not (
-                depth := depth + (OPENING in token.content) - (CLOSING in token.content)
-            ):
+            if token.type == "html_block":
+                depth += (OPENING in token.content) - (CLOSING in token.content)
+            if depth == 0:
                 return index
     return 0
 

@@ -40,8 +40,7 @@ def read_explorer(block: list[Token], page: Page) -> Iterator[Explorer]:
     keys = _keys(fence, page)
 
     def mathml(value: YamlValue) -> str:
-        span = value.formula()
-        return page.typesetter.unprinted(span.tex, span.offset)
+        return page.typesetter.setting(value.formula())
 
     def listed(key: str) -> tuple[str, ...]:
         return tuple(map(mathml, keys[key].entries())) if key in keys else ()

@@ -5,9 +5,7 @@ own (values/lesson.py), for which jobs/plan.py plans the jobs and output/body.py
 """
 
 import re
-from collections.abc import Iterator
-from difflib import get_close_matches
-from functools import partial
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -18,9 +16,8 @@ from mlesite.markdown.blocks.explorer import read_explorer
 from mlesite.markdown.blocks.listings import read_listing
 from mlesite.markdown.blocks.page import Page, Reader
 from mlesite.markdown.blocks.plots import read_plot
-from mlesite.values.lesson import Listing
-from mlesite.values.problems import Problem
-from mlesite.values.source import ContentError
+from mlesite.values.lesson import Part
+from mlesite.values.problems import closest
 
 
 class BlockKind(NamedTuple):
@@ -28,7 +25,6 @@ class BlockKind(NamedTuple):
     word: str = ""  # its title if the author gives none, and what references call it
     prefix: str = ""  # of the ids that make a block one of these; only a kind that has one is numbered
     folded: bool = False
-    fenced: bool = False  # written as a code fence, so its content is not Markdown
 
 
 def _callouts(names: str) -> dict[str, BlockKind]:
@@ -36,11 +32,10 @@ def _callouts(names: str) -> dict[str, BlockKind]:
 
 
 PLAIN = BlockKind(read_callout)  # under any other name, which becomes its class
-CODE = BlockKind(read_listing, fenced=True)
 
+# Written as code fences, so their content is not Markdown.
+FENCES: dict[str, Reader] = {"explorer": read_explorer, "plot": read_plot}
 BLOCKS = {
-    "explorer": BlockKind(read_explorer, fenced=True),
-    "plot": BlockKind(read_plot, fenced=True),
     "exercise": BlockKind(read_exercise, "Exercise", "exr"),
     "figure": BlockKind(read_figure, "Figure", "fig"),
     "table": BlockKind(read_figure, "Table", "tbl"),
@@ -64,6 +59,7 @@ BLOCKS = {
     **dict.fromkeys(("admonition", "dropdown", "toggle", "margin", "sidebar", "aside", "topic", "epigraph"), PLAIN),
     **dict.fromkeys(("card", "grid", "grid-item", "grid-item-card", "tab-set", "tab-item"), PLAIN),
     **dict.fromkeys(("only", "div", "container", "asis", "block", "block2", "bibliography", "glossary"), PLAIN),
+    **dict.fromkeys(FENCES, PLAIN),
 }
 
 # What to write for the directives that are not read.
@@ -75,25 +71,16 @@ INSTEAD = {
 }
 
 
-def fenced_kind(info: str) -> BlockKind:
-    fenced = {name: kind for name, kind in BLOCKS.items() if kind.fenced}
-    if (name := info.strip()) in fenced:
-        return fenced[name]
-    meant = get_close_matches(name.lower(), fenced, n=1, cutoff=0.7)
-    return BlockKind(partial(_read_misspelt, meant[0]), fenced=True) if meant else CODE
-
-
-def _read_misspelt(meant: str, block: list[Token], page: Page) -> Iterator[Listing]:
-    """Code in a language with a name like that of a block, unless it has a key that such a block must have."""
+def read_fence(block: list[Token], page: Page) -> Iterable[Part | list[Token]]:
+    """Under any other name it is code, unless the name is a slip and it has a key that such a block must have."""
     [fence] = block
-    if re.search(r"^\s*(draw|panels|likelihood):", fence.content, re.MULTILINE):
+    name = fence.info.strip()
+    has_their_key = name not in FENCES and re.search(r"(?m)^\s*(draw|panels|likelihood):", fence.content)
+    if has_their_key and (meant := closest(name.lower(), FENCES, cutoff=0.7)):
         hint = f"write ```{meant}, or ```yaml to print it as code"
-        raise ContentError(
-            Problem(page.document.place(fence), f'there is no block called "{fence.info.strip()}"', hint)
-        )
-    return read_listing(block, page)
+        raise page.error(fence, f'there is no block called "{name}"', hint)
+    return FENCES.get(name, read_listing)(block, page)
 
 
-def framed_kind(name: str) -> BlockKind:
-    kind = BLOCKS.get(name, PLAIN)
-    return PLAIN if kind.fenced else kind
+def kind_named(name: str) -> BlockKind:
+    return BLOCKS.get(name, PLAIN)

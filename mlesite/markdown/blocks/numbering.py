@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from markdown_it.token import Token
@@ -10,9 +9,9 @@ from markdown_it.token import Token
 from mlesite.markdown.blocks.boxes import Box
 from mlesite.markdown.blocks.captions import with_figures
 from mlesite.markdown.blocks.exercises import has_options
-from mlesite.markdown.blocks.kinds import BLOCKS, INSTEAD, framed_kind
+from mlesite.markdown.blocks.kinds import BLOCKS, INSTEAD, kind_named
 from mlesite.markdown.document import Document
-from mlesite.markdown.elements import siblings
+from mlesite.markdown.elements import element_at
 from mlesite.markdown.pieces import PLACEHOLDER, MathSpan
 from mlesite.markdown.syntax.opening import Fold, Opening
 from mlesite.values.problems import Problem
@@ -26,7 +25,7 @@ def settled(document: Document, problems: list[Problem], prefix: str) -> Documen
     """Each block's first token gets a Box. With the `prefix` of a chapter, each section gets its number too."""
     tokens = with_figures(document.tokens)
     _pass_labels_to_displays(tokens, document, problems)
-    blocks = list(_blocks(tokens))
+    blocks = [element_at(tokens, start) for start, token in enumerate(tokens) if "opening" in token.meta]
     for block in blocks:
         opening = block[0].meta["opening"]
         if opening.is_directive and (name := opening.names[0]) not in BLOCKS:
@@ -50,7 +49,7 @@ def _pass_labels_to_displays(tokens: list[Token], document: Document, problems: 
         label = opening.id if opening else token.content if token.type == "myst_target" else ""
         if not re.match("eq[-:]", label):
             continue
-        element = next(siblings(tokens[start if opening else start + 1 :]), [])
+        element = element_at(tokens, start if opening else start + 1)
         inside = (int(it) - first for inner in element for it in PLACEHOLDER.findall(inner.content))
         displays = [(at, it) for at in inside if isinstance(it := document.pieces[at], MathSpan) and it.display]
         if len(displays) == 1 and not displays[0][1].marking.label:
@@ -76,7 +75,7 @@ def _number(first_tokens: list[Token], prefix: str) -> None:
     counts: Counter[str] = Counter()
     for token in sorted(first_tokens, key=lambda token: not token.meta["has_options"]):
         box = token.meta["box"]
-        if token.meta["has_options"] or (token.meta["opening"].numbered and framed_kind(box.names[0]).prefix):
+        if token.meta["has_options"] or (token.meta["opening"].numbered and kind_named(box.names[0]).prefix):
             counts[box.word] += 1
             token.meta["box"] = box._replace(number=f"{'' if box.word == 'Exercise' else prefix}{counts[box.word]}")
 
@@ -96,22 +95,13 @@ def _number_sections(tokens: list[Token], prefix: str) -> None:
             heading.meta["number"] = f"{prefix}{section}.{subsection}"
 
 
-def _blocks(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    for start, token in enumerate(tokens):
-        if "opening" in token.meta:
-            end, depth = start + 1, 1
-            while depth:
-                end, depth = end + 1, depth + tokens[end].nesting
-            yield list(tokens[start:end])
-
-
 def _box(opening: Opening) -> Box:
     names = tuple(name.removeprefix("callout-") for name in opening.names)
     # Pandoc's classes come in any order.
     name = next((name for name in opening.names if name.startswith("callout-")), names[0]).removeprefix("callout-")
     if name not in BLOCKS:
         name = _name_by_id(opening) or name
-    kind = framed_kind(name)
+    kind = kind_named(name)
     usual: Fold = "closed" if kind.folded else "never"
     others = (other for other in names if other not in (name, "plain"))
     return Box((name, *others), kind.word, fold=usual if opening.fold == "usual" else opening.fold)
