@@ -20,11 +20,10 @@ from mlesite.output.extracts import extract_of
 from mlesite.output.pages import render_site, render_whole
 from mlesite.output.theme import read_theme
 from mlesite.project.config import read_config
+from mlesite.project.contents import as_draft, choose_lessons, included_drafts, index_site
 from mlesite.project.files import CONTENT, SETTINGS, Project, open_project
-from mlesite.project.index import index_site
 from mlesite.project.links import check_links, copies, explorer_link_problems, links_to_unpublished
 from mlesite.project.loading import read_lessons
-from mlesite.project.unpublished import as_draft, choose_lessons, included_drafts
 from mlesite.values.problems import Problem, UsageError
 
 RESULTS = "results"  # the cache of jobs

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 
 from mlesite.markdown.attributes import Attributes
-from mlesite.markdown.metadata import Metadata, truth
+from mlesite.markdown.yaml_values import Metadata, truth
 
 # What hides text from every reader. Authors keep their macros there.
 UNCONDITIONAL = (

@@ -88,7 +88,7 @@ class DataReader(NamedTuple):
         return DataSet(tuple(map(Column, letters, numerals)), size, file)
 
     def _letter(self, value: YamlValue, is_a_list: bool) -> str:
-        if letter := lone_letter(self.typesetter.setting(value.formula()), is_a_list):
+        if letter := lone_letter(self.typesetter.typeset(value.formula()), is_a_list):
             return letter
         raise value.error(f'"{value.text()}" is not one letter', _EXAMPLE)
 

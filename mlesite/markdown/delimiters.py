@@ -3,8 +3,7 @@
 import re
 
 from mlesite.markdown.marks import read_marking
-from mlesite.markdown.outline import Verbatim
-from mlesite.markdown.pieces import MathSpan
+from mlesite.markdown.pieces import MathSpan, Verbatim
 from mlesite.typeset.causes import prose_environment
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source

@@ -12,13 +12,12 @@ from markdown_it.token import Token
 from mlesite.markdown.comments import NOTHING
 from mlesite.markdown.elements import element_at, first_line
 from mlesite.markdown.hidden_blocks import without_hidden
-from mlesite.markdown.metadata import Metadata, under
-from mlesite.markdown.outline import outline
-from mlesite.markdown.pieces import PLACEHOLDER, Masked, MathSpan, Piece, Respelling, mask, placeholder
+from mlesite.markdown.pieces import PLACEHOLDER, Masked, MathSpan, Piece, Respelling, mask, outline, placeholder
 from mlesite.markdown.spans import KNITTED, MACRO, find_pieces
-from mlesite.markdown.syntax.colons import paired
+from mlesite.markdown.syntax.inline import with_texts_in_place
+from mlesite.markdown.syntax.opening import paired
 from mlesite.markdown.syntax.parser import PARSER
-from mlesite.markdown.text_references import with_texts_in_place
+from mlesite.markdown.yaml_values import Metadata, under
 from mlesite.values.problems import Place, Problem
 from mlesite.values.source import Source
 

@@ -12,11 +12,11 @@ from mlesite.markdown.document import Document
 from mlesite.markdown.front import Front
 from mlesite.markdown.pieces import MathSpan, Piece
 from mlesite.markdown.positions import WHOLE_PAGE, Position, Printed, survey
-from mlesite.markdown.prose_relations import continuations, cues_in, leads, loose_relations
+from mlesite.markdown.prose_relations import ProseCues, cues_in, loose_relations
 from mlesite.markdown.reach import Placed, Reach
 from mlesite.markdown.traits import is_claim, random_letters
 from mlesite.markdown.typesetter import Typesetter, anchor_of
-from mlesite.typeset.numbering import Numbered
+from mlesite.typeset.rows import Numbered
 from mlesite.values.claims import Claim, Mark
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
@@ -57,32 +57,22 @@ def read_formulas(
         for words in (front.title, front.description, *surveyed.passages):
             problems += [_loose(source, spans[at], sign) for at, sign in loose_relations(words, typeset)]
 
-    statements = _site_statements(site)
-    cues, sentences = cues_in(surveyed.passages, typeset), _relations_by_sentence(typeset, positions)
+    cues = cues_in(surveyed.passages, typeset, {index for index in spans if spans[index].display})
+    sentences = _relations_by_sentence(typeset, positions)
     ranges = {at: (positions[at], spans[at].marking.mark) for at in _lone_ranges(sentences, spans, typeset)}
-    displays = {index for index in spans if spans[index].display}
-    led = dict(leads(surveyed.passages, typeset, displays))
-    continued = dict(continuations(surveyed.passages, typeset, displays))
+    # The keys of the site's premises are below 0, so that they come before the page's own.
+    statements = {index: Placed(WHOLE_PAGE, it.claim) for index, it in enumerate(site, -len(site)) if it.claim}
     for index, mathml in typeset.items():
         if not (claim := _stated(spans[index], mathml, typesetter, front.checks)):
             continue
         if claim.mark == "given" and index in cues.excepted and front.checks:
             problems.append(_excepted(source, spans[index]))
-        claim = claim._replace(
-            is_supposed=claim.mark == "unchecked" and index in cues.supposed,
-            is_let=claim.mark == "unchecked" and index in cues.let,
-            for_any=cues.for_any.get(index, ()),
-            sequel=continued.get(index, ""),
-            lead=led.get(index, "") if claim.mark in ("claim", "wrong") else "",
-            in_general=index in cues.in_general and "≠" in html.unescape(mathml),
-            is_conclusion=(index in cues.concluded or claim.mark == "wrong") and index not in cues.one_of_several,
-        )
         neighbours = sentences.get(positions[index].sentence, [])
-        if claim.mark not in ("given", "define"):  # any other neighbour of a claim is checked, or assumed
-            neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
         if claim.mark in ("given", "define"):
             neighbours = sorted({*_ranges_over(positions[index], sentences, ranges), *neighbours})
-        claim = _with_neighbours(claim, index, neighbours, typeset)
+        else:  # any other neighbour of a claim is checked, or assumed
+            neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
+        claim = _with_neighbours(_with_cues(claim, index, cues), index, neighbours, typeset)
         statements[index] = Placed(positions[index], claim)
     reach = Reach(statements, front.conventions, _random(typeset, statements), data, surveyed.fences)
 
@@ -100,11 +90,6 @@ def _formula(source: Source, span: MathSpan, mathml: str, numbered: Numbered, cl
     return Formula(place, span.tex.strip(), mathml, span.display, claim, numbered.number, anchors)
 
 
-def _site_statements(site: Sequence[Formula]) -> dict[int, Placed]:
-    """Their keys are below 0, so that they come before the page's own."""
-    return {index: Placed(WHOLE_PAGE, each.claim) for index, each in enumerate(site, -len(site)) if each.claim}
-
-
 def _stated(span: MathSpan, mathml: str, typesetter: Typesetter, checks: bool) -> Claim | None:
     marking = span.marking
     is_marked = marking.mark != "claim" or marking.partly or marking.variable
@@ -112,8 +97,20 @@ def _stated(span: MathSpan, mathml: str, typesetter: Typesetter, checks: bool) -
         return None
     if checks and marking.mark != "unchecked" and not typesetter.has_clear_numerals(span, mathml):
         return None
-    variable = typesetter.setting(MathSpan.of_setting(marking.variable, span.start)) if marking.variable else None
+    variable = typesetter.typeset(MathSpan.of_setting(marking.variable, span.start)) if marking.variable else None
     return Claim(mathml, marking.mark, partly=marking.partly, variable=variable)
+
+
+def _with_cues(claim: Claim, index: int, cues: ProseCues) -> Claim:
+    return claim._replace(
+        is_supposed=claim.mark == "unchecked" and index in cues.supposed,
+        is_let=claim.mark == "unchecked" and index in cues.let,
+        for_any=cues.for_any.get(index, ()),
+        sequel=cues.sequels.get(index, ""),
+        lead=cues.leads.get(index, "") if claim.mark in ("claim", "wrong") else "",
+        in_general=index in cues.in_general and "≠" in html.unescape(claim.mathml),
+        is_conclusion=(index in cues.concluded or claim.mark == "wrong") and index not in cues.one_of_several,
+    )
 
 
 def _relations_by_sentence(typeset: Mapping[int, str], positions: Mapping[int, Position]) -> Sentences:

@@ -6,15 +6,13 @@ from html import escape
 
 from markdown_it.token import Token
 
-from mlesite.markdown.blocks.boxes import anchor_for
+from mlesite.markdown.blocks.boxes import Page, Reader, anchor_for
 from mlesite.markdown.blocks.exercises import has_boxes, take_box
 from mlesite.markdown.blocks.kinds import kind_named, read_fence
-from mlesite.markdown.blocks.page import Page, Reader
-from mlesite.markdown.elements import TABLE_FRAME, raw, siblings
+from mlesite.markdown.elements import TABLE_FRAME, Reference, raw, siblings, spell_out
 from mlesite.markdown.pieces import PLACEHOLDER, placeholder
 from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.text import Text
-from mlesite.markdown.words import Reference, spell_out
 from mlesite.values.lesson import Formula, Fragment, Part
 from mlesite.values.problems import Problem
 from mlesite.values.source import ReadFile, noting

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from mlesite.markdown.data import names_data
-from mlesite.markdown.metadata import flattened, truth
-from mlesite.markdown.outline import Outline
-from mlesite.markdown.pieces import Marking, MathSpan, Piece, mask
+from mlesite.markdown.pieces import Marking, MathSpan, Outline, Piece, mask
 from mlesite.markdown.spans import find_pieces
-from mlesite.markdown.yaml_values import YamlValue, load
+from mlesite.markdown.yaml_values import YamlValue, flattened, load, truth
 from mlesite.values.claims import FORMS, Conventions, Mark
 from mlesite.values.problems import Problem
 from mlesite.values.site import LANGUAGE_TAG

@@ -16,11 +16,11 @@ from mlesite.markdown.conditions import (
     hiding_output,
 )
 from mlesite.markdown.elements import first_line
-from mlesite.markdown.metadata import Metadata, truth
+from mlesite.markdown.syntax.inline import TEXT_REFERENCE, defined_by
 from mlesite.markdown.syntax.opening import Opening
-from mlesite.markdown.text_references import USE, defined_by
+from mlesite.markdown.yaml_values import Metadata, truth
 
-_MARK = re.compile(rf"\[\^[^\]\s]+\]|{USE}")
+_MARK = re.compile(rf"\[\^[^\]\s]+\]|{TEXT_REFERENCE}")
 
 
 def without_hidden(tokens: list[Token], metadata: Metadata) -> list[Token]:

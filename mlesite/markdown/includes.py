@@ -8,8 +8,8 @@ from typing import NamedTuple
 from mlesite.markdown.document import Document, parse
 from mlesite.markdown.front import metadata_of, read_front
 from mlesite.markdown.grid_tables import GRID, grid_tables
-from mlesite.markdown.metadata import Metadata
 from mlesite.markdown.spans import KNITTED, MACRO
+from mlesite.markdown.yaml_values import Metadata
 from mlesite.values.problems import Place, Problem
 from mlesite.values.source import ContentError, Line, ReadFile, Source, noting
 

@@ -2,8 +2,8 @@
 
 import re
 
-from mlesite.markdown.metadata import Metadata
 from mlesite.markdown.pieces import TARGET, Mention, Piece, Respelling
+from mlesite.markdown.yaml_values import Metadata
 from mlesite.values.source import ContentError, Source
 
 _LABEL_START = r"(?i:eq|fig|tbl|sec|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|axm|asm)[-:]"

@@ -1,11 +1,25 @@
-"""The stretches of a lesson that are set aside, and the text with placeholders that the Markdown parser sees."""
+"""The stretches of a lesson that are set aside, where they can be, and the masked text that the parser then sees."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+
+from markdown_it.token import Token
 
 from mlesite.values.claims import Mark
 from mlesite.values.source import Source
+
+TARGET = "target:"  # starts the id of a MyST target that has the name of an equation, as MyST allows
+# Unicode sets these aside for a program's own use, and Markdown has no entity for them.
+RESERVED = re.compile("[\ufdd0-\ufdd3]")
+PLACEHOLDER = re.compile("\ufdd0([0-9]+)\ufdd1")
+_LINK_DEFINITION = re.compile(r"[^\[]*\[[^\]]*\]:\s*(?:(?:#|<>)\s.*|\S*)", re.DOTALL)  # [//]: # (a comment) is whole
+_CAPTION = re.compile(
+    r"""(?:(?:fig|tbl)[.-]cap|caption)\s*
+        (?:[:=]\s*"(?P<double>(?:\\.|[^"\\])*)" | =\s*'(?P<single>(?:\\.|[^'\\])*)' | :(?P<yaml>.*))""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 class Marking(NamedTuple):
@@ -34,9 +48,6 @@ class MathSpan(NamedTuple):
         return MathSpan(offset, offset, tex, offset)
 
 
-TARGET = "target:"  # starts the id of a MyST target that has the name of an equation, as MyST allows
-
-
 class Mention(NamedTuple):
     """A reference to a label."""
 
@@ -57,11 +68,6 @@ class Respelling(NamedTuple):
 
 
 Piece = MathSpan | Mention | Respelling
-
-
-# Unicode sets these aside for a program's own use, and Markdown has no entity for them.
-RESERVED = re.compile("[\ufdd0-\ufdd3]")
-PLACEHOLDER = re.compile("\ufdd0([0-9]+)\ufdd1")
 
 
 def placeholder(index: int) -> str:
@@ -87,3 +93,57 @@ def mask(source: Source, start: int, pieces: Sequence[Piece], first: int) -> Mas
             texts.append(piece.markdown.replace("\n", " ") if isinstance(piece, Respelling) else placeholder(index))
             start = piece.end
     return Masked("".join(texts), (*starts, len(source.text)))
+
+
+class Verbatim(NamedTuple):
+    """A stretch of the source that is not prose."""
+
+    start: int
+    end: int
+    math_fence: str = ""  # the backticks, if it is a fenced formula
+    keeps_macros: bool = False
+
+
+class Outline(NamedTuple):
+    """What a parse of the blocks alone tells about where maths can be."""
+
+    verbatim: tuple[Verbatim, ...]
+    block_ends: tuple[int, ...]  # of paragraphs, headings, table rows and raw HTML
+    strings: tuple[tuple[int, int], ...] = ()  # the captions of cells in which a backslash is written twice
+
+    def block_start(self, offset: int) -> int:
+        return self.block_ends[index - 1] if (index := bisect_right(self.block_ends, offset)) else 0
+
+    def block_end(self, offset: int) -> int:
+        return self.block_ends[bisect_right(self.block_ends, offset)]
+
+
+def outline(
+    text: str, tokens: Iterable[Token], offset: Callable[[int], int], keeping: Outline | None = None
+) -> Outline:
+    """`offset` tells where in `text` a line of the tokens starts.
+
+    Fenced formulas are gone from a masked text, so they are carried over from the outline in `keeping`.
+    """
+    verbatim = [stretch for stretch in keeping.verbatim if stretch.math_fence] if keeping else []
+    ends, strings = {len(text) + 1}, []
+    for token in tokens:
+        if not token.map:
+            continue
+        start, end = offset(token.map[0]), offset(token.map[1])
+        if token.type in ("fence", "code_block", "omitted"):
+            is_math = token.type == "fence" and re.match(r"\s*(math|\{math\})(?![\w-])", token.info)
+            lines = token.meta.get("caption")  # of a code cell, which is prose
+            if lines and (caption := _CAPTION.search(text, offset(lines[0]), offset(lines[1]))):
+                inside = caption.span(caption.lastgroup or 0)
+                verbatim.append(Verbatim(start, inside[0]))
+                strings += [inside] * (caption.lastgroup != "yaml")
+                start = inside[1]
+            verbatim.append(Verbatim(start, end, token.markup if is_math else "", bool(token.meta.get("keeps_macros"))))
+        elif token.type == "unprinted":
+            verbatim.append(Verbatim(start, end))
+        elif token.type == "definition" and (address := _LINK_DEFINITION.match(text, start, end)):
+            verbatim.append(Verbatim(start, address.end()))
+        elif token.type in ("inline", "html_block", "block_fence", "enclosure_open", "fault"):
+            ends.update((start, end))
+    return Outline(tuple(sorted(verbatim)), tuple(sorted(ends)), tuple(strings))

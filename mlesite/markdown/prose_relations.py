@@ -76,34 +76,6 @@ def _kind(piece: re.Match[str], printed: Mapping[int, str]) -> str:
     return {"number": "N", "space": " ", "arithmetic": "o", "bracket": "b"}.get(piece.lastgroup or "", "w")
 
 
-def continuations(passages: Sequence[str], printed: Mapping[int, str], displays: Set[int]) -> Iterator[tuple[int, str]]:
-    """Each formula that a reader reads on from, past its closing dollar, with the start of what follows."""
-    for found in _SEQUEL.finditer("\n".join(passages)):
-        index, is_apart = int(found[1]), "\n" in found["gap"]
-        is_scaled = re.search(r"^100|[⋅×·]100|100[⋅×·(]", printed_text(printed.get(index, "")))
-        if found["typed"] and is_scaled and re.match("(?i)%|per", found["typed"]):  # as in 100(1 − α) = 95
-            continue
-        if found["typed"] and not is_apart:
-            yield index, found["typed"]
-        elif found["formula"]:
-            following = int(PLACEHOLDER.findall(found["formula"])[0])
-            mathml = printed.get(following, "")
-            opening = printed_text(mathml)[:1]
-            is_negative = opening in "−±" and has_relation_sign(mathml)  # as a statement of its own may be
-            is_next = not is_apart or index in displays
-            if opening and opening in "+−±×⋅·/÷%" and is_next and not is_negative:
-                yield index, opening
-
-
-def leads(passages: Sequence[str], printed: Mapping[int, str], displays: Set[int]) -> Iterator[tuple[int, str]]:
-    """Each formula that opens with a relation, and the MathML of one that stands right before it."""
-    for found in _SEQUEL.finditer("\n".join(passages)):
-        for index in map(int, PLACEHOLDER.findall(found["formula"] or "")[:1]):
-            is_next = "\n" not in found["gap"] or index in displays  # and not in another item or cell
-            if is_next and printed_text(printed.get(index, ""))[:1] in COMPARISONS and int(found[1]) in printed:
-                yield index, printed[int(found[1])]
-
-
 class ProseCues(NamedTuple):
     """What the words of their sentences say of some formulas, which are named by their placeholders."""
 
@@ -114,12 +86,16 @@ class ProseCues(NamedTuple):
     supposed: set[int]  # just after "let" or "suppose"
     let: set[int]  # just after "let"
     excepted: set[int]  # just after "unless" or "except for"
+    sequels: dict[int, str]  # the start of what a reader reads on to, past the closing dollar
+    leads: dict[int, str]  # for one that opens with a relation, the MathML of the formula right before it
 
 
-def cues_in(passages: Sequence[str], printed: Mapping[int, str]) -> ProseCues:
+def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[int]) -> ProseCues:
     """`printed` is MathML by placeholder. A sentence runs on through a display."""
     sentences = re.split(r"[.?!;]\s|\n", _INTO_A_DISPLAY.sub(" ", "\n".join(passages)))
-    cues = ProseCues(set(), set(), set(), {}, set(), set(), set())
+    cues = ProseCues(set(), set(), set(), {}, set(), set(), set(), {}, {})
+    for found in _SEQUEL.finditer("\n".join(passages)):
+        _read_on(found, printed, displays, cues)
     for sentence, following in pairwise([*filter(None, sentences), ""]):
         if not (placeholders := list(map(int, PLACEHOLDER.findall(sentence)))):
             continue
@@ -136,3 +112,21 @@ def cues_in(passages: Sequence[str], printed: Mapping[int, str]) -> ProseCues:
         if letters := tuple(text for index in _FOR_ANY.findall(sentence) if len(text := texts[int(index)]) == 1):
             cues.for_any.update(dict.fromkeys(placeholders, letters))
     return cues
+
+
+def _read_on(found: re.Match[str], printed: Mapping[int, str], displays: Set[int], cues: ProseCues) -> None:
+    """Adds to `cues` what follows one formula. In another passage, only a display carries a formula on."""
+    index, is_beside = int(found[1]), "\n" not in found["gap"]
+    if typed := found["typed"]:
+        is_scaled = re.search(r"^100|[⋅×·]100|100[⋅×·(]", printed_text(printed.get(index, "")))
+        if is_beside and not (is_scaled and re.match("(?i)%|per", typed)):  # as in 100(1 − α) = 95
+            cues.sequels[index] = typed
+        return
+    following = int(PLACEHOLDER.findall(found["formula"])[0])
+    mathml = printed.get(following, "")
+    opening = printed_text(mathml)[:1]
+    is_negative = opening in "−±" and has_relation_sign(mathml)  # as a statement of its own may be
+    if opening and opening in "+−±×⋅·/÷%" and (is_beside or index in displays) and not is_negative:
+        cues.sequels[index] = opening
+    if opening in COMPARISONS and (is_beside or following in displays) and index in printed:
+        cues.leads[following] = printed[index]

@@ -10,14 +10,13 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_tail
 
 from mlesite.markdown.addresses import Addresses, Elsewhere, page_of_lesson
-from mlesite.markdown.anchors import template_ids
 from mlesite.markdown.bibliography import read_bibliography
 from mlesite.markdown.document import Document
+from mlesite.markdown.elements import spell_out, text_of
 from mlesite.markdown.fragments import Composer
-from mlesite.markdown.labels import read_labels
+from mlesite.markdown.labels import read_labels, template_ids
 from mlesite.markdown.syntax.parser import PARSER
 from mlesite.markdown.text import read_text
-from mlesite.markdown.words import spell_out, text_of
 from mlesite.values.lesson import Explorer, Figure, Heading, Hyperlink, Label, Lesson, Listing
 from mlesite.values.problems import Problem
 from mlesite.values.site import Config

@@ -12,10 +12,9 @@ from mlesite.markdown.comments import COMMENT, element_end, html_attributes, rea
 from mlesite.markdown.conditions import UNCONDITIONAL, hiding
 from mlesite.markdown.marks import PLACEMENT, STRAY, read_display_marking, read_marking, with_unprinted_mark
 from mlesite.markdown.mentions import MENTION, read_citation, read_mention
-from mlesite.markdown.metadata import Metadata, under
-from mlesite.markdown.outline import Outline
-from mlesite.markdown.pieces import MathSpan, Mention, Piece, Respelling
+from mlesite.markdown.pieces import MathSpan, Mention, Outline, Piece, Respelling
 from mlesite.markdown.prose_latex import respelled
+from mlesite.markdown.yaml_values import Metadata, under
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source, noting
 

@@ -3,18 +3,18 @@
 from typing import NamedTuple
 
 from mlesite.markdown.addresses import page_of_lesson
-from mlesite.markdown.anchors import names_of_blocks
-from mlesite.markdown.blocks.numbering import settled
+from mlesite.markdown.blocks.kinds import settled
 from mlesite.markdown.data import DataReader, PageData
 from mlesite.markdown.document import Document, parse
 from mlesite.markdown.formulas import Formulas, read_formulas
 from mlesite.markdown.front import Front, metadata_of, read_front
 from mlesite.markdown.includes import assembled
 from mlesite.markdown.inline_attributes import apply_attributes
-from mlesite.markdown.metadata import Metadata
+from mlesite.markdown.labels import names_of_blocks
 from mlesite.markdown.pieces import RESERVED, MathSpan
 from mlesite.markdown.positions import Position
 from mlesite.markdown.typesetter import Typesetter
+from mlesite.markdown.yaml_values import Metadata
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import Config

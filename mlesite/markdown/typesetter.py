@@ -10,7 +10,7 @@ from mlesite.markdown.pieces import MathSpan
 from mlesite.typeset.convert import convert, prepare
 from mlesite.typeset.decimals import decimal_sign, require_clear_numerals, with_decimal_commas
 from mlesite.typeset.macros import Macro
-from mlesite.typeset.numbering import Numbered, number
+from mlesite.typeset.rows import Numbered, number
 from mlesite.typeset.tokens import TexError, Token
 from mlesite.values.problems import Problem
 from mlesite.values.source import Source
@@ -96,7 +96,7 @@ class Typesetter:
             return False
         return True
 
-    def setting(self, span: MathSpan) -> str:
+    def typeset(self, span: MathSpan) -> str:
         """The MathML of a formula that stands outside the running text. Nothing if it is broken."""
         mathml = self.mathml(span, self.number(span))
         return mathml if self.has_clear_numerals(span, mathml) else ""

@@ -1,6 +1,7 @@
-"""The values in a lesson's YAML, each of which can report a problem at its own place."""
+"""YAML as values that can each report a problem at their own place, or as a flat table of other tools' settings."""
 
 import re
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from mlesite.values.likelihood import Kind
 from mlesite.values.source import ContentError, Source
 
 _MANGLED = "double quotes make YAML read the backslashes of LaTeX as escapes"
+Metadata = Mapping[str, str]  # by keys in lower case, such as execute.echo; the items of a list count from 0
+_TRUTH = dict.fromkeys(("true", "t", "yes", "on"), True) | dict.fromkeys(("false", "f", "no", "off"), False)
 
 
 class YamlValue(NamedTuple):
@@ -128,3 +131,31 @@ def load(name: str, source: Source, base: int, end: int) -> YamlValue | None:
     if found := slip(source.text[base:end], tree.offset, tree.reason):
         raise ContentError(source.problem(base + found[0], f"{name} {found[1]}", found[2]))
     raise ContentError(source.problem(base + tree.offset, f"{name} is not valid YAML: {tree.reason}"))
+
+
+def flattened(source: Source, start: int = 0, end: int | None = None) -> dict[str, str]:
+    """Raises ContentError if it is not valid YAML."""
+    root = load(source.file, source, start, len(source.text) if end is None else end)
+    return dict(_leaves(root.node, ())) if root else {}
+
+
+def _leaves(node: YamlNode, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    if node.kind == "text":
+        yield ".".join(path), node.text.strip()
+    elif node.kind == "list":
+        for index, item in enumerate(node.children):
+            yield from _leaves(item, (*path, str(index)))
+    else:
+        for key, value in zip(node.children[::2], node.children[1::2], strict=True):
+            names_a_macro = path[-1:] in (("macros",), ("math",))
+            yield from _leaves(value, (*path, key.text if names_a_macro else key.text.lower()))
+
+
+def under(metadata: Metadata, key: str) -> list[str]:
+    """The key's value, or every value inside it."""
+    return [value for name, value in metadata.items() if value and f"{name}.".startswith(f"{key}.")]
+
+
+def truth(text: str) -> bool | None:
+    """As YAML or R spells it. None for anything else, such as an expression."""
+    return _TRUTH.get(text.lower())

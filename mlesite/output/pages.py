@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment
 from markupsafe import Markup
 
-from mlesite.output.body import Body
+from mlesite.output.body import Body, printed_claims
 from mlesite.output.extracts import Extract, chapter_id
-from mlesite.output.formulas import printed_claims
 from mlesite.output.proofs import entries_of, heading_html, sections_of
 from mlesite.output.spoken import spoken
 from mlesite.output.theme import Theme, environment, static_files, template_problem
@@ -121,25 +119,12 @@ def _pages(
 def _lesson_pages(
     lesson: Lesson, position: int, total: int, results: Results, templates: Environment
 ) -> Iterator[tuple[str, bytes]]:
-    root = "../" * lesson.page.count("/")
     entries = entries_of(lesson, results.verdicts[lesson.file])
     proofs = quote(proofs_page(lesson).rpartition("/")[2]) if entries else ""
-    body = Body(
-        templates,
-        root,
-        proofs,
-        {entry.formula: entry for entry in entries},
-        results.outputs,
-        results.models.get(lesson.file),
-        results.drawings.get(lesson.file, []),
-        results.figures,
-        results.keys,
-        count(1),
-        set(),
-    )
+    body = Body(lesson, results, entries, proofs, templates)
     html = body.html(lesson.body)
     first = max(0, min(position - MOST_LISTED // 2, total - MOST_LISTED))
-    values = {"lesson": lesson, "root": root, "entries": entries}
+    values = {"lesson": lesson, "root": body.root, "entries": entries}
     yield (
         lesson.page,
         _page(
@@ -166,7 +151,7 @@ def _lesson_pages(
                 **values,
                 path=quote(proofs_page(lesson)),
                 title=f"What was checked in “{lesson.title}”",
-                back=root + quote(lesson.page),
+                back=body.root + quote(lesson.page),
                 sections=sections_of(lesson, entries),
                 conventions=lesson.source.conventions,
                 symbols=results.symbols[lesson.file],

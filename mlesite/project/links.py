@@ -8,8 +8,8 @@ from urllib.parse import parse_qs
 from mlesite.cache.memo import remembered
 from mlesite.markdown.addresses import LESSON_SUFFIX, OTHER_SUFFIX, destination, page_of, page_of_lesson
 from mlesite.markdown.observations import read_addressed, read_number
+from mlesite.project.contents import Unpublished
 from mlesite.project.files import CONTENT, Project
-from mlesite.project.unpublished import Unpublished
 from mlesite.values.lesson import Hyperlink, Lesson
 from mlesite.values.likelihood import Kind, Model
 from mlesite.values.problems import Place, Problem, closest

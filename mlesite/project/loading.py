@@ -1,6 +1,6 @@
 """A project's lessons, of which only the changed ones are read afresh."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from mlesite.cache.memo import remembering
@@ -8,13 +8,12 @@ from mlesite.cache.store import Cache, CacheFolder, digest
 from mlesite.markdown.addresses import Elsewhere
 from mlesite.markdown.read import read_lesson
 from mlesite.project.files import CONTENT, Project, lessons_left_out
-from mlesite.project.index import index_labels, labels_for
 from mlesite.values.lesson import Label, Lesson
 from mlesite.values.problems import Place, Problem
 from mlesite.values.site import Config
 from mlesite.values.source import Source, noting
 
-_DEALINGS = "dealings"
+_LAST = "last labels"  # their key in a lesson's cache
 
 
 class LoadedLesson(NamedTuple):
@@ -25,8 +24,8 @@ class LoadedLesson(NamedTuple):
     version: str  # a digest of all that it was read from
 
 
-class _Dealings(NamedTuple):
-    """A lesson's dealings with the others in the last build."""
+class _LastLabels(NamedTuple):
+    """Those that a lesson offered, wanted and received in the last build."""
 
     offered: tuple[Label, ...]
     wanted: tuple[str, ...]
@@ -47,25 +46,25 @@ def read_lessons(
             sources[project.lesson(name)] = caches.open(f"lesson-{digest(name)}")
     by_file = {f"{CONTENT}/{name}": config for name, config in configs.items()}
     first = {source: _read_first(project, by_file[source.file], source, cache) for source, cache in sources.items()}
-    published = index_labels(it.lesson for it in first.values() if it.lesson.file not in drafts)
-    with_drafts = index_labels(it.lesson for it in first.values() if it.lesson.file in drafts) | published
+    published = _by_name(it.lesson for it in first.values() if it.lesson.file not in drafts)
+    with_drafts = _by_name(it.lesson for it in first.values() if it.lesson.file in drafts) | published
     readings = []
     for source, reading in first.items():
         lesson, cache, config = reading.lesson, sources[source], by_file[source.file]
         labels = with_drafts if lesson.file in drafts else published
-        if not lesson.wanted and cache.get(_DEALINGS):
-            cache[_DEALINGS] = None
-        elif lesson.wanted and (received := labels_for(lesson, labels)) != reading.elsewhere:
+        if not lesson.wanted and cache.get(_LAST):
+            cache[_LAST] = None
+        elif lesson.wanted and (received := _labels_for(lesson, labels)) != reading.elsewhere:
             reading = _read(project, config, source, received, cache)
-            if (dealings := _Dealings(lesson.labels, lesson.wanted, received)) != cache.get(_DEALINGS):
-                cache[_DEALINGS] = dealings
+            if (last := _LastLabels(lesson.labels, lesson.wanted, received)) != cache.get(_LAST):
+                cache[_LAST] = last
         readings.append(reading)
     return readings, unreadable + [problem for reading in readings for problem in reading.problems]
 
 
 def _read_first(project: Project, config: Config, source: Source, cache: Cache) -> LoadedLesson:
-    """Most edits leave a lesson's dealings as they were, and one reading is then enough."""
-    if last := cache.get(_DEALINGS):
+    """Most edits leave a lesson's labels and references as they were, and one reading is then enough."""
+    if last := cache.get(_LAST):
         reading = _read(project, config, source, last.received, cache)
         if (reading.lesson.labels, reading.lesson.wanted) == (last.offered, last.wanted):
             return reading
@@ -91,3 +90,20 @@ def _read(project: Project, config: Config, source: Source, elsewhere: Elsewhere
     if not problems:
         cache[key] = reading
     return reading
+
+
+def _by_name(lessons: Iterable[Lesson]) -> dict[str, list[Label]]:
+    labels: dict[str, list[Label]] = {}
+    for lesson in lessons:
+        for label in lesson.labels:
+            labels.setdefault(label.name, []).append(label)
+    return labels
+
+
+def _labels_for(lesson: Lesson, labels: Mapping[str, list[Label]]) -> dict[str, list[Label]]:
+    """Only those that it asks for, so that a change to any other leaves it cached. Its own hide the rest."""
+    return {
+        name: [label for label in labels[name] if label.page == lesson.page] or labels[name]
+        for name in lesson.wanted
+        if name in labels
+    }

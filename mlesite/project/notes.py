@@ -8,12 +8,12 @@ from pathlib import Path
 
 from mlesite.disk.bounds import is_in_bounds, real
 from mlesite.markdown.front import yaml_of
-from mlesite.markdown.metadata import flattened
 from mlesite.markdown.spans import MACRO
 from mlesite.markdown.typesetter import is_sound
+from mlesite.markdown.yaml_values import flattened
 from mlesite.project.latex import as_markdown
 from mlesite.project.notebooks import read_notebook
-from mlesite.project.other_macros import macros_in
+from mlesite.project.other_settings import macros_in
 from mlesite.values.problems import Place, Problem, UsageError
 from mlesite.values.source import ContentError, Source, noting
 

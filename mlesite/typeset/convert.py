@@ -7,11 +7,9 @@ from itertools import accumulate
 from math_core import LatexError, LatexToMathML
 
 from mlesite.typeset.causes import explained, prose_environment
-from mlesite.typeset.dialect import respell_commands, respell_environments
-from mlesite.typeset.effects import with_effects
+from mlesite.typeset.dialect import respell_commands, respell_environments, with_effects
 from mlesite.typeset.macros import Macro, expand
-from mlesite.typeset.numbering import as_text
-from mlesite.typeset.rows import Layout, lay_out
+from mlesite.typeset.rows import Layout, as_text, lay_out
 from mlesite.typeset.tokens import MAX_DEPTH, MAX_LENGTH, TexError, Token, argument, group_step, lex, spelled
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # for \widetilde

@@ -1,8 +1,13 @@
-"""Ordinary LaTeX that the typesetter lacks, respelled as LaTeX that it has."""
+"""Ordinary LaTeX that the typesetter lacks, respelled as LaTeX that it has.
 
+A size or an overprinting passes through it as a colour that is all but black, and is put in that colour's place
+afterwards. What could make a formula look like another comes out in a form that the checker refuses: a font-size, or
+an unknown enclosure.
+"""
+
+import re
 from collections.abc import Callable
 
-from mlesite.typeset.effects import SIZES, switch
 from mlesite.typeset.rows import ALIGNED, LAYOUTS, after_settings, environment
 from mlesite.typeset.tokens import Token, argument, made, option, spelled, star, trimmed
 
@@ -28,6 +33,24 @@ _SYNONYMS = {
 }
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _PLAIN_IN_TEXT = ("#", "_", "&")  # as MathJax has them
+_STYLED_TEXT = (r"\textbf", r"\textit", r"\texttt", r"\textsf")
+_SIZES = {
+    r"\tiny": 50,
+    r"\scriptsize": 70,
+    r"\footnotesize": 80,
+    r"\small": 90,
+    r"\normalsize": 100,
+    r"\large": 120,
+    r"\Large": 144,
+    r"\LARGE": 173,
+    r"\huge": 207,
+    r"\Huge": 249,
+}
+_OVERLAP = '<menclose notation="overlap"><mpadded width="0"><mrow{}>'
+_OVERLAPS = {r"\rlap": _OVERLAP.format(""), r"\llap": _OVERLAP.format(' style="translate:-100%"')}
+_EFFECTS = [*_SIZES, *_OVERLAPS]
+_CARRIER = re.compile(r'<mrow style="color:#0102([01]\d);">')
+_ROW_EDGE = re.compile(r"<(/?)mrow\b[^>]*>")
 
 
 def respell_commands(tokens: list[Token]) -> list[Token]:
@@ -57,8 +80,8 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
             colour = tokens[index:end]
             inside, index = argument(tokens, end, token)
             result += _filled(r"{\color#1#2}", offset, colour, inside)
-        elif text in SIZES:
-            result += switch(text, offset)
+        elif text in _SIZES:
+            result += _switch(text, offset)
         elif text[0] == "#":
             result += made("\\" + text, offset)
         elif not text.isascii() and (lowered := text.translate(_RAISED)) != text:
@@ -113,7 +136,7 @@ def _boxed_maths(inside: list[Token], command: Token) -> list[Token]:
     is_text = any(token.text == "$" for token in inside)
     content = _text(inside, command) if is_text else respell_commands(inside)
     side = command.text.replace("math", "")
-    effect = switch(side, command.offset) if side in (r"\rlap", r"\llap") else []
+    effect = _switch(side, command.offset) if side in (r"\rlap", r"\llap") else []
     return [Token("{", command.offset), *effect, *content, Token("}", command.offset)]
 
 
@@ -122,7 +145,6 @@ def _intertext(words: list[Token], command: Token) -> list[Token]:
     return [Token("&", command.offset), *_text(words, command), *made(r"\notag\\", command.offset)]
 
 
-_STYLED_TEXT = (r"\textbf", r"\textit", r"\texttt", r"\textsf")
 _WITH_ARGUMENT: dict[str, Callable[[list[Token], Token], list[Token]]] = {
     **dict.fromkeys((r"\text", r"\mbox", r"\hbox", r"\textrm", r"\textnormal", r"\textup", *_STYLED_TEXT), _text),
     **dict.fromkeys((r"\rlap", r"\llap", r"\mathrlap", r"\mathllap"), _boxed_maths),
@@ -151,3 +173,32 @@ def respell_environments(tokens: list[Token]) -> list[Token]:
             token = Token(token.text.replace(environment(token) + "}", known + "}"), token.offset)
         result.append(token)
     return result
+
+
+def _switch(effect: str, offset: int) -> list[Token]:
+    """What starts an effect, for the rest of its group."""
+    return made(rf"\color[HTML]{{0102{_EFFECTS.index(effect):02}}}", offset)
+
+
+def with_effects(mathml: str) -> str:
+    for carrier in reversed(list(_CARRIER.finditer(mathml))):
+        if int(carrier[1]) >= len(_EFFECTS):
+            continue
+        effect, end = _EFFECTS[int(carrier[1])], _end_of_row(mathml, carrier.start())
+        before, inside, after = mathml[: carrier.start()], mathml[carrier.end() : end], mathml[end:]
+        if effect in _OVERLAPS:
+            mathml = f"{before}{_OVERLAPS[effect]}{inside}</mpadded></menclose>{after}"
+        elif before.count("<") == 1 and after == "</math>":  # a whole formula reads the same at any size
+            mathml = f'{before}<mrow mathsize="{_SIZES[effect]}%">{inside}{after}'
+        else:
+            mathml = f'{before}<mrow style="font-size:{_SIZES[effect]}%">{inside}{after}'
+    return mathml
+
+
+def _end_of_row(mathml: str, start: int) -> int:
+    depth = 0
+    for edge in _ROW_EDGE.finditer(mathml, start):
+        depth += -1 if edge[1] else 1
+        if depth == 0:
+            return edge.end()
+    raise ValueError("the typesetter left an <mrow> open")

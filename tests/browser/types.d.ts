@@ -84,7 +84,7 @@ type Ruler = { ticks: Tick[]; scale: string };
 type Kind = "binary" | "count" | "real";
 type Limits = { most: number; digits: number; places: number };
 
-/** What mlesite/output/explorer.py writes into the page. */
+/** What mlesite/output/script_data.py writes into the page. */
 interface Settings {
   model: Model;
   kind: Kind;
@@ -249,7 +249,7 @@ interface Mark {
   levels?: number[];
 }
 
-/** What mlesite/output/figure.py writes into the page. */
+/** What mlesite/output/script_data.py writes into the page. */
 interface FigureModel {
   sliders: Slider[];
   sample?: Sampling;

@@ -1,14 +1,45 @@
-"""Blocks that only frame their content: callouts, theorems, figures and tables."""
+"""What the reader of any block is given, and the blocks that only frame their content: callouts, figures and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from mlesite.markdown.blocks.page import Page
-from mlesite.markdown.elements import raw, siblings
+from mlesite.markdown.document import Document
+from mlesite.markdown.elements import first_line, raw, siblings
+from mlesite.markdown.formulas import Formulas
+from mlesite.markdown.positions import Position
 from mlesite.markdown.syntax.opening import Fold
+from mlesite.markdown.typesetter import Typesetter
+from mlesite.markdown.yaml_values import YamlValue, load
+from mlesite.values.lesson import Fragment, Part
+from mlesite.values.source import ContentError, ReadFile
+
+
+class Page(NamedTuple):
+    name: str  # such as index.html
+    document: Document
+    formulas: Formulas
+    typesetter: Typesetter
+    checks: bool  # whether its claims are checked
+    read_file: ReadFile
+    parts: Mapping[int, Part]  # those read so far
+    fragment: Callable[[Sequence[Token]], Fragment]
+
+    def error(self, token: Token, message: str, hint: str) -> ContentError:
+        return ContentError(self.document.problem(token, message, hint))
+
+    def position(self, fence: Token) -> Position:
+        return self.formulas.fences[first_line(fence)]
+
+    def settings(self, name: str, fence: Token) -> YamlValue | None:
+        """The YAML inside a fence. None if it is empty."""
+        return load(name, self.document.source, *self.document.inside(fence))
+
+
+# From a block's tokens to what stands in their place: finished HTML, parts, and lists of tokens that are still to read.
+Reader = Callable[[list[Token], Page], Iterable[Part | list[Token]]]
 
 
 class Box(NamedTuple):

@@ -6,8 +6,7 @@ from typing import Literal
 
 from markdown_it.token import Token
 
-from mlesite.markdown.blocks.boxes import anchor_for, read_callout
-from mlesite.markdown.blocks.page import Page
+from mlesite.markdown.blocks.boxes import Page, anchor_for, read_callout
 from mlesite.markdown.elements import siblings
 from mlesite.markdown.traits import stated_number, states_a_formula
 from mlesite.values.claims import Claim

@@ -6,7 +6,7 @@ from typing import get_args
 
 from markdown_it.token import Token
 
-from mlesite.markdown.blocks.page import Page
+from mlesite.markdown.blocks.boxes import Page
 from mlesite.markdown.data import PageData
 from mlesite.markdown.observations import read_observations
 from mlesite.markdown.yaml_values import YamlValue
@@ -40,7 +40,7 @@ def read_explorer(block: list[Token], page: Page) -> Iterator[Explorer]:
     keys = _keys(fence, page)
 
     def mathml(value: YamlValue) -> str:
-        return page.typesetter.setting(value.formula())
+        return page.typesetter.typeset(value.formula())
 
     def listed(key: str) -> tuple[str, ...]:
         return tuple(map(mathml, keys[key].entries())) if key in keys else ()

@@ -7,7 +7,7 @@ from markdown_it.token import Token
 
 from mlesite.markdown.addresses import destination
 from mlesite.markdown.attributes import fence_attributes
-from mlesite.markdown.blocks.page import Page
+from mlesite.markdown.blocks.boxes import Page
 from mlesite.values.lesson import Listing
 from mlesite.values.problems import Problem
 from mlesite.values.source import ContentError

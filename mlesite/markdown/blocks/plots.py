@@ -7,8 +7,8 @@ from html import escape
 
 from markdown_it.token import Token
 
+from mlesite.markdown.blocks.boxes import Page
 from mlesite.markdown.blocks.listings import read_listing
-from mlesite.markdown.blocks.page import Page
 from mlesite.markdown.elements import first_line
 from mlesite.markdown.pieces import MathSpan
 from mlesite.markdown.traits import is_claim
@@ -118,7 +118,7 @@ class _PlotReader:
     def _formula(self, value: YamlValue) -> Typed:
         span = value.formula()
         if span.offset not in self.typed:
-            self.typed[span.offset] = Typed(len(self.places), self.typesetter.setting(span))
+            self.typed[span.offset] = Typed(len(self.places), self.typesetter.typeset(span))
             self.places.append(value.source.place(span.offset))
         return self.typed[span.offset]
 
@@ -138,7 +138,7 @@ class _PlotReader:
         parts: list[str | Formula] = [escape(piece) for piece in pieces]
         for index in range(1, len(pieces), 2):
             offset = value.offset + len("$".join(pieces[:index])) + 1
-            mathml = self.typesetter.setting(MathSpan.of_setting(pieces[index], offset))
+            mathml = self.typesetter.typeset(MathSpan.of_setting(pieces[index], offset))
             if mathml and is_claim(mathml):
                 raise value.error(f"a relation in a {key} would not be checked", "state it in the caption")
             self.printed.append(Formula(value.source.place(value.offset), pieces[index], mathml))

@@ -1,15 +1,71 @@
-"""The callouts of MkDocs, which are indented, and those of GitHub and Obsidian, which are quotes."""
+"""Pandoc's `:::` blocks, the indented callouts of MkDocs, and the quoted ones of GitHub and Obsidian."""
 
 import re
 
 from markdown_it.rules_block import StateBlock
 
-from mlesite.markdown.syntax.opening import Fold, Opening, enclosing, read_inside, text_of_line
+from mlesite.markdown.attributes import read_attributes
+from mlesite.markdown.syntax.opening import (
+    EXAMPLE,
+    Fold,
+    Opening,
+    enclosing,
+    push_fault,
+    push_fence,
+    read_inside,
+    text_of_line,
+)
 
+_FENCE = re.compile(r":{3,}\s*(.*?)[\s:]*$")
+_BRACES = r"""\{(?P<attributes>(?:"[^"]*"|[^{}"])*)\}"""
+_OPENING = re.compile(rf"(?:{_BRACES}|(?P<name>[^\W\d][\w-]*))(?:\s+|$|(?=\[))(?P<title>.*)")
+_COLLAPSE: dict[str, Fold] = {"true": "closed", "false": "open"}  # Quarto's
 _INDENTED = r"(?P<sign>!!!|\?\?\?\+?)(?![!?]) *(?P<rest>\S.*)|===[+!]? +(?P<tab>\".*\")"
 _AS_MKDOCS_HAS_IT = r"""(?P<names>[\w-]+(?: inline(?: end)?)?|[\w -]*(?=["']))(?:(["'])(?P<title>.*)\2)?"""
 _QUOTED = re.compile(r"\[!(?P<name>[^\W\d][\w-]*)(?:\|[^\]]*)?\](?![(\[:])(?P<sign>[-+]?)\s*(?P<title>.*)")
 _FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
+
+
+def colon_rule(state: StateBlock, line: int, _end: int, silent: bool) -> bool:
+    """One fence line. The lines are paired afterwards, so a fence inside a code block is never taken for one."""
+    fence = _FENCE.match(text_of_line(state, line))
+    if not fence or state.is_code_block(line):
+        return False
+    if not silent:
+        push_fence(state, line, _named(state, line, fence[1]) if fence[1] else None)
+        state.line = line + 1
+    return True
+
+
+def _named(state: StateBlock, line: int, text: str) -> Opening:
+    """Even a line that is at fault opens a block, so that the later lines still pair."""
+    parts = _OPENING.match(text)
+    if not parts:
+        push_fault(state, line, "cannot read the name of this ::: block", EXAMPLE)
+    opening = _opening(parts.groupdict("") if parts else {})
+    if "math" in opening.names:
+        push_fault(state, line, "maths in a ::: block cannot be checked", "write it between $$ and $$")
+    return opening
+
+
+def _opening(parts: dict[str, str]) -> Opening:
+    title, braced = re.sub(r"^\[([^\[\]]*)\]$", r"\1", parts.get("title", "")), parts.get("attributes", "")
+    if trailing := re.search(r"\s*\{((?:[.#]|unit\s*=)[^{}]*)\}$", title):
+        title, braced = title[: trailing.start()], f"{braced} {trailing[1]}"
+    attributes = read_attributes(braced)
+    names = [name.lower() for name in (parts.get("name"), *attributes.words, *attributes.classes) if name]
+    while names[:1] == ["exercise"] and (kind := title.partition(" ")[0]) in ("typed", "mistake"):
+        names, title = [*names, kind], title.removeprefix(kind).strip()
+    may_be_numbered = parts.get("attributes") or names[:1] == ["figure"]
+    return Opening(
+        names=tuple(names) or ("plain",),
+        title=attributes.value("title", "name") or title,
+        id=attributes.id,
+        fold=_COLLAPSE.get(attributes.value("collapse").lower(), "usual"),
+        numbered=bool(attributes.id and may_be_numbered) and "unnumbered" not in names,
+        unit=attributes.value("unit").strip(),
+        attributes=attributes._replace(pairs=(*attributes.pairs, ("argument", title))),
+    )
 
 
 def indented_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:

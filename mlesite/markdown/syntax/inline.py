@@ -1,10 +1,16 @@
-"""Other tools' inline syntax: attributes on a picture, a link, code or a [span]{.class}, and signs round words."""
+"""Other tools' inline syntax: attributes on a picture, a link, code or a [span]{.class}, and signs round words.
+
+In bookdown, the text of a paragraph `(ref:name) Some text` also stands wherever `(ref:name)` does.
+"""
 
 import re
+from collections.abc import Sequence
 
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 from mlesite.markdown.attributes import Attributes, read_attributes
+from mlesite.markdown.syntax.opening import Complain
 
 _BRACES = re.compile(r"""\{((?:"[^"]*"|[^{}"]){1,2000})\}""")
 _KRAMDOWN = re.compile(r"(?m)^\{:[^{}\n]*\}$")  # the classes of a paragraph, for a theme that we do not have
@@ -14,6 +20,9 @@ _WRAPPED = {
     "=": ("mark", re.compile(r"(?<![\w=)\]])==(?![\s=])([^=\n]*[^\s=])==(?![\w=])")),
 }
 _NOTE = re.compile(r"\[\^\w+(?:-\w\w+)*\]")  # but not the [^a-z] of a regular expression
+TEXT_REFERENCE = r"\(ref:[\w/-]+\)"
+_DEFINITION = re.compile(rf"({TEXT_REFERENCE})\s+(?=\S)")
+_OUTSIDE_CODE = rf"(?s)(`+).*?\1|\\.|(?P<use>{TEXT_REFERENCE})"
 
 
 def attributes_rule(state: StateInline, silent: bool) -> bool:
@@ -73,3 +82,29 @@ def _attributes_at(state: StateInline, start: int) -> tuple[Attributes, int] | N
     found = _BRACES.match(state.src, start, state.posMax)
     attributes = read_attributes(found[1] if found else "")
     return (attributes, found.end()) if found and any(attributes) and not attributes.words else None
+
+
+def defined_by(tokens: Sequence[Token], start: int) -> str:
+    """The (ref:name) that the paragraph at `start` defines, if there is one."""
+    is_paragraph = tokens[start].type == "paragraph_open" and tokens[start].level == 0
+    return found[1] if is_paragraph and (found := _DEFINITION.match(tokens[start + 1].content)) else ""
+
+
+def with_texts_in_place(tokens: list[Token], complain: Complain) -> list[Token]:
+    """The text of `tokens` is not yet parsed."""
+    texts: dict[str, str] = {}
+    definitions = set()
+    for start, token in enumerate(tokens):
+        if name := defined_by(tokens, start):
+            if name in texts:
+                complain(token, f"{name} is defined twice", "rename one of the two")
+            texts[name] = tokens[start + 1].content.removeprefix(name).strip()
+            definitions |= {start, start + 1, start + 2}
+    kept = [token for index, token in enumerate(tokens) if index not in definitions]
+    for token in kept:
+        if token.type == "inline" and "(ref:" in token.content:
+            token.content = re.sub(_OUTSIDE_CODE, lambda found: texts.get(found["use"], found[0]), token.content)
+            for name in filter(None, (found["use"] for found in re.finditer(_OUTSIDE_CODE, token.content))):
+                hint = f"write a paragraph that starts with {name} and goes on with its text, or write \\{name}"
+                complain(token, f"nothing on this page defines {name}", hint)
+    return kept

@@ -9,12 +9,11 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.myst_blocks.index import block_break, target
 
-from mlesite.markdown.syntax.callouts import indented_rule, quoted_rule
-from mlesite.markdown.syntax.colons import MAX_NESTING, colon_rule
+from mlesite.markdown.syntax.callouts import colon_rule, indented_rule, quoted_rule
 from mlesite.markdown.syntax.directives import directive_rule
 from mlesite.markdown.syntax.inline import attributes_rule, span_rule, undefined_note_rule, wrapping_rule
 from mlesite.markdown.syntax.lists import list_rule
-from mlesite.markdown.syntax.opening import text_of_line
+from mlesite.markdown.syntax.opening import MAX_NESTING, text_of_line
 
 _Rule = Callable[[StateBlock, int, int, bool], bool]
 

@@ -1,4 +1,4 @@
-"""The lessons that their own tool would not publish."""
+"""A site's table of contents: which lessons their own tool would publish, and in what order."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -6,15 +6,14 @@ from datetime import UTC, datetime
 from html import escape
 from typing import NamedTuple
 
-from mlesite.markdown.addresses import LESSON_SUFFIX
+from mlesite.markdown.addresses import LESSON_SUFFIX, page_of_lesson
 from mlesite.markdown.front import metadata_of, yaml_of
-from mlesite.markdown.metadata import Metadata, truth
+from mlesite.markdown.yaml_values import Metadata, truth
 from mlesite.project.files import CONTENT, Project
-from mlesite.project.index import rank
 from mlesite.project.other_settings import OtherSettings
 from mlesite.values.lesson import Lesson
 from mlesite.values.problems import Place, Problem
-from mlesite.values.site import Config
+from mlesite.values.site import Config, Site
 from mlesite.values.source import noting
 
 # Each key, with the value that lets a lesson be published. Any other holds it back, even one that cannot be read.
@@ -54,7 +53,7 @@ def choose_lessons(project: Project, config: Config, with_drafts: bool, problems
             metadata=(*config.metadata, *settings.metadata(name).items()), macros=settings.macros(name) + config.macros
         )
         choice.notes.extend(project.notebooks[name].notes if name in project.notebooks else ())
-    ordered = sorted(choice.configs, key=lambda name: rank(name, choice.config.order)) if config.numbered else ()
+    ordered = sorted(choice.configs, key=lambda name: _rank(name, choice.config.order)) if config.numbered else ()
     for chapter, name in enumerate(ordered, 1):
         choice.configs[name] = choice.configs[name]._replace(chapter=chapter)
     return choice
@@ -130,3 +129,35 @@ def as_draft(lesson: Lesson, cause: str, problems: Sequence[Problem]) -> Lesson:
         lesson = lesson._replace(body=(f"<ul>\n{items}</ul>\n",), has_title_heading=False, explorer=None)
         lesson = lesson._replace(headings=(), formulas=(), listings=(), links=(), figures=())
     return lesson._replace(title=f"{lesson.title} (draft)", body=(banner, *lesson.body))
+
+
+def index_site(config: Config, lessons: Sequence[Lesson]) -> tuple[Site, list[Lesson], list[Problem]]:
+    """The site, and its lessons in the order of the navigation."""
+    ordered = sorted(lessons, key=lambda lesson: _rank(lesson.file.partition("/")[2], config.order))
+    front = next((lesson.title for lesson in lessons if lesson.page == "index.html"), "Lessons")
+    parts = tuple((page_of_lesson(name), title) for title, name in config.parts)
+    title = front if config.title is None else config.title
+    site = Site(title, config.url, config.language, config.description, config.numbered, parts)
+    return site, ordered, _page_clashes(ordered)
+
+
+def _rank(name: str, order: Sequence[str]) -> tuple[int, list[list[str]]]:
+    """The front page, those listed, then the rest by folder and name, with lesson-2 before lesson-10."""
+    if name in order:
+        return order.index(name), []
+    page = page_of_lesson(name)
+    parts = [
+        [] if part == "index" else [run.zfill(20) if run.isdigit() else run for run in re.split(r"(\d+)", part)]
+        for part in page.lower().removesuffix(".html").split("/")
+    ]
+    return -1 if page == "index.html" else len(order), parts
+
+
+def _page_clashes(lessons: Sequence[Lesson]) -> list[Problem]:
+    """Names that differ only in case are one file on Windows and macOS."""
+    first: dict[str, str] = {}
+    return [
+        Problem(Place(lesson.file), f"this lesson would be the same page as {other}", "rename one of the two")
+        for lesson in lessons
+        if (other := first.setdefault(lesson.page.lower(), lesson.file)) != lesson.file
+    ]
