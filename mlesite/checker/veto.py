@@ -48,18 +48,9 @@ def claims_of(outcome: Outcome) -> Iterator[tuple[Link, Node, Premises]]:
                 needs = [goal.link, *(given.link for given in own if not given.index and given.link.sign != "≈")]
                 there = Every(tuple(moved(need, goal.unknown, solution.node, premises) for need in needs))
                 yield goal.link, there, premises.without(*own)
-        case (
-            o.Assumed()
-            | o.Defined()
-            | o.Refuted()
-            | o.Differs()
-            | o.Disagrees()
-            | o.Open()
-            | o.Unsettled()
-            | o.Vetoed()
-        ):
+        case o.Assumed() | o.Defined() | o.Refuted() | o.Differs() | o.Disagrees() | o.Open() | o.Unsettled():
             pass
-        case o.NoSolution() | o.NoPoint() | o.NoValue() | o.Misread():
+        case o.Vetoed() | o.NoSolution() | o.NoPoint() | o.NoValue() | o.Misread():
             pass
         case _:  # so that a new kind of proof cannot go without a second opinion
             assert_never(outcome)

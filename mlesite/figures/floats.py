@@ -71,7 +71,10 @@ def formula_of(expression: Any) -> Compiled:
         case "log":
             return node(lambda scope: found.size if (found := first.scaled(scope)).sign >= 0 else math.nan)
         case "abs":
-            return node(lambda scope: abs(first.value(scope)), lambda scope: _absolute(first.scaled(scope)))
+            return node(
+                lambda scope: abs(first.value(scope)),
+                lambda scope: Scaled(abs((it := first.scaled(scope)).sign), it.size),
+            )
         case "sign":
             return node(lambda scope: first.scaled(scope).sign)
         case "is":
@@ -119,10 +122,6 @@ def _gathered(operator: str, variable: str, operands: list[Any]) -> Compiled:
 
 def _sized(signed: float, size: float) -> Scaled:
     return _NO_VALUE if math.isnan(signed + abs(size)) else Scaled(0 if size == -math.inf else signed, size)
-
-
-def _absolute(scaled: Scaled) -> Scaled:
-    return Scaled(abs(scaled.sign), scaled.size)
 
 
 def _add(values: list[float]) -> float:

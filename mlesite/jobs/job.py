@@ -21,6 +21,7 @@ class Toolkit(NamedTuple):
 
 
 NO_LIBRARIES = Toolkit(object)
+Batch = tuple[Toolkit, str]
 
 
 @dataclass(frozen=True, eq=False)

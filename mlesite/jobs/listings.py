@@ -16,11 +16,9 @@ from pathlib import Path
 from typing import IO
 from unicodedata import normalize
 
-import psutil
-
 from mlesite.disk.snapshot import ChangedError
 from mlesite.jobs.cells import CHANGED, Cell, Ran
-from mlesite.jobs.sweeper import Sweeper, sweeping
+from mlesite.jobs.sweeper import Sweeper, megabytes_of, sweeping
 from mlesite.jobs.working_copy import WorkingCopy
 from mlesite.values.results import Failure
 
@@ -129,7 +127,7 @@ def _supervise(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]], swe
             megabytes = 0.0
         except subprocess.TimeoutExpired:
             # Its children count too. In a virtual environment on Windows, Python itself is one.
-            megabytes = sum(map(_megabytes, sweeper.watch(process.pid)))
+            megabytes = sum(map(megabytes_of, sweeper.watch(process.pid)))
         if any(os.fstat(output.fileno()).st_size > OUTPUT_BYTES for output in outputs):
             excess = f"it printed more than the limit of {OUTPUT_BYTES:,} bytes"
         elif process.returncode is not None:
@@ -144,13 +142,6 @@ def _supervise(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]], swe
         process.kill()
         process.wait()
         return excess
-
-
-def _megabytes(meter: psutil.Process) -> float:
-    try:
-        return meter.memory_info().rss / 2**20
-    except psutil.Error:  # it has just ended
-        return 0
 
 
 def _text(output: IO[bytes], start: int | None = 0, end: int | None = None) -> str:

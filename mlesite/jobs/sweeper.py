@@ -52,6 +52,13 @@ def family_of(pid: int) -> list[psutil.Process]:
         return []
 
 
+def megabytes_of(process: psutil.Process) -> float:
+    try:
+        return process.memory_info().rss / 2**20
+    except psutil.Error:  # it has just ended
+        return 0
+
+
 def await_end(processes: list[psutil.Process]) -> None:
     """Unlike psutil's own, this does not wait for an orphan to be reaped, which in a container it may never be."""
     deadline = time.monotonic() + PATIENCE_SECONDS

@@ -1,7 +1,8 @@
 """What a worker can be asked to do. Each task imports its own libraries, so the main process never has to."""
 
-from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from mlesite.jobs.cells import Cell, Ran
@@ -13,35 +14,15 @@ from mlesite.values.likelihood import Model, ModelSource
 from mlesite.values.results import Failure
 
 
-def _checker() -> None:
-    import mlesite.checker.check
-    import mlesite.checker.explorer  # noqa: F401
+def _load(*modules: str) -> None:
+    for module in modules:
+        import_module(module)
 
 
-def _drawer() -> Callable[..., Any]:
-    from mlesite.figures.presets import draw
-
-    return draw
-
-
-def _font_tools() -> Callable[[str], dict[str, str]]:
-    import fontTools.subset  # noqa: F401 - which the next module imports only once it is called
-
-    from mlesite.output.font import subset
-
-    return subset
-
-
-def _runner() -> Callable[[str, str, tuple[Cell, ...], str], list[Ran] | Failure]:
-    from mlesite.jobs.listings import run
-
-    return run
-
-
-SYMPY = Toolkit(_checker, backlog=25)
-MATPLOTLIB = Toolkit(_drawer, backlog=8)
-FONT_TOOLS = Toolkit(_font_tools)
-SUBPROCESSES = Toolkit(_runner)
+SYMPY = Toolkit(partial(_load, "mlesite.checker.check", "mlesite.checker.explorer"), backlog=25)
+MATPLOTLIB = Toolkit(partial(_load, "mlesite.figures.presets"), backlog=8)
+FONT_TOOLS = Toolkit(partial(_load, "fontTools.subset"))
+SUBPROCESSES = Toolkit(partial(_load, "mlesite.jobs.listings"))
 
 
 def bind_page(page: PageSource, claims: tuple[Claim, ...]) -> BoundPage:
@@ -71,7 +52,9 @@ def derive_model(source: ModelSource) -> Model | str:
 def draw_preset(
     model: Model, window: tuple[Fraction, Fraction], step: Fraction, data: tuple[Fraction, ...], at: Fraction
 ) -> Any:
-    return _drawer()(model, window, step, data, at)
+    from mlesite.figures import presets
+
+    return presets.draw(model, window, step, data, at)
 
 
 def derive_figure(source: FigureSource) -> FigureModel | Fault:
@@ -87,8 +70,12 @@ def draw_figure(model: FigureModel) -> dict[str, Any] | Fault:
 
 
 def subset_font(characters: str) -> dict[str, str]:
-    return _font_tools()(characters)
+    from mlesite.output import font
+
+    return font.subset(characters)
 
 
 def run_listings(content: str, folder: str, cells: tuple[Cell, ...], inputs: str) -> list[Ran] | Failure:
-    return _runner()(content, folder, cells, inputs)
+    from mlesite.jobs import listings
+
+    return listings.run(content, folder, cells, inputs)

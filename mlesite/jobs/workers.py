@@ -17,8 +17,8 @@ from typing import Any
 
 import psutil
 
-from mlesite.jobs.job import Job, Toolkit
-from mlesite.jobs.sweeper import await_end, family_of, is_running
+from mlesite.jobs.job import Batch, Job, Toolkit
+from mlesite.jobs.sweeper import await_end, family_of, is_running, megabytes_of
 from mlesite.values.results import Failure
 
 CPU_SECONDS = 10  # for one job, imports aside; processor time, so that a busy machine gives the same verdicts
@@ -59,12 +59,13 @@ class Worker:
                 self._meter = psutil.Process(self._origin.pid)
         self.toolkits: set[Toolkit] = set(source.toolkits if source else ())
         self.job: Job | None = None
+        self.batch: Batch | None = None  # of its last job
         self._forks: list[psutil.Process] = []
         self._cpu_at_start: float | None = None
         self._started = 0.0
 
     def start(self, job: Job) -> None:
-        self.job, self._started = job, time.monotonic()
+        self.job, self.batch, self._started = job, (job.toolkit, job.batch), time.monotonic()
         new = None if job.toolkit in self.toolkits else job.toolkit
         self.toolkits.add(job.toolkit)
         with contextlib.suppress(*CRASHES):  # `poll` will say so
@@ -79,7 +80,7 @@ class Worker:
                 if message is None:  # its imports are done
                     self._cpu_at_start = self._cpu_seconds()
                     continue
-                if self._megabytes() > RETIRE_MB:
+                if megabytes_of(self._meter) > RETIRE_MB:
                     self.stop()
                 return (message if isinstance(message, Failure) else json.loads(message),)
             if not (excess := self._excess()):
@@ -90,37 +91,34 @@ class Worker:
         self.stop()
         return (failure,)
 
-    def can_fork(self, toolkit: Toolkit) -> bool:
-        """Now or soon. Another toolkit may hold threads or files, and a large worker's fork would not last."""
+    def can_fork(self) -> bool:
+        """Now or soon. A large worker's fork would not last."""
         is_held_up = self.job and time.monotonic() - self._started > FORK_SECONDS
-        if sys.platform == "linux" and toolkit.backlog and self.toolkits == {toolkit} and not is_held_up:
-            with contextlib.suppress(psutil.Error):
-                return self._megabytes() < RETIRE_MB * 3 / 4
-        return False
+        is_safe = sys.platform == "linux" and all(toolkit.backlog for toolkit in self.toolkits)
+        return is_safe and not is_held_up and megabytes_of(self._meter) < RETIRE_MB * 3 / 4
 
     def is_alive(self) -> bool:
         return is_running(self._meter)
 
     def stop(self) -> None:
         """If it has run listings, its sweepers then end them and remove their files. Its forks go on."""
-        if self.is_alive():
-            spared = [member for fork in filter(is_running, self._forks) for member in family_of(fork.pid)]
-            family = [member for member in family_of(self._meter.pid) if member not in spared]
+        spared = [member for fork in filter(is_running, self._forks) for member in family_of(fork.pid)]
+        family = [member for member in family_of(self._meter.pid) if member not in spared] if self.is_alive() else []
+        if self._origin.pid == self._meter.pid:
+            self._origin.kill()
+            self._origin.join()
+        else:
             with contextlib.suppress(psutil.Error):
                 self._meter.kill()
-            await_end(family)
-        if self._origin.pid == self._meter.pid:
-            self._origin.join()
+                self._meter.wait(1 if self._origin.is_alive() else 0)  # for its source to reap it
+        await_end(family)
         self.connection.close()
 
     def _cpu_seconds(self) -> float:
         return sum(self._meter.cpu_times()[:2])
 
-    def _megabytes(self) -> float:
-        return self._meter.memory_info().rss / 2**20
-
     def _excess(self) -> str:
-        if self._megabytes() > MEMORY_MB:
+        if megabytes_of(self._meter) > MEMORY_MB:
             return f"it passed the memory limit of {MEMORY_MB} MB"
         limit = (self.job and self.job.cpu_seconds) or CPU_SECONDS
         if self._cpu_at_start is not None and self._cpu_seconds() - self._cpu_at_start > limit:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from mlesite.checker.evaluate.numbers import (
 )
 
 RealFunction = Callable[[Real], Real]
+Range = tuple[Real, Real, str]  # its ends, and its brackets, such as "[)"
 
 _MOST_TERMS = 400
 _GRID = 24
@@ -33,7 +34,7 @@ _STEPS_TO_A_PARABOLA = 20
 
 def derivative(function: RealFunction, x: Real) -> Real:
     """The slope at x, by differences from both sides. If they disagree, as for |x| at 0, it is a DomainError."""
-    # From both sides, which must agree. Three times the digits leave enough after the subtraction.
+    # Three times the digits leave enough after the subtraction.
     function(x)
     digits = mp.dps
     with mp.workdps(3 * digits):
@@ -119,10 +120,10 @@ class _LocalMaximum(NamedTuple):
     is_open_end: bool
 
 
-def argmax(function: RealFunction, lower: Real, upper: Real, closed: tuple[bool, bool]) -> Real:
+def argmax(function: RealFunction, lower: Real, upper: Real, shape: str) -> Real:
     """Where a function is highest, by a grid and then golden sections round each of the grid's peaks.
 
-    `closed` says whether each end is a candidate. Abstains on a tie, and if it is highest at an open end.
+    A closed end is a candidate. Abstains on a tie, and if it is highest at an open end.
     """
 
     @cache
@@ -131,8 +132,8 @@ def argmax(function: RealFunction, lower: Real, upper: Real, closed: tuple[bool,
             return _of_any_size(function, x)
         return -math.inf
 
-    grid = _grid(inexact(lower), inexact(upper))
-    grid = ([lower] if closed[0] else []) + grid + ([upper] if closed[1] else [])
+    closed = [bracket in "[]" for bracket in shape]
+    grid = [lower] * closed[0] + _grid(inexact(lower), inexact(upper)) + [upper] * closed[1]
     heights = [height(x) for x in grid]
     found: list[_LocalMaximum] = []
     for at, here in enumerate(heights):
@@ -150,6 +151,22 @@ def argmax(function: RealFunction, lower: Real, upper: Real, closed: tuple[bool,
     if top.is_open_end or any(top.height - other.height <= abs(top.height) * 1e-12 for other in others):
         raise Abstain
     return top.place
+
+
+def joint_argmax(function: Callable[[list[Real]], Real], ranges: list[Range]) -> list[Real]:
+    """Each variable in turn is put at its best, until none moves."""
+    best = [_grid(inexact(lower), inexact(upper))[_GRID // 2 + 1] for lower, upper, _ in ranges]
+
+    def height(place: int, x: Real) -> Real:
+        return function([*best[:place], x, *best[place + 1 :]])
+
+    while True:
+        earlier = list(best)
+        for place, own in enumerate(ranges):
+            best[place] = argmax(partial(height, place), *own)
+        moves = (abs(inexact(new) - inexact(old)) for new, old in zip(best, earlier, strict=True))
+        if len(best) <= 1 or max(moves) < mp.mpf(10) ** (-mp.dps // 3):
+            return best
 
 
 def _of_any_size(function: RealFunction, x: Real) -> Real:
@@ -247,8 +264,3 @@ def _at_or_towards(function: RealFunction, end: Real, side: int) -> Real:
         if not is_infinite(end):
             return function(end)
     return limit(function, end, side)
-
-
-def inside(lower: Real, upper: Real) -> Real:
-    """Some point between two ends, which may be infinite."""
-    return _grid(inexact(lower), inexact(upper))[_GRID // 2 + 1]

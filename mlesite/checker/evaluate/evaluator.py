@@ -377,31 +377,22 @@ def _series(kind: tree.SeriesKind, term: calculus.RealFunction, lower: Real, upp
 
 
 def _extremum(evaluator: Evaluator, node: tree.Extremum, bindings: Bindings) -> Real:
-    """With several variables, each in turn is put at its best, until none moves."""
-    ends = [[evaluator.value(end, bindings) for end in domain.parts] for domain in node.domains]
-    best = [calculus.inside(*each) for each in ends]
+    def value(point: list[Real]) -> Real:
+        local = {**bindings.local, **dict(zip(node.variables, point, strict=True))}
+        return evaluator.value(node.body, bindings.calling(local))
 
-    def height(place: int, x: Real) -> Real:
-        there = bindings
-        for name, value in zip(node.variables, [*best[:place], x, *best[place + 1 :]], strict=True):
-            there = there.binding(name, value)
-        return node.direction * evaluator.value(node.body, there)
-
-    while True:
-        earlier = list(best)
-        for place, domain in enumerate(node.domains):
-            closed = (domain.shape[0] == "[", domain.shape[1] == "]")
-            best[place] = calculus.argmax(partial(height, place), ends[place][0], ends[place][1], closed)
-        moves = (abs(inexact(new) - inexact(old)) for new, old in zip(best, earlier, strict=True))
-        if len(best) == 1 or max(moves) < mp.mpf(10) ** (-mp.dps // 3):
-            return best[node.component] if node.is_argument else node.direction * height(0, best[0])
+    ranges = [
+        (evaluator.value(it.lower, bindings), evaluator.value(it.upper, bindings), it.shape) for it in node.domains
+    ]
+    best = calculus.joint_argmax(lambda point: node.direction * value(point), ranges)
+    return best[node.component] if node.is_argument else value(best)
 
 
 def _over_a_simplex(evaluator: Evaluator, node: tree.SimplexExtremum, bindings: Bindings) -> Real:
-    """Each member takes a share of what the others left. Those are put at their best in turn, until none moves."""
+    """Each member takes a share of what the others left."""
     first, last = (whole(evaluator.value(end, bindings)) for end in (node.lower, node.upper))
     members = [_member(node.family, (index,))[0] for index in range(first, last + 1)]
-    direction, best = 1 if "max" in node.kind else -1, [Fraction(1, 2)] * (last - first)
+    direction, ranges = 1 if "max" in node.kind else -1, [(Fraction(0), Fraction(1), "()")] * (last - first)
 
     def point(shares: list[Real]) -> Bindings:
         moved, left = dict(bindings.moved), Fraction(1)
@@ -409,16 +400,7 @@ def _over_a_simplex(evaluator: Evaluator, node: tree.SimplexExtremum, bindings: 
             moved[member], left = product([left, share]), product([left, 1 - share])
         return bindings._replace(moved=moved)
 
-    def height(place: int, x: Real) -> Real:
-        return direction * evaluator.value(node.body, point([*best[:place], x, *best[place + 1 :]]))
-
-    has_moved = True
-    while has_moved:
-        earlier = list(best)
-        for place in range(len(best)):
-            best[place] = calculus.argmax(partial(height, place), Fraction(0), Fraction(1), (False, False))
-        moves = (abs(inexact(new) - inexact(old)) for new, old in zip(best, earlier, strict=True))
-        has_moved = len(best) > 1 and max(moves) > mp.mpf(10) ** (-mp.dps // 3)
+    best = calculus.joint_argmax(lambda shares: direction * evaluator.value(node.body, point(shares)), ranges)
     return evaluator.value(tree.Element(node.family, (node.index,)) if node.index else node.body, point(best))
 
 

@@ -35,30 +35,29 @@ def opinion_on(claim: Node, premises: Premises) -> Opinion:
 
     p(1 − p) > 0, given 0 ≤ p ≤ 1, gets an objection at an edge. No point is started once the work is spent.
     """
-    budget, agreements = Budget(_WORK + _WORK_FOR_A_POINT + _work_for_data(premises)), 0
-    sampler = Sampler(premises, claim, budget)
-    seen: list[Values] = []
+    budget = Budget(_WORK + _WORK_FOR_A_POINT + _work_for_data(premises))
+    sampler, seen, agreed = Sampler(premises, claim, budget), list[Values](), list[Values]()
+
+    def objection(values: Values) -> dict[Letter, Real] | None:
+        if values in seen:
+            return None
+        with suppress(Abstain):
+            is_settled = _holds_in_few_digits(claim, premises, values, budget)
+            gaps = None if is_settled else _failure(claim, Evaluator(premises, values, budget))
+            if gaps is None:
+                agreed.append(values)
+            elif _is_confirmed(claim, premises, values, gaps):
+                return dict(values)
+        seen.append(values)
+        return None
+
     with mp.workdps(_DIGITS):
         for _ in range(_POINTS):
             if budget.left < _WORK_FOR_A_POINT or (seen and not sampler.has_chosen):
                 break
-            values = sampler.start()
-            while values is not None and values not in seen:
-                try:
-                    is_settled = _holds_in_few_digits(claim, premises, values, budget)
-                    gaps = None if is_settled else _failure(claim, Evaluator(premises, values, budget))
-                except Missing as missing:
-                    values = sampler.extended(values, missing.letter)
-                    continue
-                except Abstain:
-                    break
-                if gaps is not None and _is_confirmed(claim, premises, values, gaps):
-                    return Opinion(agreements, dict(values))
-                agreements += gaps is None
-                break
-            if values is not None:
-                seen.append(values)
-    return Opinion(agreements)
+            if (point := sampler.at_a_new_point(objection)) is not None:
+                return Opinion(len(agreed), point)
+    return Opinion(len(agreed))
 
 
 def _work_for_data(premises: Premises) -> int:

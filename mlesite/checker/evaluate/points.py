@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache, lru_cache, partial
+from typing import Any, TypeVar
 
 from mpmath import mp
 
@@ -39,6 +39,7 @@ _SMALL, _LARGE, _NEGATIVE = (11, 47), (110, 290), (-190, -20)  # in 101sts
 _RANGES = ((_SMALL,), (_LARGE,), (_NEGATIVE,), (_SMALL, _NEGATIVE), *[(_SMALL, _LARGE)] * 6)
 GENERIC_POINTS = len(_RANGES)
 
+Found = TypeVar("Found")
 Instance = tuple[Given, int | None]  # a given, at one index if it holds for all
 _At = tuple[tuple[str, Fraction], ...]  # that index's letter and value, if there is one
 
@@ -53,19 +54,25 @@ class Sampler:
         self.has_chosen = False  # else the givens leave only one point
         self._met: set[Instance] = set()  # by the point in hand, whose values never change once they are set
         self._letters_of = cache(premises.letters_of)
-        self._plain: dict[Node, list[Letter] | None] = {}
+        self._plain_letters = cache(partial(_plain_letters, premises))
 
-    def start(self) -> Values | None:
-        """A new point, with values for the letters of the givens. None if this try does not meet them."""
+    def at_a_new_point(self, work: Callable[[Values], Found]) -> Found | None:
+        """The work starts again whenever it needs another letter. None if this try does not meet the givens."""
         self._met = set()
         stated: dict[Letter, Real] = {}
         for link in (given.link for given in self.premises.givens if given.link.sign == "="):
             letter, value = _as_letter(link.left), tree.literal(link.right)
             if letter and value is not None and not self.premises.uses(link):
                 stated[letter] = value
-        return self._completed(stated)
+        values = self._completed(stated)
+        while values is not None:
+            try:
+                return work(values)
+            except Missing as missing:
+                values = self._extended(values, missing.letter)
+        return None
 
-    def extended(self, values: Values, letter: Letter) -> Values | None:
+    def _extended(self, values: Values, letter: Letter) -> Values | None:
         """With a value for the letter, and for whatever the givens then need."""
         refused = []
         for value in self._candidates(values, letter) if len(values) < _MOST_LETTERS else ():
@@ -77,7 +84,7 @@ class Sampler:
     def _completed(self, values: Values) -> Values | None:
         status = self._status(values)
         if isinstance(status, Letter):
-            return self.extended(values, status)
+            return self._extended(values, status)
         return values if status else None
 
     def _unmet(self, letters: list[Letter]) -> list[Instance]:
@@ -89,11 +96,7 @@ class Sampler:
         """Whether all of the givens are met, or else a letter that they need."""
         needed, met = None, []
         for given, index in self._unmet(list(values)):
-            try:
-                answer = self._ask(_meets, given.met, values, given, index)
-            except Abstain:
-                return False
-            if answer is False:
+            if not (answer := self._ask(_meets, given.met, values, given, index)):
                 return False
             if answer is True:
                 met.append((given, index))
@@ -104,15 +107,13 @@ class Sampler:
 
     def _ask(self, work: Callable[..., Any], node: Node, values: Values, *arguments: Hashable) -> Any:
         """Do some work on a tree. What hangs only on a few fractions is done once for all claims, at the same cost."""
-        if node not in self._plain:
-            self._plain[node] = _plain_letters(node, self.premises)
-        letters = self._plain[node]
+        letters = self._plain_letters(node)
         own = tuple((letter, values[letter]) for letter in letters or () if letter in values)
         if letters is None or not all(is_exact(value) for _, value in own):
             return work(self.premises, values, self.budget, *arguments)
         answer, cost = _done_once(work, own, mp.dps, *arguments)
-        self.budget.spend(cost)
-        return answer
+        self.budget.left -= cost
+        return answer if self.budget.left >= 0 else None
 
     def _candidates(self, values: Values, letter: Letter) -> Iterator[Real]:
         """An equation leaves no choice. Otherwise an edge, a zero, a value beside one, or a usual value."""
@@ -128,9 +129,8 @@ class Sampler:
         edges += [(part, ()) for part in self.parts if name & self._letters_of(part)]
         for link, at in comparisons:
             if link.sign == "=":  # a mean does not depend on a spread, so it need not wait for one
-                yield from self._zero(
-                    tree.minus(link.left, link.right), at, values, letter, Fraction(0) if letter.part else None
-                )
+                fallback = Fraction(0) if letter.part else None
+                yield from self._zero(tree.minus(link.left, link.right), at, values, letter, fallback)
         self.has_chosen = True
         for _ in range(_CHOICES):
             if edges and self.random.random() < 0.4:
@@ -139,9 +139,8 @@ class Sampler:
             yield self.random.choice(_USUAL)
 
     def _zero(self, gap: Node, at: _At, values: Values, letter: Letter, fallback: Real | None) -> Iterator[Real]:
-        start, zero = self.random.choice((Fraction(1, 2), Fraction(2))), None
-        with suppress(Abstain):
-            zero = self._ask(_root, gap, values, gap, at, letter, fallback, start)
+        start = self.random.choice((Fraction(1, 2), Fraction(2)))
+        zero = self._ask(_root, gap, values, gap, at, letter, fallback, start)
         if zero is not None and abs(zero) < 1e9:
             self.has_chosen |= not is_exact(zero)
             yield zero
@@ -211,7 +210,7 @@ def _root(
     return None
 
 
-def _plain_letters(node: Node, premises: Premises) -> list[Letter] | None:
+def _plain_letters(premises: Premises, node: Node) -> list[Letter] | None:
     """Those of a tree, if its value hangs on nothing else."""
     if premises.randomness.in_use or node.has(tree.Element, tree.Unknown, tree.Series, *_DEAR) or premises.uses(node):
         return None

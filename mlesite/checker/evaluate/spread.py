@@ -8,7 +8,7 @@ from typing import TypeVar
 from mpmath import mp
 
 from mlesite.checker.bind.premises import Premises
-from mlesite.checker.evaluate.evaluation import Budget, Letter, Missing, Values
+from mlesite.checker.evaluate.evaluation import Budget, Letter, Values
 from mlesite.checker.evaluate.evaluator import Evaluator
 from mlesite.checker.evaluate.numbers import Abstain, DomainError, Real
 from mlesite.checker.evaluate.points import Sampler
@@ -53,15 +53,10 @@ def measured_at_points(premises: Premises, measure: Callable[[Evaluator], Measur
         for attempt in range(_TRIES):
             budget.left, sampler.favourites = _WORK_FOR_A_POINT, _FAVOURITES[attempt % len(_FAVOURITES)]
             with suppress(Abstain, DomainError):
-                values = sampler.start()
-                while values is not None:
-                    try:
-                        result = measure(Evaluator(premises, values, budget))
-                    except Missing as missing:
-                        values = sampler.extended(values, missing.letter)
-                        continue
+                for result in (
+                    sampler.at_a_new_point(lambda values: [measure(Evaluator(premises, values, budget))]) or ()
+                ):
                     found += [] if result in found else [result]
-                    break
             if len(found) == POINTS:
                 break
     return found

@@ -25,7 +25,6 @@ from mlesite.checker.prove.signs.symbols import INDEX, DefiniteIntegral, Mean, S
 Partition = tuple[tuple[Fact, ...], tuple[Expr, ...]]  # a case's facts, and its cuts in rising order, ends included
 
 
-@lru_cache(maxsize=256)
 def differentiate(value: Expr, variable: Symbol) -> Expr:
     """The derivative, with x/|x| for that of |x|, so that it has no value at a corner."""
     return value.diff(variable).replace(sympy.sign, lambda inside: inside / abs(inside))

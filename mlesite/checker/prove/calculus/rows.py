@@ -1,8 +1,7 @@
 """A term over the rows of a page's data: its values, and their sum."""
 
-import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
@@ -13,7 +12,7 @@ from flint import arb, ctx
 from sympy import Expr, Rational
 
 from mlesite.checker.prove.failures import Obstacle, Undecided
-from mlesite.checker.prove.signs.inspection import enclosure_of
+from mlesite.checker.prove.signs.inspection import function_of
 from mlesite.checker.prove.signs.symbols import INDEX, Enclosed, IndexedValue, Opaque, in_order
 from mlesite.values.data import Column
 
@@ -43,9 +42,11 @@ class Rows(NamedTuple):
 
     def fractions(self) -> list[tuple[Fraction, int]] | None:
         """The same in Python's fractions, which are far quicker. None unless the term is arithmetic."""
-        exact = _exact(self.term, self.leaves)
+        if not _is_arithmetic(self.term, self.leaves):
+            return None
+        exact = function_of(self.term, self.leaves, Fraction)
         try:
-            return [(exact(row), count) for row, count in self.counts.items()] if exact else None
+            return [(exact(row), count) for row, count in self.counts.items()]
         except ZeroDivisionError:
             raise Undecided(Obstacle.INDETERMINATE) from None
 
@@ -93,34 +94,15 @@ def extreme_over(term: Expr, lower: int, upper: int, columns: tuple[Column, ...]
     return Rational((min if sign > 0 else max)(value for value, _ in fractions)) if fractions else None
 
 
-def _exact(term: Expr, leaves: tuple[Expr, ...]) -> Callable[[DataRow], Fraction] | None:
-    if term in leaves:
-        place = leaves.index(term)
-        return lambda row: row[place]
-    if term.is_Rational:
-        number = Fraction(term.p, term.q)
-        return lambda row: number
-    is_a_whole_power = term.is_Pow and term.exp.is_Integer
-    if not (term.is_Add or term.is_Mul or is_a_whole_power or isinstance(term, sympy.Abs)):
-        return None
-    parts = [part for each in term.args if (part := _exact(each, leaves))]
-    if len(parts) < len(term.args):
-        return None
-    first, *others = parts
-    if is_a_whole_power:
-        exponent = int(term.exp)
-        return lambda row: first(row) ** exponent
-    if term.is_Add:
-        return lambda row: sum((part(row) for part in others), first(row))
-    if term.is_Mul:
-        return lambda row: math.prod((part(row) for part in others), start=first(row))
-    return lambda row: abs(first(row))
+def _is_arithmetic(term: Expr, leaves: tuple[Expr, ...]) -> bool:
+    is_exact = term.is_Add or term.is_Mul or (term.is_Pow and term.exp.is_Integer) or isinstance(term, sympy.Abs)
+    return term in leaves or term.is_Rational or (is_exact and all(_is_arithmetic(it, leaves) for it in term.args))
 
 
 def _ends_of_the_sum(rows: Rows) -> list[Expr]:
     with ctx.workdps(_DIGITS):
         try:
-            enclose = enclosure_of(rows.term, rows.leaves)
+            enclose = function_of(rows.term, rows.leaves, arb)
         except KeyError:
             raise Undecided(Obstacle.TOO_CLOSE) from None
         total = arb(0)

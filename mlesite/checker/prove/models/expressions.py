@@ -13,8 +13,8 @@ _OPERATORS = {sympy.Add: "+", sympy.Mul: "*", sympy.Pow: "^", sympy.log: "log", 
 
 
 class Writer:
-    def __init__(self, leaves: Mapping[Expr, str]) -> None:
-        self.leaves = {sympy.E: "e", sympy.pi: "pi", **leaves}
+    def __init__(self, leaves: Mapping[Expr, str], operators: Mapping[type, str] = {}) -> None:
+        self.leaves, self.operators = {sympy.E: "e", sympy.pi: "pi", **leaves}, {**_OPERATORS, **operators}
         self.statistics: list[Expression] = []
 
     def write(self, value: Expr) -> Expression:
@@ -22,8 +22,8 @@ class Writer:
             return self.leaves.get(value, str(value))
         if isinstance(value, sympy.exp):
             return ["^", "e", self.write(value.args[0])]
-        if value.func in _OPERATORS:
-            return [_OPERATORS[value.func], *map(self.write, value.args)]
+        if value.func in self.operators:
+            return [self.operators[value.func], *map(self.write, value.args)]
         raise Undecided(Obstacle.NOT_COMPUTABLE, tree_of(value))
 
     def statistic(self, written: Expression) -> Expression:

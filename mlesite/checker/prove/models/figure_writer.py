@@ -28,7 +28,7 @@ _LONGEST_EXACT = 10**15
 class FigureWriter(Writer):
     def __init__(self) -> None:
         undefined = dict.fromkeys((NO_VALUE, sympy.nan, sympy.zoo, sympy.I), "nan")
-        super().__init__(undefined | {sympy.oo: "inf", -sympy.oo: "-inf"})
+        super().__init__(undefined | {sympy.oo: "inf", -sympy.oo: "-inf"}, _OPERATORS)
 
     def write(self, value: Expr) -> Expression:
         if value.is_Dummy:
@@ -41,8 +41,6 @@ class FigureWriter(Writer):
             return self._long(value)
         if value.is_Add and (by_tails := _by_tails(value)) is not None:
             return self.write(by_tails)
-        if value.func in _OPERATORS:
-            return [_OPERATORS[value.func], *map(self.write, value.args)]
         if value.func in _GATHERERS:
             return self._gathered(value)
         if isinstance(value, sympy.gamma):

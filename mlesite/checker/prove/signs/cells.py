@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import gcd, lcm
 from operator import attrgetter
-from typing import NamedTuple
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
@@ -45,13 +44,10 @@ class Cell:
         return factored_signs(value, self.known)
 
 
-class _Known(NamedTuple):
+@lru_cache(maxsize=1024)
+def _knowing(known: tuple[Fact, ...]) -> Cell:
     """All that signs in a cell depend on, which many cells share."""
-
-    facts: tuple[Fact, ...]
-
-    def signs(self, value: Expr) -> Signs:
-        return factored_signs(value, self.facts)
+    return Cell(known=known)
 
 
 def restrict(cell: Cell, value: Expr, wanted: Signs, effort: int = _EFFORT) -> Iterator[Cell]:
@@ -65,7 +61,7 @@ def restrict(cell: Cell, value: Expr, wanted: Signs, effort: int = _EFFORT) -> I
         return
     possible = plain_signs(value, cell.known)
     if possible & wanted and possible - wanted:
-        value = normal(value, _Known(cell.known))
+        value = normal(value, _knowing(cell.known))
         possible &= cell.signs(value)
     if not possible & wanted:
         return

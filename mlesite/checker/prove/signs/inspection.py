@@ -129,7 +129,7 @@ def constant_sign(constant: Expr, digits: int = 30) -> int | None:
         return int(constant.p > 0) - int(constant.p < 0)
     with ctx.workdps(digits):
         try:
-            enclosure = enclosure_of(constant, ())(())
+            enclosure = function_of(constant, (), arb)(())
         except KeyError:  # a function without intervals
             return None
     if not enclosure.is_finite():
@@ -137,22 +137,25 @@ def constant_sign(constant: Expr, digits: int = 30) -> int | None:
     return 1 if enclosure > 0 else -1 if enclosure < 0 else None
 
 
-def enclosure_of(term: Expr, leaves: tuple[Expr, ...]) -> Callable[[Sequence[arb]], arb]:
-    """From a ball round each leaf to one round the term, which is not finite outside a function's domain."""
+def function_of(term: Expr, leaves: tuple[Expr, ...], kind: type) -> Callable[[Sequence[Any]], Any]:
+    """From the leaves' values to the term's, in balls or, if it is arithmetic, in fractions.
+
+    A ball is not finite outside a function's domain.
+    """
     if term in leaves:
         return itemgetter(leaves.index(term))
     if term.is_Rational or term in (sympy.pi, sympy.E):
-        constant = arb(term.p) / term.q if term.is_Rational else arb.pi() if term == sympy.pi else arb.const_e()
+        constant = kind(term.p) / term.q if term.is_Rational else arb.pi() if term == sympy.pi else arb.const_e()
         return lambda row: constant
-    function, parts = _FUNCTIONS[term.func], [enclosure_of(part, leaves) for part in term.args]
+    function, parts = _FUNCTIONS[term.func], [function_of(part, leaves, kind) for part in term.args]
     if term.is_Pow and term.exp.is_Integer:
         power = int(term.exp)
         return lambda row: _whole_power(parts[0](row), power)
     return lambda row: function(*(part(row) for part in parts))
 
 
-def _whole_power(base: arb, power: int) -> arb:
+def _whole_power(base: Any, power: int) -> Any:
     """Arb's own gives nothing finite for a ball that holds zero."""
-    if power > 0 and base.is_finite() and base.contains(0):
+    if power > 0 and isinstance(base, arb) and base.is_finite() and base.contains(0):
         return arb(0, abs(base).upper() ** power)
     return base**power

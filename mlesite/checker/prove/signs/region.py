@@ -115,12 +115,9 @@ def _bearing_on(region: Region, symbols: frozenset[Symbol]) -> Region:
 @lru_cache(maxsize=4096)
 def opaque(value: Expr) -> Expr:
     """Each observation, sum and mean as a real symbol of its own."""
-    return value.xreplace({part: _symbol_for(part) for part in value.atoms(Opaque)})
-
-
-@lru_cache(maxsize=4096)
-def _symbol_for(part: Opaque) -> Symbol:
-    return Auxiliary.labelled(f"[{sympy.srepr(part)}]")
+    if isinstance(value, Opaque):
+        return Auxiliary.labelled(f"[{sympy.srepr(value)}]")
+    return value.xreplace({part: opaque(part) for part in value.atoms(Opaque)})
 
 
 @lru_cache(maxsize=8192)
