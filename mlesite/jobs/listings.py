@@ -1,8 +1,6 @@
 """Runs listings in a process of their own. The limits catch accidents: this is no sandbox."""
 
-import atexit
 import base64
-import contextlib
 import json
 import marshal
 import os
@@ -13,12 +11,13 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import IO
 from unicodedata import normalize
 
 from mlesite.disk.snapshot import ChangedError
 from mlesite.jobs.cells import CHANGED, Cell, Ran
-from mlesite.jobs.sweeper import Sweeper, megabytes_of, sweeping
+from mlesite.jobs.sweeper import Sweeper, megabytes_of
 from mlesite.jobs.working_copy import WorkingCopy
 from mlesite.values.results import Failure
 
@@ -32,8 +31,6 @@ _DRIVER = Path(__file__).with_name("listing_driver.py")
 _BACKEND = "module://mlesite.figures.listing_backend"
 _NOT_PASSED_ON = ("PYTHONOPTIMIZE", "PYTHONSAFEPATH")  # which would drop asserts, and change imports
 _FRAME = re.compile(r'^  File "(.+)", line (\d+).*\n(?:   .*\n)*', re.MULTILINE)
-_LIFETIME = contextlib.ExitStack()
-atexit.register(_LIFETIME.close)
 
 
 def run(content: str, folder: str, cells: Sequence[Cell], inputs: str) -> list[Ran] | Failure:
@@ -43,26 +40,29 @@ def run(content: str, folder: str, cells: Sequence[Cell], inputs: str) -> list[R
     `inputs` is a list of Input, in JSON.
     """
     # In a copy, what the code writes can neither harm the sources nor make a cached build differ from a cold one.
-    copy, files = _working_copy(), json.loads(inputs)
+    (copy, sweeper), files = _workplace(), json.loads(inputs)
     try:
         copy.update(Path(content), files)
     except ChangedError as error:
         return Failure(CHANGED, error.args)
     lessons = {name: copy.checksums[name] for name, _, checksum in files if not checksum and name in copy.checksums}
-    with sweeping() as sweeper:
-        return _run_in(copy.folder, folder, cells, lessons, sweeper)
+    with TemporaryDirectory(dir=sweeper.folder, ignore_cleanup_errors=True) as notes:
+        try:
+            return _run_in(copy.folder, folder, cells, lessons, Path(notes), sweeper)
+        finally:
+            sweeper.sweep()
 
 
 @cache
-def _working_copy() -> WorkingCopy:
-    """It lasts as long as this process."""
-    return WorkingCopy(_LIFETIME.enter_context(sweeping()).folder.resolve())
+def _workplace() -> tuple[WorkingCopy, Sweeper]:
+    """Both last as long as this process."""
+    sweeper = Sweeper()
+    return WorkingCopy(Path(mkdtemp(dir=sweeper.folder))), sweeper
 
 
 def _run_in(
-    content: Path, folder: str, cells: Sequence[Cell], lessons: Mapping[str, str], sweeper: Sweeper
+    content: Path, folder: str, cells: Sequence[Cell], lessons: Mapping[str, str], notes: Path, sweeper: Sweeper
 ) -> list[Ran] | Failure:
-    notes = sweeper.folder
     environment = {name: value for name, value in os.environ.items() if name not in _NOT_PASSED_ON}
     environment |= {"PYTHONIOENCODING": "utf-8", "PYTHON_COLORS": "0", "MPLBACKEND": _BACKEND}
     named = [

@@ -1,20 +1,20 @@
-"""A process that clears up after a listing, however mlesite ends.
+"""A process that clears up after a worker's listings, however mlesite ends.
 
-It makes a temporary folder and prints its path. It then reads process ids, the listing's own first. When its input
-closes, which the system sees to even after a forced kill, it ends those processes and removes the folder.
+It makes a temporary folder and prints its path. It then reads process ids, a listing's own first, and ends them at an
+empty line. When its input closes, which the system sees to even after a forced kill, it also removes the folder.
 """
 
+import atexit
 import contextlib
 import json
 import os
 import signal
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from subprocess import PIPE, Popen
 
 import psutil
 
@@ -22,8 +22,13 @@ PATIENCE_SECONDS = 5  # for processes to end, and so let go of their files
 
 
 class Sweeper:
-    def __init__(self, folder: Path, pipe: IO[bytes]) -> None:
-        self.folder, self._pipe = folder, pipe
+    def __init__(self) -> None:
+        # In a session of its own, it outlives a signal to mlesite's whole group.
+        process = Popen([sys.executable, "-P", __file__], 0, stdin=PIPE, stdout=PIPE, start_new_session=True)
+        atexit.register(process.communicate)
+        assert process.stdin and process.stdout
+        self._pipe, self._answers = process.stdin, process.stdout
+        self.folder = Path(json.loads(self._answers.readline())).resolve()
         self._watched: dict[int, psutil.Process] = {}
 
     def watch(self, pid: int) -> list[psutil.Process]:
@@ -34,14 +39,11 @@ class Sweeper:
                 self._pipe.write(b"%d\n" % member.pid)
         return list(self._watched.values())
 
-
-@contextlib.contextmanager
-def sweeping() -> Iterator[Sweeper]:
-    # In a session of its own, it outlives a signal to mlesite's whole group.
-    command = [sys.executable, "-P", __file__]
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True) as process:
-        assert process.stdin and process.stdout
-        yield Sweeper(Path(json.loads(process.stdout.readline())), process.stdin)
+    def sweep(self) -> None:
+        """End all that has been noted."""
+        self._pipe.write(b"\n")
+        self._answers.readline()
+        self._watched.clear()
 
 
 def family_of(pid: int) -> list[psutil.Process]:
@@ -89,14 +91,17 @@ def _sweep() -> None:
         signal.signal(kind, signal.SIG_IGN)
     scratch = tempfile.TemporaryDirectory(prefix="mlesite-", ignore_cleanup_errors=True)
     with scratch as folder:
-        with contextlib.suppress(OSError):  # mlesite may have ended already
-            os.write(1, f"{json.dumps(folder)}\n".encode())
-        pids, watched = [], []
-        for line in sys.stdin:
-            pids.append(int(line))
-            watched += family_of(pids[-1])[:1]  # held as a Process, which knows if its id passes to another
-        _end(pids, watched)
-    # Windows removes no folder that a process works in, and another sweeper may still be ending that process.
+        pids, watched = list[int](), list[psutil.Process]()
+        for line in chain([""], sys.stdin, [""]):
+            if line.strip():
+                pids.append(int(line))
+                watched += family_of(pids[-1])[:1]  # held as a Process, which knows if its id passes to another
+                continue
+            _end(pids, watched)
+            pids, watched = [], []
+            with contextlib.suppress(OSError):  # mlesite may have ended already
+                os.write(1, f"{json.dumps(folder)}\n".encode())
+    # Windows removes no folder that a process works in, or has a file open in, and ending takes a moment.
     deadline = time.monotonic() + PATIENCE_SECONDS
     while Path(folder).exists() and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -101,7 +101,7 @@ class Worker:
         return is_running(self._meter)
 
     def stop(self) -> None:
-        """If it has run listings, its sweepers then end them and remove their files. Its forks go on."""
+        """If it has run listings, its sweeper then ends them and removes their files. Its forks go on."""
         spared = [member for fork in filter(is_running, self._forks) for member in family_of(fork.pid)]
         family = [member for member in family_of(self._meter.pid) if member not in spared] if self.is_alive() else []
         if self._origin.pid == self._meter.pid:

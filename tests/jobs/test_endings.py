@@ -38,7 +38,7 @@ def test_nothing_outlives_a_build(end, project, tmp_path):
     environment = os.environ | {"TMPDIR": str(scratch), "PIDS": str(pids)}
     with subprocess.Popen(command, env=environment, start_new_session=True) as build:
         wait_until(lambda: pids.exists() and pids.read_text())
-        assert list(scratch.glob("*/content/index.md"))
+        assert list(scratch.glob("*/*/content/index.md"))
         end(build.pid)
     wait_until(lambda: not any(is_running(int(pid)) for pid in pids.read_text().split()))
     wait_until(lambda: not list(scratch.iterdir()))
