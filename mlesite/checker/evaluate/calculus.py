@@ -6,7 +6,6 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count
-from typing import NamedTuple
 
 from mpmath import mp
 
@@ -114,12 +113,6 @@ def series(term: Callable[[Fraction], Real], first: int) -> Real:
     raise DomainError if keeps_growing else Abstain
 
 
-class _LocalMaximum(NamedTuple):
-    place: Real
-    height: Real
-    is_open_end: bool
-
-
 def argmax(function: RealFunction, lower: Real, upper: Real, shape: str) -> Real:
     """Where a function is highest, by a grid and then golden sections round each of the grid's peaks.
 
@@ -135,22 +128,22 @@ def argmax(function: RealFunction, lower: Real, upper: Real, shape: str) -> Real
     closed = [bracket in "[]" for bracket in shape]
     grid = [lower] * closed[0] + _grid(inexact(lower), inexact(upper)) + [upper] * closed[1]
     heights = [height(x) for x in grid]
-    found: list[_LocalMaximum] = []
+    peaks = []
     for at, here in enumerate(heights):
         before, after = max(at - 1, 0), min(at + 1, len(grid) - 1)
         if here >= heights[before] and here >= heights[after] and here > -math.inf:
             is_open_end = (at == before and not closed[0]) or (at == after and not closed[1])
             best = grid[at] if is_open_end else _golden_section(height, inexact(grid[before]), inexact(grid[after]))
-            best = grid[at] if at in (before, after) and here >= height(best) else best
-            found.append(_LocalMaximum(best, height(best), is_open_end))
-        if len(found) > 4:
+            peaks.append(grid[at] if at in (before, after) and here >= height(best) else best)
+        if len(peaks) > 4:
             raise Abstain
-    if not found:
+    if not peaks:
         raise Abstain
-    top, *others = sorted(found, key=lambda each: -each.height)
-    if top.is_open_end or any(top.height - other.height <= abs(top.height) * 1e-12 for other in others):
+    top, *others = sorted(peaks, key=height, reverse=True)
+    is_tied = any(height(top) - height(other) <= abs(height(top)) * 1e-12 for other in others)
+    if is_tied or (top == grid[0] and not closed[0]) or (top == grid[-1] and not closed[1]):
         raise Abstain
-    return top.place
+    return top
 
 
 def joint_argmax(function: Callable[[list[Real]], Real], ranges: list[Range]) -> list[Real]:

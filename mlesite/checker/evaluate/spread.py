@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import TypeVar
 
 from mpmath import mp
 
@@ -11,10 +10,8 @@ from mlesite.checker.bind.premises import Premises
 from mlesite.checker.evaluate.evaluation import Budget, Letter, Values
 from mlesite.checker.evaluate.evaluator import Evaluator
 from mlesite.checker.evaluate.numbers import Abstain, DomainError, Real
-from mlesite.checker.evaluate.points import Sampler
+from mlesite.checker.evaluate.points import Found, Sampler
 from mlesite.checker.parse.tree import TRUE
-
-Measured = TypeVar("Measured")
 
 POINTS = 12
 _TRIES = 120
@@ -44,9 +41,9 @@ class _SpreadSampler(Sampler):
         yield from super()._candidates(values, letter)
 
 
-def measured_at_points(premises: Premises, measure: Callable[[Evaluator], Measured]) -> list[Measured]:
+def measured_at_points(premises: Premises, measure: Callable[[Evaluator], Found]) -> list[Found]:
     """Different results of `measure`, at up to POINTS points where it has one. Every run chooses the same points."""
-    found: list[Measured] = []
+    found: list[Found] = []
     budget = Budget(0)
     sampler = _SpreadSampler(premises, TRUE, budget)
     with mp.workdps(_DIGITS):
