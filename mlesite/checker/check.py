@@ -14,6 +14,7 @@ from mlesite.checker.explain.verdicts import verdicts_on
 from mlesite.checker.matrices import matrix_outcomes
 from mlesite.checker.numbers import doubted, outcomes_of, passes
 from mlesite.checker.parse.unreadable import Unreadable
+from mlesite.checker.prove.outcomes import Open
 from mlesite.values.claims import BoundPage, Claim, PageSource, Verdict
 
 
@@ -31,7 +32,13 @@ def check(obligation: Obligation) -> list[Verdict]:
         return _of_matrices(obligation, obligation.matrices)
     outcomes, binding = outcomes_of(obligation)
     outcomes = list(map(with_named_quantiles, outcomes))
-    if obligation.matrices and not passes(outcomes):
+    if obligation.matrices and obligation.matrices.is_a_second_try:
+        undecided = [each for each in outcomes if not passes([each])]
+        if undecided and all(isinstance(each, Open) and not each.doubt for each in undecided):
+            verdicts = _of_matrices(obligation, obligation.matrices)
+            if all(each["status"] in ("proved", "defined") for each in verdicts):
+                return verdicts
+    elif obligation.matrices and not passes(outcomes):
         links = (link for reading in obligation.matrices.readings for link in reading.links)
         if not all(isinstance(link, Refused) for link in links):
             return _of_matrices(obligation, obligation.matrices)

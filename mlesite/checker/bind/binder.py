@@ -8,7 +8,7 @@ from mlesite.checker.bind.capture import fixed_by
 from mlesite.checker.bind.closure import Closure, use_of, with_given_domains
 from mlesite.checker.bind.data import data_used
 from mlesite.checker.bind.matrices.closure import matrix_obligation
-from mlesite.checker.bind.matrices.grounds import use_of_matrices
+from mlesite.checker.bind.matrices.grounds import may_be_proved_as_matrices, use_of_matrices
 from mlesite.checker.bind.matrices.numbers import is_entrywise
 from mlesite.checker.bind.obligations import Assertion, Obligation, Part, pack, trees_in
 from mlesite.checker.bind.premises import (
@@ -40,7 +40,8 @@ def _packed(table: SymbolTable, claim: Claim) -> str:
 
 def _obligation(table: SymbolTable, claim: Claim) -> Obligation:
     use = use_of_matrices(table.matrices, claim)
-    if use == "never":
+    is_a_second_try = use == "never" and may_be_proved_as_matrices(table.matrices, claim)
+    if use == "never" and not is_a_second_try:
         return _of_numbers(table, claim)
     context = claim.context
     unread = (pair for pairs in table.opaque.values() for pair in pairs)
@@ -51,11 +52,13 @@ def _obligation(table: SymbolTable, claim: Claim) -> Obligation:
         if each.role is Role.UNREAD_LAW or not table.matrices.is_declared_anew(each.name, place, context)
     ]
     obligation = Obligation((), claim.mark, partly=claim.partly)
-    if use == "if numbers fail":
+    if use != "only":
         obligation = _of_numbers(table, claim)
     elif table.matrices.is_linear_algebra(claim) and table.matrices.may_be_entrywise(claim):
         obligation = entrywise if is_entrywise(entrywise := _of_numbers(table, claim)) else obligation
-    return replace(obligation, matrices=matrix_obligation(table.matrices, claim, opaque))
+    return replace(
+        obligation, matrices=replace(matrix_obligation(table.matrices, claim, opaque), is_a_second_try=is_a_second_try)
+    )
 
 
 def _of_numbers(table: SymbolTable, claim: Claim) -> Obligation:

@@ -1,6 +1,7 @@
 """What was not read still speaks of its letters. Those that it declares or defines are opaque from there on."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -35,6 +36,7 @@ from mlesite.checker.parse.tree import Definition, Unknown, Unread, literal
 from mlesite.values.claims import Claim
 
 _DENSITIES = frozenset("fpFPπ")
+_DATA, _COEFFICIENTS = frozenset("xyXYnN"), frozenset("abwαβθμ")
 _EQUATIONS = "=≈≔≡∝←"
 _NOT_A_SCALAR = re.compile(
     r"[∇⊗⊙‖≻⪰≽⊤†𝕊ℍ]|[ℝℂℤ]\^|\^\{?[T𝖳⊺]|(𝒩|N)_\w\(|Wishart|Dir|Mult|MVN|GL|SO|\\text\{(diag|det|tr|rank|matri|vector)"
@@ -113,8 +115,10 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
     subjects = (*listed, *_subjects(sign, sides))
     role, shape = _role_of(sign, statement, subjects), _shape_of(sign, sides, statement, earlier)
     for atom in subjects:
-        yield from _about(atom, Declaration("", role, said, ties))
         is_whole = any(side == (atom,) for side in sides) or atom in listed  # and no member of a pair, or a function
+        is_data = not is_whole and unicodedata.normalize("NFKC", atom.text) in _DATA  # as in a normal equation
+        own = tuple(it for it in ties if unicodedata.normalize("NFKC", it[0]) not in _COEFFICIENTS) if is_data else ties
+        yield from _about(atom, Declaration("", role, said, own))
         is_a_square = is_square(atom) and not is_capital(atom.text) and atom.text != "Σ"  # no vector has one
         if shape and ((is_whole and not is_a_square) or shape is Role.COMPLEX):
             yield from _about(atom, Declaration("", shape, said))
@@ -125,7 +129,7 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
         capitals = (
             {family(atom) for atom in letters if is_capital(atom.text) and not atom.sub}
             - usage_of([statement]).called
-            - {"T"}
+            - {"T", *(mark.text for atom in atoms_in(statement) if atom.text in ("∑", "∏") for mark in atom.sup)}
         )
         yield from (Declaration(name, shape, said, is_local=True) for name in sorted(capitals))
 

@@ -24,7 +24,7 @@ from mlesite.checker.parse.syntax.densities import read_conditional_independence
 from mlesite.checker.parse.syntax.events import without_distinct_indices
 from mlesite.checker.parse.syntax.expressions import Parser
 from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_law
-from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_supports
+from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_its_law_as_a_density, with_supports
 from mlesite.checker.parse.syntax.ranges import index_letters, plain_names, subscripts_in
 from mlesite.checker.parse.syntax.statements import any_reals_in, read_side, read_statement
 from mlesite.checker.parse.tree import Clause, Definition, Element, Every, Link, Name, Statement, Unread
@@ -80,7 +80,8 @@ def _assertions(lines: tuple[Row, ...], vocabulary: Vocabulary, variable: str) -
     any_reals = tuple(sorted(any_reals_in(lines)))
     for line in lines:
         try:
-            statement, varying = _with_priors(read_statement(line, vocabulary), variable, vocabulary)
+            read = read_statement(with_its_law_as_a_density(line, vocabulary), vocabulary)
+            statement, varying = _with_priors(read, variable, vocabulary)
             yield Assertion(statement, varying, any_reals, tuple(isolated_in(line)))
         except Unreadable as error:
             yield Refused(error.placed_at(line[0].relation))
@@ -110,7 +111,7 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
     for place, (row, statement) in enumerate(zip(rows, statements, strict=True), len(before)):
         if statement:
             for given in givens_of(clauses[place], "given", statement.last_index):
-                limits = given.limits or limits_beside(given.link, clauses, place)
+                limits = limits_beside(given.link, clauses, place, given.limits)
                 found.append(replace(given, limits=limits, source=source))
             continue
         if link := read_conditional_independence(row):
@@ -118,7 +119,7 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
             continue
         laws, groups = read_law(Parser(with_runs_joined(row, vocabulary.words), vocabulary))
         for law in laws:
-            found.append(replace(law, limits=law.limits or limits_beside(law.subject, clauses, place), source=source))
+            found.append(replace(law, limits=limits_beside(law.subject, clauses, place, law.limits), source=source))
         for group in groups:
             indices = set(running_in(members := Every(group.members)))
             pairs = (link for clause in clauses for links in clause for link in links if len(link.free & indices) > 1)

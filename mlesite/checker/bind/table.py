@@ -17,12 +17,14 @@ from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.abbreviations import run_at
-from mlesite.checker.parse.names.bayes import superseded_at
+from mlesite.checker.parse.names.bayes import laws_at
 from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import END, Row
+from mlesite.checker.parse.printed.idioms import without_a_log
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, family, has_accent, label, opens_arguments, stem
+from mlesite.checker.parse.printed.splitting import first_side
 from mlesite.checker.parse.signs import printed_text
 from mlesite.checker.parse.syntax.defining import parts_of
 from mlesite.checker.parse.syntax.laws import Law
@@ -175,8 +177,8 @@ class SymbolTable:
             name for each in read if each.spoils and each.claim.context.before in earlier for name in each.spoils
         }
         spoiled.difference_update(each.head.letter for each in definitions if spoiled)
-        superseded = superseded_at(self.page, context)
-        return replace(vocabulary, definitions=definitions, spoiled=frozenset(spoiled), superseded=superseded)
+        laws = laws_at(self.page, context)
+        return replace(vocabulary, definitions=definitions, spoiled=frozenset(spoiled), laws=laws)
 
     def settled(self, place: int, there: Vocabulary) -> Parsed:
         """A premise as it is used somewhere else, where a letter that it left open may have been settled.
@@ -277,6 +279,7 @@ def _names_printed(mathml: str) -> frozenset[str]:
 def _heads_printed(mathml: str) -> Iterator[tuple[str, bool]]:
     """The name that starts each equation, and whether a bracket follows it. That of r_i is r."""
     for line in parts_of(lines_if_any(mathml)):
+        line = without_a_log(first_side(line), ())[0] or line
         first, after = line[0], (*line, END)[max(1, len(run_at(line, 0)))]
         if first.is_name:
             is_a_list = not opens_arguments(after) and [mark.kind for mark in first.sub] == ["letter"]

@@ -30,6 +30,8 @@ _RESERVATIONS = {
     Reservation.DEFINED_SIZE: "A size does not take the value of a definition. Write that value in the declaration.",
     Reservation.HEDGED: "It may rest on a condition that the checker did not read. Mark that {.given}.",
     Reservation.RANDOM_OR_NOT: "Give each random letter a law or a mean, and each fixed number a range.",
+    Reservation.UNDEFINED: "It would have to hold for any function. Define the one that is meant.",
+    Reservation.ORDER: "One objective, or its log, must be a positive multiple of the other, plus a constant.",
     Reservation.SYMMETRIC_VARIABLE: "Books differ on derivatives by a symmetric matrix. Here each entry varies alone.",
 }
 
@@ -96,6 +98,8 @@ def _how(proof: o.MatrixProof) -> Text:
         return "it has a solution", *((": ", tree.Link(unknown, "=", solution)) if solution else ())
     if question.asks == "step" and proof.is_a_step:
         return ("as a step: it has exactly the solutions of the equation being solved",)
+    if question.stands_for == "argmin":
+        return ("as the two objectives put any two points in the same order, whether or not one point is best",)
     if question.stands_for == "∼":
         return "as a linear function of what is normal, with this ", "mean" if isinstance(
             link.left, t.MeanOf
@@ -123,6 +127,9 @@ def _taken(question: MatrixQuestion, reading: MatrixReading) -> Iterator[Text]:
         yield "Taken as random, with means that exist: ", *listed(Name(name.replace("•", "i")) for name in random)
     if lists := sorted({each.column.letter for each in link.find(t.Observed)}):
         yield "Taken from the page's data: ", *listed(map(Name, lists))
+    if question.undefined:
+        granted = "Taken as any smooth function, positive if it is a density, and below 1 too if a probability: "
+        yield granted, *listed(map(Name, question.undefined))
     if link.has(t.Rate):
         yield ("Each entry of the variable is varied alone, with the other letters held still",)
         for layout, what in zip(reading.layouts, ("a number", "a vector"), strict=True):

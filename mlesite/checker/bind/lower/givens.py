@@ -48,6 +48,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 
 RUNNING = frozenset("ijklt")  # as subscripts these run over all the observations, unless they are variables
 UNREAD_RANGE = Integers(Name(own_word("first")), Name(own_word("last")))  # no printed index is known to be in it
+_END_OF = {"<": "upper", "≤": "upper", ">": "lower", "≥": "lower"}
 
 
 def running_in(node: Node) -> list[str]:
@@ -69,12 +70,15 @@ def limits_on(index: str, clause: Clause, others: frozenset[str]) -> Iterator[Li
         yield from (bound for bound in as_bounds(link) if bound.sign in "<≤>≥≠")
 
 
-def limits_beside(node: Node, clauses: Sequence[Clause], place: int) -> tuple[Link, ...]:
-    """From the bounds that stand apart in its formula: the next after its own place, or else the last before."""
-    found: list[Link] = []
+def limits_beside(node: Node, clauses: Sequence[Clause], place: int, own: Sequence[Link] = ()) -> tuple[Link, ...]:
+    """Its `own`, or else the next bounds after its place. The last bounds before it close any end that those leave."""
+    found = list(own)
     for index in running_in(node):
         limits = [() if _has_members(clause) else tuple(limits_on(index, clause, node.free)) for clause in clauses]
-        found += _first_run(limits[place + 1 :]) or _first_run(limits[:place][::-1])
+        found += [] if own else _first_run(limits[place + 1 :])
+        closed = {_END_OF.get(limit.sign) for limit in found if limit.left == Name(index)} - {None}
+        if len(closed) < 2:
+            found += [limit for limit in _first_run(limits[:place][::-1]) if _END_OF.get(limit.sign) not in closed]
     return tuple(found)
 
 

@@ -1,15 +1,16 @@
 """One formula about matrices as a closed obligation: its links, and the givens that share its letters."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 
 from mlesite.checker.bind.matrices.data import of_the_data
-from mlesite.checker.bind.matrices.densities import without_evidence
+from mlesite.checker.bind.matrices.densities import by_bayes_rule, is_a_posterior, without_evidence
 from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
 from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
-from mlesite.checker.bind.matrices.lowering import Lowering
+from mlesite.checker.bind.matrices.lowering import HALF, Lowering
 from mlesite.checker.bind.matrices.questions import (
     Equation,
     Layout,
@@ -24,33 +25,42 @@ from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, 
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
 from mlesite.checker.bind.matrices.terms import (
     Covariance,
+    Matrix,
     MeanOf,
+    Minimiser,
+    UndefinedCall,
     Unit,
     Zeros,
     is_zero,
     letters_in,
+    log_of,
+    replaced,
     with_value,
 )
+from mlesite.checker.bind.matrices.undefined import Abstraction
 from mlesite.checker.bind.obligations import Part
 from mlesite.checker.bind.opaque import Opaque, left_opaque
 from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of
-from mlesite.checker.parse.matrices.marks import tidied_lines, written
-from mlesite.checker.parse.matrices.phrases import Phrase, name_of, without_exponent
+from mlesite.checker.parse.matrices.marks import is_table, tidied_lines, written
+from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
 from mlesite.checker.parse.names.abbreviations import is_some_constant
-from mlesite.checker.parse.names.usage import MOMENTS, usage_of
+from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import BAR, HAT, Row
+from mlesite.checker.parse.printed.atoms import BAR, END, HAT, Atom, Row
+from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, own_word, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import first_side, split
-from mlesite.checker.parse.tree import ONE, Link, Name
+from mlesite.checker.parse.tree import ONE, ZERO, Add, Link, Mul, Name, Neg, Node, Power, minus
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
 from mlesite.values.data import DataSet
 
+_OTHER_VALUE = {"[0,1]": "0", "[−1,1]": "−1", "[1,−1]": "−1"}  # by a set as it is written
+_TWO_POINTS = own_word("here"), own_word("there")
 _LAYOUTS: tuple[tuple[Layout, Layout], ...] = tuple(product(("denominator", "numerator"), ("numerator", "denominator")))
 
 
@@ -107,8 +117,42 @@ def _without_conditions(row: Row) -> Row:
     return tuple(replace(it, parts=tuple(split(_without_conditions(part), "∣")[0] for part in it.parts)) for it in row)
 
 
+def _only_called(lines: Sequence[Row]) -> frozenset[str]:
+    """The names that have round or square brackets after them wherever they stand. One with a prime has too."""
+    bare: set[str] = set()
+    telling: set[str] = set()
+    for row in (row for line in lines for row in rows_in(line)):
+        for atom, after in ((it, after) for it, after in pairwise((*row, END)) if it.is_name):
+            name, exponent = without_exponent(atom)
+            is_called = after.text in ("()", "[]") and not is_table(after) and spelt(exponent) in ("", "′", "′′")
+            if not is_called:
+                bare.add(name_of(name))
+            elif holds_arguments(after) or exponent or atom.text in "fgℓ":
+                telling.add(name_of(name))
+    return frozenset(telling - bare)
+
+
 def _adds_a_constant(side: Row) -> bool:
     return is_some_constant(side, len(side) - 1)
+
+
+def _comparing_objectives(link: Link) -> Iterator[Link]:
+    """Two objectives have the same best points if they, or their logs, put any two points in the same order."""
+    first, second = link.parts
+    if not (isinstance(first, Minimiser) and isinstance(second, Minimiser) and link.sign == "="):
+        return
+    if first.is_an_index != second.is_an_index:
+        return
+    points = [Name(name) if first.is_an_index else Matrix(name, first.size, ONE) for name in _TWO_POINTS]
+
+    def changes(best: Minimiser) -> Iterator[Node]:
+        sign, value = (Neg, best.body.operand) if isinstance(best.body, Neg) else (lambda node: node, best.body)
+        is_a_root = isinstance(value, Power) and value.exponent == HALF
+        for form in (Add((value.parts[0], Mul((ZERO, value)))) if is_a_root else value, log_of(value)):
+            yield minus(*(sign(replaced(form, best.variable, point)) for point in points))
+
+    for pair in product(changes(first), changes(second)):
+        yield Link(Mul(pair), "≥", ZERO, link.relation)
 
 
 class _Binder:
@@ -127,11 +171,22 @@ class _Binder:
             grounds.scope,
             grounds.printed,
             usage_of(grounds.lines).variables - set("fgh"),
+            _only_called(grounds.lines),
             random,
             {index.text: last for index, last in filter(None, ranges)},
         )
         stated = (line for place in grounds.givens for line in table.lines_of(premises[place]))
         self.letters.pi_varies = knowing_of(stated, (), Vocabulary()).pi_varies
+        links = [link for place in grounds.givens for link in table.first_links(premises[place])]
+        self.letters.words = frozenset(name_of(it.left[0]) for it in links if len(it.left) == 1) | {
+            *grounds.scope.letters
+        }
+        self.letters.binary = {
+            written(link.left): other
+            for link in links
+            if link.sign.text == "∈" and (other := _OTHER_VALUE.get(written(link.right).replace("+", "")))
+            if link.right[0].text == "{}"
+        }
         formulas = (
             self.claim,
             *(premises[each.place] for each in grounds.named),
@@ -142,12 +197,15 @@ class _Binder:
         self.suppositions = Suppositions(self.lowering)
         for place in grounds.givens:
             self.suppositions.take_if_readable(premises[place])
+        self.fault: Unreadable | None = None  # of its own {.solve}, in this layout
         self.equation = self._equation()
 
     def reading(self) -> MatrixReading:
         asked: list[MatrixQuestion | Refused] = []
         bridges: list[tuple[int, int, MatrixQuestion]] = []
-        if self.claim.mark == "given":
+        if self.fault:
+            asked.append(Refused(self.fault))
+        elif self.claim.mark == "given":
             asked.append(self._given())
         for count, line in enumerate(self.grounds.table.lines_of(self.claim) if not asked else ()):
             try:
@@ -269,7 +327,7 @@ class _Binder:
             return Equation(link, unknowns[0], relation.text)
         except (Unreadable, IndexError) as error:  # what holds without the equation still holds
             if self.claim.mark == "solve" and isinstance(error, Unreadable):
-                raise
+                self.fault = error
             self.suppositions.is_whole = False
             return None
 
@@ -279,6 +337,9 @@ class _Binder:
         try:
             if sign.text != "∼" or sign.sub or sign.sup:
                 raise Unreadable("the checker proves a plain ∼, with no note on it and only another ∼ after it")
+            posterior = Atom("letter", "p"), Atom("bracket", "()", (relation.left,))
+            if condition and by_bayes_rule(self.lowering.read(posterior), self.grounds.scope):
+                return [self._as_a_posterior(Relation(posterior, sign, relation.right), row, assumed)]
             self.lowering.conditional_on(tuple(self.lowering.read(it) for each in condition for it in split(each, ",")))
             subject = written(row), self.lowering.lower(self.lowering.read(row))
             point, mean, spread = self.suppositions.normal_law(subject, relation.right)
@@ -296,36 +357,48 @@ class _Binder:
             for name, moment, value in moments
         ]
 
-    def _proportional_in(self) -> str:
-        [[atom]] = tidied_lines(self.claim.variable or "")
-        return name_of(atom)
+    def _as_a_posterior(self, law: Relation, subject: Row, assumed: tuple[Property, ...]) -> MatrixQuestion | Refused:
+        """Two densities that are proportional everywhere are equal."""
+        if not (density := density_at(subject, law.right)) or density[0].text not in NORMALS:
+            raise Unreadable("of the laws of vectors, the checker reads only the normal")
+        return self._asked(Relation(law.left, replace(law.sign, text="∝"), density), assumed, varying=subject)
 
-    def _up_to_a_constant(self, relation: Relation) -> Link:
-        """The gap between the sides, or for ∝ between their logs, has no slope anywhere."""
+    def _varying(self, relation: Relation) -> Row:
+        """The variable of a ∝ or a + const: that of the mark, or else the parameter of a posterior in the formula."""
         lines = tidied_lines(self.claim.variable) if self.claim.variable else ()
+        sides = (split(line, "=", "∝")[0] for line in self.grounds.table.lines_of(self.claim) if relation.sign in line)
+        for side in () if lines else sides:
+            with suppress(Unreadable):
+                head = self.lowering.read(side[1:] if side[:1] and side[0].text in ("log", "ln") else side)
+                lines += ((head.operands[0].atom,),) if is_a_posterior(head, self.grounds.scope) else ()
         if len(lines) != 1 or len(lines[0]) != 1:
             raise Unreadable("with matrices, ∝ and + const need their variable", r"Name it in a mark: {for=\beta}.")
+        return lines[0]
+
+    def _up_to_a_constant(self, relation: Relation, varying: Row) -> Link:
+        """The gap between the sides, or for ∝ between their logs, has no slope anywhere."""
         lowering, rows = self.lowering, (relation.left, relation.right)
         sides = [lowering.read(row[:-2] if _adds_a_constant(row) else row) for row in rows]
         if relation.sign.text == "∝":
             sides = [Phrase("function", (side,), "log", text=side.text) for side in sides]
         elif relation.sign.text != "=" or not _adds_a_constant(relation.right):
             raise Unreadable("+ const must end a side of an equation, and each side after that one")
-        sides = [without_evidence(side, self._proportional_in(), self.grounds.scope) for side in sides]
+        sides = [without_evidence(side, name_of(varying[0]), self.grounds.scope) for side in sides]
         if not all(self.letters.sizes.is_number(lowering.lower(each)) for each in sides):
             raise Unreadable("the checker reads ∝ and + const only between numbers")
         gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))
-        variable = Phrase("transpose", (lowering.read(lines[0]),), text=written(lines[0]))
+        variable = Phrase("transpose", (lowering.read(varying),), text=written(varying))
         slope = lowering.lower(Phrase("derivative", (gap, variable), "∂"))
         return Link(slope, "=", Zeros(*self.letters.sizes.shape(slope)), relation.sign.relation)
 
     def _asked(
-        self, relation: Relation, assumed: tuple[Property, ...], is_named: bool = False
+        self, relation: Relation, assumed: tuple[Property, ...], is_named: bool = False, varying: Row = ()
     ) -> MatrixQuestion | Refused:
         """`is_named` if a law follows, as in y = Ax + b ∼ …, where the first link may only say what y is."""
         is_loose = relation.sign.text == "∝" or any(map(_adds_a_constant, (relation.left, relation.right)))
         try:
-            link = self._up_to_a_constant(relation) if is_loose else link_of(relation, self.lowering)
+            varying = (varying or self._varying(relation)) if is_loose else ()
+            link = self._up_to_a_constant(relation, varying) if is_loose else link_of(relation, self.lowering)
         except Unreadable as error:
             return Refused(error.placed_at(relation.sign.relation))
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(Unit))
@@ -333,7 +406,9 @@ class _Binder:
         reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if is_loose:
-            return replace(asked, stands_for="∝" if relation.sign.text == "∝" else "+ const")
+            return replace(
+                asked, stands_for="∝" if relation.sign.text == "∝" else "+ const", varying=name_of(varying[0])
+            )
         if relation.sign.text == "≈":
             return replace(asked, stands_for="≈")
         if link.sign == "≠" and self.claim.in_general:
@@ -375,10 +450,29 @@ class _Binder:
     def _closed(self, asked: MatrixQuestion | Refused) -> MatrixQuestion | Refused:
         if isinstance(asked, Refused):
             return asked
+        in_order = []
+        for link in _comparing_objectives(asked.link) if asked.asks == "claim" else ():
+            setting = Setting((*asked.setting.properties, *self._domain_at_two_points(asked.link.left)))
+            with suppress(Unreadable):
+                in_order.append(
+                    self._close(
+                        replace(asked, link=link, setting=setting, stands_for="argmin", reservation=Reservation.ORDER)
+                    )
+                )
         try:
-            return self._close(asked)
+            return replace(self._close(asked), in_order=tuple(in_order))
         except Unreadable as error:
+            if in_order:
+                return replace(in_order[0], in_order=tuple(in_order[1:]))
             return Refused(error.placed_at(asked.link.relation))
+
+    def _domain_at_two_points(self, best: Node) -> Iterator[Property]:
+        """What a given such as σ > 0 says of the variable of an argmin, and of no other letter."""
+        assert isinstance(best, Minimiser)
+        letter = best.variable.partition("#")[0]
+        for each in self.suppositions.properties if self.letters.sizes.resolved(best.size) == ONE else ():
+            if each.link.free == {letter} and each.link.sign in "<≤>≥" and not best.is_an_index:
+                yield from (Property(with_value(each.link, letter, Matrix(name, ONE, ONE))) for name in _TWO_POINTS)
 
     def _close(self, asked: MatrixQuestion) -> MatrixQuestion:
         settled, equation = self.letters.sizes.settled, asked.equation
@@ -389,7 +483,7 @@ class _Binder:
         link = asked.link.with_parts(settled)
         goal = equation.link.with_parts(settled) if equation else link
         doubts = Doubts(self.grounds, self.suppositions, self.opaque)
-        doubts.refuse_two_readings((link, goal), properties)
+        doubts.refuse_two_readings((link, goal), properties, asked.stands_for == "argmin")
         outlived = doubts.has_outlived_a_given()
         data = self.grounds.table.page.data_at(self.claim.context.data)
         measured = of_the_data(asked, link, properties, data, [settled(size) for size, _ in self.letters.least])
@@ -397,10 +491,20 @@ class _Binder:
         if equation and not has_noise(link) and not has_noise(goal):  # in y = Xβ + ε, y is the data
             properties = [it for it in properties if unknown not in it.link.free or not has_noise(it.link)]
         properties, (link, goal) = substituted_into(properties, (link, goal), keeping=unknown)
-        if asked.stands_for in ("∝", "+ const"):
-            doubts.refuse_a_domain(self._proportional_in(), properties)
+        if asked.varying:
+            doubts.refuse_a_domain(asked.varying, properties, but_bounds="∼" not in self.claim.mathml)
+        if asked.asks == "definition" and link.has(UndefinedCall, Minimiser):
+            link = goal = Link(ONE, "=", ONE, link.relation)
+        if any(each.is_an_index for tree in (link, *(it.link for it in properties)) for each in tree.find(Minimiser)):
+            raise Unreadable("the checker compares the best index only with another", "Compare the values.")
+        if any(unknown in call.free for call in goal.find(UndefinedCall)):
+            raise Unreadable(f"{unknown} stands in a function that is not defined", "Define it.")
+        abstraction = Abstraction()
+        link, goal = abstraction.of(link), abstraction.of(goal)
+        properties = [replace(each, link=abstraction.of(each.link)) for each in properties]
+        properties += abstraction.bounds if link.sign == "=" or asked.stands_for == "argmin" else []
         trees = [link, goal, *(each.link for each in properties)]
-        firm, unsure = doubts.random_in(trees, properties)
+        firm, unsure = doubts.random_in(trees, properties, abstraction.calls)
         if asked.stands_for == "∼":
             self.suppositions.require_normal(link.left.parts[0], firm | unsure, asked.setting.properties)
         setting = Setting(
@@ -411,16 +515,30 @@ class _Binder:
             tuple(widths_of_capitals(trees)),
         )
         found = Reservation.OUTLIVED if outlived else Reservation.RANDOM_OR_NOT if unsure else None
+        found = Reservation.UNDEFINED if abstraction.calls else found
         reservation = asked.reservation or found or doubts.reservation(link, properties, unknown)
         if asked.stands_for == "≈" and link.free:  # it may be meant for large samples
             reservation = Reservation.HEDGED
         if equation:
             equation = Equation(goal, letters_in(settled(equation.unknown))[unknown], equation.text)
         is_unread = not self.suppositions.is_whole or any(doubts.unread(name, *OPAQUE) for name in link.free)
-        if outlived or is_unread or asked.reservation or self.is_for_all or self._gives_a_mean(data):
+        if (
+            outlived
+            or is_unread
+            or abstraction.calls
+            or asked.reservation
+            or self.is_for_all
+            or self._gives_a_mean(data)
+        ):
             measured = None
         return replace(
-            asked, link=link, setting=setting, equation=equation, reservation=reservation, of_the_data=measured
+            asked,
+            link=link,
+            setting=setting,
+            equation=equation,
+            reservation=reservation,
+            of_the_data=measured,
+            undefined=tuple(dict.fromkeys(call.text for call in abstraction.calls.values())),
         )
 
     def _gives_a_mean(self, data: Sequence[DataSet]) -> bool:

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope
 from mlesite.checker.parse.distributions import POINT, Distribution
+from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
+from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.syntax.expressions import Parser
 from mlesite.checker.parse.syntax.probability import own_formulas
 from mlesite.checker.parse.tree import (
@@ -39,6 +41,12 @@ def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
     return evidence if found.kind == "evidence" else Phrase("quotient", (joint, evidence), text=call.text)
 
 
+def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:
+    """Of one letter."""
+    found = _derivation(call, scope)
+    return found is not None and found.kind == "posterior" and found.parameters == {name_of(call.operands[0].atom)}
+
+
 def without_evidence(side: Phrase, variable: str, scope: ShapeScope) -> Phrase:
     """The log of a posterior, less a term that is constant in the variable. Any other side stays as it is."""
     found = _derivation(side.operands[0], scope) if (side.kind, side.which) == ("function", "log") else None
@@ -50,8 +58,13 @@ def without_evidence(side: Phrase, variable: str, scope: ShapeScope) -> Phrase:
 def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
     if not (wanted := _signature(call)):
         return None
-    heads = (_head_of(each) for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL)
-    return derived(wanted, {head: signature for head in heads if (signature := _signature(head))}, scope.superseded)
+    defined: dict[Phrase, Signature] = {}
+    for named in (each for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL):
+        if signature := _signature(head := _head_of(named)):
+            letters = (written((atom,)) for atom in atoms_in(named.body) if atom.is_name)
+            constants = {form for text in letters for form in (text, text.partition("^")[0])}
+            defined[head] = signature._replace(constants=frozenset(constants))
+    return derived(wanted, defined, scope.laws)
 
 
 def _head_of(named: DefinedName) -> Phrase:
@@ -61,9 +74,10 @@ def _head_of(named: DefinedName) -> Phrase:
 
 def _signature(call: Phrase) -> Signature | None:
     is_a_density = call.kind == "call" and bool(call.operands) and name_of(call.atom) in ONE_MODEL
-    if not is_a_density or not set(call.signs) <= {"", ",", "∣"} or call.signs.count("∣") > 1:
+    if not is_a_density or not set(call.signs) <= {"", ",", ";", "∣"} or call.signs.count("∣") > 1:
         return None
-    bar, names = (*call.signs, "∣").index("∣"), [each.text for each in call.operands]
+    bar = next((place for place, sign in enumerate(call.signs) if sign in ("∣", ";")), len(call.signs))
+    names = [each.text for each in call.operands]
     return Signature(call.atom.text, frozenset(names[:bar]), frozenset(names[bar:]))
 
 

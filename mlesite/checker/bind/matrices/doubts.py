@@ -18,6 +18,7 @@ from mlesite.checker.bind.matrices.terms import (
     Minimiser,
     OpenSize,
     Rate,
+    UndefinedCall,
     Unit,
     letters_in,
     sizes_in,
@@ -27,7 +28,7 @@ from mlesite.checker.parse.matrices.phrases import name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import HAT, Atom
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, atoms_in, has_star, is_bold
-from mlesite.checker.parse.tree import ONE, Apply, Div, Link, Name, Node, Power
+from mlesite.checker.parse.tree import ONE, Apply, Div, Link, Name, Node, Power, rewritten
 from mlesite.checker.parse.unreadable import Unreadable
 
 _CONSTANTS = frozenset("abcdkmn") | GREEK_PARAMETERS
@@ -45,12 +46,14 @@ class Doubts:
         names = (name, letter_in(atom)) if atom and EACH in name else (name,)
         return [each for each in self.opaque if each.name in names and each.role in roles]
 
-    def refuse_two_readings(self, links: tuple[Link, ...], properties: list[Property]) -> None:
+    def refuse_two_readings(
+        self, links: tuple[Link, ...], properties: list[Property], compares_objectives: bool
+    ) -> None:
         trees = [*links, *(each.link for each in properties)]
         self._refuse_shapeless_letters(trees)
         self._refuse_mixed_ranges(links[0], properties)
         if self.lowering.slopes:
-            self._refuse_hidden_dependence(links, properties)
+            self._refuse_hidden_dependence(links, properties, compares_objectives)
 
     def _refuse_shapeless_letters(self, trees: list[Link]) -> None:
         """A plain letter is a number, unless it looks like a matrix or an unread formula may have made it one."""
@@ -61,13 +64,15 @@ class Doubts:
         numbers = self.suppositions.numbers.union(
             self.suppositions.random_numbers, *(each.free for each in places if not each.has(Matrix))
         )
-        for name in letters_in(*trees):
+        outside_calls = [rewritten(tree, lambda it: ONE if isinstance(it, UndefinedCall) else it) for tree in trees]
+        for name in letters_in(*outside_calls):
             atom = self.letters.spellings.get(name)
             if atom is None or self.scope.space_of(atom):
                 continue
             is_declared = name in self.scope.letters or letter_in(atom) in self.scope.lists
             for each in self.unread(name, Role.UNREAD_SHAPE, Role.COMPLEX):
-                if not is_bold(name) or each.role is Role.COMPLEX or "ℂ" in each.said:
+                is_overruled = is_bold(name) or (is_declared and (each.is_local or "∈" not in each.said))
+                if not is_overruled or each.role is Role.COMPLEX or "ℂ" in each.said:
                     message = f"the unread formula {each.said} may say what {each.name} is"
                     raise Unreadable(message, "Mark the declaration {.given}, or this formula {.unchecked}.")
             is_an_entry = name.count(EACH) == 2
@@ -97,20 +102,22 @@ class Doubts:
                 hint = rf"Give ${index} \in \{{1, \dots, n\}}$."
                 raise Unreadable(f"the checker cannot read the range of the index {index}", hint)
 
-    def _refuse_hidden_dependence(self, links: tuple[Link, ...], properties: list[Property]) -> None:
+    def _refuse_hidden_dependence(
+        self, links: tuple[Link, ...], properties: list[Property], compares_objectives: bool
+    ) -> None:
         """A derivative holds the other letters still, so none of them may be known to move with its variable."""
         sizes = {name for size in sizes_in(*links) for name in size.free}
         averages = any(
-            rate.has(MeanOf, Covariance) for link in links for rate in link.walk() if isinstance(rate, Rate | Minimiser)
+            rate.has(MeanOf, Covariance)
+            for link in links
+            for rate in link.walk()
+            if compares_objectives or isinstance(rate, Rate | Minimiser)
         )
         for variable, held in self.lowering.slopes:
             if variable in sizes:
                 raise Unreadable(f"{variable} is a size, so nothing can be differentiated by it")
             if averages and any(variable in it.link.free and it.link.has(MeanOf, Covariance) for it in properties):
                 raise Unreadable(f"a law depends on {variable}, and the checker cannot differentiate a mean under it")
-            if held & self.letters.subsets:
-                hint = "Write the sum over all indices, with a weight for each."
-                raise Unreadable(f"the set that a sum runs over may change with {variable}", hint)
             if links[0].has(Minimiser):
                 self.refuse_a_domain(variable, properties)
             for name in sorted((held - {variable}) & self.letters.spellings.keys()):
@@ -118,9 +125,16 @@ class Doubts:
                     hint = "Define it, or write it out, so that the derivative can follow it."
                     raise Unreadable(f"{name} may change with {variable}, {reason}".replace(EACH, "i"), hint)
 
-    def refuse_a_domain(self, variable: str, properties: list[Property]) -> None:
-        """A best value and a constant ratio are found over all values of their variable."""
-        if not all(_is_a_model(each.link, variable) for each in properties if variable in each.link.free):
+    def refuse_a_domain(self, variable: str, properties: list[Property], but_bounds: bool = False) -> None:
+        """A best value is found over all values of its variable. A ratio with no slope is constant between bounds."""
+        links = [each.link for each in properties if variable in each.link.free]
+        if but_bounds:
+            links = [
+                it
+                for it in links
+                if it.sign not in "<>" or {Name(variable)} != {side for side in it.parts if variable in side.free}
+            ]
+        if not all(_is_a_model(link, variable) for link in links):
             hint = "The checker takes all of its values. Use another letter in the given."
             raise Unreadable(f"a given on {variable} may be meant as its domain here", hint)
 
@@ -175,7 +189,9 @@ class Doubts:
                         raise _changed(min(shared & newer), named)
         return found
 
-    def random_in(self, trees: list[Link], properties: list[Property]) -> tuple[set[str], set[str]]:
+    def random_in(
+        self, trees: list[Link], properties: list[Property], calls: dict[str, UndefinedCall]
+    ) -> tuple[set[str], set[str]]:
         """The letters that are random, and those that a proof must take as random too, though they may not be."""
         operators = [node for tree in trees for node in tree.walk() if isinstance(node, MeanOf | Covariance)]
         if not operators:
@@ -199,7 +215,18 @@ class Doubts:
             *(link.free for link in plain if link.free & firm and link.left != link.right), *self.suppositions.unread
         )
         inside = {name for each in operators for name in each.free} & letters.keys()
-        unsure = {name for name in inside - firm - steady if name in tied or not self._is_constant(name, firm)}
+
+        def is_constant(name: str) -> bool:
+            if call := calls.get(name):
+                arguments = call.free.difference(steady, *(unit.index.free for unit in call.find(Unit)))
+                is_an_estimate = any(
+                    is_hatted(Atom("letter", each.name.partition("(")[0])) for each in call.find(UndefinedCall)
+                )
+                return name not in tied and not is_an_estimate and all(map(is_constant, arguments))
+            is_random = {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE
+            return not is_random and name not in tied and self._is_constant(name, firm)
+
+        unsure = {name for name in inside - firm - steady if not is_constant(name)}
         if any(each.free.isdisjoint(firm | unsure) for each in operators):
             hint = r"Give the random letter a law with \sim, or a mean, as in $E[x] = \mu${.given}."
             raise Unreadable("nothing inside this mean or covariance is known to be random", hint)

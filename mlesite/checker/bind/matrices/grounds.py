@@ -9,7 +9,7 @@ from mlesite.checker.parse.matrices.marks import OPERATORS, written
 from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
 from mlesite.checker.parse.names.usage import MOMENTS
 from mlesite.checker.parse.printed.atoms import Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in
+from mlesite.checker.parse.printed.spelling import atoms_in, rows_in
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.values.claims import Claim
 
@@ -95,6 +95,8 @@ class Grounds:
             if declared and declared.space and self._through_sizes:
                 self.declarations |= {declared.place} & {*range(len(self.table.page.premises))}
                 self._take(declared.space.sup, (declared.atom,))
+            if matrix := self.scope.matrix_of(atom):
+                self._take((matrix,))
             for named in self.scope.definitions_of(atom):
                 if named not in self.named:
                     self.named.append(named)
@@ -125,7 +127,8 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
         return "never"
     grounds = Grounds(table, claim, through_sizes=False)
     givens = [premises[place] for place in grounds.givens if table.is_linear_algebra(premises[place])]
-    if not givens and not is_solving:
+    has_an_entry = any(map(grounds.scope.matrix_of, grounds.printed.values()))
+    if not (givens or is_solving or has_an_entry):
         return "never"
     # Such a given may tie a letter to the variable of a derivative or an integral, or make it random.
     marks = {mark for line in grounds.lines for atom in atoms_in(line) for mark in (atom.text, written((atom,))[:7])}
@@ -136,6 +139,15 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     own |= {kin_key(name_of(atom)) for named in grounds.named for atom in names_in((named.body,))}
     is_tied = any(kin_key(name_of(atom)) in own for link in ties for atom in names_in((link.left,)))
     return "only" if holds_letters_still and is_tied else "if numbers fail"
+
+
+def may_be_proved_as_matrices(table: MatrixTable, claim: Claim) -> bool:
+    """Their prover also exchanges two sums, and compares two objectives, where all letters are numbers."""
+    if claim.mark not in ("claim", "define") or (claim.mathml.count("∑") < 2 and claim.mathml.count("arg") < 2):
+        return False
+    rows = [row for line in table.lines_of(claim) for row in rows_in(line)]
+    has_a_double_sum = any(first.text == second.text == "∑" for row in rows for first, second in pairwise(row))
+    return has_a_double_sum or sum(atom.text in ("argmax", "argmin") for row in rows for atom in row) > 1
 
 
 def claims_a_normal_law(table: MatrixTable, claim: Claim) -> bool:

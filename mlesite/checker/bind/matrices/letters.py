@@ -12,7 +12,6 @@ from mlesite.checker.bind.matrices.table import (
     is_a_member,
     kin_key,
     letter_in,
-    unaccented,
 )
 from mlesite.checker.bind.matrices.terms import Identity, Matrix, Ones, Shape, Unit, Zeros, inner, times, whole
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
@@ -34,6 +33,7 @@ class Lexicon:
     scope: ShapeScope
     printed: dict[str, Atom]  # every name of the obligation, by its spelling
     variables: frozenset[str]  # those that stand somewhere with no bracket after them
+    called: frozenset[str]  # and those that never do
     random: set[str]
     ranges: dict[str, Row]  # the last value of each index that a given says runs from 1
     sizes: Sizes = field(default_factory=Sizes)
@@ -44,6 +44,8 @@ class Lexicon:
     least: list[tuple[Node, Node]] = field(default_factory=list)  # x_3 needs a size of at least 3
     bound: dict[str, Node] = field(default_factory=dict)  # parameters, and the variable of an argmin
     subsets: set[str] = field(default_factory=set)  # the lists that say which indices a set holds
+    binary: dict[str, str] = field(default_factory=dict)  # each letter whose values are 1 and one other, and that
+    words: frozenset[str] = frozenset()  # the names of several letters that a given speaks of
     pi_varies: bool = False
     serial: int = 0
 
@@ -136,6 +138,7 @@ class Lexicon:
         if (
             atom.sup
             or self.scope.space_of(atom)
+            or (letter == "I" and len(atom.sub) == 2 and all(map(self.is_index, indices_of(atom))))
             or letter not in ("I", "1", "0", "π")
             or (letter == "π" and name_of(atom) != "π")
         ):
@@ -156,7 +159,7 @@ class Lexicon:
             return None
         bold = (each for each in self.printed.values() if is_bold(each.text) and is_a_member(each))
         twin = next((each for each in bold if unicodedata.normalize("NFKC", each.text) == atom.text), None)
-        declared = self.scope.lists.get(unaccented(letter))
+        declared = self.scope.list_of(atom)
         if declared and declared.space:
             shape = self.shape_of(declared)
         elif is_bold(atom.text) and (len(marks) == 1 or not _is_capital(atom.text)):
@@ -177,7 +180,8 @@ class Lexicon:
     def letter(self, atom: Atom) -> Node:
         """A name that is no entry of a matrix, and no member of a list of them."""
         name, marks = name_of(atom), indices_of(atom)
-        if len(marks) in (1, 2) and all(map(self.is_index, marks)) and not is_bold(atom.text):
+        are_places = all(self.is_index(mark) or (mark.isdigit() and mark != "0") for mark in marks)
+        if len(marks) in (1, 2) and are_places and any(map(self.is_index, marks)) and not is_bold(atom.text):
             name = f"{letter_in(atom)}_{EACH * len(marks)}"
             self.spellings[name] = atom
             counts = [self._count(name, axis) for axis in range(len(marks))]
@@ -195,6 +199,8 @@ class Lexicon:
             return Matrix(name, *self.shape_of(declared))
         if is_bold(atom.text):
             return Matrix(name, *self._bold_shape(atom, name))
+        if atom.kind != "letter" and name not in self.words:
+            raise Unreadable(f"the checker does not know the word “{atom.text}”", "Put words outside the dollars.")
         if name == "e":
             raise Unreadable("e may be an error term here, or 2.718…", f"Write e^1 for the constant. {DECLARE}")
         return Name(name)

@@ -1,6 +1,7 @@
 """From phrases to trees with shapes. Definitions are written out, and all notation becomes the nodes of terms.py."""
 
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,9 @@ from mlesite.checker.bind.matrices.letters import DECLARE, Lexicon, size_in
 from mlesite.checker.bind.matrices.questions import Layout
 from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, indices_of, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
+    Block,
     Blocks,
+    CallRole,
     Covariance,
     Determinant,
     Identity,
@@ -27,6 +30,7 @@ from mlesite.checker.bind.matrices.terms import (
     SquareRoot,
     Trace,
     Transposed,
+    UndefinedCall,
     Unit,
     Zeros,
     inner,
@@ -34,15 +38,18 @@ from mlesite.checker.bind.matrices.terms import (
     outer,
     replaced,
     scaled,
+    stacked,
     times,
     transposed,
     zero_like,
 )
 from mlesite.checker.parse.distributions import distribution_called
-from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
-from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of, read_phrase
+from mlesite.checker.parse.matrices.marks import with_v_as_a_factor, written
+from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, Phrase, name_of, read_phrase
+from mlesite.checker.parse.names.usage import SEPARATORS
 from mlesite.checker.parse.printed.atoms import Atom, Row
-from mlesite.checker.parse.printed.spelling import is_bold, spelt
+from mlesite.checker.parse.printed.idioms import INDICATORS
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, spelt
 from mlesite.checker.parse.syntax.probability import looks_like_a_spread
 from mlesite.checker.parse.tree import (
     ONE,
@@ -77,6 +84,7 @@ _IN_OTHER_TERMS: dict[str, Callable[..., Node]] = {
     "min": lambda a, b: Div(minus(Add((a, b)), Apply("abs", (minus(a, b),))), TWO),
 }
 _USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
+_USUAL_FUNCTIONS, _BASES = frozenset("bfghpqFLPφψπl"), frozenset("φψ")  # in their normal forms, where ℓ is l
 Piece = tuple[str, Node]  # as printed, and as lowered
 
 
@@ -93,11 +101,20 @@ class Lowering:
         self.models: set[str] = set()  # the letters that a definition with noise in it was found to hold
         self.starts: list[tuple[Node, str]] = []  # each size that is summed over, and where its index starts
         self.work = 0
+        self.functions = self.scope.functions | {
+            name for name, atom in letters.printed.items() if self.is_only_called(atom)
+        }
+
+    def is_only_called(self, atom: Atom) -> bool:
+        """Whether it is a usual letter for a function, which nothing shows to be a number or a matrix."""
+        is_known = self.scope.space_of(atom) or self.scope.definitions_of(atom) or name_of(atom) in self.scope.letters
+        is_usual = unicodedata.normalize("NFKC", atom.text[0]) in _USUAL_FUNCTIONS and atom.kind == "letter"
+        return is_usual and not is_known and name_of(atom) in self.letters.called
 
     def read(self, row: Row) -> Phrase:
-        return read_phrase(with_v_as_a_factor(row) if self.scope.space_of(_V) else row, self.scope.functions)
+        return read_phrase(with_v_as_a_factor(row) if self.scope.space_of(_V) else row, self.functions)
 
-    def pieces(self, phrases: tuple[Phrase, ...]) -> list[Piece]:
+    def pieces(self, phrases: Sequence[Phrase]) -> list[Piece]:
         return [(phrase.text, self.lower(phrase)) for phrase in phrases]
 
     def lower(self, phrase: Phrase) -> Node:
@@ -113,7 +130,7 @@ class Lowering:
             case "call" if not operands and name_of(phrase.atom) in self.scope.sizes:
                 return self.letters.letter(phrase.atom)  # the p of ℝᵖ, on a page that defines p(y)
             case "call":
-                written_out = by_bayes_rule(phrase, self.scope)
+                written_out = by_bayes_rule(phrase, self.scope) or self.by_its_complement(phrase)
                 return self.lower(written_out) if written_out else self.call(phrase)
             case "sum":
                 return Add(tuple(self.alike(self.pieces(operands), "so they cannot be added")))
@@ -336,9 +353,10 @@ class Lowering:
         return Blocks(tuple(cells), len(widths))
 
     def dotted(self, phrase: Phrase) -> Node:
-        with self.running(phrase.atom, self.letters.fixed(size_in(phrase.operands[1]))) as (name, unit):
+        size = self.letters.fixed(size_in(phrase.operands[1])) if phrase.operands[1:] else self.sizes.open()
+        with self.running(phrase.atom, size) as (name, unit):
             member = phrase.operands[0].text, self.lower(phrase.operands[0])
-        if phrase.which == "row":
+        if phrase.which == "row" or (phrase.which == "list" and self.sizes.shape(member[1])[0] != ONE):
             return IndexSum(name, outer(self.column(member, "and cannot be a column of a matrix"), unit), unit.size)
         self.sizes.require([(self.sizes.shape(member[1])[0], ONE)], "and cannot be a row of a matrix", member)
         return IndexSum(name, times(unit, member[1]), unit.size)
@@ -359,8 +377,13 @@ class Lowering:
         if (found := self.whole(atom)) is not None:
             return found
         for named in self.scope.definitions_of(atom):
-            if named.indices and named not in self.expanding and len(marks) >= len(named.indices):
-                return self.of_a_family(named, marks)
+            if (
+                named.indices
+                and not named.arguments
+                and named not in self.expanding
+                and len(marks) >= len(named.indices)
+            ):
+                return self.of_a_family(named, marks, partial(self.expanded, named))
         if (found := letters.special(atom) or letters.member(atom)) is not None:
             return found
         bare = replace(atom, sub=(), sup=() if atom.sup and atom.sup[0].text == "()" else atom.sup)
@@ -371,12 +394,26 @@ class Lowering:
             if any(each in self.expanding for each in self.scope.definitions_of(whole)):
                 break  # as in y = (y_1, …, y_n)ᵀ
             value = self.whole(whole) or (letters.letter(whole) if letters.is_whole_matrix(whole) else None)
+            if value and value.has(Blocks) and self.is_misplaced_in(whole, atom):
+                break
             if value and (found := letters.entry(value, marks, whole.text)):
                 return found
         is_apart = marks == ["0"] and kin_key(atom.text) in "μλτ"  # as the mean μ_0 of a prior is from μ
         if marks and not is_apart and any(kin_key(name) == kin_key(atom.text) for name in self.letters.bound):
             raise Unreadable(f"it is unclear whether {name_of(atom)} changes with the argument", DECLARE)
         return letters.letter(atom)
+
+    def is_misplaced_in(self, whole: Atom, entry: Atom) -> bool:
+        """In x = (1, x_1, x_2)ᵀ and β = (β_0, …, β_p)ᵀ, a subscript is not the place of its entry."""
+        for named in self.scope.definitions_of(whole):
+            for table in (it for it in self.read(named.body).walk() if it.kind == "table"):
+                for down, row in enumerate(table.operands, 1):
+                    for across, cell in enumerate(row.operands, 1):
+                        places = (f"{down}{across}", str(down * across) if 1 in (down, across) else "")
+                        own = (it.atom for it in cell.walk() if it.kind == "name" and it.atom.text == entry.text)
+                        if any(it.sub and "".join(indices_of(it)) not in places for it in own):
+                            return True
+        return False
 
     def whole(self, atom: Atom) -> Node | None:
         """The value of a name that is a parameter, or is defined as a symbol."""
@@ -416,10 +453,10 @@ class Lowering:
             self.expanding.pop()
         return value
 
-    def of_a_family(self, named: DefinedName, marks: list[str]) -> Node:
+    def of_a_family(self, named: DefinedName, marks: list[str], member: Callable[[], Node]) -> Node:
         with ExitStack() as stack:
             own = [stack.enter_context(self.running(Atom("letter", it), self.sizes.open())) for it in named.indices]
-            value = self.expanded(named)
+            value = member()
         for mark, (name, unit) in zip(marks, own, strict=False):
             if not (self.letters.is_index(mark) or mark.isdigit()):
                 raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as {mark}")
@@ -447,7 +484,7 @@ class Lowering:
             del indices[index.text]
             indices |= {index.text: outside} if outside else {}
 
-    def definition_of(self, call: Phrase) -> DefinedName:
+    def definition_of(self, call: Phrase) -> DefinedName | None:
         """Where a letter has several, a call must match one by its letters. None may move to another's place."""
         found = [each for each in self.scope.definitions_of(call.atom) if each.arguments]
         keys = [{kin_key(it.atom.text) for it in operand.walk() if it.kind == "name"} for operand in call.operands]
@@ -464,16 +501,96 @@ class Lowering:
             )
             return all(is_in_place) if found[1:] else not (has_crossed and "∣" in signs)
 
+        def likeness(named: DefinedName) -> int:
+            pairs = list(zip((row for _, row in named.arguments), call.operands, strict=False))
+            return sum((written(row) == it.text) + (len(row) == 1 and row[0].text == it.atom.text) for row, it in pairs)
+
         fitting = list(filter(fits, found)) if call.operands else found
-        if len(fitting) != 1:
+        best = [each for each in fitting if likeness(each) == max(map(likeness, fitting))]
+        if call.operands and not fitting and (not found or call.atom.text in DENSITIES):
+            return None
+        if len(best) != 1:
             raise Unreadable(
                 f"{call.text} does not match one definition of {name_of(call.atom)}", "Match its arguments."
             )
-        return fitting[0]
+        return best[0]
+
+    def by_its_complement(self, call: Phrase) -> Phrase | None:
+        """P(y = 0 ∣ x) as 1 − P(y = 1 ∣ x), where y has two values and the page does not define it."""
+        is_an_event = call.atom.text in DENSITIES and call.signs[:2] == ("", "=") and call.signs[2:3] != (",",)
+        if not is_an_event or self.letters.binary.get(call.operands[0].text) != call.operands[1].text:
+            return None
+        heads = (each.arguments for each in self.scope.definitions_of(call.atom))
+        if any(written(row) == call.operands[1].text for head in heads for _, row in head[1:2]):
+            return None
+        one = Phrase("number", which="1", text="1")
+        other = replace(call, operands=(call.operands[0], one, *call.operands[2:]), text=f"(1 − {call.text})")
+        return Phrase("sum", (one, Phrase("negation", (other,))), text=call.text)
+
+    def undefined(self, call: Phrase, instead: dict[int, Node]) -> Node:
+        """p(x) and p(y) are two densities, but f(x) and f(y) are one function. The θ of f_θ is an argument."""
+        atom, letter = call.atom, unicodedata.normalize("NFKC", call.atom.text[0])
+        is_a_density = atom.text in DENSITIES
+        below = [mark for mark in atom.sub if self.is_an_index(mark) or kin_key(mark.text or " ") in "θβw"]
+        operands = [*call.operands, *(Phrase("name", atom=mark, text=name_of(mark)) for mark in below)]
+        arguments = tuple(instead.get(place) or self.argument(each) for place, each in enumerate(operands))
+        if any(self.is_an_index(it) for mark in atom.sub for it in atoms_in((mark,)) if mark not in below):
+            raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as in {call.text}")
+        frame = [
+            sign + (self.variable_in(each) if is_a_density else "")
+            for sign, each in zip(call.signs, call.operands, strict=True)
+        ]
+        marks = tuple(Atom("sign", "•") if mark in below else mark for mark in atom.sub)
+        shape: Shape = (ONE, ONE)
+        if self.letters.is_whole_matrix(atom) and atom.text not in INDICATORS:
+            if below:
+                raise Unreadable(f"{call.text} is not defined, and is one of several vectors", "Define it.")
+            shape = self.sizes.shape(self.letters.letter(atom))
+        role: CallRole = "basis" if letter in _BASES else "function"
+        if atom.text in INDICATORS or not set(call.signs) <= {"", "=", *SEPARATORS}:
+            role = "event"
+        elif is_a_density and shape == (ONE, ONE):
+            role = "probability" if letter == "P" and "=" in call.signs[:2] else "density"
+        return UndefinedCall(
+            name_of(replace(atom, sub=marks)) + f"({''.join(frame)})", arguments, *shape, role, call.text
+        )
+
+    def variable_in(self, argument: Phrase) -> str:
+        """Its letters, without any index: x for x_i and for x + 1, but x_1 for x_1."""
+        atoms = (it.atom for it in argument.walk() if it.kind == "name" and not self.is_an_index(it.atom))
+        return "".join(name_of(it) if spelt(it.sub).isdigit() else it.text for it in atoms).replace(",", "")
+
+    def is_an_index(self, atom: Atom) -> bool:
+        return not atom.sub and (atom.text in self.letters.indices or atom.text in ("i", "j", "k", "l"))
+
+    def argument(self, phrase: Phrase) -> Node:
+        """Of an undefined function, where an index may stand for itself, as in P(y = k)."""
+        if phrase.kind == "name" and self.is_an_index(phrase.atom):
+            return self.letters.unit(phrase.atom.text, self.sizes.open(), phrase.text)
+        if phrase.kind == "name" and phrase.atom.kind != "letter" and not self.scope.definitions_of(phrase.atom):
+            return Name(phrase.text)
+        return self.lower(phrase)
+
+    def hold_still(self, variable: str, value: Node, stand_in: str = "") -> None:
+        """Notes that the other letters of a value stay as they are while one varies."""
+        self.slopes.append((variable, value.free))
+        calls, name = value.find(UndefinedCall), stand_in or variable
+        heads = [it.name for it in calls if it.role == "density"] + [it.head for it in self.scope.named if it.arguments]
+        outcomes = (
+            head.partition("(")[2].replace(";", "∣").partition("∣")[0] for head in heads if head[0] in DENSITIES
+        )
+        is_random = any(variable.partition("#")[0] in each for each in outcomes)  # so no other density can hide it
+        for call in (each for each in calls if name not in each.free and each.role not in ("basis", "event")):
+            is_spelt = any(variable[0] in it.text for it in call.arguments if isinstance(it, Name) and "," in it.text)
+            if call.role == "function" or is_spelt or not is_random:
+                hint = "Define it, or print that letter among its arguments."
+                raise Unreadable(f"{call.text} may change with {variable.partition('#')[0]}", hint)
 
     def call(self, call: Phrase, instead: dict[int, Node] | None = None) -> Node:
         """`instead` gives values for some of the arguments, by their places."""
         named, values = self.definition_of(call), {}
+        if named is None:
+            return self.undefined(call, instead or {})
         for place, (_, row) in enumerate(named.arguments):
             slot = self.read(row)
             argument = call.operands[place] if call.operands else slot
@@ -488,7 +605,8 @@ class Lowering:
             if slot.kind != "name" or any(map(self.letters.is_index, indices_of(slot.atom))):
                 raise Unreadable(f"{name_of(named.atom)} is defined only for the argument {slot.text} in this place")
             values[slot.text] = value
-        if len(named.arguments) == 1 and not self.table.is_linear_algebra(self.table.page.premises[named.place]):
+        is_of_numbers = not self.table.is_linear_algebra(self.table.page.premises[named.place])
+        if len(named.arguments) == 1 and is_of_numbers and name_of(call.atom) == name_of(named.atom):
             [slot_name] = named.parameters or [""]
             value = values.get(slot_name) or self.lower(self.read(named.arguments[0][1]))
             if self.sizes.shape(value)[1] == ONE:  # a function of one number, taken at each entry
@@ -497,7 +615,11 @@ class Lowering:
             parameter = self.letters.printed.get(name, Atom("letter", name))
             if not self.sizes.is_number(value) and not self.letters.is_whole_matrix(parameter):
                 raise Unreadable(f"{name} is a number where {name_of(named.atom)} is defined, but not here", DECLARE)
-        return self.at(named, values)
+        if name_of(call.atom) == name_of(named.atom):
+            return self.at(named, values)
+        if any(atom.text in named.indices for _, row in named.arguments for atom in atoms_in(row)):
+            raise Unreadable(f"the index of {name_of(named.atom)} stands in its arguments too", "Use that index here.")
+        return self.of_a_family(named, indices_of(call.atom), partial(self.at, named, values))
 
     def at(self, named: DefinedName, values: dict[str, Node]) -> Node:
         """Each parameter is lowered as a letter of its own first, to see that the body uses it."""
@@ -548,13 +670,26 @@ class Lowering:
             raise _captured(name)
 
     def extremum(self, phrase: Phrase) -> Node:
-        body, variable = phrase.operands
-        if variable.kind != "name" or self.scope.definitions_of(variable.atom):
+        body, *variables = phrase.operands
+        if any(each.kind != "name" or self.scope.definitions_of(each.atom) for each in variables):
             raise Unreadable("a letter that is not defined must stand as the variable here")
-        best = self.stand_in(variable.text, self.column((variable.text, self.lower(variable)), "and must be a column"))
-        with self.binding({variable.text: best}):
-            value = self.number(body, "so it has no best value")
-        self.slopes.append((variable.text, value.free))
+        first, fault = variables[0], "so it has no best value"
+        is_an_index = first.text in "cijkl" and any(first.text in indices_of(it.atom) for it in body.walk())
+        if is_an_index and "arg" in phrase.which and not variables[1:]:
+            with self.running(first.atom, self.sizes.open()) as (name, _):
+                value = self.number(body, fault)
+            return Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, is_an_index=True)
+        heights = [self.sizes.shape(self.column(piece, "and must be a column"))[0] for piece in self.pieces(variables)]
+        best = Matrix(self.letters.fresh(first.text), stacked(heights), ONE)
+        if variables[1:] and any(height != ONE and isinstance(height, Number) for height in heights):
+            raise Unreadable("the checker finds the best of several vectors only where letters give their sizes")
+        parts = (
+            [Block(best, place, 0, height, ONE) for place, height in enumerate(heights)] if variables[1:] else [best]
+        )
+        with self.binding({each.text: part for each, part in zip(variables, parts, strict=True)}):
+            value = self.number(body, fault)
+        for each in variables:
+            self.hold_still(each.text, value, best.name)
         where = Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows)
         return where if "arg" in phrase.which else replaced(value, best.name, where)
 
@@ -591,14 +726,15 @@ class Lowering:
         place = self.argument_varied(phrase, variables)
         if place is not None:
             call = phrase if phrase.kind == "call" else phrase.operands[0]
-            slot = self.read(self.definition_of(call).arguments[place][1])
+            named = self.definition_of(call)
+            slot = self.read(named.arguments[place][1]) if named else call.operands[place]
             point = self.lower(call.operands[place] if call.operands else slot)
             variable = self.stand_in(slot.text, point)
             if steps[0].which == "′" and not self.sizes.is_number(point):
                 raise Unreadable("a prime on a function of a vector has several readings", r"Write \nabla f(x).")
             value = self.call(call, {place: variable})
             value = value if call is phrase else Apply("log", (value,))
-            self.slopes.append((slot.text, value.free))
+            self.hold_still(slot.text, value, variable.name)
             for step, printed in zip(steps, variables, strict=True):
                 value = self.slope(
                     value,
@@ -614,14 +750,15 @@ class Lowering:
 
     def by_all_arguments(self, call: Phrase, steps: list[Phrase]) -> Node:
         """∇f(x, y) takes two numbers as one column."""
-        if steps[0].which != "∇":
+        if steps[0].which != "∇" or not (named := self.definition_of(call)):
             raise Unreadable("it is unclear what this is differentiated by", r"Write \frac{\partial}{\partial x}.")
         fault = "so it is unclear what ∇ is by. Write the variable below it"
         point = Blocks(tuple(self.number(each, fault) for each in call.operands), 1)
         variable = self.stand_in("x", point)
         entries = (inner(Unit(numeral(place + 1), variable.rows), variable) for place in range(len(point.cells)))
         value = self.call(call, dict(enumerate(entries)))
-        self.slopes += [(spelt(row), value.free) for _, row in self.definition_of(call).arguments]
+        for _, row in named.arguments:
+            self.hold_still(spelt(row), value, variable.name)
         for step in steps:
             value = self.slope(value, variable, step.which, False, partial(_moved, variable))
         return replaced(value, variable.name, point)
@@ -630,7 +767,9 @@ class Lowering:
         call = operand.operands[0] if (operand.kind, operand.which) == ("function", "log") else operand
         if call.kind != "call" or by_bayes_rule(call, self.scope):
             return None
-        arguments = self.definition_of(call).arguments
+        if not (named := self.definition_of(call)):
+            return 0 if len(call.operands) == 1 and not any(variables) else None
+        arguments = named.arguments
         if not any(variables):
             before = [sign in ("∣", ";") for sign, _ in arguments]
             is_of_the_first = len(arguments) == 1 or (before[1] and call.atom.text in "LℓJℒ")
@@ -688,7 +827,7 @@ class Lowering:
                 f"{printed.text} does not stand in what is differentiated by it", "Define that as a function of it."
             )
         self.refuse_capture(name, value)
-        self.slopes.append((name, value.free))
+        self.hold_still(name, value)
         is_transposed = printed.kind == "transpose"
         exponent = printed.operands[1].text if printed.kind == "power" else ""
         if (
@@ -738,6 +877,12 @@ class Lowering:
     # Probability
 
     def moment(self, phrase: Phrase) -> Node:
+        if "=" in phrase.signs[2:] and phrase.signs[1] == "∣":  # a function of the values that are given
+            if phrase.which == "E" and self.letters.binary.get(phrase.operands[0].text) == "0":
+                operands = phrase.operands[0], Phrase("number", which="1", text="1"), *phrase.operands[1:]
+                signs = ("", "=", *phrase.signs[1:])
+                return self.lower(Phrase("call", operands, atom=Atom("letter", "P"), text=phrase.text, signs=signs))
+            return self.undefined(replace(phrase, atom=Atom("word", phrase.which)), {})
         count = phrase.signs.index("∣") if "∣" in phrase.signs else len(phrase.signs)
         if count > 1 + (phrase.which == "Cov") or not set(phrase.signs) <= {"", ",", "∣"}:
             raise Unreadable(f"the checker cannot read the arguments of {phrase.text}")

@@ -24,6 +24,8 @@ class Reservation(Enum):
     HEDGED = auto()
     RANDOM_OR_NOT = auto()
     SYMMETRIC_VARIABLE = auto()
+    UNDEFINED = auto()
+    ORDER = auto()
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,12 @@ class MatrixQuestion(Hashed):
     equation: Equation | None = None
     reservation: Reservation | None = None
     # The printed sign, if the link is another statement: that each entry is near its decimal, that the ratio or the
-    # gap of the sides is constant, or that a linear function of normal letters has a mean or a covariance.
-    stands_for: Literal["≈", "∝", "+ const", "∼"] | None = None
+    # gap of the sides is constant, that a linear function of normal letters has a mean or a covariance, or that two
+    # objectives change alike from one point to another.
+    stands_for: Literal["≈", "∝", "+ const", "∼", "argmin"] | None = None
+    varying: str = ""  # the letter in which the ratio or the gap is constant
+    in_order: tuple["MatrixQuestion", ...] = ()  # those of the last kind, any of which would prove it
+    undefined: tuple[str, ...] = ()  # the calls that are letters in it
     of_the_data: "MatrixQuestion | None" = None  # to ask if it does not hold of any data. Its givens must be shown.
 
 
@@ -91,3 +97,4 @@ class MatrixObligation:
     readings: tuple[MatrixReading, ...]
     givens: tuple[str, ...] = ()  # the sources of the formulas that it rests on
     definitions: tuple[str, ...] = ()
+    is_a_second_try: bool = False  # of a formula about numbers, which counts only if it proves what was undecided

@@ -1,5 +1,7 @@
 """Shape inference: sizes that the page does not name take whatever makes its formulas fit."""
 
+from collections import Counter
+
 from mlesite.checker.bind.matrices.terms import (
     NUMBER,
     OpenSize,
@@ -9,7 +11,7 @@ from mlesite.checker.bind.matrices.terms import (
     stacked,
     whole,
 )
-from mlesite.checker.parse.tree import ONE, Node
+from mlesite.checker.parse.tree import ONE, Add, Node
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 
@@ -48,6 +50,9 @@ class Sizes:
             if isinstance(one, OpenSize) and one not in other.walk():
                 self._bound[one] = other
                 return True
+            if isinstance(one, Add) and isinstance(other, Stacked) and _adds_up(other, one):
+                self._bound[one] = other
+                return True
         ours, theirs = _blocks_of(first), _blocks_of(second)
         has_blocks = isinstance(first, Stacked) or isinstance(second, Stacked)
         return has_blocks and len(ours) == len(theirs) and all(map(self.fit, ours, theirs))
@@ -65,10 +70,17 @@ class Sizes:
 
         def change(part: Node) -> Node:
             if part not in done:
-                done[part] = self.resolved(part) if isinstance(part, OpenSize | Stacked) else part.with_parts(change)
+                is_a_size = isinstance(part, OpenSize | Stacked) or part in self._bound
+                done[part] = self.resolved(part) if is_a_size else part.with_parts(change)
             return done[part]
 
         return change(node)
+
+
+def _adds_up(blocks: Stacked, total: Add) -> bool:
+    """As 1 on top of p does to p + 1."""
+    terms = stacked(total.terms)
+    return isinstance(terms, Stacked) and Counter(terms.sizes) == Counter(blocks.sizes)
 
 
 def _blocks_of(size: Node) -> tuple[Node, ...]:

@@ -19,14 +19,15 @@ from mlesite.checker.parse.matrices.marks import (
     prints_matrices,
     tidied_lines,
 )
-from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
+from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, any_member, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, read_sentence
 from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs_joined
-from mlesite.checker.parse.names.bayes import superseded_at
+from mlesite.checker.parse.names.bayes import Laws, laws_at
 from mlesite.checker.parse.names.heads import pieces_of
-from mlesite.checker.parse.names.usage import INDEX_LETTERS
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, holds_arguments
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where
+from mlesite.checker.parse.printed.idioms import without_a_log
 from mlesite.checker.parse.printed.layout import carried_on
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, spelt
 from mlesite.checker.parse.printed.splitting import split
@@ -34,7 +35,6 @@ from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, Context, PageSource
 
 INFERRED = Atom("letter", "?")  # the space of a letter that takes its shape from a given
-_DENSITIES = ("p", "q", "π", "P", "Pr", "ℙ")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Declared:
     place: int
     atom: Atom
     space: Atom | None
+    is_a_function: bool = False  # as in φ(x) ∈ ℝᵐ
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class DefinedName:
     def head(self) -> str:
         """What no other definition may share. Only densities differ by their arguments."""
         arguments = "".join(sign + spelt(row) for sign, row in self.arguments)
-        return name_of(self.atom) + (f"({arguments})" if arguments and self.atom.text in _DENSITIES else "")
+        return name_of(self.atom) + (f"({arguments})" if arguments and self.atom.text in DENSITIES else "")
 
     @cached_property
     def parameters(self) -> frozenset[str]:
@@ -77,7 +78,7 @@ class DefinedName:
 
 def indices_of(atom: Atom) -> list[str]:
     """What may be indices in the scripts of a name: i and j for x_{ij}, x_{i,j} and x_j^{(i)}."""
-    above = [spelt(atom.sup[0].parts[0])] if atom.sup and atom.sup[0].text == "()" else []
+    above = [spelt(atom.sup[0].parts[0])] if _is_raised(atom) else []
     if all(mark.kind in ("letter", "number") and not mark.sub for mark in atom.sub):
         return above + [mark.text for mark in atom.sub]
     return above + [spelt(piece) for piece in split(atom.sub, ",")]
@@ -86,8 +87,12 @@ def indices_of(atom: Atom) -> list[str]:
 @lru_cache(maxsize=4096)
 def letter_in(atom: Atom) -> str:
     """A name without its indices."""
-    is_indexed_above = bool(atom.sup) and atom.sup[0].text == "()"
-    return name_of(replace(atom, sub=(), sup=() if is_indexed_above else atom.sup))
+    return name_of(replace(atom, sub=(), sup=() if _is_raised(atom) else atom.sup))
+
+
+def _is_raised(atom: Atom) -> bool:
+    """Whether it has an index above, as x^{(i)} has."""
+    return bool(atom.sup) and atom.sup[0].text == "()"
 
 
 def is_a_member(atom: Atom) -> bool:
@@ -108,8 +113,8 @@ def kin_key(name: str) -> str:
 class ShapeScope:
     """The declarations and definitions in force at one place."""
 
-    def __init__(self, declared: list[Declared], named: list[DefinedName], superseded: frozenset[str]) -> None:
-        self.superseded = superseded  # letters whose defined density has since been replaced
+    def __init__(self, declared: list[Declared], named: list[DefinedName], laws: Laws) -> None:
+        self.laws = laws
         self.letters = {name_of(each.atom): each for each in declared if not is_a_member(each.atom)}
         self.lists = {letter_in(each.atom): each for each in declared if is_a_member(each.atom)}
         self.named = named
@@ -118,11 +123,14 @@ class ShapeScope:
             self._by_name.setdefault(name_of(each.atom), []).append(each)
         spaces = (each.space for each in declared if each.space)
         self.sizes = frozenset(name_of(it) for space in spaces for it in atoms_in(space.sup) if it.is_name)
-        self.functions = frozenset(name_of(each.atom) for each in named if each.arguments)
+        self.functions = frozenset(
+            [any_member(each.atom) if each.indices else name_of(each.atom) for each in named if each.arguments]
+            + [name_of(each.atom) for each in declared if each.is_a_function]
+        )
 
     def declaring(self, more: list[Declared]) -> "ShapeScope":
         declared = [*self.letters.values(), *self.lists.values(), *more]
-        return ShapeScope(declared, self.named, self.superseded) if more else self
+        return ShapeScope(declared, self.named, self.laws) if more else self
 
     def space_of(self, atom: Atom) -> Declared | None:
         """That of the name itself, of its list, or of the letter under its hat or star."""
@@ -130,11 +138,25 @@ class ShapeScope:
         is_barred = letter != unaccented(letter) and not marks
         found = (
             self.letters.get(name_of(atom))
-            or (self.lists.get(unaccented(letter)) if len(marks) == 1 else None)
+            or (self.list_of(atom) if len(marks) == 1 else None)
             or (self.letters.get(unaccented(letter)) if not marks else None)
             or (self.lists.get(unaccented(letter)) if is_barred else None)
         )
         return found if found and found.space else None
+
+    def list_of(self, atom: Atom) -> Declared | None:
+        """That which it is a member of, or an entry of a member. Beside x^{(i)} and x, x_j is an entry of x."""
+        letter = unaccented(letter_in(atom))
+        found = self.lists.get(letter)
+        return None if found and _is_raised(found.atom) != _is_raised(atom) and letter in self.letters else found
+
+    def matrix_of(self, atom: Atom) -> Atom | None:
+        """The declared or defined capital, of which a small h_{ij} may be an entry."""
+        if len(indices_of(atom)) != 2 or not atom.text[0].islower() or self.definitions_of(atom):
+            return None
+        wholes = (*(each.atom for each in self.letters.values() if each.space), *(each.atom for each in self.named))
+        capital = atom.text.upper()
+        return next((it for it in wholes if unicodedata.normalize("NFKC", name_of(it)) == capital), None)
 
     def definitions_of(self, atom: Atom) -> list[DefinedName]:
         """Those of the name, or else of the list or the matrix that it is part of."""
@@ -178,11 +200,13 @@ class MatrixTable:
     def _declared_by(self, claim: Claim, place: int) -> Iterator[Declared]:
         is_plain = not any(map(prints_matrices, self.lines_of(claim)))
         for link in self.first_links(claim):
-            if len(link.left) != 1 or not link.left[0].is_name or without_exponent(link.left[0])[1]:
+            is_a_call = len(link.left) == 2 and holds_arguments(link.left[1]) and not link.left[1].sup
+            if len(link.left) != 1 + is_a_call or not link.left[0].is_name or without_exponent(link.left[0])[1]:
                 continue
             if link.sign.text == "∈" and len(link.right) == 1 and is_space(link.right[0]):
-                yield Declared(place, link.left[0], link.right[0])
-            elif link.sign.text == "∈" and (is_plain or spelt(link.right) == "ℝ"):
+                is_new = not (is_a_call and is_operator_letter(*link.left))
+                yield from [Declared(place, link.left[0], link.right[0], is_a_call)] if is_new else []
+            elif link.sign.text == "∈" and not is_a_call and (is_plain or spelt(link.right) == "ℝ"):
                 yield Declared(place, link.left[0], None)
 
     def is_declared_anew(self, name: str, place: int, context: Context) -> bool:
@@ -234,7 +258,7 @@ class MatrixTable:
                 for each in self.named
                 if known.isdisjoint((name_of(each.atom), each.head)) and (each.arguments or is_hatted(each.atom))
             ]
-            scope = ShapeScope(declared, earlier + later, superseded_at(self.page, context))
+            scope = ShapeScope(declared, earlier + later, laws_at(self.page, context))
             for place in context.reaching:
                 scope = self._with_inferred(scope, self.page.premises[place], place)
             self._scopes[key] = scope
@@ -287,9 +311,11 @@ class MatrixTable:
         if any(map(prints_matrices, lines)):
             return True
         own = [each for each in self.named if self.page.premises[each.place] == claim]
-        # A function of x is one of a number, even where x is a vector, unless it transposes something.
-        transposes = any(is_transpose(mark) for line in lines for atom in atoms_in(line) for mark in atom.sup)
-        parameters = frozenset().union(*(each.parameters for each in own if not transposes))
+        # A function of x is one of a number, even where x is a vector, unless it has a ⊤ or a normal law.
+        atoms = [atom for line in lines for atom in atoms_in(line)]
+        is_normal = any(each.atom.text in DENSITIES for each in own) and any(it.text in NORMALS for it in atoms)
+        takes_vectors = is_normal or any(is_transpose(mark) for atom in atoms for mark in atom.sup)
+        parameters = frozenset().union(*(each.parameters for each in own if not takes_vectors))
         waiting = [(line, parameters) for line in lines]
         if claim.mark == "solve" and claim.variable:
             waiting += [(line, frozenset()) for line in tidied_lines(claim.variable)]
@@ -329,6 +355,8 @@ def is_hatted(atom: Atom) -> bool:
 
 def named_by(link: Relation, place: int) -> DefinedName | None:
     """None if the link cannot be a definition."""
+    left, right = without_a_log(link.left, link.right)
+    link = replace(link, left=left, right=right)
     if link.sign.text not in ("=", "≔", "≡") or not link.left or not link.left[0].is_name:
         return None
     atom, *rest = link.left
@@ -360,7 +388,8 @@ def values_in(row: Row, scope: ShapeScope) -> Iterator[Atom]:
             yield name
         yield from values_in(exponent, scope)
         if opens_arguments(atom) and before.is_name:
-            labels = _labels_of(before, scope)
+            is_conditional = before.text in DENSITIES and any(mark.is_sign("∣") for mark in atom.parts[0])
+            labels = None if is_conditional else _labels_of(before, scope)
             for _, piece in pieces_of(atom.parts[0]):
                 if len(piece) != 1 or (labels is not None and spelt(piece) not in labels):
                     yield from values_in(piece, scope)
@@ -373,6 +402,6 @@ def _labels_of(function: Atom, scope: ShapeScope) -> set[str] | None:
     """The arguments that are only labels, or None if all are."""
     definitions = [each for each in scope.definitions_of(function) if each.arguments]
     if not definitions:
-        return None if function.text in _DENSITIES and not scope.space_of(function) else set()
+        return None if function.text in DENSITIES and not scope.space_of(function) else set()
     used = {name_of(without_exponent(atom)[0]) for each in definitions for atom in atoms_in(each.body)}
     return {spelt(row) for each in definitions for _, row in each.arguments} - used

@@ -5,15 +5,17 @@ number, and a Div has a number below. A size is a tree too: 3, n, p + 1, an Open
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import inf
+from typing import Literal
 
 from mlesite.checker.parse.tree import ONE, ZERO, Add, Apply, Binder, Div, Link, Mul, Name, Neg, Node, Number, Power
 from mlesite.values.data import Column
 
 Shape = tuple[Node, Node]
 NUMBER: Shape = (ONE, ONE)
+CallRole = Literal["function", "basis", "density", "probability", "event"]  # a basis function hides no parameter
 
 
 @dataclass(frozen=True)
@@ -172,12 +174,27 @@ class Minimiser(Binder):
     """The one column at which the body is least."""
 
     size: Node
+    is_an_index: bool = False  # it runs over the members of a list, and its size is 1
+
+
+@dataclass(frozen=True)
+class UndefinedCall(Node):
+    """A call of a function that the page does not define. Those with one name are of one function."""
+
+    name: str
+    arguments: tuple[Node, ...]
+    rows: Node
+    columns: Node
+    role: CallRole
+    text: str = field(compare=False)
 
 
 @lru_cache(maxsize=16384)
 def shape_of(node: Node) -> Shape:
     match node:
         case Matrix(_, rows, columns) | Zeros(rows, columns) | Block(rows=rows, columns=columns):
+            return rows, columns
+        case UndefinedCall(rows=rows, columns=columns):
             return rows, columns
         case Identity(size):
             return size, size
@@ -297,6 +314,21 @@ def replaced(node: Node, name: str, value: Node) -> Node:
             other += "′"
         node = IndexSum(other, replaced(node.body, node.variable, Name(other)), node.size)
     return node.with_parts(lambda part: replaced(part, name, value))
+
+
+def at_zero(node: Node, time: str) -> Node:
+    """The steps x + t·h, which are all that hold t, are x again."""
+    if time not in node.free:
+        return node
+    if isinstance(node, Add) and len(node.terms) == 2 and _is_a_step(node.terms[1], time):
+        return at_zero(node.terms[0], time)
+    return ZERO if isinstance(node, Name) else node.with_parts(lambda part: at_zero(part, time))
+
+
+def _is_a_step(node: Node, time: str) -> bool:
+    """Whether it is t times something."""
+    is_a_multiple = isinstance(node, Mul | Product | Neg) and any(_is_a_step(part, time) for part in node.parts)
+    return node == Name(time) or is_a_multiple
 
 
 def with_value(link: Link, name: str, value: Node) -> Link:

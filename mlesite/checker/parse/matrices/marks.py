@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
-from mlesite.checker.parse.printed.atoms import END, Atom, Row
+from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.layout import lines_if_any, printed_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in, script, spelt
 
@@ -18,6 +18,7 @@ OPERATORS = {
     **dict.fromkeys(("rank", "Rank", "rk"), "rank"),
     **dict.fromkeys(("diag", "Diag"), "diag"),
 }
+_OF_SAMPLES = ("p", "P", "Pr", "f", "L", "ℒ", "ℓ", "l", "π")
 _TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "′")
 _BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]")
 _MAY_BE_NOTATION = re.compile(rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}")
@@ -52,6 +53,8 @@ def tidied(row: Row) -> Row:
         inside = atom.parts[0] if atom.kind == "bracket" else ()
         if atom.text == "||" and len(inside) == 1 and inside[0] == Atom("bracket", "||", inside[0].parts):
             atom = replace(atom, text=NORM, parts=inside[0].parts)
+        if atom.text == "()" and atoms and atoms[-1].text in _OF_SAMPLES:
+            atom = replace(atom, parts=(_with_samples_as_words(inside),))
         if opens_arguments(atom) and spelt(tuple(atoms[-2:])) in ("tr", "Tr"):
             atoms[-2:] = [replace(atoms[-1], kind="word", text="tr")]
         if atom.kind == "word" and atom.text not in MOMENTS and all(map(is_bold, atom.text)):
@@ -59,6 +62,19 @@ def tidied(row: Row) -> Row:
             atom = replace(atom, kind="letter", text=atom.text[-1])
         atoms.append(atom)
     return _paired(_paired(tuple(atoms), NORM), ANGLES)
+
+
+def _with_samples_as_words(arguments: Row) -> Row:
+    """In L(w; y_1, …, y_n) and L(w; {y_i}_{i=1}^n), the sample is one argument."""
+    atoms = [Atom("word", f"{written((it,))},") if it.text == "{}" and it.sub else it for it in arguments]
+    while at := next((at for at in range(2, len(atoms) - 2) if atoms[at - 1 : at + 2] == [COMMA, DOTS, COMMA]), 0):
+        start, last = at - 2, atoms[at + 2]
+        while start > 1 and atoms[start - 1] == COMMA and atoms[start - 2].text == last.text:
+            start -= 2
+        if not last.is_name or atoms[start].text != last.text:
+            break
+        atoms[start : at + 3] = [Atom("word", written((atoms[start], COMMA, DOTS, COMMA, last)))]
+    return tuple(atoms)
 
 
 def _paired(row: Row, shape: str) -> Row:
@@ -80,15 +96,21 @@ def may_print_matrices(mathml: str) -> bool:
     """Whether a formula has a bold letter or `prints_matrices`. For most it is seen without reading them."""
     if _BOLD.search(mathml):
         return True
-    return bool(_MAY_BE_NOTATION.search(mathml)) and any(map(prints_matrices, tidied_lines(mathml)))
+    may_be_a_column = "," in mathml and (">T<" in mathml or "′" in mathml)
+    return (may_be_a_column or bool(_MAY_BE_NOTATION.search(mathml))) and any(
+        map(prints_matrices, tidied_lines(mathml))
+    )
 
 
 def prints_matrices(line: Row) -> bool:
     """Whether it has a mark that only linear algebra uses, whatever its letters are."""
     for row in rows_in(line):
-        for atom, after in zip(row, (*row[1:], END), strict=False):
+        for before, atom, after in zip((END, *row), row, (*row[1:], END), strict=False):
             is_operator = atom.kind in ("word", "text") and atom.text in OPERATORS and after.kind not in ("end", "sign")
             is_sign = atom.kind != "text" and atom.text in ("⊤", "⊺", "𝖳", "∇", "⊙", NORM, ANGLES, *ORDERS)
+            is_a_list = atom.text in ("()", "[]") and any(mark.is_sign(",") for mark in atom.parts[0])
+            if is_a_list and any(map(is_transpose, atom.sup)) and not before.is_name:
+                return True
             if is_operator or is_sign or is_table(atom) or is_space(atom):
                 return True
     return False

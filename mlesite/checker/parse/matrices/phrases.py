@@ -8,6 +8,7 @@ from typing import Literal
 
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
+from mlesite.checker.parse.matrices.dots import Line, is_left_out, run_in
 from mlesite.checker.parse.matrices.marks import (
     ANGLES,
     NORM,
@@ -21,8 +22,9 @@ from mlesite.checker.parse.matrices.marks import (
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments
 from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
+from mlesite.checker.parse.printed.idioms import INDICATORS
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, label, opens_arguments, spelt
-from mlesite.checker.parse.printed.splitting import signs_and_sides, split, trimmed
+from mlesite.checker.parse.printed.splitting import has_relation, signs_and_sides, split, trimmed
 from mlesite.checker.parse.unreadable import Unreadable
 
 PhraseKind = Literal[
@@ -31,9 +33,10 @@ PhraseKind = Literal[
     "extremum", "moment", "density", "integral",
 ]  # fmt: skip
 NORMALS = ("𝒩", "N", "Normal", "MVN", "Gaussian")
+DENSITIES = ("p", "q", "π", "P", "Pr", "ℙ")
 _OF_A_NUMBER = {"Γ": "gamma", "sign": "sign", "sgn": "sign"}
 _BINOMIAL = re.compile(r"2?[nN]([+−]\w)?; [^,;]+")
-_DOTS = ("…", "⋮", "⋱")
+_INDICATOR = Atom("letter", "𝟙")
 _BRACKETS = "Put one pair of brackets round all of it."
 
 
@@ -60,6 +63,11 @@ def name_of(atom: Atom) -> str:
     return spelt((atom,)).replace("^⋅", "^*")
 
 
+def any_member(atom: Atom) -> str:
+    """The name for f_k, f_l and f_1 alike."""
+    return name_of(replace(atom, sub=(Atom("sign", "•"),), sup=()))
+
+
 def without_exponent(atom: Atom) -> tuple[Atom, Row]:
     """A raised star or (i) belongs to the name. Whatever is raised after that is an exponent."""
     first = atom.sup[0] if atom.sup else END
@@ -71,7 +79,7 @@ def without_exponent(atom: Atom) -> tuple[Atom, Row]:
 
 
 def read_phrase(row: Row, functions: frozenset[str] = frozenset()) -> Phrase:
-    """`functions` are the names that the page defines with arguments. Any other name before a bracket is a factor."""
+    """`functions` are the names that take arguments. Any other name before a bracket is a factor."""
     reader = _PhraseReader(row, functions)
     phrase = reader.expression()
     if reader.peek() is not END:
@@ -119,25 +127,25 @@ class _PhraseReader:
 
     def expression(self) -> Phrase:
         if (DOTS,) in (pieces := split(self.row[self.position :], "+")):
-            at = pieces.index((DOTS,))
-            first = at - 1 if at < 2 or _ONE in atoms_in(pieces[at - 1]) else at - 2
-            if first > 0 or pieces[at + 2 :]:  # as in β_0 + β_1 x_1 + … + β_p x_p + ε
-                run = Atom("bracket", "()", (_added(pieces[first : at + 2]),))
-                self.position = len(self.row)
-                return self.read(_added([*pieces[:first], (run,), *pieces[at + 2 :]]))
-            member, last = _general_member([(Atom("cell", "", (piece,)),) for piece in pieces])
-            start, self.position, term = self.position, len(self.row), self.read(member[0].parts[0])
-            if term.kind in ("sum", "negation"):
-                raise Unreadable("the printed terms do not fix the pattern of these dots", r"Write the sum with \sum.")
-            return self.since(
-                start, Phrase("series", (term, Phrase("number", which="1", text="1"), self.read((last,))), "∑", _INDEX)
-            )
+            start, self.position = self.position, len(self.row)
+            return self.since(start, self.sum_with_dots(pieces))
         start, terms = self.position, [self.signed_term()]
         while self.peek().is_sign("+", "−"):
             terms.append(self.signed_term())
         if self.peek().text == "|" and self.peek().sub and len(terms) == 1:
             return self.since(start, self.evaluation(terms[0], self.take()))
         return terms[0] if len(terms) == 1 else self.since(start, Phrase("sum", tuple(terms)))
+
+    def sum_with_dots(self, terms: list[Row]) -> Phrase:
+        """As in β_0 + β_1 x_1 + … + β_p x_p + ε."""
+        run = run_in([(term,) for term in terms])
+        member = self.read(run.member[0])
+        if member.kind in ("sum", "negation") or not run.last:
+            raise Unreadable("the printed terms do not fix the pattern of these dots", r"Write the sum with \sum.")
+        limits = Phrase("number", which="1", text="1"), self.read(run.last)
+        series = Phrase("series", (member, *limits), "∑", run.index, member.text)
+        before, after = ([self.read(term) for [term] in lines] for lines in (run.before, run.after))
+        return Phrase("sum", (*before, series, *after)) if before or after else series
 
     def signed_term(self) -> Phrase:
         start, sign = self.position, self.accept("+", "−")
@@ -204,7 +212,7 @@ class _PhraseReader:
             return derivative
         if atom.kind == "sign" and atom.text in ("∑", "∏"):
             return self.series(), ()
-        if atom.is_sign("∫"):
+        if atom.text == "∫" and not atom.sup:
             return self.integral(), ()
         if atom in (Atom("word", "max"), Atom("word", "min")) and self.peek(1).text in ("()", "{}"):
             return self.of_a_pair(), ()
@@ -237,6 +245,7 @@ class _PhraseReader:
         elif len(pieces) > 1:  # vectors are columns, so (1, 2) is one, and so is (1, 2)^⊤
             is_a_row = atom.text == "[]" or any(map(is_transpose, (*atom.sup, self.peek())))
             phrase = self.table([pieces] if is_a_row else [[piece] for piece in pieces])
+            phrase = replace(phrase, which="list") if phrase.which == "column" else phrase
         else:
             phrase = self.read(inside)
         if atom.text == "||":
@@ -249,23 +258,35 @@ class _PhraseReader:
 
     def table(self, rows: list[list[Row]]) -> Phrase:
         rows = [cells for cells in rows if any(cells)]
-        cells = [cell for each in rows for cell in each]
-        if len({len(each) for each in rows}) != 1:
-            raise Unreadable("the rows of this matrix differ in length", "Give each row the same number of entries.")
-        if not any(spelt(cell) in _DOTS for cell in cells):
-            return Phrase("table", tuple(Phrase("row", tuple(map(self.read, each))) for each in rows))
+        if rows and len(rows[0]) == 3 and spelt(rows[0][0]) == spelt(rows[0][2]) == "−":  # dashes show a row's length
+            rows = [cells[1:2] if spelt(sum(cells[::2], ())) in ("", "−−") else cells for cells in rows]
         is_a_row = len(rows) == 1
-        lines = [[cell] for cell in cells] if is_a_row else rows
-        member, last = _general_member([tuple(Atom("cell", "", (cell,)) for cell in line) for line in lines])
-        entries = tuple(self.read(cell.parts[0]) for cell in member)
-        phrase = Phrase("table", (Phrase("row", entries),)) if entries[1:] else entries[0]
-        return Phrase("dotted", (phrase, self.read((last,))), "row" if is_a_row else "column", _INDEX)
+        lines = [(cell,) for cell in rows[0]] if is_a_row else list(map(tuple, rows))
+        if len({len(line) for line in lines if not is_left_out(line)}) != 1:
+            raise Unreadable("the rows of this matrix differ in length", "Give each row the same number of entries.")
+
+        def block(line: Line) -> Phrase:
+            return self.table([list(line)]) if line[1:] else self.read(line[0])
+
+        if any(map(is_left_out, lines)):
+            run = run_in(lines)
+            operands = block(run.member), *([self.read(run.last)] if run.last else [])
+            dotted = Phrase("dotted", operands, "row" if is_a_row else "column", run.index, "the entries")
+            if not run.before and not run.after:
+                return dotted
+            blocks = [*map(block, run.before), dotted, *map(block, run.after)]
+            cells = [blocks] if is_a_row else [[each] for each in blocks]
+        elif any(is_left_out((cell,)) for line in lines for cell in line):
+            cells = [[block(line)] for line in lines]
+        else:
+            cells = [list(map(self.read, row)) for row in rows]
+        return Phrase("table", tuple(Phrase("row", tuple(row)) for row in cells))
 
     def named(self) -> tuple[Phrase, Row]:
         atom = self.take()
         name, exponent = without_exponent(atom)
         after = self.peek()
-        if name_of(name) in self.functions and not (atom.text == "E" and after.text == "[]"):
+        if self.is_a_function(name) and not (atom.text == "E" and after.text == "[]"):
             return self.call(name, exponent)
         if atom.kind != "letter" and (atom.text in OPERATORS or atom.text in WORDS):
             return self.function(atom)
@@ -277,20 +298,26 @@ class _PhraseReader:
                 raise Unreadable(f"it is unclear how far {atom.text} reaches", "Put square brackets round all of it.")
             return Phrase("moment", (operand,), "E", signs=("",)), ()
         separators = [sign for sign, _ in pieces_of(after.parts[0])] if after.text in ("()", "[]") else []
+        is_an_event = opens_arguments(after) and has_relation(after.parts[0])
         is_a_law = atom.text in NORMALS or (is_distribution(atom.text) and not atom.sub)
         if is_a_law and not atom.sup and separators[1:2] in ([";"], ["∣"]) and set(separators[2:]) <= {","}:
             arguments = tuple(self.read(row) for _, row in pieces_of(self.take().parts[0]))
             return Phrase("density", arguments, atom.text), after.sup
         if atom.text in _OF_A_NUMBER and separators == [""] and not (atom.sub or atom.sup or after.sub):
             return Phrase("function", (self.read(self.take().parts[0]),), _OF_A_NUMBER[atom.text]), after.sup
+        if (atom.text in DENSITIES and separators[1:]) or (atom.text in INDICATORS and is_an_event):
+            return self.call(name, exponent)
         if holds_arguments(after) and not exponent and after.text in ("()", "[]") and not after.sup:
             hint = rf"For a function, define it first. For a product, write {label(atom)} \cdot (…)."
             raise Unreadable(f"{label(atom)}(…) looks like a call, but {label(atom)} is not a defined function", hint)
         is_before = after.text in ("()", "[]") and not exponent and not is_table(after)
         return Phrase("name", atom=name, text=name_of(name), precedes_a_bracket=is_before), exponent
 
+    def is_a_function(self, name: Atom) -> bool:
+        return name_of(name) in self.functions or (bool(name.sub or name.sup) and any_member(name) in self.functions)
+
     def call(self, name: Atom, primes: Row) -> tuple[Phrase, Row]:
-        if self.peek().text not in ("()", "[]"):
+        if self.peek().text not in ("()", "[]", "{}"):
             if self.at_factor() and not primes:
                 raise Unreadable(f"the function {name_of(name)} needs brackets round its argument")
             return Phrase("call", atom=name), primes
@@ -342,8 +369,18 @@ class _PhraseReader:
     def series(self) -> Phrase:
         sign = self.take()
         limits: tuple[Phrase, ...] = ()
-        subset = None
+        subset = weight = None
         match signs_and_sides(sign.sub), sign.sup:
+            case (["="], [(index, Atom("sign", ":" | "∣"), *subject), value]), _:
+                below, event = (index,), (*subject, Atom("sign", "="), *value)
+                weight = Phrase(
+                    "call",
+                    tuple(map(self.read, (tuple(subject), value))),
+                    atom=_INDICATOR,
+                    text=f"𝟙({written(event)})",
+                    signs=("", "="),
+                )
+                limits = (Phrase("number", which="1", text="1"), self.read(sign.sup)) if sign.sup else ()
             case (["="], [below, lower]), (_, *_):
                 limits = self.read(lower), self.read(sign.sup)
             case (["∈"], [(index,) as below, (Atom("letter", sup=()) as named,)]), () if _is_subset(index, named):
@@ -367,6 +404,10 @@ class _PhraseReader:
             and body.operands[-1].kind in ("series", "call", "density")
         ):
             raise Unreadable("it is unclear where this product ends", "Put brackets round it, and define its factor.")
+        if weight and sign.text == "∑":
+            body = Phrase("product", (weight, body), text=body.text)
+        elif weight:
+            body = Phrase("power", (body, weight), text=body.text)
         for index in reversed(indices):
             body = Phrase("series", (body, *limits), sign.text, index, body.text, subset=subset)
         return body
@@ -379,8 +420,9 @@ class _PhraseReader:
 
     def integral(self) -> Phrase:
         """With no limits, and with its differential last in the term."""
-        self.take()
-        term = split(self.row[self.position :], "+", "−")[0]
+        below, term = self.take().sub, split(self.row[self.position :], "+", "−")[0]
+        if below not in ((), term[-1:]):
+            raise Unreadable("with matrices, an integral runs over all values", r"Write \int f(x)\,dx.")
         if len(term) < 3 or term[-2] != Atom("letter", "d"):
             raise Unreadable("this integral does not end in its differential", r"Write \int f(x)\,dx, in brackets.")
         self.position += len(term)
@@ -390,15 +432,23 @@ class _PhraseReader:
         word = self.take()
         signs, (variable, *domain) = signs_and_sides(word.sub)
         is_everywhere = not signs or (signs == ["∈"] and len(domain[0]) == 1 and is_space(domain[0][0]))
-        if len(variable) != 1 or word.sup or not is_everywhere or (domain and domain[0][0].text == "𝕊"):
-            raise Unreadable(f"with matrices, {word.text} runs over all values of one vector", r"Write \arg\min_\beta.")
+        variables = split(variable, ",")
+        if (
+            any(len(each) != 1 for each in variables)
+            or word.sup
+            or not is_everywhere
+            or (domain and domain[0][0].text == "𝕊")
+        ):
+            raise Unreadable(
+                f"with matrices, {word.text} runs over all values of its letters", r"Write \arg\min_\beta."
+            )
         body = self.expression()
         later = body.operands[1:] if body.kind == "sum" and self.peek(-1) is not self.row[0] else ()
-        if word.text in ("min", "max") and any(variable[0].text not in term.text for term in later):
+        if word.text in ("min", "max") and any(all(it[0].text not in term.text for it in variables) for term in later):
             raise Unreadable(f"it is unclear how far {word.text} reaches", _BRACKETS)
-        if "arg" in word.text and later and all(variable[0].text not in each.text for each in later[-1].walk()):
+        if "arg" in word.text and later and all(each[0].text not in later[-1].text for each in variables):
             raise Unreadable(f"it is unclear how far {word.text} reaches", "Leave out the constant term.")
-        return Phrase("extremum", (body, self.read(variable)), word.text)
+        return Phrase("extremum", (body, *map(self.read, variables)), word.text)
 
     def evaluation(self, body: Phrase, scripted: Atom) -> Phrase:
         pieces = split(scripted.sub, "=")
@@ -444,7 +494,7 @@ class _PhraseReader:
         """The rest of the term. But in ∇f(x)^⊤ d it is the call alone, and the transpose is of the gradient."""
         start, first, has_a_variable = self.position, self.peek(), self.peek(-1).text != "∇" or bool(self.peek(-1).sub)
         unclear = Unreadable("it is unclear how much is differentiated", _BRACKETS)
-        if first.is_name and name_of(without_exponent(first)[0]) in self.functions:
+        if first.is_name and self.is_a_function(without_exponent(first)[0]):
             call, exponent = self.named()
             is_of_the_gradient = bool(exponent) and (is_transpose(exponent[0]) or spelt(exponent) == "−1")
             if (exponent or (has_a_variable and self.at_factor())) and not is_of_the_gradient:
@@ -461,50 +511,9 @@ class _PhraseReader:
         return operand, ()
 
 
-_INDEX, _ONE = Atom("letter", "i"), Atom("number", "1")
-
-
-def _added(terms: list[Row]) -> Row:
-    return tuple(atom for term in terms for atom in (Atom("sign", "+"), *term))[1:]
-
-
 def _is_subset(index: Atom, atom: Atom) -> bool:
     """Of the indices of a list, as in i ∈ S or n ∈ C_k. ℕ is endless, and a bold N may be too."""
     if index.text not in INDEX_LETTERS:
         return False
     is_known = is_bold(atom.text) or "DOUBLE-STRUCK" in unicodedata.name(atom.text[0], "")
     return atom.text.isupper() and not is_known and len(atom.sub) < 2 and not any(it.sub or it.sup for it in atom.sub)
-
-
-def _general_member(cells: list[Row]) -> tuple[Row, Atom]:
-    """Of x_1, x_2, …, x_n: the member x_i, and the n. Each is a row of cells."""
-    unclear = Unreadable("the printed entries do not fix the pattern of these dots", r"Write x_1, \dots, x_n.")
-    if (
-        len(cells) not in (3, 4)
-        or any(spelt(it.parts[0]) not in ("", *_DOTS) for it in cells[-2])
-        or _INDEX in atoms_in(cells[0])
-    ):
-        raise unclear
-    ends: set[Atom] = set()
-
-    def general(first: Row, last: Row) -> Row:
-        if len(first) != len(last):
-            raise unclear
-        return tuple(map(merged, first, last))
-
-    def merged(one: Atom, other: Atom) -> Atom:
-        if one == _ONE != other:
-            ends.add(other)
-            return _INDEX
-        if (one.kind, one.text, len(one.parts)) != (other.kind, other.text, len(other.parts)):
-            raise unclear
-        parts = tuple(map(general, one.parts, other.parts))
-        return replace(one, sub=general(one.sub, other.sub), sup=general(one.sup, other.sup), parts=parts)
-
-    member = general(cells[0], cells[-1])
-    if len(ends) != 1:
-        raise unclear
-    last = ends.pop()
-    if len(cells) == 4 and (general(cells[0], cells[1]) != member or ends != {Atom("number", "2")}):
-        raise unclear
-    return member, last

@@ -99,7 +99,7 @@ def _chains(row: Row) -> Iterator[Relations]:
 def _chain(row: Row) -> Relations:
     places = relation_places(row)
     sides = [row[start + 1 : end] for start, end in pairwise((-1, *places, len(row)))]
-    signs = [
-        row[place] if row[place].text == "∼" else replace(row[place], hedged=hedges(row[place])) for place in places
-    ]
+    has_a_premise = any(atom.text == "→" or "where" in words(atom) for atom in row)  # which is not read
+    signs = [row[place] for place in places]
+    signs = [sign if sign.text == "∼" else replace(sign, hedged=has_a_premise or hedges(sign)) for sign in signs]
     return tuple(Relation(left, sign, right) for sign, (left, right) in zip(signs, pairwise(sides), strict=True))

@@ -1,6 +1,7 @@
 """Which densities follow from a prior and a likelihood that the page defines."""
 
-from collections.abc import Mapping, Set
+import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
@@ -14,6 +15,7 @@ from mlesite.values.claims import Context, PageSource
 
 ONE_MODEL = frozenset("pPfπ")  # books write a prior, a likelihood and a posterior of one model with any of these
 UPRIGHT_P = r"\text{p}"  # a density, where the italic p is a parameter
+_MODELS, _DATA = frozenset("mM") | {"ℳ"}, frozenset("xyztXYZD")
 Kind = Literal["joint", "evidence", "posterior"]
 Defined = TypeVar("Defined")
 
@@ -24,6 +26,14 @@ class Signature(NamedTuple):
     letter: str
     outcomes: frozenset[str]
     given: frozenset[str]
+    constants: frozenset[str] = frozenset()  # the letters of its formula
+
+
+class Laws(NamedTuple):
+    """What the formulas with a ∼ say at some place."""
+
+    subjects: frozenset[str] = frozenset()
+    superseded: frozenset[str] = frozenset()  # the letters whose defined density has since been replaced
 
 
 @dataclass(frozen=True)
@@ -34,37 +44,66 @@ class Derived(Generic[Defined]):
     parameters: frozenset[str]
 
 
-def derived(wanted: Signature, defined: Mapping[Defined, Signature], superseded: Set[str]) -> Derived[Defined] | None:
-    """p(y, θ), p(y) or p(θ ∣ y), if exactly one pair p(y ∣ θ) and p(θ) gives it, with no `superseded` letter."""
+def derived(wanted: Signature, defined: Mapping[Defined, Signature], laws: Laws) -> Derived[Defined] | None:
+    """p(y, θ), p(y) or p(θ ∣ y), if exactly one pair p(y ∣ θ) and p(θ) gives it, and no later law replaces either."""
     found: list[Derived[Defined]] = []
-    for (likelihood, (letter, data, parameters)), (prior, own) in permutations(defined.items(), 2):
-        is_its_prior = own.outcomes == parameters and not own.given and own.letter in (letter, wanted.letter, "π")
-        kinds: dict[Kind, tuple[frozenset[str], frozenset[str]]] = {
-            "joint": (data | parameters, frozenset()),
-            "evidence": (data, frozenset()),
-            "posterior": (parameters, data),
-        }
-        found += [
-            Derived(it, likelihood, prior, parameters) for it in kinds if is_its_prior and kinds[it] == wanted[1:]
-        ]
-    is_defined = any(each[1:] == wanted[1:] for each in defined.values())
+    for (likelihood, of_data), (prior, own) in permutations(defined.items(), 2):
+        data, parameters = of_data.outcomes, own.outcomes
+        is_its_prior = parameters <= of_data.given and own.letter in (of_data.letter, wanted.letter, "π")
+        kinds: dict[frozenset[str], Kind] = {data | parameters: "joint", data: "evidence", parameters: "posterior"}
+        if (
+            not is_its_prior
+            or not (kind := kinds.get(wanted.outcomes))
+            or (kind == "posterior") != (data <= wanted.given)
+        ):
+            continue
+        others = [each for head, each in defined.items() if head not in (likelihood, prior)]
+        if _hold_the_same_fixed(wanted.given - data, of_data, own, others, laws):
+            found.append(Derived(kind, likelihood, prior, parameters))
+    is_defined = any((each.outcomes, each.given) == (wanted.outcomes, wanted.given) for each in defined.values())
     if len(found) != 1 or is_defined:
         return None
-    _, data, parameters = defined[found[0].likelihood]
-    return found[0] if superseded.isdisjoint(map(stem, data | parameters)) else None
+    letters = defined[found[0].likelihood].outcomes | found[0].parameters
+    return found[0] if laws.superseded.isdisjoint(map(stem, letters)) else None
 
 
-def superseded_at(page: PageSource, context: Context) -> frozenset[str]:
-    """The letters whose defined density a later paragraph has replaced, as "now θ ∼ N(5, 1)" does p(θ)."""
-    found: set[str] = set()
+def _hold_the_same_fixed(
+    printed: frozenset[str], likelihood: Signature, prior: Signature, others: list[Signature], laws: Laws
+) -> bool:
+    """The X and σ of p(y ∣ X, β, σ) may be `printed` after other bars or not, unless they have laws of their own."""
+    varying = likelihood.outcomes | prior.outcomes
+    fixed = (likelihood.given - prior.outcomes) | prior.given
+    is_known = printed <= fixed | likelihood.constants | prior.constants | _MODELS
+    earlier_data = {name for name in prior.given - likelihood.given if _letter(name) in _DATA}
+    more_data = {*map(_letter, likelihood.outcomes)}.intersection(map(_letter, fixed | printed))
+    if not is_known or earlier_data or more_data or varying & (fixed | printed):
+        return False
+    unprinted = {name for name in likelihood.constants | prior.constants if len(name) == 1} - {*map(stem, varying)}
+    for letter in unprinted.union(stem(name) for name in fixed | printed if not name.endswith("_0")):
+        own = [each for each in others if letter in map(stem, each.outcomes)]
+        is_tied = any(varying & (each.given | each.outcomes) for each in own)
+        if (own or letter in laws.subjects) and (is_tied or letter not in map(stem, printed)):
+            return False
+    return True
+
+
+def _letter(name: str) -> str:
+    return unicodedata.normalize("NFKC", stem(name))
+
+
+def laws_at(page: PageSource, context: Context) -> Laws:
+    """A later paragraph's "now θ ∼ N(5, 1)" replaces p(θ)."""
+    subjects: set[str] = set()
+    superseded: set[str] = set()
     for place in context.reaching:
         law = page.premises[place]
         for outcomes, given in _distributed_by(law.mathml):
+            subjects |= outcomes
             earlier = (each for each in page.premises[: law.context.paragraph.start] if each.mark == "define")
             densities = (density for each in earlier for density in _distributed_by(each.mathml))
             if any(outcomes == its_outcomes and given <= its_given for its_outcomes, its_given in densities):
-                found |= outcomes
-    return frozenset(found)
+                superseded |= outcomes
+    return Laws(frozenset(subjects), frozenset(superseded))
 
 
 @lru_cache(maxsize=4096)

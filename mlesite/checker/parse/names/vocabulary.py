@@ -1,9 +1,10 @@
 """All that is known of names at the place where a formula is read."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mlesite.checker.parse.definitions import Definitions
+from mlesite.checker.parse.names.bayes import Laws
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, Usage
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import family
@@ -19,7 +20,7 @@ class Vocabulary(Definitions):
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     spoiled: frozenset[str] = frozenset()  # names whose definitions cannot be read
-    superseded: frozenset[str] = frozenset()  # letters whose defined density has since been replaced
+    laws: Laws = field(default_factory=Laws)
     pi_varies: bool = False
     conventions: Conventions = ()
 

@@ -192,8 +192,8 @@ class _Reader:
             return (self.atom("sign", "("), *base, replace(self.atom("sign", ")"), sup=(self.atom("sign", "∁"),)))
         if accent == BAR and (mean := _product_of_letters(base)):
             return (self.atom("word", mean + accent),)
-        # A bar over x² or x_i may be the mean of those. A hat over σ² is on σ.
-        is_mean = accent == BAR and bool(base) and bool(base[0].sub or base[0].sup)
+        # A bar over X² or X_i may be the mean of those. A hat over σ² is on σ.
+        is_mean = accent == BAR and bool(base) and bool(base[0].sup or any(it.text == "i" for it in base[0].sub))
         is_power = bool(base) and base[0].sup not in ((), (Atom("number", "2"),))
         if len(base) != 1 or not base[0].is_name or is_mean or is_power:
             raise self.refuse("an accent can stand over one name only")
@@ -220,11 +220,12 @@ class _Reader:
 
 
 def _product_of_letters(row: Row) -> str:
-    """The xy or x² under a bar, which is one name, of their mean."""
-    are_small = all(atom.kind == "letter" and atom.text in "uvwxyz" and not atom.sub for atom in row)
+    """The xy, x² or x_i under a bar, which is one name, of their mean."""
+    subscripts = ((), (Atom("letter", "i"),))
+    are_small = all(atom.kind == "letter" and atom.text in "uvwxyz" and atom.sub in subscripts for atom in row)
     if not are_small or any(atom.sup not in ((), (Atom("number", "2"),)) for atom in row):
         return ""
-    text = "".join(atom.text + "²" * bool(atom.sup) for atom in row)
+    text = "".join(atom.text + "ᵢ" * bool(atom.sub) + "²" * bool(atom.sup) for atom in row)
     return text if len(text) > 1 else ""
 
 

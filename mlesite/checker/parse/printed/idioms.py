@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
+from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.spelling import atoms_in, spelt
-from mlesite.checker.parse.printed.splitting import has_relation, split, trimmed
+from mlesite.checker.parse.printed.splitting import has_relation, relation_places, signs_and_sides, split, trimmed
 
 _BOUNDS = {"sup": "max", "inf": "min", "argsup": "argmax", "arginf": "argmin"}  # equal wherever a max is proved
-_INDICATORS = ("𝟙", "𝟏", "𝕀", "I")
+_ALSO_FUNCTIONS = ("B", "U", "Γ", "Exp")
+INDICATORS = ("𝟙", "𝟏", "𝕀", "I")
 
 
 def respelt(lines: tuple[Row, ...]) -> tuple[Row, ...]:
@@ -20,7 +24,130 @@ def respelt(lines: tuple[Row, ...]) -> tuple[Row, ...]:
     def change(row: Row) -> Row:
         return _with_plain_marks(_with_primed_indices(row, primed) if primed else row)
 
-    return tuple(_as_a_limit(_without_its_aim(_without_its_label(_everywhere(change, line)))) for line in lines)
+    lines = tuple(_everywhere(change, line) for line in lines)
+    for idiom in (
+        _without_its_label,
+        _without_its_aim,
+        _as_a_limit,
+        _with_its_bar,
+        _with_the_point_of_a_density,
+        _with_logs_of_joints,
+        _with_whole_summands,
+    ):
+        lines = tuple(map(idiom, lines))
+    return lines
+
+
+def without_a_log(left: Row, right: Row) -> tuple[Row, Row]:
+    """The sides of a definition. To define log L(θ) as a formula is to define L(θ) as its exponential."""
+    is_negated = bool(left) and left[0].is_sign("−")
+    match left[is_negated:]:
+        case Atom("word", "log" | "ln", sub=(), sup=()), *rest:
+            call = _unbraced(tuple(rest))
+        case _:
+            return left, right
+    if len(call) != 2 or call[0].kind != "letter" or call[1].text != "()":
+        return left, right
+    exponent = (left[0], Atom("bracket", "()", (right,))) if is_negated else right
+    return call, (Atom("word", "exp"), Atom("bracket", "()", (exponent,)))
+
+
+def density_at(point: Row, law: Row) -> Row:
+    """Beta(θ; a, b) for θ and Beta(a, b). It is empty unless that is all of `law`."""
+    match law:
+        case Atom(sub=(), sup=()) as name, Atom("bracket", "()" | "[]", (inside,), sub=(), sup=()) as bracket:
+            is_a_law = is_distribution(name.text) and name.text not in _ALSO_FUNCTIONS
+            if is_a_law and not split(inside, ";", "∣")[1:] and len(split(inside, ",")) < 3:
+                return name, replace(bracket, parts=((*point, Atom("sign", ";"), *inside),))
+    return ()
+
+
+def _with_the_point_of_a_density(line: Row) -> Row:
+    """In p(θ ∣ y) = … = Beta(a, b), the name of a law stands for its density at θ."""
+    signs, sides = signs_and_sides(line)
+    match sides[0]:
+        case Atom("letter", "p" | "P" | "f" | "π" | "q", sup=()), Atom("bracket", "()", (inside,), sub=(), sup=()):
+            point = split(inside, ";", "∣")[0]
+        case _:
+            return line
+    if len(point) != 1 or not point[0].is_name or not set(signs) <= {"=", "∝", "∼"}:
+        return line
+    atoms = sides[0]
+    for place, side in zip(relation_places(line), sides[1:], strict=True):
+        sign, density = line[place], density_at(point, side)
+        atoms += (replace(sign, text="=") if density and sign.text == "∼" else sign, *(density or side))
+    return atoms
+
+
+def _with_its_bar(line: Row) -> Row:
+    """A lone | before a ∼ is the bar of a condition."""
+    signs, (left, *_) = signs_and_sides(line)
+    bars = [place for place, atom in enumerate(left) if atom.is_sign("|")]
+    if "∼" not in signs[:2] or len(bars) != 1:
+        return line
+    return *line[: bars[0]], replace(line[bars[0]], text="∣"), *line[bars[0] + 1 :]
+
+
+def _with_logs_of_joints(line: Row) -> Row:
+    """log p(x ∣ y) p(y) is the log of both, unless a sum or an integral could make p(y) a weight."""
+    indices = [atom.sub[:1] for atom in atoms_in(line) if atom.text in ("∑", "∫")]
+    called = (atom.parts[0] for atom in atoms_in(line) if atom.text == "()")
+    if not all(spelt(it) in ("i", "n") for it in indices) or any(it[0] in row for row in called for it in indices):
+        return line
+
+    def change(row: Row) -> Row:
+        for at in (place + 1 for place, atom in enumerate(row) if atom.text in ("log", "ln")):
+            end = at
+            while (
+                row[end + 1 :]
+                and row[end].text in ("p", "P")
+                and row[end + 1] == Atom("bracket", "()", row[end + 1].parts)
+            ):
+                end += 2
+            is_all = row[end:] == () or row[end].is_relation or row[end].is_sign("+", "−", ",", ".")
+            if end - at > 2 and is_all and any(atom.is_sign("∣") for atom in atoms_in(row[at:end])):
+                return *row[:at], Atom("bracket", "()", (row[at:end],)), *change(row[end:])
+        return row
+
+    return _everywhere(change, line)
+
+
+def _with_whole_summands(line: Row) -> Row:
+    """∑_i a_i + b_i can only be the sum of both terms, if it ends its side and i stands nowhere else."""
+    indices = {atom.sub[0].text for atom in atoms_in(line) if atom.text == "∑" and atom.sub[:1] and atom.sub[0].is_name}
+    for index in sorted(indices):
+        wider = _everywhere(partial(_summing_to_the_end, index=index), line)
+        line = line if _stands_free(index, wider) else wider
+    return line
+
+
+def _summing_to_the_end(row: Row, index: str) -> Row:
+    ends = [*relation_places(row), len(row)]
+    atoms: Row = ()
+    for start, end in pairwise((0, *ends)):
+        side = row[start:end]
+        at = next((place + 1 for place, atom in enumerate(side) if _runs_over(index, atom)), len(side))
+        terms = [term for term in split(side[at:], "+", "−") if term]
+        is_plain = not any(words(atom) or atom.is_sign(",", ";") or _runs_over(index, atom) for atom in side[at:])
+        if terms[1:] and is_plain and _stands_free(index, terms[0]) and _stands_free(index, terms[-1]):
+            side = (*side[:at], Atom("bracket", "()", (side[at:],)))
+        atoms += side
+    return atoms
+
+
+def _runs_over(index: str, atom: Atom) -> bool:
+    return atom.text in ("∑", "∏") and bool(atom.sub) and atom.sub[0] == Atom("letter", index)
+
+
+def _stands_free(index: str, row: Row) -> bool:
+    """Outside the term of each sum or product over it."""
+    is_bound = False
+    for atom in row:
+        is_bound = _runs_over(index, atom) or (is_bound and not (atom.is_relation or atom.is_sign("+", "−", ",", ";")))
+        inner = (atom.sub, atom.sup, *atom.parts)
+        if not is_bound and (atom.text == index or any(_stands_free(index, each) for each in inner)):
+            return True
+    return False
 
 
 def _everywhere(change: Callable[[Row], Row], row: Row) -> Row:
@@ -58,11 +185,13 @@ def _with_plain_marks(row: Row) -> Row:
             atoms.append(replace(atom, text=_BOUNDS[atom.text]))
         elif atom == Atom("number", "1") and after.text in ("{}", "[]") and has_relation(after.parts[0]):
             atoms.append(replace(atom, kind="letter", text="𝟙"))
-        elif atom.text in _INDICATORS and not atom.sup and has_relation(event := _unbraced(atom.sub)):
+        elif atom.text in INDICATORS and not atom.sup and has_relation(event := _unbraced(atom.sub)):
             atoms += [
                 replace(atom, sub=()),
                 replace(atom, kind="bracket", text="()", parts=(event,), sub=(), asides=()),
             ]
+        elif atom.kind in ("text", "word") and atoms and atoms[-1].is_sign("#"):
+            atoms[-1] = replace(atom, text=f"#{atom.text}")
         elif atom.is_sign("∬"):
             atoms += [replace(atom, text="∫")] * 2
         elif atom.text == "∂" and len(atom.sub) == 1 and atom.sub[0].kind == "letter" and not atom.sup:

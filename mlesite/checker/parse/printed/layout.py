@@ -29,7 +29,19 @@ from mlesite.checker.parse.signs import ARROWS, is_relation, printed_text
 from mlesite.checker.parse.unreadable import Unreadable
 
 _REASONS = frozenset({"because", "since"})
-_CONNECTIVES = _REASONS | {"so", "hence", "thus", "therefore", "and so", "i.e", "that is", "or equivalently"}
+_CONNECTIVES = _REASONS | {
+    "so",
+    "hence",
+    "thus",
+    "therefore",
+    "and so",
+    "and hence",
+    "and thus",
+    "and therefore",
+    "i.e",
+    "that is",
+    "or equivalently",
+}
 _ARITHMETIC_IN_WORDS = re.compile(r"(or|and|plus|minus|times|over|mod|modulo|divided|multiplied)\b")
 
 
@@ -83,6 +95,9 @@ def _between_gaps(row: Row) -> Iterator[tuple[int, Row]]:
         if atom.kind == "gap" or words(atom) in _CONNECTIVES:
             yield start, row[start:index]
             start = index + 1
+        elif index > start and not _breaks_off(row[:index]) and re.match(r"\(?by \w", words(atom)):  # a reason
+            yield start, row[start:index]
+            start = index
     yield start, row[start:]
 
 

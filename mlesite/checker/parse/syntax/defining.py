@@ -18,6 +18,7 @@ from mlesite.checker.parse.printed.conditions import (
     parted_at_where,
     with_and_as_comma,
 )
+from mlesite.checker.parse.printed.idioms import without_a_log
 from mlesite.checker.parse.printed.spelling import (
     ACCENTS,
     atoms_in,
@@ -68,6 +69,11 @@ class Defining:
     right: Row
     rest: Row  # from the next relation on
     condition: Row
+
+    @property
+    def named(self) -> tuple[Row, Row]:
+        """What it defines, and as what."""
+        return without_a_log(self.left, self.right)
 
     @property
     def claimed(self) -> Row:
@@ -121,7 +127,7 @@ def defining(line: Row, vocabulary: Vocabulary) -> Defining:
 def _heads_of(link: Defining) -> list[tuple[Row, Head]]:
     """(μ̂, σ̂) = … has two."""
     is_tuple = len(link.left) == 1 and link.left[0].text == "()" and not (link.left[0].sub or link.left[0].sup)
-    lefts = split(link.left[0].parts[0], ",") if is_tuple else [link.left]
+    lefts = split(link.left[0].parts[0], ",") if is_tuple else [link.named[0]]
     return [(left, read_head(left, link.right)) for left in lefts]
 
 
@@ -148,7 +154,7 @@ def _read_if_known(left: Row, vocabulary: Vocabulary) -> Node | None:
 def read_definitions(link: Defining, vocabulary: Vocabulary, source: str) -> list[Definition]:
     heads = _heads_of(link)
     inside = _inside_of(link, vocabulary)
-    body = read_side(link.right, inside)
+    body = read_side(link.named[1], inside)
     if all(head.slots for _, head in heads):  # F = ∫ f(x) dx may be a function of x
         body = with_supports(body, Every((body, *map(Name, inside.parameters))), vocabulary)
     if link.condition:

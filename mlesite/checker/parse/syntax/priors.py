@@ -7,6 +7,10 @@ from mlesite.checker.parse.chance_tree import ABSTRACT, Total
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
 from mlesite.checker.parse.names.vocabulary import Vocabulary
+from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.idioms import density_at
+from mlesite.checker.parse.printed.spelling import spelt
+from mlesite.checker.parse.printed.splitting import signs_and_sides
 from mlesite.checker.parse.syntax.densities import masses_in
 from mlesite.checker.parse.tree import (
     INFINITIES,
@@ -92,14 +96,16 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
     Also the variable of a ∝, which is the mark's `variable` or else the parameter of a posterior.
     """
     models = {
-        Call(each.head, tuple(map(Name, each.head.parameters))): signature
+        Call(each.head, tuple(map(Name, each.head.parameters))): signature._replace(
+            constants=_printed_in(each.body, known)
+        )
         for each in (known.definitions if any(link.has(Unknown) for link in chain) else ())
         if each.stands_for and (signature := _signature(each.stands_for))
     }
 
     def derivation(node: Node) -> Derived[Call] | None:
         signature = _signature(node) if models else None
-        return derived(signature, models, known.superseded) if signature else None
+        return derived(signature, models, known.laws) if signature else None
 
     def written_out(node: Node) -> Node:
         if isinstance(node, Total) and node.sign == "∫" and isinstance(node.over, Name) and not masses_in(node.body):
@@ -134,6 +140,26 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
     if not variable and head and head.kind == "posterior" and len(head.parameters) == 1:
         variable = min(head.parameters) if any(link.sign == "∝" for link in chain) else ""
     return tuple(map(change, chain)) if models else chain, variable
+
+
+def _printed_in(body: Node, known: Definitions) -> frozenset[str]:
+    """Its letters, and the σ² that a bar may have for its σ."""
+    return frozenset(form for name in known.letters_of(body) for form in (name, f"{name}^2"))
+
+
+def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
+    """θ ∣ y ∼ Beta(a, b) as p(θ ∣ y) ∝ Beta(θ; a, b) = p(θ ∣ y), on a page that defines p(θ).
+
+    The = makes sure that no mass lies elsewhere, and the ∝ that θ has more than one value.
+    """
+    match signs_and_sides(line):
+        case ["∼"], [((subject, Atom("sign", "∣"), *_) as left), law] if density := density_at((subject,), law):
+            heads = (each.head for each in known.definitions if each.head.letter in ONE_MODEL)
+            priors = (head for head in heads if [it.spelling for it in head.before_the_bar] == [spelt((subject,))])
+            if (prior := next(priors, None)) and not (sign := line[len(left)]).sub and not sign.sup:
+                call = Atom("letter", prior.letter), Atom("bracket", "()", (left,))
+                return *call, replace(sign, text="∝"), *density, replace(sign, text="="), *call
+    return line
 
 
 def _signature(call: Node) -> Signature | None:

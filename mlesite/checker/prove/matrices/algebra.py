@@ -250,10 +250,12 @@ class Algebra(OrderedRing):
                 return self._minimiser(node)
         raise Unshown("smaller")
 
-    def _sum(self, node: Node, index: str, body: Node, size: Node) -> Grid:
+    def _sum(self, node: t.IndexSum, index: str, body: Node, size: Node) -> Grid:
         parts = self.partition(size)
         if set(parts) == {ONE}:
             return grid_sum([self.grid(replaced(body, index, tree.numeral(place + 1))) for place in range(len(parts))])
+        if parts[1:]:
+            return grid_sum([self.grid(_over_one_block(node, parts, place)) for place in range(len(parts))])
         name = index_for(size, node.free)
         return self.grid(replaced(body, index, Name(name))).changed(SumOver(self, name, size).of)
 
@@ -350,6 +352,8 @@ class Algebra(OrderedRing):
         grid = self.grid(node)
         if grid.has_only_numbers:
             return grid.volume()
+        if any(self._sends_to_zero(node, each) for each in self.given_injective):
+            return S.Zero
         match node:
             case t.Product(factors) if all(map(is_square, factors)):
                 return sympy.Mul(*map(self._determinant, factors))
@@ -383,6 +387,12 @@ class Algebra(OrderedRing):
                     return ratio**size * self.atom(t.Determinant(other))
         self._determinants.append(node)
         return self.atom(t.Determinant(node))
+
+    def _sends_to_zero(self, square: Node, other: Node) -> bool:
+        """As A − λI does to an eigenvector."""
+        if shape_of(other) != (shape_of(square)[1], ONE):
+            return False
+        return self.are_equal(times(square, other), t.zero_like(other))
 
     def _rank(self, node: Node) -> Expr:
         grid, (rows, columns) = self.grid(node), shape_of(node)
@@ -433,6 +443,8 @@ class Algebra(OrderedRing):
                 for form in (operand, transposed(operand)):
                     if other == shape_of(form)[1]:
                         self._assume_injective(form)
+            case tree.Apply("log", (argument,)) if sign == "=":
+                self._assume_zero(self.grid(minus(argument, tree.Apply("exp", (other,)))))
             case tree.Power(base, exponent) if sign == "=" and tree.literal(exponent) == 0.5:
                 self._assume_zero(self.grid(minus(base, tree.Power(other, tree.TWO))))
             case t.Product((first, *rest)) if sign == "=" and isinstance(other, t.Identity) and not is_number(side):
@@ -484,6 +496,20 @@ class Algebra(OrderedRing):
                 }
                 self.forget()
                 return
+
+
+def _over_one_block(total: t.IndexSum, parts: Partition, place: int) -> Node:
+    """The part of a sum in which its index stays within one block."""
+    whole_unit, size = t.Unit(Name(total.variable), total.size), parts[place]
+    index = f"{total.variable}#{place}"
+    own = ONE if size == ONE else t.Unit(Name(index), size)
+    unit = t.Blocks(tuple(own if at == place else t.zero_like(t.Ones(each)) for at, each in enumerate(parts)), 1)
+    if any(each.member == whole_unit for each in total.find(t.Matrix)):
+        raise Unshown("smaller")
+    body = tree.rewritten(total.body, lambda node: unit if node == whole_unit else node)
+    if total.variable in body.free:
+        raise Unshown("smaller")
+    return body if size == ONE else t.IndexSum(index, body, size)
 
 
 def _instances(setting: Setting, trees: list[Node]) -> Iterator[Link]:

@@ -18,7 +18,7 @@ from mlesite.checker.prove.matrices.outcomes import MatrixProof, Unshown
 from mlesite.checker.prove.matrices.rates import jacobian, without_rates
 from mlesite.checker.prove.matrices.words import Polynomial, cleaned
 from mlesite.checker.prove.signs.algebra import coefficients, factored, factors, multiply_out
-from mlesite.checker.prove.signs.facts import NONZERO, POSITIVE, SIGNS_OF, ZERO, Fact
+from mlesite.checker.prove.signs.facts import NEGATIVE, NONZERO, POSITIVE, SIGNS_OF, ZERO, Fact
 
 _MOST_ENTRIES = 4  # along a side, where a proof for every size has failed
 
@@ -37,9 +37,22 @@ def proof_of(question: MatrixQuestion, is_refuted: Callable[[], bool]) -> Matrix
         solution, name = solution_of(equation, setting), min(equation.unknown.free)
         there = with_value(link, name, solution)
         return MatrixProof(question, True, solution) if holds(there, _without(setting, name), is_refuted) else None
+    if question.stands_for == "argmin":
+        return MatrixProof(question) if _have_one_sign(link.left.parts, setting) else None
     if holds(link, setting, is_refuted):
         return MatrixProof(question)
     return _as_a_step(question, equation) if equation and not is_refuted() else None
+
+
+def _have_one_sign(numbers: tuple[Node, ...], setting: Setting) -> bool:
+    """Whether the one is the other times something positive."""
+    trees = list(map(without_rates, numbers))
+    algebra = _algebra(setting, *trees)
+    list(map(algebra.grid, trees))
+    algebra.forget()
+    first, second = (multiply_out(algebra.expanded(algebra.number(each))) for each in trees)
+    signs = [algebra.signs(each) for each in factored(first / second).as_numer_denom()] if second != 0 else [ZERO]
+    return signs[0] in (POSITIVE, NEGATIVE) and signs[0] == signs[1]
 
 
 def _algebra(setting: Setting, *trees: Node, by_entries: bool = False) -> Algebra:
@@ -142,6 +155,8 @@ def _only_root(link: Link, equation: Equation, setting: Setting) -> Node:
     gap = without_rates(minus(link.left, link.right))
     algebra = _algebra(setting, gap)
     algebra.grid(gap)
+    if isinstance(link.left, tree.Apply) and link.left.function == "log" and name not in link.right.free:
+        gap = without_rates(minus(link.left.arguments[0], tree.Apply("exp", (link.right,))))
     if is_number(gap) and is_number(unknown):
         return _root_of_a_number(gap, unknown, algebra)
     gap = transposed(gap) if shape_of(gap) != shape_of(unknown) else gap

@@ -16,6 +16,7 @@ from mlesite.checker.bind.matrices.terms import (
     Trace,
     Transposed,
     Unit,
+    at_zero,
     is_number,
     is_zero,
     outer,
@@ -53,7 +54,7 @@ def without_rates(node: Node) -> Node:
     node = node.with_parts(without_rates)
     if not isinstance(node, Rate):
         return node
-    slope, value = (_at_zero(each, node.variable) for each in (_slope(node.body, node.variable), node.body))
+    slope, value = (at_zero(each, node.variable) for each in (_slope(node.body, node.variable), node.body))
     return Add((slope, scaled(ZERO, value)))
 
 
@@ -65,21 +66,6 @@ def jacobian(column: Node, name: str, variable: Node) -> Node:
     unit = Unit(Name(index), size)
     rate = Rate(time, replaced(column, name, Add((variable, scaled(Name(time), unit)))))
     return without_rates(IndexSum(index, outer(rate, unit), size))
-
-
-def _at_zero(node: Node, time: str) -> Node:
-    """The steps x + t·h, which are all that hold t, are x again."""
-    if time not in node.free:
-        return node
-    if isinstance(node, Add) and len(node.terms) == 2 and _is_a_step(node.terms[1], time):
-        return _at_zero(node.terms[0], time)
-    return ZERO if isinstance(node, Name) else node.with_parts(lambda part: _at_zero(part, time))
-
-
-def _is_a_step(node: Node, time: str) -> bool:
-    """Whether it is t times something."""
-    is_a_multiple = isinstance(node, Mul | Product | Neg) and any(_is_a_step(part, time) for part in node.parts)
-    return node == Name(time) or is_a_multiple
 
 
 def _slope(node: Node, time: str) -> Node:
