@@ -74,32 +74,23 @@ def _address(text: str) -> str:
 
 
 def _build(options: argparse.Namespace) -> int:
-    from mlesite.disk.lock import holding
-    from mlesite.project.files import project_root
-
-    def explain_wait() -> None:
-        print(f"Waiting for another build of {root} to finish", file=sys.stderr, flush=True)
-
-    # From before the sources are read, so that the build that ends last has the newest of them.
-    with holding(root := project_root(options.project), explain_wait):
-        return _build_alone(options)
-
-
-def _build_alone(options: argparse.Namespace) -> int:
     from mlesite import report
+    from mlesite.disk.lock import holding
     from mlesite.output.write import check_folder, default_folder, write_site
     from mlesite.pipeline import make_site
+    from mlesite.project.files import project_root
 
-    out = options.out or default_folder(options.project)
-    check_folder(out, options.project.resolve())
-    with report.progress_line() as progress:
-        outcome = make_site(options.project, not options.no_cache, progress, options.url, offline=True)
-    sys.stderr.write(report.notes_text(outcome))
-    if outcome.problems:
-        sys.stderr.write(report.problems_text(outcome))
-        print(f"Nothing was written: {report.summary(outcome)}")
-        return PROBLEMS
-    write_site(outcome.files, out)
+    root = project_root(options.project)
+    # From before the sources are read, so that the build that ends last has the newest of them.
+    with holding(root, lambda: print(f"Waiting for another build of {root} to finish", file=sys.stderr, flush=True)):
+        check_folder(out := options.out or default_folder(options.project), root)
+        with report.progress_line() as progress:
+            outcome = make_site(options.project, not options.no_cache, progress, options.url, offline=True)
+        sys.stderr.write(report.notes_text(outcome) + report.problems_text(outcome))
+        if outcome.problems:
+            print(f"Nothing was written: {report.summary(outcome)}")
+            return PROBLEMS
+        write_site(outcome.files, out)
     print(f"Built {out}: {report.summary(outcome)}")
     return OK
 

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from mlesite.cache.memo import remembering
-from mlesite.cache.store import ARCHIVED, CacheFolder, digest
+from mlesite.cache.store import ARCHIVED, CacheFolder, digest, remembering
 from mlesite.disk.snapshot import ChangedError
 from mlesite.jobs.findings import Finding, faults_among, findings_of, inherited_faults
 from mlesite.jobs.finished import FinishedLessons
@@ -18,13 +17,16 @@ from mlesite.jobs.tasks import FONT_TOOLS, SYMPY
 from mlesite.output.archive import with_archive
 from mlesite.output.extracts import extract_of
 from mlesite.output.pages import render_site, render_whole
-from mlesite.output.theme import read_theme
+from mlesite.output.theme import Theme, read_theme
 from mlesite.project.config import read_config
 from mlesite.project.contents import as_draft, choose_lessons, included_drafts, index_site
 from mlesite.project.files import CONTENT, SETTINGS, Project, open_project
 from mlesite.project.links import check_links, copies, explorer_link_problems, links_to_unpublished
 from mlesite.project.loading import read_lessons
+from mlesite.values.lesson import Lesson
 from mlesite.values.problems import Problem, UsageError
+from mlesite.values.results import Results
+from mlesite.values.site import Site
 
 RESULTS = "results"  # the cache of jobs
 SPARE_BYTES = 4_000_000  # of results kept though unused: those of other lessons, and those that an undo would need
@@ -81,6 +83,7 @@ def make_site_with(
 
 
 def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, runner: Runner) -> Build:
+    # The lessons, and the site as a whole.
     config, problems = read_config(project)
     config = config._replace(url=url or config.url)
     chosen = choose_lessons(project, config, with_drafts, problems)
@@ -90,45 +93,57 @@ def _make(project: Project, url: str, with_drafts: bool, caches: CacheFolder, ru
     problems += included_drafts(project, lessons, chosen.drafts)
     notes, drafts = [*chosen.notes, *sorted(note for lesson in lessons for note in lesson.notes)], chosen.drafts
 
+    # Those that an earlier build has not finished.
     theme, inputs = read_theme(project.root / "templates"), inputs_of_code(project, lessons)
     surroundings = digest(site, [(lesson.page, lesson.title) for lesson in lessons], drafts, theme.version)
     versions = {
         it.lesson.file: digest(it.version, surroundings, inputs if chains(it.lesson) else "") for it in readings
     }
-    shelf = FinishedLessons(caches, versions)
-    changed = [lesson for lesson in lessons if lesson.file not in shelf.finished]
+    kept = FinishedLessons(caches, versions)
+    changed = [lesson for lesson in lessons if lesson.file not in kept.finished]
 
-    results, failed = do_work(project, changed, inputs, shelf.characters(), runner)
+    # Their proofs, drawings and listings.
+    results, failed = do_work(project, changed, inputs, kept.characters(), runner)
     if name := changed_among((read for output in results.outputs.values() for read in output.read), project):
         raise ChangedError(name)
-    findings = findings_of(lessons, shelf.verdicts(changed, results))
-    problems += [*failed, *explorer_link_problems(lessons, shelf.models(results)), *faults_among(findings, "own")]
+    findings = findings_of(lessons, kept.verdicts(changed, results))
+    problems += [*failed, *explorer_link_problems(lessons, kept.models(results)), *faults_among(findings, "own")]
     if all(it.place.file != f"{CONTENT}/{SETTINGS}" for it in problems):  # whose premises every lesson inherits
         problems += inherited_faults(findings, problems)
 
+    # A draft's problems would stop no build, so they stop no preview, and are shown on its page.
     faulty: set[str] = set()
-    if drafts:  # whose problems would stop no build, and so stop no preview
+    if drafts:
         problems += [it for it in check_links(project, lessons, None)[1] if it.place.lesson in drafts]
         faulty = drafts.keys() & {problem.place.lesson for problem in problems}
         lessons = [as_draft(it, drafts[it.file], problems) if it.file in drafts else it for it in lessons]
         problems = [problem for problem in problems if problem.place.lesson not in drafts]
 
-    files: dict[str, bytes] = {}
-    if not problems:
-        files, problems = render_site(site, lessons, results, theme, skip=shelf.finished.keys() - faulty)
+    # The pages, and the files that they use.
+    files, problems = ({}, problems) if problems else _generated(site, lessons, results, theme, kept, faulty)
     if changed and theme.folder and read_theme(theme.folder) != theme:
         raise ChangedError("templates/")
-    if files:
-        pages = {lesson.page for lesson in lessons}
-        extracts = {file: finished.extract for file, finished in shelf.finished.items()}
-        extracts |= {it.file: extract_of(it, files[it.page], pages) for it in lessons if it.page in files}
-        for lesson in (lesson for lesson in changed if lesson.file not in faulty):
-            shelf.add(lesson, results, files, extracts[lesson.file])
-        whole, problems = render_whole(site, lessons, [extracts[lesson.file] for lesson in lessons], theme)
-        files = shelf.files() | files | whole
     used, broken = check_links(project, lessons, files.keys() or None)
     copied, clashes = copies(project, used, files.keys())
     problems = sorted({*problems, *broken, *clashes})
-    return Build(
-        project.root, len(lessons), findings, problems, {} if problems else files | copied, notes, bool(drafts)
-    )
+    files = {} if problems else files | copied
+    return Build(project.root, len(lessons), findings, problems, files, notes, bool(drafts))
+
+
+def _generated(
+    site: Site, lessons: Sequence[Lesson], results: Results, theme: Theme, kept: FinishedLessons, faulty: set[str]
+) -> tuple[dict[str, bytes], list[Problem]]:
+    """Every file that mlesite makes. The lessons that it renders join those `kept`, but for the `faulty` drafts."""
+    files, problems = render_site(site, lessons, results, theme, skip=kept.finished.keys() - faulty)
+    if problems:
+        return {}, problems
+    pages, extracts = {lesson.page for lesson in lessons}, []
+    for lesson in lessons:
+        if lesson.page not in files:
+            extracts.append(kept.finished[lesson.file].extract)
+            continue
+        extracts.append(extract_of(lesson, files[lesson.page], pages))
+        if lesson.file not in faulty:
+            kept.add(lesson, results, files, extracts[-1])
+    whole, problems = render_whole(site, lessons, extracts, theme)
+    return kept.files() | files | whole, problems

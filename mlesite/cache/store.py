@@ -3,13 +3,15 @@
 import contextlib
 import hashlib
 import pickle
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, wraps
 from itertools import accumulate, pairwise
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, TypeVar, TypeVarTuple
 
 from mlesite.cache.seal import read_sealed, write_sealed
 from mlesite.disk.bounds import real, write_afresh
@@ -19,6 +21,8 @@ FOLDER = ".mlesite-cache"
 ARCHIVED = "archive"  # the cache of the offline copy, which only `build` opens
 
 _Pickle = bytes | memoryview
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 
 def digest(*values: object) -> str:
@@ -146,3 +150,34 @@ class CacheFolder:
         for path in folder.iterdir():
             if path.name not in (".gitignore", ARCHIVED) and path.name not in self._opened:
                 path.unlink()
+
+
+_CACHE: ContextVar[Cache | None] = ContextVar("cache", default=None)  # that of remembered functions
+
+
+@contextmanager
+def remembering(cache: Cache) -> Iterator[None]:
+    """Inside the block, remembered functions use this cache."""
+    token = _CACHE.set(cache)
+    try:
+        yield
+    finally:
+        _CACHE.reset(token)
+
+
+def remembered(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Keeps the results of a pure function of frozen values, so that a rebuild need not even import what it uses."""
+    name = f"{function.__module__}.{function.__name__}"
+
+    @wraps(function)
+    def recall(*arguments: *Arguments) -> Result:
+        if (cache := _CACHE.get()) is None:
+            return function(*arguments)
+        # Most are asked about a formula, which is quicker to look up than to digest.
+        is_text = all(type(it) in (str, bool) for it in arguments)
+        if (key := (name, arguments if is_text else digest(arguments))) not in cache:
+            cache[key] = function(*arguments)
+        result: Result = cache[key]
+        return result
+
+    return recall

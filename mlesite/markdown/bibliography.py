@@ -11,7 +11,7 @@ from unicodedata import normalize
 
 from markdown_it.token import Token
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 from mlesite.markdown.addresses import Elsewhere, destination
 from mlesite.markdown.document import Document
 from mlesite.markdown.elements import element_at, raw, text_of

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 
 
 @remembered

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterable
 from itertools import count
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 from mlesite.markdown.pieces import MathSpan
 from mlesite.typeset.convert import convert, prepare
 from mlesite.typeset.decimals import decimal_sign, require_clear_numerals, with_decimal_commas

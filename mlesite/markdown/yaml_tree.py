@@ -7,7 +7,7 @@ why in plain words.
 import re
 from typing import Any, Literal, NamedTuple
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 
 MAX_NESTING = 50
 

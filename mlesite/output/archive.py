@@ -5,7 +5,7 @@ import struct
 import zlib
 from collections.abc import Mapping
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 from mlesite.values.problems import UsageError
 from mlesite.values.site import ARCHIVE, BOOK
 

@@ -3,7 +3,7 @@
 from html import escape
 from itertools import groupby
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 
 # The first whose Pygments token type fits gives the class.
 CLASSES = {

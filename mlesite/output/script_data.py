@@ -67,7 +67,9 @@ def _moving(mark: Mark, panel: Panel) -> Mapping[str, Any]:
 
 
 def _lean(value: Any) -> Any:
+    """Without what is unset, or serves only the build's messages."""
     if isinstance(value, dict):
         kept = {key: part for key, part in value.items() if key != "number" and (part or key != "levels")}
         return {key: _lean(part) for key, part in kept.items() if part is not None and part is not False}
-    return [_lean(part) for part in value] if isinstance(value, list) else value
+    is_of_tables = isinstance(value, list) and value and isinstance(value[0], dict)
+    return [_lean(part) for part in value] if is_of_tables else value

@@ -4,7 +4,7 @@ import html
 import re
 from typing import TYPE_CHECKING
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 from mlesite.values.lesson import Formula, Fragment
 
 if TYPE_CHECKING:

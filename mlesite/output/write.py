@@ -1,20 +1,72 @@
 """Brings the output folder up to date, touching only what mlesite itself put there."""
 
+import contextlib
 import os
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+import signal
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import count
 from pathlib import Path, PurePath, PurePosixPath
 from unicodedata import normalize
 
 from mlesite.disk.bounds import is_in_bounds, is_plain_file, real
 from mlesite.disk.lock import holding
-from mlesite.disk.transaction import STAGING, Transaction, transaction
 from mlesite.values.problems import UsageError
 
 MANIFEST = ".mlesite-files"
 
 _HARMLESS = {"CNAME", ".nojekyll", ".git", ".gitkeep", ".gitignore", ".DS_Store", "Thumbs.db", "desktop.ini"}
+_STAGING = ".mlesite-staging-"
+_ENDINGS = [kind for kind in signal.Signals if kind.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
+
+
+class _Transaction:
+    """Each change is a renaming, and what it displaces waits in `staging` in case it must come back."""
+
+    def __init__(self, folder: Path, staging: Path, undo: contextlib.ExitStack) -> None:
+        self._folder, self._undo = folder, undo
+        self._spare_paths = (staging / str(number) for number in count())
+
+    def write(self, name: str, content: bytes) -> None:
+        path, draft, backup = self._folder / name, next(self._spare_paths), next(self._spare_paths)
+        with _blaming(path):
+            draft.write_bytes(content)
+            if is_plain_file(path):  # copied, so that a server never finds it missing
+                shutil.copy2(path, backup)
+                draft.replace(path)
+                self._undo.callback(backup.replace, path)
+            else:
+                if os.path.lexists(path):
+                    self._move(path, backup)
+                self._move(draft, path)
+
+    def remove(self, name: str) -> None:
+        """A file or a link, if there is one, and the folders that this leaves empty."""
+        path = self._folder / name
+        if is_plain_file(path) or os.path.islink(path):  # noqa: PTH114 - Path.is_symlink raises on odd names
+            with _blaming(path):
+                self._move(path, next(self._spare_paths))
+
+    def respell(self, old: str, new: str) -> None:
+        """By way of a third name, since a system may see nothing to do between two that differ only in case."""
+        between = self._folder / f"{new}-{os.urandom(4).hex()}"  # not in staging, which is swept after a forced kill
+        with _blaming(self._folder / old):
+            self._move(self._folder / old, between)
+            self._move(between, self._folder / new)
+
+    def _move(self, source: Path, target: Path) -> None:
+        self._move_for_good(source, target)
+        self._undo.callback(self._move_for_good, target, source)
+
+    def _move_for_good(self, source: Path, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.replace(target)
+        if not source.parent.name.startswith(_STAGING):
+            with contextlib.suppress(OSError):  # up to the first folder that is not empty
+                for parent in source.relative_to(self._folder).parents[:-1]:
+                    (self._folder / parent).rmdir()
 
 
 def default_folder(project: Path) -> Path:
@@ -37,7 +89,7 @@ def check_folder(out: Path, root: Path) -> None:
     if out.exists() and not out.is_dir():
         raise UsageError(f"{out} is a file; choose a folder with --out")
     names = sorted(path.name for path in out.iterdir()) if out.is_dir() else []
-    others = [name for name in names if name not in _HARMLESS and not name.startswith(STAGING)]
+    others = [name for name in names if name not in _HARMLESS and not name.startswith(_STAGING)]
     if others and not is_plain_file(out / MANIFEST):
         raise UsageError(f"{out} holds {others[0]} and was not made by mlesite; empty it, or choose another with --out")
 
@@ -47,7 +99,7 @@ def write_site(files: Mapping[str, bytes], out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     out = out.resolve()
     with holding(out):
-        for leftover in out.glob(f"{STAGING}*"):  # of a build that was killed
+        for leftover in out.glob(f"{_STAGING}*"):  # of a build that was killed
             shutil.rmtree(leftover, ignore_errors=True)
         _update(files, out)
 
@@ -73,7 +125,7 @@ def _update(files: Mapping[str, bytes], out: Path) -> None:
     changed = [name for name in files if not (is_spelled_so(name) and _holds(out / name, files[name]))]
     for name in changed:
         _check_room(out, name, is_ours)
-    with transaction(out) as changes:
+    with _transaction(out) as changes:
         _record(owned | files.keys(), out, changes)  # first, so that even a power cut leaves no file unowned
         for name in sorted(stale) + [name for name in changed if not is_spelled_so(name)]:
             changes.remove(name)
@@ -128,7 +180,7 @@ def _is_plain_folder(path: Path) -> bool:
     return real(path) == path and path.is_dir()
 
 
-def _respell_folders(files: Iterable[str], out: Path, changes: Transaction) -> None:
+def _respell_folders(files: Iterable[str], out: Path, changes: _Transaction) -> None:
     """A folder that also holds a file of the author's was not removed, and so has its old spelling."""
     folders = {name.rpartition("/")[0] for name in files}
     for folder in sorted({above for name in folders for above in PurePosixPath(name, "_").parents[:-1]}):
@@ -137,7 +189,40 @@ def _respell_folders(files: Iterable[str], out: Path, changes: Transaction) -> N
                 changes.respell(folder.with_name(old).as_posix(), folder.as_posix())
 
 
-def _record(names: Iterable[str], out: Path, changes: Transaction) -> None:
+def _record(names: Iterable[str], out: Path, changes: _Transaction) -> None:
     listing = "".join(f"{name}\n" for name in sorted(names)).encode()
     if not _holds(out / MANIFEST, listing):
         changes.write(MANIFEST, listing)
+
+
+@contextlib.contextmanager
+def _transaction(folder: Path) -> Iterator[_Transaction]:
+    """Of the changes that the block makes to the folder, all are made or none."""
+    staging = tempfile.TemporaryDirectory
+    with _uninterrupted(), staging(prefix=_STAGING, dir=folder) as aside, contextlib.ExitStack() as undo:
+        yield _Transaction(folder, Path(aside), undo)
+        undo.pop_all()
+
+
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """The system's own message would name a file in the staging folder."""
+    try:
+        yield
+    except OSError as error:
+        advice = " If a program has it open, close it." if isinstance(error, PermissionError) else ""
+        raise UsageError(f"cannot update {path}, so nothing was changed: {error.strerror}.{advice}") from None
+
+
+@contextlib.contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Put off Ctrl+C, and any request to end, until the block is done."""
+    caught: list[int] = []
+    handlers = {kind: signal.signal(kind, lambda number, _: caught.append(number)) for kind in _ENDINGS}
+    try:
+        yield
+    finally:
+        for kind, handler in handlers.items():
+            signal.signal(kind, handler)
+    if caught:
+        raise KeyboardInterrupt

@@ -6,9 +6,9 @@ import json
 import mimetypes
 import zlib
 from collections.abc import AsyncIterator, Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from starlette.applications import Starlette
@@ -27,9 +27,8 @@ _TYPES = mimetypes.MimeTypes()  # Python's own table: the one in the Windows reg
 _FRESH = {"Cache-Control": "no-store"}
 
 
-@dataclass(frozen=True)
-class _State:
-    files: Mapping[str, bytes] = field(default_factory=dict)
+class _State(NamedTuple):
+    files: Mapping[str, bytes] = {}
     styles: str = ""  # a checksum of the style sheets
     others: str = ""  # and one of the other files that a page may load
     has_drafts: bool = False
@@ -66,7 +65,7 @@ class Preview:
         self._announce(_State(files, _checksum(files, styles), _checksum(files, others), has_drafts))
 
     def show_problems(self, text: str) -> None:
-        self._announce(replace(self._state, problems=text))
+        self._announce(self._state._replace(problems=text))
 
     def _announce(self, state: _State) -> None:
         self._state = state

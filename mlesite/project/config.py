@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from unicodedata import normalize
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 from mlesite.disk.bounds import real
 from mlesite.markdown.data import PageData
 from mlesite.markdown.document import parse

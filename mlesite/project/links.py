@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from unicodedata import normalize
 from urllib.parse import parse_qs
 
-from mlesite.cache.memo import remembered
+from mlesite.cache.store import remembered
 from mlesite.markdown.addresses import LESSON_SUFFIX, OTHER_SUFFIX, destination, page_of, page_of_lesson
 from mlesite.markdown.observations import read_addressed, read_number
 from mlesite.project.contents import Unpublished

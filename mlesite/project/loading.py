@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from mlesite.cache.memo import remembering
-from mlesite.cache.store import Cache, CacheFolder, digest
+from mlesite.cache.store import Cache, CacheFolder, digest, remembering
 from mlesite.markdown.addresses import Elsewhere
 from mlesite.markdown.read import read_lesson
 from mlesite.project.files import CONTENT, Project, lessons_left_out

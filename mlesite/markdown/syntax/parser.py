@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph
+from markdown_it.rules_block import StateBlock, lheading, paragraph
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.myst_blocks.index import block_break, target
@@ -44,6 +45,12 @@ def _caption_ends_table(state: StateBlock, line: int, _end: int, silent: bool) -
     return silent and state.parentType == "table" and "|" not in text and bool(TABLE_CAPTION.match(text))
 
 
+def _underlined_heading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """The stock rule would first try every other rule on each line of each paragraph."""
+    below = takewhile(lambda at: not state.isEmpty(at), range(line + 1, end))
+    return any(_first_sign(state, at) in ("-", "=") for at in below) and lheading(state, line, end, silent)
+
+
 def _no_term(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     """A line is no term of a definition list when the next is "~ N(0, 1)", or the caption of a table below it."""
     if not any(_first_sign(state, at) in ("~", ":") for at in range(line + 1, min(line + 3, end))):
@@ -76,6 +83,7 @@ def _our_blocks(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 PARSER = _Parser("commonmark", {"inline_definitions": True, "maxNesting": MAX_NESTING, "xhtmlOut": False})
 PARSER.enable(["table", "strikethrough"]).use(footnote_plugin, move_to_end=False).use(deflist_plugin)
+PARSER.block.ruler.at("lheading", _underlined_heading)
 PARSER.block.ruler.before("deflist", "no_term", _no_term)
 PARSER.block.ruler.before("table", "quoted_callout", quoted_rule)
 PARSER.block.ruler.before("table", "ours", _our_blocks, {"alt": ["paragraph", "reference", "blockquote", "list"]})
