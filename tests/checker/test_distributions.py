@@ -21,6 +21,7 @@ PEERS = {
     ("beta", ""): ("2, 3.5", stats.beta(2, 3.5)),
     ("gamma", "rate"): ("3, 2.5", stats.gamma(3, scale=1 / 2.5)),
     ("gamma", "scale"): ("3, 2.5", stats.gamma(3, scale=2.5)),
+    ("inverse gamma", ""): ("4, 2.5", stats.invgamma(4, scale=2.5)),
     ("chi-squared", ""): ("4", stats.chi2(4)),
 }
 

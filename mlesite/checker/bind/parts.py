@@ -17,7 +17,7 @@ from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, label
+from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
 from mlesite.checker.parse.printed.splitting import relation_places, split
 from mlesite.checker.parse.syntax.defining import Defining, defining, is_new, parts_of, read_definitions
 from mlesite.checker.parse.syntax.densities import read_conditional_independence
@@ -27,8 +27,9 @@ from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_
 from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_its_law_as_a_density, with_supports
 from mlesite.checker.parse.syntax.ranges import index_letters, plain_names, subscripts_in
 from mlesite.checker.parse.syntax.statements import any_reals_in, read_side, read_statement
-from mlesite.checker.parse.tree import Clause, Definition, Element, Every, Link, Name, Statement, Unread
+from mlesite.checker.parse.tree import TWO, Clause, Definition, Element, Every, Link, Name, Power, Statement, Unread
 from mlesite.checker.parse.unreadable import Unreadable
+from mlesite.checker.parse.writing import plain
 from mlesite.values.claims import Claim, source_of
 
 
@@ -71,6 +72,8 @@ def _letter(mathml: str, vocabulary: Vocabulary) -> str:
     node = read_side(lines[0] if lines else (), vocabulary)
     if isinstance(node, Element):
         return name_of(node)
+    if isinstance(node, Power) and node.exponent == TWO and is_a_spread(plain(node.base)):
+        node = node.base
     if not isinstance(node, Name):
         raise Unreadable("for= names one letter", r"Write it as in {for=\theta}.")
     return node.text

@@ -64,6 +64,14 @@ DISTRIBUTIONS = (
         "gamma", _GAMMA, ("a", "b"), "a > 0, b > 0", _HALF_LINE, r"\frac{x^{a-1} e^{-x/b}}{Γ(a) b^a}", "scale"
     ),
     Distribution(
+        "inverse gamma",
+        ("InvGamma", "IG", "Inv-Gamma", "InverseGamma"),
+        ("a", "b"),
+        "a > 0, b > 0",
+        r"(0, \infty)",
+        r"\frac{b^a}{Γ(a)} x^{-a-1} e^{-b/x}",
+    ),
+    Distribution(
         "chi-squared", ("χ^2", "ChiSq"), ("k",), "k > 0", _HALF_LINE, r"\frac{x^{k/2-1} e^{-x/2}}{2^{k/2} Γ(k/2)}"
     ),
 )

@@ -143,7 +143,8 @@ def with_indices(premises: Premises, givens: Iterable[Given]) -> Premises:
     """A given on x_i holds for every index, unless its index is a variable or has been given a value."""
     wider = premises.assuming(*givens)
     links = [given.link for given in wider.givens if given.origin != "implied"]
-    plain = frozenset().union(*map(plain_names, links))
+    ranges = [given.link for given in wider.givens if given.origin == "premise" and _counts_from_one(given.link)]
+    plain = frozenset().union(*(plain_names(link) for link in links if link not in ranges))
     for definition in wider.definitions:
         plain |= plain_names(definition.body) - set(definition.head.parameters) | {definition.head.letter}
     fixed = {link.left.text for link in links if link.sign == "=" and isinstance(link.left, Name)}
@@ -153,6 +154,11 @@ def with_indices(premises: Premises, givens: Iterable[Given]) -> Premises:
         replace(each, index=_index(each.link, running | ranged if each.limits else running)) for each in wider.givens
     )
     return replace(wider, givens=tuple(indexed))
+
+
+def _counts_from_one(link: Link) -> bool:
+    members = as_a_run(link.right) if isinstance(link.right, Listed) else link.right
+    return link.sign == "∈" and isinstance(members, Integers) and members.lower == ONE
 
 
 def _index(link: Link, running: frozenset[str]) -> str | None:

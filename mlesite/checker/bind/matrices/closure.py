@@ -373,7 +373,7 @@ class _Binder:
                 lines += ((head.operands[0].atom,),) if is_a_posterior(head, self.grounds.scope) else ()
         if len(lines) != 1 or len(lines[0]) != 1:
             raise Unreadable("with matrices, ∝ and + const need their variable", r"Name it in a mark: {for=\beta}.")
-        return lines[0]
+        return (without_exponent(lines[0][0])[0],) if spelt(lines[0][0].sup) == "2" else lines[0]
 
     def _up_to_a_constant(self, relation: Relation, varying: Row) -> Link:
         """The gap between the sides, or for ∝ between their logs, has no slope anywhere."""
@@ -427,7 +427,9 @@ class _Binder:
                 [(name, equation.unknown), ("its estimate", hat)], "so the one is no value of the other"
             )
             there = with_value(equation.link, name, hat)
-            return replace(asked, asks="solution", equation=Equation(there, hat, equation.text))
+            bounds = (it for it in self.suppositions.properties if it.link.free == {name} and it.link.sign in "<≤>≥")
+            setting = Setting(tuple(Property(with_value(each.link, name, hat)) for each in bounds))
+            return replace(asked, asks="solution", setting=setting, equation=Equation(there, hat, equation.text))
         kinds = {it.kind for side in (relation.left, relation.right) for it in self.lowering.read(side).walk()}
         is_a_formula = not kinds.isdisjoint(("call", "derivative")) and not any(map(is_zero, link.parts))
         is_late = name in self.claim.context.isolated and name in link.left.free & link.right.free

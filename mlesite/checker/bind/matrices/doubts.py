@@ -239,7 +239,9 @@ class Doubts:
             return False
         if self.letters.is_whole_matrix(atom):
             return kin_key(name) not in _MAY_BE_NOISE
-        is_declared = EACH in name and name[0].islower() and letter_in(atom) in self.scope.lists
+        is_declared = name[0].islower() and (
+            letter_in(atom) in self.scope.lists if EACH in name else name in self.scope.letters
+        )
         return is_declared or name in self.suppositions.numbers or (name[0] in _CONSTANTS and EACH not in name)
 
     def reservation(self, link: Link, properties: list[Property], unknown: str) -> Reservation | None:

@@ -7,10 +7,11 @@ from typing import Literal
 from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, kin_key
 from mlesite.checker.parse.matrices.marks import OPERATORS, written
 from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
-from mlesite.checker.parse.names.usage import MOMENTS
-from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments
+from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, rows_in
 from mlesite.checker.parse.printed.splitting import split
+from mlesite.checker.parse.signs import may_be_about_chance
 from mlesite.values.claims import Claim
 
 _NO_LETTERS = ("𝖳", "ℝ", "ℕ", "𝔼", "I", "𝐈", "𝒩")
@@ -117,6 +118,8 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
         return "only"
     if claim.mark not in ("given", "solve") and claims_a_normal_law(table, claim):
         return "if numbers fail"
+    if claim.mark != "solve" and _averages_an_estimate(table, claim):
+        return "if numbers fail"
     if not table.is_in_use or claim.mark in ("given", "define"):
         return "never"
     premises, equation = table.page.premises, claim.context.equation
@@ -139,6 +142,13 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     own |= {kin_key(name_of(atom)) for named in grounds.named for atom in names_in((named.body,))}
     is_tied = any(kin_key(name_of(atom)) in own for link in ties for atom in names_in((link.left,)))
     return "only" if holds_letters_still and is_tied else "if numbers fail"
+
+
+def _averages_an_estimate(table: MatrixTable, claim: Claim) -> bool:
+    """Only the reader of matrices takes an undefined f̂(x) for a random variable."""
+    lines = table.lines_of(claim) if "<mover" in claim.mathml and may_be_about_chance(claim.mathml) else ()
+    calls = (it for line in lines for row in rows_in(line) for it, after in pairwise(row) if holds_arguments(after))
+    return any(HAT in atom.text and not table.scope_of(claim).definitions_of(atom) for atom in calls)
 
 
 def may_be_proved_as_matrices(table: MatrixTable, claim: Claim) -> bool:

@@ -23,6 +23,7 @@ from mlesite.checker.parse.tree import ONE, Add, Apply, Constant, Mul, Name, Neg
 from mlesite.checker.parse.unreadable import Unreadable
 
 DECLARE = r"Declare it, as in $A \in \mathbb{R}^{m \times n}${.given} or $x \in \mathbb{R}^n${.given}, or make it bold."
+_ALL = (":", "⋅")  # in a subscript, for a whole row or column
 EACH = "•"  # in the place of an index, in the name of a whole list
 
 
@@ -105,6 +106,12 @@ class Lexicon:
         rows, columns = self.sizes.shape(value)
         if len(marks) == 1 and marks[0].isdigit() and len(marks[0]) == 2 and ONE not in (rows, columns):
             marks = list(marks[0])
+        if len(marks) == 2 and ONE not in (rows, columns) and (marks[0] in _ALL) != (marks[1] in _ALL):
+            mark = marks[marks[0] in _ALL]
+            if self.is_index(mark) or (mark.isdigit() and mark != "0"):
+                is_a_row = marks[1] in _ALL
+                unit = self.unit(mark, rows if is_a_row else columns, of)
+                return inner(unit, value) if is_a_row else times(value, unit)
         if not all(self.is_index(mark) or (mark.isdigit() and mark != "0") for mark in marks):
             return None
         if len(marks) == 2 and (rows, columns) != (ONE, ONE):
@@ -155,7 +162,7 @@ class Lexicon:
     def member(self, atom: Atom) -> Node | None:
         """x_i of a list of vectors or matrices, or the entry x_{ij} of that member."""
         letter, marks = letter_in(atom), indices_of(atom)
-        if not marks or not self.is_index(marks[0]):
+        if not marks or not self.is_index(marks[0]) or marks[-1] in _ALL:
             return None
         bold = (each for each in self.printed.values() if is_bold(each.text) and is_a_member(each))
         twin = next((each for each in bold if unicodedata.normalize("NFKC", each.text) == atom.text), None)

@@ -108,7 +108,9 @@ class Lowering:
     def is_only_called(self, atom: Atom) -> bool:
         """Whether it is a usual letter for a function, which nothing shows to be a number or a matrix."""
         is_known = self.scope.space_of(atom) or self.scope.definitions_of(atom) or name_of(atom) in self.scope.letters
-        is_usual = unicodedata.normalize("NFKC", atom.text[0]) in _USUAL_FUNCTIONS and atom.kind == "letter"
+        is_usual = (
+            unicodedata.normalize("NFKC", atom.text[0]) in _USUAL_FUNCTIONS or is_hatted(atom)
+        ) and atom.kind == "letter"
         return is_usual and not is_known and name_of(atom) in self.letters.called
 
     def read(self, row: Row) -> Phrase:
@@ -387,7 +389,7 @@ class Lowering:
         if (found := letters.special(atom) or letters.member(atom)) is not None:
             return found
         bare = replace(atom, sub=(), sup=() if atom.sup and atom.sup[0].text == "()" else atom.sup)
-        is_a_block = is_bold(atom.text) and not all(map(letters.is_index, marks))
+        is_a_block = is_bold(atom.text) and not all(letters.is_index(mark) or mark in (":", "⋅") for mark in marks)
         for whole in (
             (bare, *letters.twins_of(atom)) if marks and not is_a_block and not self.scope.space_of(atom) else ()
         ):
@@ -815,7 +817,7 @@ class Lowering:
             raise Unreadable(f"the checker cannot differentiate by {printed.text}", "Use a letter that is not defined.")
         [letter], place = letters, factors.index(letters[0])
         name = letter.text if isinstance(letter, Name) else letter.name
-        if isinstance(letter, Name) and sign == "∇":
+        if isinstance(letter, Name) and sign == "∇" and name not in self.scope.letters:
             raise Unreadable(f"{name} stands under ∇, but is not known to be a vector or a matrix", DECLARE)
         if name in models:
             raise Unreadable(

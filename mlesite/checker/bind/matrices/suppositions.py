@@ -15,6 +15,7 @@ from mlesite.checker.bind.matrices.terms import (
     MeanOf,
     Product,
     Transposed,
+    UndefinedCall,
     Unit,
     Zeros,
     degree_in,
@@ -224,7 +225,9 @@ class Suppositions:
             first, second = (self._random((written(side), self._letter(side))) for side in (relation.left, right))
             self.has_a_law = True
             self.independent += (
-                [{*first.free, *second.free}] if self.is_given and not (first.has(Unit) or second.has(Unit)) else []
+                [{*first.free, *second.free}]
+                if self.is_given and not Add((first, second)).has(Unit, UndefinedCall)
+                else []
             )
             yield Link(both := Covariance(first, second), "=", Zeros(*lowering.sizes.shape(both)))
         elif sign == "∈" and not (len(right) == 1 and is_space(right[0])):
@@ -245,12 +248,13 @@ class Suppositions:
 
     def _letter(self, row: Row) -> Node:
         phrase = self.lowering.read(row)
-        if phrase.kind != "name" or self.lowering.scope.definitions_of(phrase.atom):
+        if phrase.kind not in ("name", "call") or self.lowering.scope.definitions_of(phrase.atom):
             raise Unreadable("only a letter that is not defined can be given a distribution, or be independent")
         return self.lowering.lower(phrase)
 
     def _random(self, piece: tuple[str, Node]) -> Node:
-        self.letters.random |= {each.name for each in piece[1].find(Matrix)} or piece[1].free
+        if not isinstance(piece[1], UndefinedCall):
+            self.letters.random |= {each.name for each in piece[1].find(Matrix)} or piece[1].free
         return self.lowering.column(piece, "and the checker reads only random numbers and columns")
 
     def normal_law(self, subject: tuple[str, Node], law: Row) -> tuple[Node, Node, Node]:
@@ -288,6 +292,8 @@ class Suppositions:
             raise Unreadable("the checker reads ∼ with nothing on it but iid or ind")
         lowering.conditional_on(tuple(lowering.read(row) for each in condition for row in split(each, ",")))
         piece = written(subject), self._letter(subject)
+        if piece[1].has(UndefinedCall):
+            raise Unreadable("only a letter that is not defined can be given a distribution")
         point, mean, spread = self.normal_law(piece, relation.right)
         self._random(piece)
         if self.is_given and (note or not point.has(Unit)) and all(not whole(it.index) for it in point.find(Unit)):

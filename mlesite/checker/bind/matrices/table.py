@@ -79,7 +79,7 @@ class DefinedName:
 def indices_of(atom: Atom) -> list[str]:
     """What may be indices in the scripts of a name: i and j for x_{ij}, x_{i,j} and x_j^{(i)}."""
     above = [spelt(atom.sup[0].parts[0])] if _is_raised(atom) else []
-    if all(mark.kind in ("letter", "number") and not mark.sub for mark in atom.sub):
+    if all((mark.kind in ("letter", "number") or mark.is_sign(":", "⋅")) and not mark.sub for mark in atom.sub):
         return above + [mark.text for mark in atom.sub]
     return above + [spelt(piece) for piece in split(atom.sub, ",")]
 

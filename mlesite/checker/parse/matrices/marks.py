@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
-from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
+from mlesite.checker.parse.printed.atoms import END, Atom, Row
+from mlesite.checker.parse.printed.idioms import with_samples_as_words
 from mlesite.checker.parse.printed.layout import lines_if_any, printed_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in, script, spelt
 
@@ -54,7 +55,9 @@ def tidied(row: Row) -> Row:
         if atom.text == "||" and len(inside) == 1 and inside[0] == Atom("bracket", "||", inside[0].parts):
             atom = replace(atom, text=NORM, parts=inside[0].parts)
         if atom.text == "()" and atoms and atoms[-1].text in _OF_SAMPLES:
-            atom = replace(atom, parts=(_with_samples_as_words(inside),))
+            atom = replace(atom, parts=(with_samples_as_words(inside),))
+        if atom.text == "()" and atom.sub and atoms and atoms[-1].text.lower() == "softmax":  # its entries are a family
+            atoms[-1], atom = replace(atoms[-1], sub=atom.sub), replace(atom, sub=())
         if opens_arguments(atom) and spelt(tuple(atoms[-2:])) in ("tr", "Tr"):
             atoms[-2:] = [replace(atoms[-1], kind="word", text="tr")]
         if atom.kind == "word" and atom.text not in MOMENTS and all(map(is_bold, atom.text)):
@@ -62,19 +65,6 @@ def tidied(row: Row) -> Row:
             atom = replace(atom, kind="letter", text=atom.text[-1])
         atoms.append(atom)
     return _paired(_paired(tuple(atoms), NORM), ANGLES)
-
-
-def _with_samples_as_words(arguments: Row) -> Row:
-    """In L(w; y_1, …, y_n) and L(w; {y_i}_{i=1}^n), the sample is one argument."""
-    atoms = [Atom("word", f"{written((it,))},") if it.text == "{}" and it.sub else it for it in arguments]
-    while at := next((at for at in range(2, len(atoms) - 2) if atoms[at - 1 : at + 2] == [COMMA, DOTS, COMMA]), 0):
-        start, last = at - 2, atoms[at + 2]
-        while start > 1 and atoms[start - 1] == COMMA and atoms[start - 2].text == last.text:
-            start -= 2
-        if not last.is_name or atoms[start].text != last.text:
-            break
-        atoms[start : at + 3] = [Atom("word", written((atoms[start], COMMA, DOTS, COMMA, last)))]
-    return tuple(atoms)
 
 
 def _paired(row: Row, shape: str) -> Row:

@@ -347,6 +347,9 @@ class _PhraseReader:
             )
             return Phrase("function", (argument,), which), after.sup
         argument = self.run(stops_at_a_word=True) if which == "trace" else self.factor()
+        if argument.text == "2" and self.peek() == Atom("letter", "π"):  # nobody reads log 2πσ² as π σ² log 2
+            factors = argument, self.factor(), *([self.factor()] if self.peek().text == "σ" else [])
+            argument = Phrase("product", factors, text="2π")
         is_joined = self.peek().is_sign("⋅", "/")
         if (is_joined or self.at_factor()) and self.peek(is_joined).text not in {*WORDS, *OPERATORS, "∑"}:
             raise unclear

@@ -6,10 +6,17 @@ from functools import partial
 from itertools import pairwise
 
 from mlesite.checker.parse.distributions import is_distribution
-from mlesite.checker.parse.printed.atoms import END, Atom, Row
+from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import words
-from mlesite.checker.parse.printed.spelling import atoms_in, spelt
-from mlesite.checker.parse.printed.splitting import has_relation, relation_places, signs_and_sides, split, trimmed
+from mlesite.checker.parse.printed.spelling import atoms_in, rows_in, spelt
+from mlesite.checker.parse.printed.splitting import (
+    first_side,
+    has_relation,
+    relation_places,
+    signs_and_sides,
+    split,
+    trimmed,
+)
 
 _BOUNDS = {"sup": "max", "inf": "min", "argsup": "argmax", "arginf": "argmin"}  # equal wherever a max is proved
 _ALSO_FUNCTIONS = ("B", "U", "Γ", "Exp")
@@ -30,6 +37,7 @@ def respelt(lines: tuple[Row, ...]) -> tuple[Row, ...]:
         _without_its_aim,
         _as_a_limit,
         _with_its_bar,
+        _with_open_products_hedged,
         _with_the_point_of_a_density,
         _with_logs_of_joints,
         _with_whole_summands,
@@ -50,6 +58,19 @@ def without_a_log(left: Row, right: Row) -> tuple[Row, Row]:
         return left, right
     exponent = (left[0], Atom("bracket", "()", (right,))) if is_negated else right
     return call, (Atom("word", "exp"), Atom("bracket", "()", (exponent,)))
+
+
+def with_samples_as_words(arguments: Row) -> Row:
+    """In L(w; y_1, …, y_n) and L(w; {y_i}_{i=1}^n), the sample is one argument."""
+    atoms = [Atom("word", f"{spelt((it,))},") if it.text == "{}" and it.sub else it for it in arguments]
+    while at := next((at for at in range(2, len(atoms) - 2) if atoms[at - 1 : at + 2] == [COMMA, DOTS, COMMA]), 0):
+        start, last = at - 2, atoms[at + 2]
+        while start > 1 and atoms[start - 1] == COMMA and atoms[start - 2].text == last.text:
+            start -= 2
+        if not last.is_name or atoms[start].text != last.text:
+            break
+        atoms[start : at + 3] = [Atom("word", spelt((atoms[start], COMMA, DOTS, COMMA, last)))]
+    return tuple(atoms)
 
 
 def density_at(point: Row, law: Row) -> Row:
@@ -86,6 +107,16 @@ def _with_its_bar(line: Row) -> Row:
     if "∼" not in signs[:2] or len(bars) != 1:
         return line
     return *line[: bars[0]], replace(line[bars[0]], text="∣"), *line[bars[0] + 1 :]
+
+
+def _with_open_products_hedged(line: Row) -> Row:
+    """In ∏ a_i · b, the b is read as in each factor. It may be meant once, so the line is not called false."""
+    for row in rows_in(line):
+        for at, sign in ((at, atom) for at, atom in enumerate(row) if atom.text == "∏" and atom.sub):
+            term = split(first_side(row[at:]) or row[at:], "+", "−")[0]
+            if (factors := split(term, "⋅"))[1:] and not _stands_free(sign.sub[0].text, factors[-1]):
+                return tuple(replace(atom, hedged=True) if atom.is_relation else atom for atom in line)
+    return line
 
 
 def _with_logs_of_joints(line: Row) -> Row:

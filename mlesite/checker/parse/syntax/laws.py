@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from mlesite.checker.parse.distributions import Distribution, distribution_called
 from mlesite.checker.parse.printed.atoms import COMMA, DOTS, Atom, Row
 from mlesite.checker.parse.printed.conditions import condition_start
+from mlesite.checker.parse.printed.idioms import with_samples_as_words
 from mlesite.checker.parse.printed.spelling import atoms_in, is_square, opens_arguments, own_word, spelt
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, split, split_despite_notes
 from mlesite.checker.parse.syntax.cursor import Cursor
@@ -90,7 +91,7 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
         raise Unreadable("the checker reads one ∼, with nothing on it but iid or ind")
     left, named = (tuple(atom for atom in row if atom not in beside) for row in (left, right[0]))
     left, *conditions = split(split(left, ";")[0], "∣", "|")
-    known = [read_condition(cursor, piece) for row in conditions for piece in split(row, ",")]
+    known = [read_condition(cursor, piece) for row in conditions for piece in split(with_samples_as_words(row), ",")]
     if conditions[1:] or any(plain(value) not in (plain(it), plain(it).lower()) for it, value in known):
         hint = r"Write K \mid N \sim \mathrm{Bin}(N, p), or K \mid N = n \sim \mathrm{Bin}(n, p)."
         raise Unreadable("a law with a bar must be for every value of what follows the bar", hint)

@@ -14,10 +14,14 @@ from mlesite.checker.parse.printed.splitting import signs_and_sides
 from mlesite.checker.parse.syntax.densities import masses_in
 from mlesite.checker.parse.tree import (
     INFINITIES,
+    INFINITY,
+    ONE,
     ZERO,
     Add,
     Antiderivative,
+    Branch,
     Call,
+    Cases,
     Chain,
     Density,
     Div,
@@ -70,6 +74,14 @@ def _support_of(variable: Name, product: Node, known: Definitions) -> Interval |
     return support if isinstance(support, Interval) and not support.free else None
 
 
+def _likely_support(variable: Name, product: Node, known: Definitions) -> Interval | None:
+    """[0, 1] beside a factor 1 − θ, and else the half-line beside a power of θ. The prior must have all its mass there."""
+    bases = {it.base if isinstance(it, Power) else it for it in _factors(product, known)}
+    if minus(ONE, variable) in bases:
+        return Interval(ZERO, ONE)
+    return Interval(ZERO, INFINITY) if variable in bases else None
+
+
 def _ends_with(support: Interval, variable: Name, product: Node, known: Definitions) -> bool:
     """As xᵃ(1 − x)ᵇ does with [0, 1]."""
     bases = {it.base for it in _factors(product, known) if isinstance(it, Power) and it.exponent.free}
@@ -116,7 +128,8 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
         joint, parameter = Mul((found.likelihood, found.prior)), min(found.parameters)
         if found.kind == "joint":
             return joint
-        support = _support_of(Name(parameter), found.prior, known)
+        named = _support_of(Name(parameter), found.prior, known)
+        support = named or _likely_support(Name(parameter), joint, known)
         if not support or found.parameters != {parameter}:
             return node
         likelihood, own = known.defined[found.likelihood.head], models[found.likelihood]
@@ -124,7 +137,10 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
         with_priors = {name for each in models.values() for name in each.outcomes} - own.outcomes - own.given
         if has_a_moving_support or with_priors & known.names_of(likelihood.body):
             return node
-        evidence = Integral(parameter, joint, support.lower, support.upper)
+        evidence: Node = Integral(parameter, joint, support.lower, support.upper)
+        if not named:
+            has_all_the_mass = Link(Integral(parameter, found.prior, support.lower, support.upper), "=", ONE)
+            evidence = Cases((Branch(evidence, has_all_the_mass),))
         return evidence if found.kind == "evidence" else Div(joint, evidence)
 
     def change(link: Link) -> Link:

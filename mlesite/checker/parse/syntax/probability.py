@@ -11,8 +11,11 @@ from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import SEPARATORS, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import HAT, TILDE, Atom, Row
+from mlesite.checker.parse.printed.idioms import with_samples_as_words
 from mlesite.checker.parse.printed.layout import lines_of
 from mlesite.checker.parse.printed.spelling import (
+    GREEK_PARAMETERS,
+    atoms_in,
     has_accent,
     has_star,
     is_bold,
@@ -127,6 +130,8 @@ def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
     operands = tuple(map(cursor.read, split(inside, ",")))
     if len(operands) != (2 if kind in ("Cov", "Corr") else 1):
         raise Unreadable(f"{word.text} has the wrong number of arguments")
+    if all(it.text in GREEK_PARAMETERS | {"p"} for it in atoms_in(inside) if it.is_name):
+        conditions = list(map(with_samples_as_words, conditions))
     known = [read_condition(cursor, piece) for row in conditions for piece in split(row, ",")]
 
     def moment(kind: Literal["E", "Var", "Cov"], *operands: Node) -> Node:
@@ -147,6 +152,13 @@ def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
 def read_condition(cursor: Cursor, row: Row) -> tuple[Name | Element, Node]:
     """What follows a bar, and its value: X and x of X = x. To be given σ² is to be given σ."""
     left, *value = split(row, "=")
+    if (
+        not value
+        and len(left) == 1
+        and left[0].kind in ("word", "text")
+        and not cursor.vocabulary.heads(label(left[0]))
+    ):
+        return Name(label(left[0])), Name(label(left[0]))  # the data, in words or as a whole sample
     is_a_variance = spelt(left) in _VARIANCES and not value
     variable = Name(left[0].text) if is_a_variance else None if has_relation(left) or value[1:] else cursor.read(left)
     is_defined = variable is not None and bool(cursor.vocabulary.uses(variable))
