@@ -5,11 +5,13 @@ import io
 import pickle
 import zlib
 from dataclasses import dataclass
-from typing import assert_never
+from functools import lru_cache
+from typing import Any, assert_never
 
 from mlesite.checker.bind.matrices.questions import MatrixObligation
-from mlesite.checker.bind.premises import Hypothesis, Premises, trees_of
+from mlesite.checker.bind.premises import Given, Hypothesis, Premises, trees_of
 from mlesite.checker.bind.tasks import Refused
+from mlesite.checker.parse.hashed import Hashed
 from mlesite.checker.parse.tree import Definition, Link, Node, Statement
 from mlesite.values.claims import Mark
 from mlesite.values.data import DataSet
@@ -98,10 +100,28 @@ class Obligation:
 
 def pack(obligation: Obligation) -> str:
     """As text, which is the same for equal obligations."""
+    return base64.b64encode(zlib.compress(_pickled(obligation), 1)).decode()
+
+
+def _pickled(value: object) -> bytes:
     pickler = pickle.Pickler(written := io.BytesIO())
     pickler.fast = True  # with no memo, it does not matter which parts are one object
-    pickler.dump(obligation)
-    return base64.b64encode(zlib.compress(written.getbuffer(), 1)).decode()
+    pickler.dispatch_table = dict.fromkeys((Definition, Given, Premises), _apart)
+    pickler.dump(value)
+    return written.getvalue()
+
+
+def _apart(shared: Hashed) -> tuple[Any, ...]:
+    """What many obligations hold is pickled once, and unpickled as one object, with all that it has cached."""
+    if "_pickled" not in (own := vars(shared)):
+        own["_pickled"] = _pickled(shared.__reduce__())
+    return _shared, (own["_pickled"],)
+
+
+@lru_cache(maxsize=1024)
+def _shared(pickled: bytes) -> Any:
+    kind, fields = pickle.loads(pickled)
+    return kind(*fields)
 
 
 def unpack(packed: str) -> Obligation:
