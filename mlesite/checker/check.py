@@ -14,7 +14,7 @@ from mlesite.checker.explain.verdicts import verdicts_on
 from mlesite.checker.matrices import matrix_outcomes
 from mlesite.checker.numbers import doubted, outcomes_of, passes
 from mlesite.checker.parse.unreadable import Unreadable
-from mlesite.checker.prove.outcomes import Open
+from mlesite.checker.prove.outcomes import Misread, Open
 from mlesite.values.claims import BoundPage, Claim, PageSource, Verdict
 
 
@@ -40,7 +40,7 @@ def check(obligation: Obligation) -> list[Verdict]:
                 return verdicts
     elif obligation.matrices and not passes(outcomes):
         links = (link for reading in obligation.matrices.readings for link in reading.links)
-        if not all(isinstance(link, Refused) for link in links):
+        if not all(isinstance(link, Refused) for link in links) or all(isinstance(it, Misread) for it in outcomes):
             return _of_matrices(obligation, obligation.matrices)
         outcomes = doubted(outcomes, Doubt.OPAQUE)  # it may hold by a given about matrices
     lacks_a_premise = binding.lacks_a_premise or _lacks_its_equation(obligation, binding)

@@ -146,7 +146,8 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
 
 def _averages_an_estimate(table: MatrixTable, claim: Claim) -> bool:
     """Only the reader of matrices takes an undefined f̂(x) for a random variable."""
-    lines = table.lines_of(claim) if "<mover" in claim.mathml and may_be_about_chance(claim.mathml) else ()
+    is_of_chance = may_be_about_chance(claim.mathml) or "⟂" in claim.mathml or "⊥" in claim.mathml
+    lines = table.lines_of(claim) if "<mover" in claim.mathml and is_of_chance else ()
     calls = (it for line in lines for row in rows_in(line) for it, after in pairwise(row) if holds_arguments(after))
     return any(HAT in atom.text and not table.scope_of(claim).definitions_of(atom) for atom in calls)
 

@@ -386,6 +386,8 @@ class Lowering:
                 and len(marks) >= len(named.indices)
             ):
                 return self.of_a_family(named, marks, partial(self.expanded, named))
+        if atom.text == "δ" and self.slopes and len(marks) == 2 and all(map(letters.is_index, marks)):
+            return self.kronecker(*marks)
         if (found := letters.special(atom) or letters.member(atom)) is not None:
             return found
         bare = replace(atom, sub=(), sup=() if atom.sup and atom.sup[0].text == "()" else atom.sup)
@@ -404,6 +406,11 @@ class Lowering:
         if marks and not is_apart and any(kin_key(name) == kin_key(atom.text) for name in self.letters.bound):
             raise Unreadable(f"it is unclear whether {name_of(atom)} changes with the argument", DECLARE)
         return letters.letter(atom)
+
+    def kronecker(self, first: str, second: str) -> Node:
+        """1 if two indices are equal, and else 0."""
+        one = self.letters.unit(first, self.sizes.open(), first)
+        return inner(one, self.letters.unit(second, one.size, first))
 
     def is_misplaced_in(self, whole: Atom, entry: Atom) -> bool:
         """In x = (1, x_1, x_2)ᵀ and β = (β_0, …, β_p)ᵀ, a subscript is not the place of its entry."""
@@ -532,6 +539,12 @@ class Lowering:
     def undefined(self, call: Phrase, instead: dict[int, Node]) -> Node:
         """p(x) and p(y) are two densities, but f(x) and f(y) are one function. The θ of f_θ is an argument."""
         atom, letter = call.atom, unicodedata.normalize("NFKC", call.atom.text[0])
+        if (
+            atom.text in INDICATORS
+            and call.signs == ("", "=")
+            and all(self.is_an_index(it.atom) for it in call.operands)
+        ):
+            return self.kronecker(*(each.text for each in call.operands))
         is_a_density = atom.text in DENSITIES
         below = [mark for mark in atom.sub if self.is_an_index(mark) or kin_key(mark.text or " ") in "θβw"]
         operands = [*call.operands, *(Phrase("name", atom=mark, text=name_of(mark)) for mark in below)]

@@ -22,7 +22,9 @@ OPERATORS = {
 _OF_SAMPLES = ("p", "P", "Pr", "f", "L", "ℒ", "ℓ", "l", "π")
 _TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "′")
 _BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]")
-_MAY_BE_NOTATION = re.compile(rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}")
+_MAY_BE_NOTATION = re.compile(
+    rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|>softmax|{'|'.join(f'>{word}' for word in OPERATORS)}"
+)
 
 
 def is_transpose(mark: Atom) -> bool:
@@ -98,6 +100,7 @@ def prints_matrices(line: Row) -> bool:
         for before, atom, after in zip((END, *row), row, (*row[1:], END), strict=False):
             is_operator = atom.kind in ("word", "text") and atom.text in OPERATORS and after.kind not in ("end", "sign")
             is_sign = atom.kind != "text" and atom.text in ("⊤", "⊺", "𝖳", "∇", "⊙", NORM, ANGLES, *ORDERS)
+            is_operator |= atom.text == "softmax" and bool(atom.sub)
             is_a_list = atom.text in ("()", "[]") and any(mark.is_sign(",") for mark in atom.parts[0])
             if is_a_list and any(map(is_transpose, atom.sup)) and not before.is_name:
                 return True

@@ -370,7 +370,7 @@ class _PhraseReader:
     # Notation with a variable of its own
 
     def series(self) -> Phrase:
-        sign = self.take()
+        sign, start = self.take(), self.position
         limits: tuple[Phrase, ...] = ()
         subset = weight = None
         match signs_and_sides(sign.sub), sign.sup:
@@ -388,11 +388,16 @@ class _PhraseReader:
                 limits = self.read(lower), self.read(sign.sup)
             case (["∈"], [(index,) as below, (Atom("letter", sup=()) as named,)]), () if _is_subset(index, named):
                 subset = named
-            case ([], [below]), _ if below:
+            case ([], [below]), _:
                 limits = (Phrase("number", which="1", text="1"), self.read(sign.sup)) if sign.sup else ()
             case _:
                 raise Unreadable(f"the checker cannot read the limits of this {sign.text}", r"Write \sum_{i=1}^n.")
         indices, body = [atom for atom in below if not atom.is_sign(",")], self.signed_term()
+        if not indices:
+            scripts = {mark for atom in atoms_in(self.row[start : self.position]) for mark in atom.sub}
+            indices = [index for index in (Atom("letter", "i"), Atom("letter", "j")) if index in scripts]
+            if len(indices) != 1:
+                raise Unreadable(f"it is unclear what this {sign.text} runs over", r"Write \sum_{i=1}^n.")
         if any(atom != Atom("letter", atom.text) for atom in indices):
             raise Unreadable("a plain letter must stand as the index here")
         for term in split(self.row[self.position :], "+", "−"):

@@ -31,6 +31,7 @@ from mlesite.checker.parse.tree import (
     Mul,
     Name,
     Node,
+    Number,
     Power,
     Unknown,
     minus,
@@ -38,6 +39,7 @@ from mlesite.checker.parse.tree import (
 )
 from mlesite.checker.parse.writing import plain
 
+_NEARLY_ONE = Interval(Number("0." + "9" * 15), Number("1." + "0" * 14 + "1"))  # which a quadrature can confirm
 _CONSTANTS = tuple(map(Name, "CcK"))
 
 
@@ -75,7 +77,7 @@ def _support_of(variable: Name, product: Node, known: Definitions) -> Interval |
 
 
 def _likely_support(variable: Name, product: Node, known: Definitions) -> Interval | None:
-    """[0, 1] beside a factor 1 − θ, and else the half-line beside a power of θ. The prior must have all its mass there."""
+    """[0, 1] beside a factor 1 − θ, and else the half-line beside a power of θ. The prior must have its mass there."""
     bases = {it.base if isinstance(it, Power) else it for it in _factors(product, known)}
     if minus(ONE, variable) in bases:
         return Interval(ZERO, ONE)
@@ -139,12 +141,13 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
             return node
         evidence: Node = Integral(parameter, joint, support.lower, support.upper)
         if not named:
-            has_all_the_mass = Link(Integral(parameter, found.prior, support.lower, support.upper), "=", ONE)
+            has_all_the_mass = Link(Integral(parameter, found.prior, support.lower, support.upper), "∈", _NEARLY_ONE)
             evidence = Cases((Branch(evidence, has_all_the_mass),))
         return evidence if found.kind == "evidence" else Div(joint, evidence)
 
     def change(link: Link) -> Link:
-        if all(any(isinstance(it, Unknown) or it in models for it in side.walk()) for side in link.parts):
+        are_abstract = all(any(isinstance(it, Unknown) or it in models for it in side.walk()) for side in link.parts)
+        if are_abstract and not link.has(Integral):
             return link  # the rules for any densities decide it
         found = derivation(link.left)
         if link.sign == "∝" and found and found.kind == "posterior" and variable in found.parameters:

@@ -112,8 +112,8 @@ def _clause(row: Row, vocabulary: Vocabulary, may_have_asides: bool = False) -> 
 
 
 def _chains(row: Row, vocabulary: Vocabulary) -> Clause:
-    if of_events := read_set_relations(row):
-        return (of_events,)
+    if all(of_events := [read_set_relations(piece) if piece else None for piece in split(row, ",")]):
+        return tuple(filter(None, of_events))
     chains = read_clause(row, lambda side: read_side(side, vocabulary))
     if whole_sample(first_side(row)) and "i" in vocabulary.names_of(*(link.right for link in chains[0])):
         message = "it is unclear whether i is one index here, or runs along the list"
