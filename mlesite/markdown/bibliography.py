@@ -13,10 +13,10 @@ from markdown_it.token import Token
 
 from mlesite.cache.store import remembered
 from mlesite.markdown.addresses import Elsewhere, destination
-from mlesite.markdown.document import Document
 from mlesite.markdown.elements import element_at, raw, text_of
 from mlesite.markdown.pieces import Mention
-from mlesite.markdown.yaml_values import Metadata, under
+from mlesite.markdown.text import Text
+from mlesite.markdown.yaml_values import under
 from mlesite.values.lesson import Label
 from mlesite.values.problems import Problem, closest
 from mlesite.values.source import ContentError, ReadFile, Source, noting
@@ -41,22 +41,16 @@ class Bibliography(NamedTuple):
     wanted: set[str]
 
 
-def read_bibliography(
-    document: Document,
-    metadata: Metadata,
-    page: str,
-    read_file: ReadFile,
-    elsewhere: Elsewhere,
-    problems: list[Problem],
-) -> Bibliography:
+def read_bibliography(text: Text, read_file: ReadFile, elsewhere: Elsewhere, problems: list[Problem]) -> Bibliography:
     """Adds the list to the document. A page that has a place for one and cites nothing lists what the site cites."""
+    page, document = text.page, text.document
     mentions = {it.label[1:]: it for it in document.pieces[::-1] if isinstance(it, Mention) and it.label[:1] == "@"}
-    works = _cited(document, mentions, under(metadata, "bibliography"), page, read_file, problems) if mentions else {}
+    works = _cited(text, mentions, read_file, problems) if mentions else {}
     years = _years(works)
     labels = {f"@{key}": Label(f"@{key}", page, f"ref-{key}", it.authors, years[key]) for key, it in works.items()}
     offered = [Label(CITED, page, f"ref-{key}", _entry(it, it.year)) for key, it in works.items()]
     entries = {f"ref-{key}": _entry(work, years[key]) for key, work in works.items()}
-    place = _place_for_list(document.tokens) if under(metadata, "bibliography") else None
+    place = _place_for_list(document.tokens) if under(text.metadata, "bibliography") else None
     if place is None:
         if entries:
             document.tokens.append(raw(f"<h2>References</h2>\n{_listed(entries)}"))
@@ -75,26 +69,21 @@ def _place_for_list(tokens: Sequence[Token]) -> int | None:
 
 
 def _cited(
-    document: Document,
-    mentions: Mapping[str, Mention],
-    files: Sequence[str],
-    page: str,
-    read_file: ReadFile,
-    problems: list[Problem],
+    text: Text, mentions: Mapping[str, Mention], read_file: ReadFile, problems: list[Problem]
 ) -> dict[str, Work]:
     """A file that cannot be read matters only if a key is missing, as R may write one while it builds a book."""
-    place = document.source.place(min(mention.start for mention in mentions.values()))
+    place = text.document.source.place(min(mention.start for mention in mentions.values()))
     sources: list[Source] = []
     unread: list[Problem] = []
-    for file in files:
+    for file in under(text.metadata, "bibliography"):
         with noting(unread):
-            if not (leads := destination(page, file)) or not file.lower().endswith((".bib", ".bibtex")):
+            if not (leads := destination(text.page, file)) or not file.lower().endswith((".bib", ".bibtex")):
                 raise ContentError(Problem(place, f"the bibliography {file} is not read", "save it as a .bib file"))
             sources.append(read_file(leads.path, place))
     found = {key: it for source in sources[::-1] for key, it in _works_in(source, tuple(sorted(mentions))).items()}
     problems += [it for it in found.values() if isinstance(it, Problem)]
     if missing := [mentions[key] for key in mentions.keys() - found.keys()]:
-        problems += unread or [_unknown(document.source, mention, sources) for mention in missing]
+        problems += unread or [_unknown(text.document.source, mention, sources) for mention in missing]
     return {key: it for key, it in found.items() if isinstance(it, Work)}
 
 

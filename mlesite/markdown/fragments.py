@@ -22,12 +22,13 @@ _UNPRINTED = ("definition", "unprinted", "myst_block_break")
 
 
 class Composer:
-    def __init__(self, page: str, text: Text, read_file: ReadFile, printed: Mapping[int, Formula | Reference]) -> None:
+    def __init__(self, text: Text, read_file: ReadFile, printed: Mapping[int, Formula | Reference]) -> None:
         self.printed = printed
         self.parts: dict[int, Part] = {}  # by placeholder, counting on from the formulas'
         self.problems: list[Problem] = []
+        document, checks = text.document, text.front.checks
         self.page = Page(
-            page, text.document, text.formulas, text.typesetter, text.front.checks, read_file, self.parts, self.fragment
+            text.page, document, text.formulas, text.typesetter, checks, read_file, self.parts, self.fragment
         )
 
     def fragment(self, tokens: Sequence[Token]) -> Fragment:

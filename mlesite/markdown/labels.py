@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from html import escape
-from itertools import count, pairwise
+from itertools import count
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote
@@ -15,8 +15,8 @@ from mlesite.markdown.attributes import take_trailing
 from mlesite.markdown.bibliography import Bibliography
 from mlesite.markdown.document import Document
 from mlesite.markdown.elements import Reference, spell_out, text_of
-from mlesite.markdown.formulas import Formulas
 from mlesite.markdown.pieces import TARGET, Mention
+from mlesite.markdown.text import Text
 from mlesite.markdown.typesetter import anchor_of
 from mlesite.values.lesson import Exercise, Explorer, Label, Part
 from mlesite.values.problems import Problem, closest
@@ -32,14 +32,10 @@ class Labels(NamedTuple):
 
 
 def read_labels(
-    document: Document,
-    formulas: Formulas,
-    page: str,
-    raw_ids: set[str],
-    cited: Bibliography,
-    elsewhere: Elsewhere | None,
-    problems: list[Problem],
+    text: Text, raw_ids: set[str], cited: Bibliography, elsewhere: Elsewhere | None, problems: list[Problem]
 ) -> Labels:
+    """Gives each heading and block its id, and each reference what it prints. `raw_ids` are those set in HTML."""
+    page, document, formulas = text.page, text.document, text.formulas
     mentions = {index: piece for index, piece in enumerate(formulas.pieces) if isinstance(piece, Mention)}
     here = {
         name: Label(name, page, anchor_of(name), number, number.strip("()"))
@@ -54,7 +50,7 @@ def read_labels(
         for index, mention in mentions.items()
         if mention.label in here
     }
-    for named in _name_parts(document, ids, formulas.numbers.keys(), lambda text: spell_out(text, printed), problems):
+    for named in _name_parts(document, ids, formulas.numbers.keys(), lambda words: spell_out(words, printed), problems):
         here.setdefault(named.id, Label(named.id, page, named.id, named.text, named.number))
         ids.add(named.id)
         if named.chosen:
@@ -170,17 +166,6 @@ def _name_parts(
             heading.attrs["id"] = anchor = next(filter(is_free, candidates))
             ids.add(anchor)
     return list(_named(tokens, spell))
-
-
-def names_of_blocks(document: Document) -> dict[str, str]:
-    """What a reference inside a formula prints, by id. Formulas are typeset before the ids are settled."""
-    names = {}
-    for token, text in pairwise(document.tokens):
-        if "box" in token.meta and token.meta["box"].number:
-            names[token.meta["opening"].id] = token.meta["box"].numbered_name
-        elif token.type == "heading_open" and (found := re.fullmatch(r"([\w ,'-]+?) *\{#([\w:.-]+).*\}", text.content)):
-            names[found[2]] = found[1]
-    return {label: name for label, name in names.items() if label}
 
 
 def _slug(text: Token, spell: Callable[[str], str]) -> str:

@@ -9,7 +9,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.footnote.index import footnote_tail
 
-from mlesite.markdown.addresses import Addresses, Elsewhere, page_of_lesson
+from mlesite.markdown.addresses import Addresses, Elsewhere
 from mlesite.markdown.bibliography import read_bibliography
 from mlesite.markdown.document import Document
 from mlesite.markdown.elements import spell_out, text_of
@@ -33,20 +33,19 @@ def read_lesson(
     Until the site's labels are known, `elsewhere` is None. A lesson that then wants some must be read again.
     """
     problems: list[Problem] = []
-    page = page_of_lesson(name := source.file.partition("/")[2])
     text = read_text(source, config, problems, read_file=read_file)
-    front, document, formulas = text.front, text.document, text.formulas
+    page, front, document, formulas = text.page, text.front, text.document, text.formulas
 
     addresses = Addresses(document, page, elsewhere or {})
-    cited = read_bibliography(document, text.metadata, page, read_file, elsewhere or {}, problems)
-    labels = read_labels(document, formulas, page, addresses.ids, cited, elsewhere, problems)
+    cited = read_bibliography(text, read_file, elsewhere or {}, problems)
+    labels = read_labels(text, addresses.ids, cited, elsewhere, problems)
     printed = formulas.printed | labels.references
 
     is_a_chapter = "bookdown" in text.metadata and page != "index.html"  # bookdown ignores the title of any other
     titles = (_first_heading(document), front.title) if is_a_chapter else (front.title, _first_heading(document))
     title = spell_out(titles[0] or titles[1], printed) or PurePosixPath(page).stem
     _print_section_numbers(document)
-    composer = Composer(page, text, read_file, printed)
+    composer = Composer(text, read_file, printed)
     headings = tuple(Heading(level, anchor, composer.fragment([words])) for level, anchor, words in _headings(document))
     body = composer.fragment(_with_footnotes_last(document))
     parts = list(composer.parts.values())
@@ -70,7 +69,7 @@ def read_lesson(
         anchors=frozenset({*labels.ids, *template_ids(document, parts)}),
         language=front.language,
         labels=(
-            *(Label(it, page, "", title) for it in (page, name)),
+            *(Label(it, page, "", title) for it in (page, source.file.partition("/")[2])),
             *(label._replace(page_title="" if config.chapter else title) for label in labels.offered),
         ),
         wanted=tuple(sorted(labels.wanted | addresses.wanted)),

@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from mlesite.markdown.addresses import page_of_lesson
-from mlesite.markdown.blocks.kinds import settled
+from mlesite.markdown.blocks.kinds import names_of_blocks, settled
 from mlesite.markdown.data import DataReader, PageData
 from mlesite.markdown.document import Document, parse
 from mlesite.markdown.formulas import Formulas, read_formulas
 from mlesite.markdown.front import Front, metadata_of, read_front
 from mlesite.markdown.includes import assembled
 from mlesite.markdown.inline_attributes import apply_attributes
-from mlesite.markdown.labels import names_of_blocks
 from mlesite.markdown.pieces import RESERVED, MathSpan
 from mlesite.markdown.positions import Position
 from mlesite.markdown.typesetter import Typesetter
@@ -22,6 +21,7 @@ from mlesite.values.source import ReadFile, Source
 
 
 class Text(NamedTuple):
+    page: str  # such as index.html
     front: Front
     document: Document
     typesetter: Typesetter
@@ -55,13 +55,11 @@ def read_text(
     apply_attributes(document, problems)
     typesetter = Typesetter(source, front.language or config.language, config.macros, problems, prefix)
     typesetter.names = names_of_blocks(document)
-    data, before = PageData(), len(problems)
-    if read_file:
-        page = page_of_lesson(source.file.partition("/")[2])
-        data = DataReader(page, typesetter, read_file).page_data(front.data, document)
+    page, before = page_of_lesson(source.file.partition("/")[2]), len(problems)
+    data = DataReader(page, typesetter, read_file).page_data(front.data, document) if read_file else PageData()
     front = front._replace(broken=front.broken or len(problems) > before)
     formulas = read_formulas(front, document, typesetter, config.premises, data)
-    return Text(front, document, typesetter, formulas, metadata or {}, included)
+    return Text(page, front, document, typesetter, formulas, metadata or {}, included)
 
 
 def formulas_in(source: Source, config: Config) -> tuple[list[tuple[Formula, Position]], list[Problem]]:
@@ -70,8 +68,8 @@ def formulas_in(source: Source, config: Config) -> tuple[list[tuple[Formula, Pos
     One that cannot be typeset, or that only defines macros, has no MathML.
     """
     problems: list[Problem] = []
-    _, document, _, formulas, *_ = read_text(source, config, problems, always_verify=True)
-    found = []
+    text = read_text(source, config, problems, always_verify=True)
+    document, formulas, found = text.document, text.formulas, []
     for index, span in enumerate(formulas.pieces):
         if isinstance(span, MathSpan):
             unread = Formula(document.source.place(span.offset), span.tex.strip(), "", span.display)

@@ -10,7 +10,7 @@ from mlesite.typeset.causes import explained, prose_environment
 from mlesite.typeset.dialect import respell_commands, respell_environments, with_effects
 from mlesite.typeset.macros import Macro, expand
 from mlesite.typeset.rows import Layout, as_text, lay_out
-from mlesite.typeset.tokens import MAX_DEPTH, MAX_LENGTH, TexError, Token, argument, group_step, lex, spelled
+from mlesite.typeset.tokens import MAX_DEPTH, MAX_LENGTH, TexError, Token, TokenStream, group_step, lex, spelled
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # for \widetilde
 _ELEMENT_EDGE = re.compile(r"<(/?)[^>]*(?<!/)>")
@@ -64,13 +64,11 @@ def _reference(command: str, label: str, numbers: Mapping[str, str], offset: int
 
 
 def _with_references(tokens: Sequence[Token], numbers: Mapping[str, str]) -> list[Token]:
-    result, index = [], 0
-    while index < len(tokens):
-        token = tokens[index]
-        index += 1
+    stream, result = TokenStream(tokens), []
+    for token in stream:
         if token.text in (r"\eqref", r"\ref"):
-            label, index = argument(tokens, index, token)
-            result += as_text(_reference(token.text, spelled(label).strip(), numbers, token.offset), token.offset)
+            label = spelled(stream.argument(token)).strip()
+            result += as_text(_reference(token.text, label, numbers, token.offset), token.offset)
         else:
             result.append(token)
     return result

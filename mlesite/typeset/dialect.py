@@ -8,8 +8,8 @@ an unknown enclosure.
 import re
 from collections.abc import Callable
 
-from mlesite.typeset.rows import ALIGNED, LAYOUTS, after_settings, environment
-from mlesite.typeset.tokens import Token, argument, made, option, spelled, star, trimmed
+from mlesite.typeset.rows import ALIGNED, LAYOUTS, environment, skip_settings
+from mlesite.typeset.tokens import Token, TokenStream, filled, made, spelled, trimmed
 
 _SYNONYMS = {
     "’": "'",  # this and the next are what editors put in place of the typed sign
@@ -54,32 +54,25 @@ _ROW_EDGE = re.compile(r"<(/?)mrow\b[^>]*>")
 
 
 def respell_commands(tokens: list[Token]) -> list[Token]:
-    result: list[Token] = []
-    index = 0
-    while index < len(tokens):
-        token = tokens[index]
+    stream, result = TokenStream(tokens), list[Token]()
+    for token in stream:
         text, offset = token
-        index += 1
         if text in _WITH_ARGUMENT:
             if text.endswith("intertext") and spelled(trimmed(result)[-1:]) != "\\\\":
                 result.append(Token("\\\\", offset))
-            index = option(tokens, index)[1] if text == r"\smash" else index
-            inside, index = argument(tokens, index, token)
-            result += _WITH_ARGUMENT[text](inside, token)
-            # The typesetter takes \limits only after its own operators.
-            index += text == r"\mathop" and spelled(tokens[index : index + 1]) == r"\limits"
+            if text == r"\smash":
+                stream.option()
+            result += _WITH_ARGUMENT[text](stream.argument(token), token)
+            if text == r"\mathop":  # the typesetter takes \limits only after its own operators
+                stream.take(r"\limits")
         elif text in (r"\label", r"\tag", r"\ref", r"\eqref"):  # a name is not maths
-            end = argument(tokens, star(tokens, index)[1], token)[1]
-            result, index = result + tokens[index - 1 : end], end
+            result += filled(text + "*" * stream.take("*") + "{#1}", offset, stream.argument(token))
         elif text == r"\cancelto":
-            value, index = argument(tokens, index, token)
-            struck, index = argument(tokens, index, token)
-            result += _filled(r"{\cancel{#1}^{\nearrow #2}}", offset, struck, value)
-        elif text == r"\textcolor" and option(tokens, index)[0]:  # only \color takes a model, such as [HTML]
-            end = argument(tokens, option(tokens, index)[1], token)[1]
-            colour = tokens[index:end]
-            inside, index = argument(tokens, end, token)
-            result += _filled(r"{\color#1#2}", offset, colour, inside)
+            value, struck = respell_commands(stream.argument(token)), respell_commands(stream.argument(token))
+            result += filled(r"{\cancel{#1}^{\nearrow #2}}", offset, struck, value)
+        elif text == r"\textcolor" and (model := stream.option()) is not None:  # only \color takes one, such as [HTML]
+            colour, inside = stream.argument(token), respell_commands(stream.argument(token))
+            result += filled(r"{\color[#1]{#2}#3}", offset, model, colour, inside)
         elif text in _SIZES:
             result += _switch(text, offset)
         elif text[0] == "#":
@@ -91,13 +84,8 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
     return result
 
 
-def _filled(pattern: str, offset: int, *arguments: list[Token]) -> list[Token]:
-    values = {f"#{number}": respell_commands(value) for number, value in enumerate(arguments, 1)}
-    return [part for token in made(pattern, offset) for part in values.get(token.text, [token])]
-
-
 def _spelled_as(pattern: str) -> Callable[[list[Token], Token], list[Token]]:
-    return lambda inside, command: _filled(pattern, command.offset, inside)
+    return lambda inside, command: filled(pattern, command.offset, respell_commands(inside))
 
 
 def _text(words: list[Token], command: Token) -> list[Token]:
@@ -115,8 +103,8 @@ def _text(words: list[Token], command: Token) -> list[Token]:
         if index % 2:
             result += respell_commands(piece)
         elif piece:
-            result += [Token(name, offset), Token("{", offset), *_escaped(piece), Token("}", offset)]
-    return result if len(pieces) == 1 and words else [Token("{", offset), *result, Token("}", offset)]
+            result += filled(name + "{#1}", offset, _escaped(piece))
+    return result if len(pieces) == 1 and words else filled("{#1}", offset, result)
 
 
 def _escaped(words: list[Token]) -> list[Token]:
@@ -137,12 +125,12 @@ def _boxed_maths(inside: list[Token], command: Token) -> list[Token]:
     content = _text(inside, command) if is_text else respell_commands(inside)
     side = command.text.replace("math", "")
     effect = _switch(side, command.offset) if side in (r"\rlap", r"\llap") else []
-    return [Token("{", command.offset), *effect, *content, Token("}", command.offset)]
+    return filled("{#1#2}", command.offset, effect, content)
 
 
 def _intertext(words: list[Token], command: Token) -> list[Token]:
     """It becomes a row of its own, with no number."""
-    return [Token("&", command.offset), *_text(words, command), *made(r"\notag\\", command.offset)]
+    return filled(r"&#1\notag\\", command.offset, _text(words, command))
 
 
 _WITH_ARGUMENT: dict[str, Callable[[list[Token], Token], list[Token]]] = {
@@ -160,14 +148,13 @@ _WITH_ARGUMENT: dict[str, Callable[[list[Token], Token], list[Token]]] = {
 
 def respell_environments(tokens: list[Token]) -> list[Token]:
     """Every layout becomes aligned or gathered, and none ends in an empty row."""
-    result: list[Token] = []
-    index = 0
-    while index < len(tokens):
-        token, name = tokens[index], environment(tokens[index]).rstrip("*")
-        begins = token.text.startswith(r"\begin{")
+    stream, result = TokenStream(tokens), list[Token]()
+    for token in stream:
+        name, begins = environment(token).rstrip("*"), token.text.startswith(r"\begin{")
         if name and not begins and spelled(trimmed(result)[-1:]) == "\\\\":
             result = trimmed(result)[:-1]
-        index = after_settings(tokens, index) if begins and name in LAYOUTS else index + 1
+        if begins and name in LAYOUTS:
+            skip_settings(token, stream)
         if name in LAYOUTS:
             known = "aligned" if name in ALIGNED else "gathered"
             token = Token(token.text.replace(environment(token) + "}", known + "}"), token.offset)

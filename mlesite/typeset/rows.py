@@ -9,13 +9,11 @@ from mlesite.typeset.tokens import (
     ESCAPES,
     TexError,
     Token,
-    argument,
+    TokenStream,
     environment_step,
     group_step,
     made,
-    option,
     spelled,
-    star,
     trimmed,
 )
 
@@ -86,14 +84,13 @@ def environment(token: Token) -> str:
     return name[:-1] if command in (r"\begin", r"\end") else ""
 
 
-def after_settings(tokens: list[Token], start: int) -> int:
-    """The index after the \\begin at `start` and after any position or column count that it takes."""
-    position, index = option(tokens, start + 1) if "ed" in tokens[start].text else (None, start + 1)
-    if position is None or spelled(position) not in ("t", "b", "c"):
-        index = start + 1
-    if environment(tokens[start]).rstrip("*").endswith("at"):
-        _, index = argument(tokens, index, tokens[start])
-    return index
+def skip_settings(begin: Token, stream: TokenStream) -> None:
+    """Pass over any position or column count that an environment takes."""
+    stream.skip_spaces()
+    for position in "tbc" if "ed" in begin.text else "":
+        stream.take("[", position, "]")
+    if environment(begin).rstrip("*").endswith("at"):
+        stream.argument(begin)
 
 
 def _outer_environment(tokens: list[Token]) -> tuple[str, list[Token]] | None:
@@ -105,7 +102,8 @@ def _outer_environment(tokens: list[Token]) -> tuple[str, list[Token]] | None:
     if sum(environment(token) == name for token in printed) != 2:
         return None
     begin, end = tokens.index(printed[0]), tokens.index(printed[-1])
-    return name, tokens[:begin] + tokens[after_settings(tokens, begin) : end] + tokens[end + 1 :]
+    skip_settings(printed[0], inside := TokenStream(tokens[begin + 1 : end]))
+    return name, [*tokens[:begin], *inside, *tokens[end + 1 :]]
 
 
 def _split(tokens: list[Token]) -> list[list[Token]]:
@@ -130,17 +128,13 @@ def _split(tokens: list[Token]) -> list[list[Token]]:
 
 
 def _row(tokens: list[Token]) -> TexRow:
-    kept, labels, tag, unnumbered, index = [], [], "", False, 0
-    while index < len(tokens):
-        token = tokens[index]
-        index += 1
+    stream, kept, labels, tag, unnumbered = TokenStream(tokens), [], [], "", False
+    for token in stream:
         if token.text == r"\label":
-            name, index = argument(tokens, index, token)
-            labels.append(Token(spelled(name).strip(), token.offset))
+            labels.append(Token(spelled(stream.argument(token)).strip(), token.offset))
         elif token.text == r"\tag":
-            bare, index = star(tokens, index)
-            name, index = argument(tokens, index, token)
-            tag = _tag_text(name, token) if bare else f"({_tag_text(name, token)})"
+            is_bare, text = stream.take("*"), _tag_text(stream.argument(token), token)
+            tag = text if is_bare else f"({text})"
         elif token.text in (r"\nonumber", r"\notag"):
             unnumbered = True
         else:

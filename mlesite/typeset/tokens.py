@@ -1,7 +1,8 @@
 """LaTeX as tokens that remember where the author typed them, and how many of them a formula may have."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 MAX_LENGTH = 2000  # characters of LaTeX
@@ -78,6 +79,12 @@ def made(tex: str, offset: int) -> list[Token]:
     return [Token(token.text, offset) for token in lex(tex)]
 
 
+def filled(pattern: str, offset: int, *arguments: Sequence[Token]) -> list[Token]:
+    """Likewise, with the `arguments` in place of #1, #2 and so on."""
+    values = {f"#{number}": value for number, value in enumerate(arguments, 1)}
+    return [part for token in made(pattern, offset) for part in values.get(token.text, [token])]
+
+
 def spelled(tokens: Iterable[Token]) -> str:
     return "".join(token.text for token in tokens)
 
@@ -92,44 +99,62 @@ def group_step(text: str) -> int:
     return _GROUP_STEPS.get(text) or environment_step(text)
 
 
-def after_spaces(tokens: Sequence[Token], start: int) -> int:
-    while start < len(tokens) and tokens[start].text == " ":
-        start += 1
-    return start
-
-
 def trimmed(tokens: Sequence[Token]) -> list[Token]:
-    kept = list(tokens[after_spaces(tokens, 0) :])
+    """Without the spaces at its ends."""
+    kept = list(dropwhile(lambda token: token.text == " ", tokens))
     while kept and kept[-1].text == " ":
         kept.pop()
     return kept
 
 
-def argument(tokens: Sequence[Token], start: int, command: Token) -> tuple[list[Token], int]:
-    """The braced group or single token at `start`, and the index after it."""
-    start = after_spaces(tokens, start)
-    if start == len(tokens) or tokens[start].text == "}":
-        raise TexError(command.offset, f"{command.text} lacks an argument", "put it in braces after the command")
-    if tokens[start].text != "{":
-        return [tokens[start]], start + 1
-    return _enclosed(tokens, start, "}")
+class TokenStream:
+    """Tokens that are read from the left, as TeX reads them. A loop over it may take each command's arguments."""
 
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        self._rest = list(reversed(tokens))
 
-def option(tokens: Sequence[Token], start: int) -> tuple[list[Token] | None, int]:
-    """The argument in square brackets at `start`, if there is one, and the index after it."""
-    opening = after_spaces(tokens, start)
-    return _enclosed(tokens, opening, "]") if spelled(tokens[opening : opening + 1]) == "[" else (None, start)
+    def __iter__(self) -> Iterator[Token]:
+        while self._rest:
+            yield self._rest.pop()
 
+    def __len__(self) -> int:
+        return len(self._rest)
 
-def star(tokens: Sequence[Token], start: int) -> tuple[str, int]:
-    return ("*", start + 1) if spelled(tokens[start : start + 1]) == "*" else ("", start)
+    def push(self, tokens: Sequence[Token]) -> None:
+        """These are read next."""
+        self._rest += reversed(tokens)
 
+    def take(self, *texts: str) -> bool:
+        """Whether the next tokens are these. If so, they are passed over."""
+        if is_next := tuple(token.text for token in self._rest[: -len(texts) - 1 : -1]) == texts:
+            del self._rest[-len(texts) :]
+        return is_next
 
-def _enclosed(tokens: Sequence[Token], start: int, closer: str) -> tuple[list[Token], int]:
-    depth = 0
-    for index in range(start + 1, len(tokens)):
-        text = tokens[index].text
-        if text == closer and depth == 0:
-            return list(tokens[start + 1 : index]), index + 1
-        depth += (text == "{") - (text == "}")
-    raise TexError(tokens[start].offset, f"this {tokens[start].text} is never closed", f"add the missing {closer}")
+    def peek(self) -> str:
+        """The text of the next token that is no space, if there is one."""
+        return next((token.text for token in reversed(self._rest) if token.text != " "), "")
+
+    def skip_spaces(self) -> None:
+        while self._rest and self._rest[-1].text == " ":
+            self._rest.pop()
+
+    def argument(self, command: Token) -> list[Token]:
+        """A group without its braces, or a single token."""
+        if self.peek() in ("", "}"):
+            raise TexError(command.offset, f"{command.text} lacks an argument", "put it in braces after the command")
+        self.skip_spaces()
+        return self._enclosed("}") if self.peek() == "{" else [self._rest.pop()]
+
+    def option(self) -> list[Token] | None:
+        """The argument in square brackets, if there is one."""
+        return self._enclosed("]") if self.peek() == "[" else None
+
+    def _enclosed(self, closer: str) -> list[Token]:
+        self.skip_spaces()
+        opener, inside, depth = self._rest.pop(), list[Token](), 0
+        for token in self:
+            if token.text == closer and depth == 0:
+                return inside
+            inside.append(token)
+            depth += (token.text == "{") - (token.text == "}")
+        raise TexError(opener.offset, f"this {opener.text} is never closed", f"add the missing {closer}")

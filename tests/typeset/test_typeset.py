@@ -25,6 +25,7 @@ ALIGNED = r"\begin{aligned}a&=b\\&=c\end{aligned}"
         (r"\begin{eqnarray*}a&=&b\\&=&c\end{eqnarray*}", ALIGNED),
         (r"\begin{alignat*}{2}a&=b\\&=c\end{alignat*}", ALIGNED),
         (r"\begin{aligned}[t]a&=b\\&=c\end{aligned}", ALIGNED),
+        (r"\begin{aligned} [0,1)&=b\\&=c\end{aligned}", r"[0,1)&=b\\&=c"),
         (r"x\begin{split}a&=b\\&=c\\ \end{split}", "x" + ALIGNED),
         (r"a\\b", r"\begin{gathered}a\\b\end{gathered}"),
         ("a\n% a remark\n+b % another\n", "a+b"),

@@ -186,3 +186,14 @@ def _box(opening: Opening) -> Box:
 def _name_by_id(opening: Opening) -> str | None:
     prefix = re.match(r"([a-z]+)[-:]", opening.id)
     return _BY_PREFIX.get(prefix[1]) if prefix and opening.names[0] == "plain" else None
+
+
+def names_of_blocks(document: Document) -> dict[str, str]:
+    """What a reference inside a formula prints, by id. Formulas are typeset before the ids are settled."""
+    names = {}
+    for token, text in pairwise(document.tokens):
+        if "box" in token.meta and token.meta["box"].number:
+            names[token.meta["opening"].id] = token.meta["box"].numbered_name
+        elif token.type == "heading_open" and (found := re.fullmatch(r"([\w ,'-]+?) *\{#([\w:.-]+).*\}", text.content)):
+            names[found[2]] = found[1]
+    return {label: name for label, name in names.items() if label}

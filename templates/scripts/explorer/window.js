@@ -16,8 +16,6 @@ const valueAt = (stops, share) =>
   plus(stops.low, times(stops.width, ratio(BigInt(Math.round(share * 1e9)), 10n ** 9n)));
 /** @type {(stops: Stops, value: Real) => boolean} */
 const isWithin = (stops, value) => compare(value, stops.low) >= 0 && compare(value, stops.high) <= 0;
-/** @type {(stops: Stops, value: Real) => boolean} */
-const isStop = (stops, value) => compare(stopNear(stops, value), value) === 0;
 
 /** @type {(stops: Stops, value: Real, round?: (steps: Real) => bigint) => Real} */
 function stopNear({ low, high, step }, value, round = nearestTo) {
