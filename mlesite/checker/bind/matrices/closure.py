@@ -10,7 +10,7 @@ from mlesite.checker.bind.matrices.densities import by_bayes_rule, is_a_posterio
 from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
 from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
-from mlesite.checker.bind.matrices.lowering import HALF, Lowering
+from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import (
     Equation,
     Layout,
@@ -21,6 +21,7 @@ from mlesite.checker.bind.matrices.questions import (
     Reservation,
     Setting,
 )
+from mlesite.checker.bind.matrices.shaping import HALF
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
 from mlesite.checker.bind.matrices.terms import (

@@ -267,7 +267,7 @@ def size_in(phrase: Phrase) -> Node:
     match phrase.kind:
         case "number" if phrase.which.isdigit() and int(phrase.which):
             return Number(str(int(phrase.which)))
-        case "name" if not is_bold(phrase.atom.text):
+        case "name" | "call" if not phrase.operands and not is_bold(phrase.atom.text):
             return Name(name_of(phrase.atom))
         case "sum":
             return Add(tuple(map(size_in, phrase.operands)))

@@ -311,10 +311,11 @@ class MatrixTable:
         if any(map(prints_matrices, lines)):
             return True
         own = [each for each in self.named if self.page.premises[each.place] == claim]
-        # A function of x is one of a number, even where x is a vector, unless it has a ⊤ or a normal law.
+        # A function of x is one of a number, even where x is a vector, unless it shows otherwise.
         atoms = [atom for line in lines for atom in atoms_in(line)]
         is_normal = any(each.atom.text in DENSITIES for each in own) and any(it.text in NORMALS for it in atoms)
-        takes_vectors = is_normal or any(is_transpose(mark) for atom in atoms for mark in atom.sup)
+        is_by_entries = bool(own) and any(line[1:] and line[1].text == "()" and line[1].sub for line in lines)
+        takes_vectors = is_normal or is_by_entries or any(is_transpose(mark) for atom in atoms for mark in atom.sup)
         parameters = frozenset().union(*(each.parameters for each in own if not takes_vectors))
         waiting = [(line, parameters) for line in lines]
         if claim.mark == "solve" and claim.variable:
@@ -360,6 +361,8 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
     if link.sign.text not in ("=", "≔", "≡") or not link.left or not link.left[0].is_name:
         return None
     atom, *rest = link.left
+    if len(rest) == 1 and rest[0].text == "()" and spelt(rest[0].sub) in INDEX_LETTERS and not atom.sub:
+        atom, rest = replace(atom, sub=rest[0].sub), [replace(rest[0], sub=())]  # an entry, as of softmax(z)_k
     if spelt(without_exponent(atom)[1]) not in (("",) if rest else ("", "2")):
         return None
     if not rest:

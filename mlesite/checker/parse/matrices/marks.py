@@ -22,9 +22,7 @@ OPERATORS = {
 _OF_SAMPLES = ("p", "P", "Pr", "f", "L", "ℒ", "ℓ", "l", "π")
 _TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "′")
 _BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]")
-_MAY_BE_NOTATION = re.compile(
-    rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|>softmax|{'|'.join(f'>{word}' for word in OPERATORS)}"
-)
+_MAY_BE_NOTATION = re.compile(rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}")
 
 
 def is_transpose(mark: Atom) -> bool:
@@ -58,8 +56,6 @@ def tidied(row: Row) -> Row:
             atom = replace(atom, text=NORM, parts=inside[0].parts)
         if atom.text == "()" and atoms and atoms[-1].text in _OF_SAMPLES:
             atom = replace(atom, parts=(with_samples_as_words(inside),))
-        if atom.text == "()" and atom.sub and atoms and atoms[-1].text.lower() == "softmax":  # its entries are a family
-            atoms[-1], atom = replace(atoms[-1], sub=atom.sub), replace(atom, sub=())
         if opens_arguments(atom) and spelt(tuple(atoms[-2:])) in ("tr", "Tr"):
             atoms[-2:] = [replace(atoms[-1], kind="word", text="tr")]
         if atom.kind == "word" and atom.text not in MOMENTS and all(map(is_bold, atom.text)):
@@ -100,7 +96,6 @@ def prints_matrices(line: Row) -> bool:
         for before, atom, after in zip((END, *row), row, (*row[1:], END), strict=False):
             is_operator = atom.kind in ("word", "text") and atom.text in OPERATORS and after.kind not in ("end", "sign")
             is_sign = atom.kind != "text" and atom.text in ("⊤", "⊺", "𝖳", "∇", "⊙", NORM, ANGLES, *ORDERS)
-            is_operator |= atom.text == "softmax" and bool(atom.sub)
             is_a_list = atom.text in ("()", "[]") and any(mark.is_sign(",") for mark in atom.parts[0])
             if is_a_list and any(map(is_transpose, atom.sup)) and not before.is_name:
                 return True

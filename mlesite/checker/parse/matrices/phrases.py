@@ -286,6 +286,9 @@ class _PhraseReader:
         atom = self.take()
         name, exponent = without_exponent(atom)
         after = self.peek()
+        if after.sub and not name.sub and opens_arguments(after) and any_member(name) in self.functions:
+            self.row = (*self.row[: self.position], replace(after, sub=()), *self.row[self.position + 1 :])
+            name = replace(name, sub=after.sub)  # softmax(z)_k, which is defined by its entries
         if self.is_a_function(name) and not (atom.text == "E" and after.text == "[]"):
             return self.call(name, exponent)
         if atom.kind != "letter" and (atom.text in OPERATORS or atom.text in WORDS):

@@ -36,6 +36,7 @@ def respelt(lines: tuple[Row, ...]) -> tuple[Row, ...]:
         _without_its_label,
         _without_its_aim,
         _as_a_limit,
+        _with_arrows_that_imply,
         _with_its_bar,
         _with_open_products_hedged,
         _with_the_point_of_a_density,
@@ -98,6 +99,14 @@ def _with_the_point_of_a_density(line: Row) -> Row:
         sign, density = line[place], density_at(point, side)
         atoms += (replace(sign, text="=") if density and sign.text == "∼" else sign, *(density or side))
     return atoms
+
+
+def _with_arrows_that_imply(line: Row) -> Row:
+    """After "= 0" nothing is left to converge, so the arrows between such equations mean ⟹."""
+    steps = split(line, "→")
+    if not all(map(has_relation, steps)) or not any(spelt(step[-2:]) == "=0" for step in steps[:-1]):
+        return line
+    return tuple(replace(atom, text="⟹") if atom.is_sign("→") else atom for atom in line)
 
 
 def _with_its_bar(line: Row) -> Row:

@@ -1,0 +1,291 @@
+"""Names and calls: as the page defines them, and else as letters or as undefined functions."""
+
+import unicodedata
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+
+from mlesite.checker.bind.matrices.letters import DECLARE
+from mlesite.checker.bind.matrices.shaping import HALF, Shaping
+from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
+from mlesite.checker.bind.matrices.terms import (
+    Blocks,
+    CallRole,
+    Shape,
+    UndefinedCall,
+    Zeros,
+    inner,
+    replaced,
+)
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
+from mlesite.checker.parse.names.usage import SEPARATORS
+from mlesite.checker.parse.printed.atoms import Atom
+from mlesite.checker.parse.printed.idioms import INDICATORS
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, spelt
+from mlesite.checker.parse.tree import (
+    ONE,
+    Name,
+    Node,
+    Power,
+)
+from mlesite.checker.parse.unreadable import Unreadable
+
+_USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
+_BASES = frozenset("φψ")
+
+
+class Naming(Shaping):
+    def name(self, phrase: Phrase) -> Node:
+        value = self.value_of(phrase.atom)
+        factors = {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}
+        is_known = phrase.text.removesuffix("_0") in factors or phrase.text in factors
+        if phrase.precedes_a_bracket and isinstance(value, Name) and not is_known:
+            hint = rf"For a function, define it first. For a product, write {phrase.text} \cdot (…). {DECLARE}"
+            raise Unreadable(f"{phrase.text} stands before a bracket, but is not a defined function", hint)
+        return value
+
+    def value_of(self, atom: Atom) -> Node:
+        letters, marks = self.letters, indices_of(atom)
+        if (found := self.whole(atom)) is not None:
+            return found
+        for named in self.scope.definitions_of(atom):
+            if (
+                named.indices
+                and not named.arguments
+                and named not in self.expanding
+                and len(marks) >= len(named.indices)
+            ):
+                return self.of_a_family(named, marks, partial(self.expanded, named))
+        if atom.text == "δ" and self.slopes and len(marks) == 2 and all(map(letters.is_index, marks)):
+            return self.kronecker(*marks)
+        if (found := letters.special(atom) or letters.member(atom)) is not None:
+            return found
+        bare = replace(atom, sub=(), sup=() if atom.sup and atom.sup[0].text == "()" else atom.sup)
+        is_a_block = is_bold(atom.text) and not all(letters.is_index(mark) or mark in (":", "⋅") for mark in marks)
+        for whole in (
+            (bare, *letters.twins_of(atom)) if marks and not is_a_block and not self.scope.space_of(atom) else ()
+        ):
+            if any(each in self.expanding for each in self.scope.definitions_of(whole)):
+                break  # as in y = (y_1, …, y_n)ᵀ
+            value = self.whole(whole) or (letters.letter(whole) if letters.is_whole_matrix(whole) else None)
+            if value and value.has(Blocks) and self.is_misplaced_in(whole, atom):
+                break
+            if value and (found := letters.entry(value, marks, whole.text)):
+                return found
+        is_apart = marks == ["0"] and kin_key(atom.text) in "μλτ"  # as the mean μ_0 of a prior is from μ
+        if marks and not is_apart and any(kin_key(name) == kin_key(atom.text) for name in self.letters.bound):
+            raise Unreadable(f"it is unclear whether {name_of(atom)} changes with the argument", DECLARE)
+        return letters.letter(atom)
+
+    def kronecker(self, first: str, second: str) -> Node:
+        """1 if two indices are equal, and else 0."""
+        one = self.letters.unit(first, self.sizes.open(), first)
+        return inner(one, self.letters.unit(second, one.size, first))
+
+    def is_misplaced_in(self, whole: Atom, entry: Atom) -> bool:
+        """In x = (1, x_1, x_2)ᵀ and β = (β_0, …, β_p)ᵀ, a subscript is not the place of its entry."""
+        for named in self.scope.definitions_of(whole):
+            for table in (it for it in self.read(named.body).walk() if it.kind == "table"):
+                for down, row in enumerate(table.operands, 1):
+                    for across, cell in enumerate(row.operands, 1):
+                        places = (f"{down}{across}", str(down * across) if 1 in (down, across) else "")
+                        own = (it.atom for it in cell.walk() if it.kind == "name" and it.atom.text == entry.text)
+                        if any(it.sub and "".join(indices_of(it)) not in places for it in own):
+                            return True
+        return False
+
+    def whole(self, atom: Atom) -> Node | None:
+        """The value of a name that is a parameter, or is defined as a symbol."""
+        name = name_of(atom)
+        if name in self.letters.bound:
+            return self.letters.bound[name]
+        named = next(
+            (it for it in self.scope.named if name_of(it.atom) == name and not it.indices and not it.arguments), None
+        )
+        if named is None:
+            return None
+        outside = self.letters.bound
+        is_a_model = any(kin_key(it.atom.text or " ") in "εϵ" for it in self.read(named.body).walk())
+        self.letters.bound = {} if is_a_model else outside  # y = Xβ + ε is the data, whatever β is tried on it
+        try:
+            value = self.expanded(named)
+        finally:
+            self.letters.bound = outside
+        moved = [letter for letter, stand_in in outside.items() if stand_in.free & value.free]
+        if moved and is_hatted(atom):
+            raise Unreadable(f"it is unclear whether {name} changes with {moved[0]} here", "Write it out.")
+        if is_a_model:
+            self.models |= value.free
+        if (declared := self.scope.letters.get(name)) and declared.space:
+            self.alike(
+                [(f"{name} as declared", Zeros(*self.letters.shape_of(declared))), ("its definition", value)], ""
+            )
+        return value
+
+    def expanded(self, named: DefinedName) -> Node:
+        if named in self.expanding:
+            raise Unreadable(f"{name_of(named.atom)} is defined in terms of itself", "Mark an equation {.given}.")
+        self.expanding.append(named)
+        try:
+            self.used[named] = value = self.lower(self.read(named.body))
+        finally:
+            self.expanding.pop()
+        return value
+
+    def of_a_family(self, named: DefinedName, marks: list[str], member: Callable[[], Node]) -> Node:
+        with ExitStack() as stack:
+            own = [stack.enter_context(self.running(Atom("letter", it), self.sizes.open())) for it in named.indices]
+            value = member()
+        for mark, (name, unit) in zip(marks, own, strict=False):
+            if not (self.letters.is_index(mark) or mark.isdigit()):
+                raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as {mark}")
+            value = replaced(value, name, self.letters.unit(mark, unit.size, letter_in(named.atom)).index)
+        rest = marks[len(own) :]
+        if (found := self.letters.entry(value, rest, named.atom.text) if rest else value) is None:
+            raise Unreadable(f"{letter_in(named.atom)} is defined with fewer indices")
+        return found
+
+    # Calls
+
+    def definition_of(self, call: Phrase) -> DefinedName | None:
+        """Where a letter has several, a call must match one by its letters. None may move to another's place."""
+        found = [each for each in self.scope.definitions_of(call.atom) if each.arguments]
+        keys = [{kin_key(it.atom.text) for it in operand.walk() if it.kind == "name"} for operand in call.operands]
+
+        def fits(named: DefinedName) -> bool:
+            signs, own = [sign for sign, _ in named.arguments], [kin_key(spelt(row)) for _, row in named.arguments]
+            if signs != list(call.signs):
+                return False
+            is_in_place = [key in each for key, each in zip(own, keys, strict=True)]
+            for place, (_, row) in enumerate(named.arguments):  # the 1 of P(Y = 1 ∣ x)
+                is_in_place[place] |= spelt(row) == call.operands[place].text
+            has_crossed = any(
+                not is_there and set(own) & each for is_there, each in zip(is_in_place, keys, strict=True)
+            )
+            return all(is_in_place) if found[1:] else not (has_crossed and "∣" in signs)
+
+        def likeness(named: DefinedName) -> int:
+            pairs = list(zip((row for _, row in named.arguments), call.operands, strict=False))
+            return sum((written(row) == it.text) + (len(row) == 1 and row[0].text == it.atom.text) for row, it in pairs)
+
+        fitting = list(filter(fits, found)) if call.operands else found
+        best = [each for each in fitting if likeness(each) == max(map(likeness, fitting))]
+        if call.operands and not fitting and (not found or call.atom.text in DENSITIES):
+            return None
+        if len(best) != 1:
+            raise Unreadable(
+                f"{call.text} does not match one definition of {name_of(call.atom)}", "Match its arguments."
+            )
+        return best[0]
+
+    def call(self, call: Phrase, instead: dict[int, Node] | None = None) -> Node:
+        """`instead` gives values for some of the arguments, by their places."""
+        named, values = self.definition_of(call), {}
+        if named is None:
+            return self.undefined(call, instead or {})
+        for place, (_, row) in enumerate(named.arguments):
+            slot = self.read(row)
+            argument = call.operands[place] if call.operands else slot
+            if instead and place in instead:
+                value = instead[place]
+            elif argument.text == slot.text:
+                continue
+            else:
+                value = self.lower(argument)
+            if slot.kind == "power" and slot.operands[1].which == "2":
+                slot, value = slot.operands[0], Power(value, HALF)
+            if slot.kind != "name" or any(map(self.letters.is_index, indices_of(slot.atom))):
+                raise Unreadable(f"{name_of(named.atom)} is defined only for the argument {slot.text} in this place")
+            values[slot.text] = value
+        is_of_numbers = not self.table.is_linear_algebra(self.table.page.premises[named.place])
+        if len(named.arguments) == 1 and is_of_numbers and name_of(call.atom) == name_of(named.atom):
+            [slot_name] = named.parameters or [""]
+            value = values.get(slot_name) or self.lower(self.read(named.arguments[0][1]))
+            if self.sizes.shape(value)[1] == ONE:  # a function of one number, taken at each entry
+                return self.by_entries(lambda entry: self.at(named, {slot_name: entry}), value)
+        for name, value in values.items():
+            parameter = self.letters.printed.get(name, Atom("letter", name))
+            if not self.sizes.is_number(value) and not self.letters.is_whole_matrix(parameter):
+                raise Unreadable(f"{name} is a number where {name_of(named.atom)} is defined, but not here", DECLARE)
+        if name_of(call.atom) == name_of(named.atom):
+            return self.at(named, values)
+        if any(atom.text in named.indices for _, row in named.arguments for atom in atoms_in(row)):
+            raise Unreadable(f"the index of {name_of(named.atom)} stands in its arguments too", "Use that index here.")
+        return self.of_a_family(named, indices_of(call.atom), partial(self.at, named, values))
+
+    def at(self, named: DefinedName, values: dict[str, Node]) -> Node:
+        """Each parameter is lowered as a letter of its own first, to see that the body uses it."""
+        stand_ins = {name: self.stand_in(name, value) for name, value in values.items()}
+        with self.binding(dict(stand_ins)):
+            body = self.expanded(named)
+        for name, stand_in in stand_ins.items():
+            if stand_in.name not in body.free:
+                raise Unreadable(
+                    f"the formula of {name_of(named.atom)} leaves out {name}, so no other value can stand there"
+                )
+            body = replaced(body, stand_in.name, values[name])
+        return body
+
+    def by_its_complement(self, call: Phrase) -> Phrase | None:
+        """P(y = 0 ∣ x) as 1 − P(y = 1 ∣ x), where y has two values and the page does not define it."""
+        is_an_event = call.atom.text in DENSITIES and call.signs[:2] == ("", "=") and call.signs[2:3] != (",",)
+        if not is_an_event or self.letters.binary.get(call.operands[0].text) != call.operands[1].text:
+            return None
+        heads = (each.arguments for each in self.scope.definitions_of(call.atom))
+        if any(written(row) == call.operands[1].text for head in heads for _, row in head[1:2]):
+            return None
+        one = Phrase("number", which="1", text="1")
+        other = replace(call, operands=(call.operands[0], one, *call.operands[2:]), text=f"(1 − {call.text})")
+        return Phrase("sum", (one, Phrase("negation", (other,))), text=call.text)
+
+    def undefined(self, call: Phrase, instead: dict[int, Node]) -> Node:
+        """p(x) and p(y) are two densities, but f(x) and f(y) are one function. The θ of f_θ is an argument."""
+        atom, letter = call.atom, unicodedata.normalize("NFKC", call.atom.text[0])
+        if (
+            atom.text in INDICATORS
+            and call.signs == ("", "=")
+            and all(self.is_an_index(it.atom) for it in call.operands)
+        ):
+            return self.kronecker(*(each.text for each in call.operands))
+        is_a_density = atom.text in DENSITIES
+        below = [mark for mark in atom.sub if self.is_an_index(mark) or kin_key(mark.text or " ") in "θβw"]
+        operands = [*call.operands, *(Phrase("name", atom=mark, text=name_of(mark)) for mark in below)]
+        arguments = tuple(instead.get(place) or self.argument(each) for place, each in enumerate(operands))
+        if any(self.is_an_index(it) for mark in atom.sub for it in atoms_in((mark,)) if mark not in below):
+            raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as in {call.text}")
+        frame = [
+            sign + (self.variable_in(each) if is_a_density else "")
+            for sign, each in zip(call.signs, call.operands, strict=True)
+        ]
+        marks = tuple(Atom("sign", "•") if mark in below else mark for mark in atom.sub)
+        shape: Shape = (ONE, ONE)
+        if self.letters.is_whole_matrix(atom) and atom.text not in INDICATORS:
+            if below:
+                raise Unreadable(f"{call.text} is not defined, and is one of several vectors", "Define it.")
+            shape = self.sizes.shape(self.letters.letter(atom))
+        role: CallRole = "basis" if letter in _BASES else "function"
+        if atom.text in INDICATORS or not set(call.signs) <= {"", "=", *SEPARATORS}:
+            role = "event"
+        elif is_a_density and shape == (ONE, ONE):
+            role = "probability" if letter == "P" and "=" in call.signs[:2] else "density"
+        return UndefinedCall(
+            name_of(replace(atom, sub=marks)) + f"({''.join(frame)})", arguments, *shape, role, call.text
+        )
+
+    def variable_in(self, argument: Phrase) -> str:
+        """Its letters, without any index: x for x_i and for x + 1, but x_1 for x_1."""
+        atoms = (it.atom for it in argument.walk() if it.kind == "name" and not self.is_an_index(it.atom))
+        return "".join(name_of(it) if spelt(it.sub).isdigit() else it.text for it in atoms).replace(",", "")
+
+    def is_an_index(self, atom: Atom) -> bool:
+        return not atom.sub and (atom.text in self.letters.indices or atom.text in ("i", "j", "k", "l"))
+
+    def argument(self, phrase: Phrase) -> Node:
+        """Of an undefined function, where an index may stand for itself, as in P(y = k)."""
+        if phrase.kind == "name" and self.is_an_index(phrase.atom):
+            return self.letters.unit(phrase.atom.text, self.sizes.open(), phrase.text)
+        if phrase.kind == "name" and phrase.atom.kind != "letter" and not self.scope.definitions_of(phrase.atom):
+            return Name(phrase.text)
+        return self.lower(phrase)

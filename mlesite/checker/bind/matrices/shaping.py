@@ -1,0 +1,141 @@
+"""What all of the lowering shares: its state, and shapes that must fit."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from mlesite.checker.bind.matrices.letters import DECLARE, Lexicon
+from mlesite.checker.bind.matrices.questions import Layout
+from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, is_hatted
+from mlesite.checker.bind.matrices.terms import (
+    IndexSum,
+    Matrix,
+    Shape,
+    Unit,
+    Zeros,
+    scaled,
+    times,
+    transposed,
+)
+from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
+from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
+from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Apply,
+    Constant,
+    Div,
+    Mul,
+    Node,
+)
+from mlesite.checker.parse.unreadable import Unreadable
+
+HALF = Div(ONE, TWO)
+_V = Atom("letter", "V")
+Piece = tuple[str, Node]  # as printed, and as lowered
+_USUAL_FUNCTIONS = frozenset("bfghpqFLPφψπl")  # in their normal forms, where ℓ is l
+LOG_2PI = Apply("log", (Mul((TWO, Constant("π"))),))
+
+
+class Shaping(ABC):
+    """Of one obligation, with one layout for slopes of numbers and one for those of vectors."""
+
+    def __init__(self, table: MatrixTable, letters: Lexicon, layouts: tuple[Layout, Layout], has_a_cross: bool) -> None:
+        self.table, self.letters, self.scope, self.sizes = table, letters, letters.scope, letters.sizes
+        self.layouts, self.uses_layouts, self.has_a_cross = layouts, [False, False], has_a_cross
+        self.expanding: list[DefinedName] = []
+        self.used: dict[DefinedName, Node] = {}
+        self.slopes: list[tuple[str, frozenset[str]]] = []  # each variable, and the letters that were held still
+        self.conditions: set[tuple[str, ...]] = set()  # what each mean or law is conditional on
+        self.models: set[str] = set()  # the letters that a definition with noise in it was found to hold
+        self.starts: list[tuple[Node, str]] = []  # each size that is summed over, and where its index starts
+        self.work = 0
+        self.functions = self.scope.functions | {
+            name for name, atom in letters.printed.items() if self.is_only_called(atom)
+        }
+
+    def is_only_called(self, atom: Atom) -> bool:
+        """Whether it is a usual letter for a function, which nothing shows to be a number or a matrix."""
+        is_known = self.scope.space_of(atom) or self.scope.definitions_of(atom) or name_of(atom) in self.scope.letters
+        is_usual = (
+            unicodedata.normalize("NFKC", atom.text[0]) in _USUAL_FUNCTIONS or is_hatted(atom)
+        ) and atom.kind == "letter"
+        return is_usual and not is_known and name_of(atom) in self.letters.called
+
+    def read(self, row: Row) -> Phrase:
+        return read_phrase(with_v_as_a_factor(row) if self.scope.space_of(_V) else row, self.functions)
+
+    @abstractmethod
+    def lower(self, phrase: Phrase) -> Node:
+        """Its tree, with every definition written out."""
+
+    def pieces(self, phrases: Sequence[Phrase]) -> list[Piece]:
+        return [(phrase.text, self.lower(phrase)) for phrase in phrases]
+
+    def number(self, phrase: Phrase, fault: str = "where a number must stand") -> Node:
+        value = self.lower(phrase)
+        self.sizes.require([(size, ONE) for size in self.sizes.shape(value)], fault, (phrase.text, value))
+        return value
+
+    def column(self, piece: Piece, fault: str = "where a column must stand") -> Node:
+        self.sizes.require([(self.sizes.shape(piece[1])[1], ONE)], fault, piece)
+        return piece[1]
+
+    def square(self, piece: Piece, fault: str) -> Node:
+        self.sizes.require([self.sizes.shape(piece[1])], fault, piece)
+        return piece[1]
+
+    def alike(self, pieces: list[Piece], fault: str) -> list[Node]:
+        """Of one shape, which a plain 0 takes from the others."""
+        model = next((piece for piece in pieces if piece[1] != ZERO), pieces[0])
+        for piece in pieces:
+            if piece[1] != ZERO:
+                pairs = list(zip(self.sizes.shape(model[1]), self.sizes.shape(piece[1]), strict=True))
+                self.sizes.require(pairs, fault, model, piece)
+        zero = ZERO if self.sizes.is_number(model[1]) else Zeros(*self.sizes.shape(model[1]))
+        return [zero if node == ZERO else node for _, node in pieces]
+
+    def no_plain_letter(self, phrase: Phrase, use: str) -> Node:
+        value = self.lower(phrase)
+        if phrase.kind == "name" and self.sizes.is_number(value) and not self.scope.definitions_of(phrase.atom):
+            raise Unreadable(f"{phrase.text} {use}, but is not known to be a vector or a matrix", DECLARE)
+        return value
+
+    def by_entries(self, entry_of: Callable[..., Node], *values: Node) -> Node:
+        return self.built(self.sizes.shape(values[0]), lambda pick: entry_of(*map(pick, values)))
+
+    def built(self, shape: Shape, entry_of: Callable[[Callable[[Node], Node]], Node]) -> Node:
+        """The matrix of a shape whose every entry is given in terms of the same entry of others."""
+        indices = [self.letters.new_index(size) if size != ONE else None for size in shape]
+        before = [transposed(indices[0][1])] if indices[0] else []
+        after = [indices[1][1]] if indices[1] else []
+        node = entry_of(lambda value: times(*before, value, *after))
+        if before or after:
+            node = scaled(node, times(*map(transposed, (*before, *after))))
+        for name, unit in filter(None, indices):
+            node = IndexSum(name, node, unit.size)
+        return node
+
+    @contextmanager
+    def binding(self, values: dict[str, Node]) -> Iterator[None]:
+        outside, self.letters.bound = self.letters.bound, self.letters.bound | values
+        try:
+            yield
+        finally:
+            self.letters.bound = outside
+
+    @contextmanager
+    def running(self, index: Atom, size: Node) -> Iterator[tuple[str, Unit]]:
+        indices, (name, unit) = self.letters.indices, self.letters.new_index(size)
+        outside, indices[index.text] = indices.get(index.text), unit
+        try:
+            yield name, unit
+        finally:
+            del indices[index.text]
+            indices |= {index.text: outside} if outside else {}
+
+    def stand_in(self, letter: str, like: Node) -> Matrix:
+        return Matrix(self.letters.fresh(letter), *self.sizes.shape(like))
