@@ -16,7 +16,7 @@ from mlesite.markdown.pieces import MathSpan
 from mlesite.markdown.text import Text, read_text
 from mlesite.pipeline import Build
 from mlesite.project.files import CONTENT, SETTINGS
-from mlesite.project.notes import files_among, macros_for, read_file, read_notes, root_of
+from mlesite.project.notes import files_among, macros_for, read_file, read_pages, root_of
 from mlesite.values.lesson import Lesson
 from mlesite.values.problems import Place, Problem, UsageError
 from mlesite.values.site import Config
@@ -29,11 +29,12 @@ _MATHS = re.compile(r"\$|\\\\?[(\[]|\\begin\b|\{math\}|<!-- *mlesite|" + STRAY)
 def check_in_place(paths: Sequence[Path], progress: Progress = lambda done, known: None) -> Build:
     """A file that is named is checked, and one in a folder once it has a mark. So a book can go page by page."""
     problems: list[Problem] = []
-    lessons, notes = [], []
-    for path in files_among(paths):
+    notes: list[Problem] = []
+    lessons, files = [], files_among(paths)
+    for path in files:
         _refuse_a_lesson(path)
+    for path, source in read_pages(files, problems, notes).items():
         with noting(problems):
-            source = read_notes(path)
             if not read_front(source, True, []).verify:
                 notes.append(Problem(Place(source.file), "passed over a page with verify: false"))
             elif path in paths or _MARKED.search(source.text):
@@ -87,5 +88,7 @@ def _about_formulas(problems: list[Problem], text: Text) -> list[Problem]:
         return problems
     spans = [(piece.start, piece.end) for piece in text.formulas.pieces if isinstance(piece, MathSpan)]
     spans += [(0, text.front.end), *(found.span() for found in _MATHS.finditer(source.text))]
+    if (last := text.document.tokens[-1]).type == "fence" and _MATHS.search(last.content):  # it may never be closed
+        spans.append((start := text.document.offset(last), start + 1))
     stretches = [(source.place(start), source.place(end)) for start, end in spans]
     return [problem for problem in problems if any(start <= problem.place < end for start, end in stretches)]

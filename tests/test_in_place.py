@@ -59,7 +59,7 @@ def test_a_book_is_checked_where_it_is_and_nothing_is_written(tmp_path, capsys):
     assert (status, found["problems"]) == (0, [])
     proved = [claim["file"] for claim in found["claims"] if claim["status"] == "proved"]
     assert sorted(proved) == ["book/a.qmd", "book/a.qmd", "book/c.ipynb", "book/content/b.md", "book/d.md"]
-    assert {note["file"] for note in found["notes"]} == {"book/_macros.qmd", "book/off.qmd", "book/unmarked.qmd"}
+    assert {note["file"] for note in found["notes"]} == {"book/off.qmd", "book/unmarked.qmd"}
     assert files_in(tmp_path) == before
 
 
@@ -151,3 +151,37 @@ def test_a_lesson_is_not_checked_without_its_sites_givens(tmp_path, capsys):
     write_files(tmp_path, {"content/site.toml": "given = ['x > 0']", "content/a.md": "$|x| = x$"})
     assert main(["check", "content/a.md"]) == 2
     assert "name that project's folder" in capsys.readouterr().err
+
+
+INCLUDING = {
+    "book/_quarto.yml": "",
+    "book/one/a.qmd": "For [$x>0$]{.given}:\n\n{{< include ../_part.qmd >}}\n\n{{< include gone.qmd >}}\n\nSo $y=x^2$.",
+    "book/_part.qmd": "With [$y=x^2$]{.define}, $\\sqrt{y}=x$.\n\nA common mistake is $2+2=5$.\n\nAnd $1+1=3$.",
+    "book/b.md": "```{include} _marked.md\n```\n",
+    "book/_marked.md": "With $k=2$<!--mlesite{.given}-->, $k+1=3$.",
+}
+
+
+def test_an_included_file_is_checked_once_with_the_givens_of_its_page(tmp_path, capsys):
+    write_files(tmp_path, INCLUDING)
+    status, found = checked(capsys, "book")
+    proved = [(claim["file"], claim["tex"]) for claim in found["claims"] if claim["status"] == "proved"]
+    assert proved == [("book/_marked.md", "k+1=3"), ("book/_part.qmd", r"\sqrt{y}=x"), ("book/one/a.qmd", "y=x^2")]
+    assert (status, [(it["file"], it["line"]) for it in found["problems"]]) == (
+        1,
+        [("book/_part.qmd", n) for n in (3, 5)],
+    )
+
+
+def test_an_audit_reads_the_words_of_an_included_file_and_names_one_that_is_missing(tmp_path, capsys):
+    write_files(tmp_path, INCLUDING)
+    assert main(["audit", "book/one"]) == 1
+    errors = capsys.readouterr().err
+    assert ("book/_part.qmd:5:" in errors, "book/_part.qmd:3:" in errors) == (True, False)
+    assert "one/gone.qmd is missing" in errors
+
+
+def test_a_code_block_that_swallows_the_formulas_after_it_is_reported(tmp_path, capsys):
+    write_files(tmp_path, {"a.md": "First $2=2$.\n\n```python\nx\n\nSo $1+1=3$.\n"})
+    status, found = checked(capsys, "a.md")
+    assert (status, [it["message"] for it in found["problems"]]) == (1, ["this code block is never closed"])

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
+from mlesite.checker.bind.lower.rewriting import twin_of
 from mlesite.checker.bind.premises import implied
 from mlesite.checker.bind.tasks import Doubt, EventReading, Question, Run
 from mlesite.checker.parse import tree
@@ -69,7 +70,7 @@ def refutation_by_chance(question: Question) -> Refuted | None:
 
 
 def with_positive_letters(question: Question) -> list[Link]:
-    """And with 1 − p > 0, where that is a base or has its log taken."""
+    """And with 1 − p > 0, where that is a base or has its log taken, and λ − t > 0 where that divides a limit."""
     letters, link = _plain_letters(question), question.link
     bases = [
         *(it.base for it in link.find(tree.Power) if it.exponent.free),
@@ -78,7 +79,9 @@ def with_positive_letters(question: Question) -> list[Link]:
     differences = (
         it for base in bases for it in base.walk() if _is_a_plain_difference(it, letters) and len(it.free) == 1
     )
-    return [Link(it, ">", tree.ZERO) for it in dict.fromkeys((*letters, *differences))]
+    divisors = (it for each in link.find(tree.Div) for it in each.parts[1].walk() if tree.INFINITY in link.walk())
+    rates = (it for it in divisors if _is_a_plain_difference(it, letters))
+    return [Link(it, ">", tree.ZERO) for it in dict.fromkeys((*letters, *differences, *rates))]
 
 
 def with_positive_spreads(question: Question) -> list[Link]:
@@ -111,10 +114,12 @@ def _next_need(question: Question) -> Link | None:
 
 
 def _supposing(question: Question, need: Link) -> Question:
-    """What x_i needs, every observation needs."""
+    """What x_i needs, every observation needs. A ∝ compares two values of its variable, and both need it."""
+    twins = {name: tree.Name(twin_of(name)) for name in need.free if twin_of(name) in question.comparison.holds.free}
     indices = [index for element in need.find(tree.Element) for index in element.indices]
     index = next((index.text for index in indices if isinstance(index, tree.Name)), None)
-    return replace(question, premises=question.premises.assuming(implied(need, index)))
+    needs = dict.fromkeys((need, tree.substituted_in(need, twins)))
+    return replace(question, premises=question.premises.assuming(*(implied(each, index) for each in needs)))
 
 
 def refutation_of(question: Question) -> Refuted | None:

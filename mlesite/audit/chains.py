@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from mlesite.audit.emphasis import without_last_condition
 from mlesite.audit.notes import Stated
+from mlesite.audit.respelling import respelt, with_transposes
 from mlesite.checker.parse.matrices.marks import is_space
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
@@ -17,6 +18,7 @@ from mlesite.checker.parse.printed.splitting import has_relation, relation_place
 from mlesite.checker.parse.signs import ARROWS
 
 _TAGS = {"0": "⁰", "1": "¹"}
+_EQUALS = Atom("sign", "=")
 _JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
 
 
@@ -29,6 +31,13 @@ class Chain:
     signs: tuple[Atom, ...]
     stated: Stated
     has_company: bool  # a condition, an arrow or another chain on its line may be what makes it true
+
+    @cached_property
+    def respelt(self) -> tuple[Row, ...]:
+        """Its sides. One with a part that is illegible is empty, since two such parts would seem the same."""
+        return tuple(
+            () if any(it.kind == "illegible" for it in atoms_in(side)) else respelt(side) for side in self.sides
+        )
 
     @property
     def is_lone(self) -> bool:
@@ -91,7 +100,7 @@ def chains_of(stated: Stated) -> tuple[Chain, ...]:
     for line in carried_on(lines, lines_if_any(stated.lead) if stated.lead else ()):
         # A sign that ends a row is often printed again at the start of the next.
         line = tuple(atom for atom, after in pairwise((*line, END)) if not (atom.is_relation and atom == after))
-        for piece in filter(has_relation, _pieces(_with_tags(line))):
+        for piece in filter(has_relation, _pieces(with_transposes(_with_tags(line)))):
             places = relation_places(piece)
             sides = tuple(piece[start + 1 : end] for start, end in pairwise((-1, *places, len(piece))))
             has_company = len(piece) < len(line) or has_remarks
@@ -128,7 +137,10 @@ def _pieces(line: Row) -> Iterator[Row]:
             return
         # The comma of 1,000 or of 0,5 ends nothing, and the checker refuses the side that holds it.
         is_in_a_number = [each.kind for each in line[max(place - 1, 0) : place + 2]] == ["number", "sign", "number"]
-        if (atom.is_sign(",", ";", ":") and not is_in_a_number) or atom.text in ARROWS or words(atom) in _JOINTS:
+        is_a_joint = atom.text in ARROWS or (atom.text if atom.kind == "word" else words(atom)) in _JOINTS
+        # Between two equations, → says "and so".
+        leads_on = atom.is_sign("→") and all(_EQUALS in row for row in (line[start:place], line[place:]))
+        if (atom.is_sign(",", ";", ":") and not is_in_a_number) or is_a_joint or leads_on:
             yield trimmed(line[start:place])
             start = place + 1
     yield line[start:]

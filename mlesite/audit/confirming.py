@@ -8,7 +8,7 @@ from mlesite.audit.asking import is_small, proof_of, refutation_of, with_positiv
 from mlesite.audit.consequences import SAME_EVENTS
 from mlesite.audit.evidence import is_arithmetic
 from mlesite.audit.naming import spelt_back
-from mlesite.audit.rewriting import with_a_sign_flipped
+from mlesite.audit.rewriting import has_a_slope, with_a_sign_flipped
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.steps import ChainStep, Confirmed, Rewriting, Suspect
 from mlesite.checker.bind.lower.rounding import numeral_in
@@ -18,7 +18,22 @@ from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.text import as_plain, listed
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import BAR, Row
-from mlesite.checker.parse.tree import MIRRORED, Derivative, Integral, Limit, Link, Node, Power, Root, Series
+from mlesite.checker.parse.printed.splitting import split
+from mlesite.checker.parse.tree import (
+    INFINITY,
+    MIRRORED,
+    Apply,
+    Derivative,
+    Integral,
+    Limit,
+    Link,
+    Moment,
+    Node,
+    Number,
+    Power,
+    Root,
+    Series,
+)
 from mlesite.checker.parse.writing import plain
 from mlesite.checker.prove.judge import contradicts
 from mlesite.checker.prove.outcomes import Proved
@@ -27,17 +42,34 @@ _MOST_FLIPS = 8
 
 
 def confirmed(step: ChainStep) -> Confirmed | None:
+    tried: list[list[Question]] = []
     for way in _ways(step):
-        row, questions = way.row, way.questions
+        row, questions = way.row, way.questions if way.questions not in tried else []
+        tried.append(questions)
         if step.matrices.prints_a_matrix(row):  # numbers commute
             questions = [each for each in questions if each.chance]
         found = _of_numbers(questions, step) or (way.is_whole and _as_rounded(row, questions, step))
-        is_a_claim = not step.is_a_definition and step.sign.text != "∈"  # any shape fits a bold letter
+        is_a_claim = (
+            way.uses_facts or not step.is_a_definition
+        ) and step.sign.text != "∈"  # any shape fits a bold letter
         if not found and is_a_claim and step.matrices.is_linear_algebra(row):
             found = step.matrices.proof_of(row)
         if found:
             return Confirmed(spelt_back(found, way.parts) + way.words)
-    return next(filter(None, map(implied_by, step.implications())), None)
+    return next(filter(None, map(implied_by, step.implications())), None) or _of_matrices_in_solving(step)
+
+
+def _of_matrices_in_solving(step: ChainStep) -> Confirmed | None:
+    for arrow in step.arrows():
+        if (
+            arrow.words != SAME_EVENTS
+            and step.matrices.is_linear_algebra(row := arrow.rows[0])
+            and not has_a_slope(row)
+        ):
+            premise, link = split(row, "⟹")
+            if how := step.matrices.proof_of(link, premise):
+                return Confirmed(how)
+    return None
 
 
 def implied_by(way: Rewriting) -> Confirmed | None:
@@ -68,12 +100,17 @@ def misderived(step: ChainStep) -> Suspect | None:
 
 def _ways(step: ChainStep) -> Iterator[Rewriting]:
     if all(step.sides) and (step.sides[0] != step.sides[1] or step.questions):
-        yield Rewriting(row := step.row_of(step.sides), step.questions)
-        means = [each.as_meant for each in step.questions if each.as_meant and _only_defines_bars(each)]
-        if means and all(len(side) > 1 for side in step.sides):  # x̄ = Σx_i/n says no more than that
-            yield Rewriting(row, means, ", taking a bar for the mean")
-        yield from step.rewritings
+        for way in _wholes(step):
+            yield way
+            means = [each.as_meant for each in way.questions if each.as_meant and _only_defines_bars(each)]
+            if means and all(len(side) > 1 for side in step.sides):  # x̄ = Σx_i/n says no more than that
+                yield way._replace(questions=means, words=f"{way.words}, taking a bar for the mean")
         yield from step.changed_parts()
+
+
+def _wholes(step: ChainStep) -> Iterator[Rewriting]:
+    yield Rewriting(step.row_of(step.sides), step.questions)
+    yield from step.rewritings
 
 
 def _only_defines_bars(question: Question) -> bool:
@@ -126,14 +163,19 @@ def _as_rounded(row: Row, questions: list[Question], step: ChainStep) -> str | N
     """1/3 = 0.33 is right to the digits that it shows."""
     if step.is_a_definition or not any(map(_ends_in_decimals, questions)):
         return None
-    near = tuple(replace(atom, text="≈") if atom == step.sign else atom for atom in row)
+    near = tuple(replace(atom, text="≈") if atom is step.sign else atom for atom in row)
     return _of_numbers(list(filter(is_arithmetic, step.reader.questions(near))), step)
 
 
 def _ends_in_decimals(question: Question) -> bool:
-    """In two digits or more, and a whole number in three, since 0.1 is too near to too much."""
+    """In two digits or places, and a whole number in three digits, since 0.1 is too near to too much."""
     link, numeral = question.link, numeral_in(question.link.right)
-    is_rounded = bool(numeral and abs(numeral.value) >= (100 if numeral.is_whole else 10) * numeral.unit)
+    if numeral:
+        is_rounded = (
+            abs(numeral.value) >= (100 if numeral.is_whole else 10 if numeral.unit > 0.001 else 1) * numeral.unit
+        )
+    else:
+        is_rounded = any(it.places > 1 for it in {*link.right.find(Number)} - {*link.left.find(Number)})
     return is_rounded and link.sign == "=" and not numeral_in(link.left) and is_arithmetic(question)
 
 
@@ -141,9 +183,12 @@ def _holds_where_it_has_a_value(question: Question, step: ChainStep) -> bool:
     """λˣ, or ∫ e^(−λx) dx up to ∞, has one only for λ > 0. But |λ| = λ is false for other λ, and not just undefined."""
     has_a_real_power = any(power.exponent.free for power in question.link.find(Power))
     screen = _screen(question, step)
-    return bool(
-        (has_a_real_power or question.link.has(Integral, Series, Limit)) and screen and screen.holds_throughout()
-    )
+    if not (has_a_real_power or question.link.has(Integral, Series, Limit) or INFINITY in question.link.walk()):
+        return False
+    has_cases = question.link.has(Root) or any(it.function == "abs" for it in question.link.find(Apply))
+    if screen and screen.has_a_point() and (has_cases or INFINITY not in question.link.walk()):
+        return screen.holds_throughout()
+    return not has_cases
 
 
 def _screen(question: Question, step: ChainStep) -> Screen | None:
@@ -157,6 +202,8 @@ def _is_worth_proving(question: Question, step: ChainStep) -> bool:
     screen = _screen(question, step)
     if screen and screen.has_a_point():
         return screen.holds_at_first()
+    if any(law.distribution for law in question.premises.randomness.laws) and question.link.has(Moment):
+        return True
     if screen and any(reading.screen.has_a_point() for reading in step.readings):
         return step.may_hold
     left, right = map(question.premises.letters_of, question.link.parts)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.rewriting import Sides, differences, has_a_slope, is_a_name, with_letters
+from mlesite.audit.rewriting import Sides, differences, has_a_slope, is_a_name, likeness, with_letters
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import PROBABILITIES
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
@@ -29,19 +29,23 @@ class Arrow(NamedTuple):
 def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], before: Chain | None) -> Iterator[Arrow]:
     """For link number `place` of the chain, or one with other `sides`. `before` is the relation printed last."""
     link = (*sides[0], _EQUALS, *sides[1])
-    if events := _events(sides):
+    if place == 0 and before and before.is_lone and before.respelt[1] == sides[1] and _leads_to(before, chain):
+        earlier = before.respelt[0]  # P(B) = 0.95, after P(A) = 0.95
+    else:
+        earlier = ()
+    if events := _events(sides) or (earlier and _events((earlier, sides[0]))):
         if len({spelt(each).replace("+", "") for each in events}) > 1:
-            yield Arrow(_both_ways(*sorted(events, key=lambda it: len(_spelling(it)))), SAME_EVENTS)
+            yield Arrow(_both_ways(*sorted(events, key=lambda it: len(likeness(it)))), SAME_EVENTS)
         return
     if place == 0 and before and _leads_to(before, chain) and not _is_repeated(sides, before):
-        for left, right in (ends for ends in _ends_of(before) if ends[1] not in chain.sides[2:]):
+        for left, right in (ends for ends in _ends_of(before) if ends[1] not in chain.respelt[2:]):
             premise = (*left, _EQUALS, *right)
             hats = {it.text for it in atoms_in(link) if it.text[1:] == HAT and not _prints(premise, it.text)}
             if (
                 len(hats) == 1 and (right == _ZERO or before.stated == chain.stated) and not _prints(link, min(hats)[0])
             ):  # θ̂ names the root
                 premise = with_letters(premise, {min(hats)[0]: min(hats)})
-            is_new = {*map(_spelling, split(premise, "="))} != {*map(_spelling, sides)}
+            is_new = {*map(likeness, split(premise, "="))} != {*map(likeness, sides)}
             if is_new and frozenset() < _names(link) <= _names(premise):
                 yield Arrow(((*premise, _IMPLIES, *link),), "it follows from the equation before it")
     elif place and not has_a_slope(link) and not any(map(is_a_name, sides)):  # that would only be quoted
@@ -76,19 +80,12 @@ def _leads_to(before: Chain, chain: Chain) -> bool:
 
 def _ends_of(chain: Chain) -> Iterator[Sides]:
     """What its last side is said to equal: its first, and the one before its last."""
-    if chain.equalities == len(chain.signs) and all(chain.sides):
-        yield from ((side, chain.sides[-1]) for side in dict.fromkeys((chain.sides[0], chain.sides[-2])))
+    if chain.equalities == len(chain.signs) and all(sides := chain.respelt):
+        yield from ((side, sides[-1]) for side in dict.fromkeys((sides[0], sides[-2])))
 
 
 def _is_repeated(sides: Sides, other: Chain | None) -> bool:
-    return other is not None and {*map(_spelling, sides)} <= {*map(_spelling, other.sides)}
-
-
-def _spelling(row: Row) -> tuple[str, ...]:
-    """Without its brackets, its fraction bars, its + and ⋅, and the order of its marks."""
-    return tuple(
-        sorted(it.text for it in atoms_in(row) if it.kind not in ("bracket", "fraction") and not it.is_sign(*"⋅/+"))
-    )
+    return other is not None and {*map(likeness, sides)} <= {*map(likeness, other.respelt)}
 
 
 def _names(row: Row) -> frozenset[str]:

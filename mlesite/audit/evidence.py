@@ -40,7 +40,8 @@ def miscounted(step: ChainStep, question: Question) -> Suspect | None:
 def slipped(step: ChainStep, left_first: bool) -> Suspect | None:
     """It is one slip of the pen away from an identity."""
     is_lone = step.chain.is_lone
-    for edits in (slips.signs, slips.shapes) if is_lone else (slips.signs, slips.shapes, slips.numerals):
+    kinds = (slips.signs, slips.shapes, slips.numerals)
+    for edits in kinds[: 1 if step.chain.stated.said.is_qualified else 2 if is_lone else 3]:
         is_a_sign_in_a_chain = edits is slips.signs and not is_lone
         for reading in step.readings:
             # A quantity that the page somewhere calls 0 is seldom so everywhere.
@@ -75,7 +76,8 @@ def _first_slip(
 ) -> tuple[slips.Mending, bool] | None:
     """With whether it is on the left. One that leaves the sides alike counts only if a long side was copied out."""
     for mending, is_left, mended in _mended(reading, edits, left_first):
-        is_miscopied = may_be_miscopied and len(mending.side.walk()) >= _SHORTEST_COPY
+        is_a_term = reading.uses_facts and not reading.is_loose and mending.side.has(tree.Add)
+        is_miscopied = may_be_miscopied and (is_a_term or len(mending.side.walk()) >= _SHORTEST_COPY)
         if is_miscopied or not slips.says_nothing(mended):
             return mending, is_left
     return None
@@ -99,7 +101,7 @@ def misruled(step: ChainStep) -> Suspect | None:
 def miscalculated(step: ChainStep) -> Suspect | None:
     """It works something out, and nothing in sight could make it true."""
     has_a_note = bool(step.sign.sub or step.sign.sup)
-    if step.chain.has_company or has_a_note or _is_constrained(step):
+    if step.chain.has_company or has_a_note or step.chain.stated.said.is_qualified or _is_constrained(step):
         return None
     for reading in step.exact:
         question = reading.question

@@ -21,7 +21,9 @@ from mlesite.checker.parse.syntax.defining import defining, read_definitions
 from mlesite.checker.parse.syntax.statements import read_statement
 from mlesite.checker.parse.tree import Definition
 from mlesite.checker.parse.unreadable import Unreadable
-from mlesite.values.claims import BlockSource, source_of
+from mlesite.typeset.convert import typeset
+from mlesite.typeset.tokens import TexError
+from mlesite.values.claims import FORMS, BlockSource, Conventions, PageSource, source_of
 
 
 class ChainReader:
@@ -29,16 +31,19 @@ class ChainReader:
 
     def __init__(self, chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) -> None:
         self._chain, self._matrices = chain, matrices
-        before = _in_force(chain, page)
+        self.before = before = _in_force(chain, page)
         self.near = [other for other in before if other.is_near(chain)]
         latest = {label(other.row[0]): other for other in before if other.defines}
-        reaching = _needed_by(chain, [it for it in before if it in latest.values() and _reaches(it, chain)])
+        self.definitions = reaching = _needed_by(
+            chain, [it for it in before if it in latest.values() and _reaches(it, chain)]
+        )
         functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
         laws = _latest([other for other in before if other.signs[0].text in ("∼", "⟂")], chain)
         has_cases = any(atom.kind == "cases" for atom in atoms_in(chain.row))  # a bound would leave some unchecked
         bounds = (
             () if chain.is_a_bound or has_cases else _latest([it for it in before if _is_assumed(it, chain)], chain)
         )
+        self._bounds = bounds
         choices = [(laws, ()), (laws, functions), (laws, reaching), ((*laws, *bounds), reaching)]
         self._readings = [self._around(*choice) for choice in dict.fromkeys(choices)]
 
@@ -51,10 +56,17 @@ class ChainReader:
         """With nothing assumed."""
         return list(_asked(row, self._bare))
 
+    def supposing(self, row: Row, givens: tuple[str, ...]) -> Iterator[Question]:
+        """With these alone assumed, which are LaTeX. Where books disagree on a distribution, each form is tried."""
+        with suppress(TexError):
+            mathml = tuple(map(typeset, givens))
+            for forms in zip(*FORMS.values(), strict=True):
+                yield from _asked(row, self._around(mathml, (), tuple(zip(FORMS, forms, strict=True))))
+
     def implications(self, row: Row) -> list[Question]:
-        """All that A ⟹ B asks, with nothing else assumed. None, if any of it cannot be read."""
+        """All that A ⟹ B asks, with only the page's bounds assumed. None, if any of it cannot be read."""
         with suppress(Unreadable):
-            statement, premises = _read(row, self._bare)
+            statement, premises = _read(row, self._bounded)
             if len(statement.clauses) == 2:
                 runs = Asker().implication(statement.clauses[0], statement.clauses[1], statement, premises)
                 asked = [link for run in runs for link in run.links]
@@ -78,8 +90,12 @@ class ChainReader:
     def _bare(self) -> Surroundings:
         return self._around((), ())
 
-    def _around(self, givens: tuple[str, ...], definitions: tuple[Chain, ...]) -> Surroundings:
-        around = surroundings_of(BlockSource(), [self._chain.stated.mathml], givens=givens)
+    @cached_property
+    def _bounded(self) -> Surroundings:
+        return self._around(self._bounds, ())
+
+    def _around(self, givens: tuple[str, ...], definitions: tuple[Chain, ...], forms: Conventions = ()) -> Surroundings:
+        around = surroundings_of(BlockSource(PageSource(conventions=forms)), [self._chain.stated.mathml], givens=givens)
         usage = around.vocabulary.usage | Usage(matrices=self._matrices)
         return _with_definitions(replace(around, vocabulary=replace(around.vocabulary, usage=usage)), definitions)
 

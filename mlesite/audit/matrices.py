@@ -6,6 +6,9 @@ from itertools import pairwise
 
 from mlesite.audit.chains import Chain
 from mlesite.audit.emphasis import bold
+from mlesite.audit.exact import ChainReader
+from mlesite.audit.rewriting import everywhere, has_a_slope, likeness
+from mlesite.audit.suppositions import line_of
 from mlesite.checker.bind.matrices.closure import matrix_obligation
 from mlesite.checker.bind.matrices.questions import MatrixObligation, MatrixQuestion, MatrixReading, Property
 from mlesite.checker.bind.matrices.table import MatrixTable
@@ -29,8 +32,11 @@ from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_argu
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import ZERO, Link
 from mlesite.checker.prove.matrices.outcomes import MatrixOpen, MatrixProof
-from mlesite.values.claims import Claim, Context, PageSource
+from mlesite.values.claims import Claim, Context, Mark, PageSource
 
+FEATURES = ("ϕ", "φ", "𝛟", "𝝓", "𝝋")  # functions that give vectors
+_COVARIANCES = ("Σ", "𝚺", "𝜮")
+_TOP, _EQUALS = (Atom("sign", "⊤"),), Atom("sign", "=")
 _MOST_NEEDS = 5
 _NEEDS = {"inverse": "≠", "nonzero": "≠", "positive": ">", "nonnegative": "≥"}
 
@@ -53,7 +59,7 @@ def shaped_in(rows: Iterable[Row]) -> frozenset[str]:
     return frozenset(text for atom in atoms if is_transposed(atom) or atom.text == NORM for text in ends(atom))
 
 
-def states_a_property(chain: Chain) -> bool:
+def _states_a_property(chain: Chain) -> bool:
     """A shape, or that a matrix is definite, symmetric or orthogonal."""
     if not chain.is_lone or not all(chain.sides):
         return False
@@ -69,7 +75,7 @@ class _Rows(MatrixTable):
     """The checker's table, for formulas whose marks have been rewritten."""
 
     def __init__(self, rows: dict[Claim, Row]) -> None:
-        super().__init__(PageSource(tuple(claim for claim in rows if claim.mark == "given")))
+        super().__init__(PageSource(tuple(claim for claim in rows if claim.mark != "claim")))
         self._rows = rows
 
     def lines_of(self, claim: Claim) -> tuple[Row, ...]:
@@ -79,10 +85,14 @@ class _Rows(MatrixTable):
 class MatrixReader:
     """For the links of one chain. `shaped` are the letters that the page shows to be vectors or matrices."""
 
-    def __init__(self, chain: Chain, properties: Sequence[Chain], shaped: frozenset[str]) -> None:
+    def __init__(self, chain: Chain, reader: ChainReader, shaped: frozenset[str]) -> None:
         self._chain, self._shaped = chain, shaped
+        properties = list(filter(_states_a_property, reader.near))
         self._properties = [each.row for each in properties if each.sides != chain.sides[:2]]
         self._declared = {each.row[0].text for each in properties if each.signs[0].text == "∈"}
+        self._definitions = [
+            (*each.sides[0], each.signs[0], *each.sides[each.equalities]) for each in reader.definitions
+        ]
 
     def prints_a_matrix(self, row: Row) -> bool:
         """A capital that is bold or has a declared shape, or the variance of a vector."""
@@ -98,24 +108,41 @@ class MatrixReader:
         has_a_shape = any(map(is_bold, letters)) or not letters.isdisjoint(self._shaped | self._declared)
         return has_a_shape or prints_matrices(tidied(row))
 
-    def proof_of(self, row: Row) -> str | None:
+    def proof_of(self, row: Row, *premises: Row) -> str | None:
         """How it is proved, and what that takes for granted."""
-        row = tidied(row)
-        shaped = self._shaped_letters(row)
-        letters = {atom.text for atom in atoms_in(row)}
-        rows = [*(tidied(each) for each in self._properties if each[0].text in letters), row]
-        mathml = self._chain.stated.mathml
+        row = _with_features(tidied(row))
+        # Elsewhere a definition has been put in. A slope needs them all, or it would hold a defined letter still.
+        definitions = [_with_features(tidied(each)) for each in self._definitions if has_a_slope(row)]
+        definitions = [each for each in definitions if each[0].text not in usage_of([row]).varied]
+        everything = sum((*definitions, *map(tidied, premises)), row)
+        shaped, letters = self._shaped_letters(everything), {atom.text for atom in atoms_in(everything)}
+        givens = [*(tidied(each) for each in self._properties if each[0].text in letters), *map(tidied, premises)]
+        said = {line[0].text for tex in self._chain.stated.said.symmetric if (line := line_of(tex))}
+        symmetric = [atom for atom in atoms_in(everything) if atom.text in {*said, *_COVARIANCES} and not atom.sub[1:]]
+        symmetries = [(replace(it, sup=_TOP), _EQUALS, replace(it, sup=())) for it in symmetric]
+        for used in dict.fromkeys((tuple(givens), tuple(dict.fromkeys((*givens, *symmetries))))):
+            is_repeated = likeness(row) in map(likeness, used)
+            if not is_repeated and (how := self._proof_given(row, used, definitions, shaped)):
+                taken = f", taking {', '.join(sorted(shaped))} as vectors or matrices" if shaped else ""
+                given = " and ".join(map(written, (*used, *definitions)))
+                return how + taken + (f", given {given}" if given else "")
+        return None
+
+    def _proof_given(
+        self, row: Row, givens: Sequence[Row], definitions: list[Row], shaped: frozenset[str]
+    ) -> str | None:
+        marks: list[Mark] = ["given" for _ in givens]
+        marks += ["define" for _ in definitions]
+        marks.append("claim")
         claims = [
-            Claim(mathml, "given" if each is not row else "claim", Context(place, reaching=tuple(range(place))))
-            for place, each in enumerate(rows)
+            Claim(self._chain.stated.mathml, mark, Context(place, reaching=tuple(range(min(place, len(givens))))))
+            for place, mark in enumerate(marks)
         ]
-        table = _Rows({claim: _in_bold(each, shaped) for claim, each in zip(claims, rows, strict=True)})
-        for reading in matrix_obligation(table, claims[-1], ()).readings:
+        rows = (_in_bold(each, shaped) for each in (*givens, *definitions, row))
+        for reading in matrix_obligation(_Rows(dict(zip(claims, rows, strict=True))), claims[-1], ()).readings:
             [question, *others] = reading.links
             if not others and isinstance(question, MatrixQuestion) and (how := _proved(question, reading)):
-                used = [written(each) for each in rows[:-1]]
-                taken = f", taking {', '.join(sorted(shaped))} as vectors or matrices" if shaped else ""
-                return how + taken + (f", given {' and '.join(used)}" if used else "")
+                return how
         return None
 
     def _shaped_letters(self, row: Row) -> frozenset[str]:
@@ -127,11 +154,34 @@ class MatrixReader:
         capitals = {atom.text for atom, after in pairs if atom.text.isupper() and not is_operator_letter(atom, after)}
         shaped = self._shaped | (capitals - numbers)
         for atom, after in pairs:
-            if atom.text.isupper() and (atom.text in shaped or is_bold(atom.text)):
-                is_an_operand = after.kind == "letter" or opens_arguments(after)
-                shaped |= shaped_in([(replace(after, sup=(Atom("sign", "⊤"),)),)] if is_an_operand else [])
+            if is_transposed(atom) or (atom.text.isupper() and (atom.text in shaped or is_bold(atom.text))):
+                is_a_number = after.text[:1] in "σλ" or (
+                    after.text.islower() and after.sup and not is_transposed(after)
+                )
+                is_an_operand = (after.kind == "letter" and not is_a_number) or opens_arguments(after)
+                shaped |= shaped_in([(replace(after, sup=_TOP),)] if is_an_operand else [])
         printed = {atom.text for atom, _ in pairs if bold(atom.text[0]) != atom.text[0]}
         return frozenset(shaped & printed - self._declared - {"I"})
+
+
+def _with_features(row: Row) -> Row:
+    """With a bold ϕ_n for ϕ(x_n), if every ϕ is of one letter, and nothing is differentiated by that."""
+    calls = [after for each in rows_in(row) for atom, after in pairwise(each) if atom.text in FEATURES]
+    arguments = [it.parts[0] for it in calls if opens_arguments(it) and len(it.parts[0]) == 1]
+    letters = {it[0].text for it in arguments}
+    uses = sum(atom.text in letters for atom in atoms_in(row))
+    if not any(map(is_transposed, atoms_in(row))) or len(letters) != 1 or not len(calls) == len(arguments) == uses:
+        return row
+
+    def changed(inner: Row) -> Row:
+        atoms: list[Atom] = []
+        for atom in inner:
+            if atoms and atoms[-1].text in FEATURES and not atoms[-1].sub:
+                atom = Atom("letter", "𝛙", sub=atom.parts[0][0].sub, sup=atoms.pop().sup or atom.sup)
+            atoms.append(atom)
+        return tuple(atoms)
+
+    return everywhere(changed, row)
 
 
 def _in_bold(row: Row, shaped: frozenset[str]) -> Row:

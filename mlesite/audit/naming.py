@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from mlesite.audit.matrices import is_transposed
+from mlesite.audit.matrices import FEATURES, is_transposed
 from mlesite.audit.rewriting import has_a_slope, is_a_derivative, terms_of, with_letters
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
@@ -19,6 +19,7 @@ from mlesite.checker.parse.printed.spelling import (
     has_star,
     is_bold,
     is_capital,
+    label,
     looks_random,
     opens_arguments,
     rows_in,
@@ -89,6 +90,8 @@ class Namer:
                 break
             if _is_small(atom):
                 after = (*row, END)[place + 1]
+                if atom.text in FEATURES and holds_arguments(after) and not (atom.sup or after.sup):
+                    return 0 if self._is_shaped((*row, END)[place + 2]) else place + 2
                 goes_on = opens_arguments(after) or (self._is_shaped(after) and not is_transposed(after))
                 return 0 if atom.sup or goes_on else place + 1
         return 0
@@ -110,6 +113,7 @@ class Namer:
             return place + 1 if is_a_density else 0  # N(0, 1) + N(0, 1) is not 2N(0, 1)
         is_a_factor = name.text in self._usage.variables and not holds_arguments(bracket)
         is_called = name.kind != "letter" or name.text in {*MOMENTS, *PROBABILITIES} or holds_arguments(bracket)
+        is_called |= label(name) in self._usage.called and name.text not in self._usage.variables
         is_usual = name.text[0] in "fgFGϕφℓ" and not is_a_factor
         return place + 1 if is_called or is_usual else 0
 
@@ -137,8 +141,9 @@ class Namer:
     def _standing_for(self, part: Row) -> Atom:
         last = part[-1]
         is_a_power = len(last.sup) == 1 and last.sup[0].kind == "number" and not _has_a_tag(last)
+        is_a_power |= len(part) == 2 and bool(last.sup) and opens_arguments(last) and not has_star(last)
         # Books disagree on whether E(X)² squares the mean or X.
-        if is_a_power and not (part[0].text in MOMENTS and len(terms_of(last.parts[0])) > 1):
+        if is_a_power and not (part[0].text in MOMENTS and last.parts and len(terms_of(last.parts[0])) > 1):
             return Atom("bracket", "()", ((self._standing_for((*part[:-1], replace(last, sup=()))),),), sup=last.sup)
         if len(part) == 2 and MOMENTS.get(part[0].text) == "E" and (means := _means_of_terms(*part)):
             return Atom("bracket", "()", (self._named(means),))

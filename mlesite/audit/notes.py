@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from mlesite.audit.emphasis import BRACES, without_emphasis
+from mlesite.audit.prose import Said, said_before
 from mlesite.markdown.positions import Position
 from mlesite.markdown.text import formulas_in
-from mlesite.project.notes import macros_for
+from mlesite.project.notes import macros_for, offset_of
 from mlesite.typeset.causes import CANNOT_TYPESET
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
@@ -48,8 +49,7 @@ class Cues(NamedTuple):
     is_announced: bool = False  # its proof may follow
 
 
-def cues_around(formula: Formula, source: Source) -> Cues:
-    start = source.offset(formula.place)
+def _cues_around(formula: Formula, start: int, source: Source) -> Cues:
     end = start + len(formula.tex)
     before, after = source.text[max(start - _REACH, 0) : start], source.text[end : end + _REACH]
     if formula.display:  # which blank lines do not part from the sentence that leads to it
@@ -77,12 +77,15 @@ class Stated(NamedTuple):
     cues: Cues
     lead: str = ""  # the formula that it carries on
     has_labels: bool = False  # under braces, where a fact that it uses may stand
+    said: Said = Said()
 
 
 def stated_by(formula: Formula, position: Position, source: Source) -> Stated:
     mathml, lead = (formula.mathml, formula.claim.lead) if formula.claim else ("", "")
     has_labels = any(brace in mathml for brace in BRACES)
-    return Stated(without_emphasis(mathml), position, cues_around(formula, source), without_emphasis(lead), has_labels)
+    start = offset_of(formula.place, source)
+    cues, said = _cues_around(formula, start, source), said_before(source.text, start, len(formula.tex))
+    return Stated(without_emphasis(mathml), position, cues, without_emphasis(lead), has_labels, said)
 
 
 def statements_in(source: Source, notes: list[Problem]) -> list[tuple[Formula, Stated]]:

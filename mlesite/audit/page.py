@@ -39,7 +39,7 @@ def letters_in(node: Node) -> frozenset[str]:
     return node.free.union(lists, (call.letter for call in node.find(tree.Unknown)))
 
 
-def substitutions(link: Link, facts: Sequence[PageFact]) -> Iterator[Link]:
+def with_facts(link: Link, facts: Sequence[PageFact]) -> Iterator[Link]:
     """The link with each fact put in, and then with all that bear on one side only. The nearest facts come first."""
     usable = [fact for fact in facts if _bears_on(link, fact)]
     one_sided = [fact for fact in usable if not all(_bears_on(side, fact) for side in link.parts)]

@@ -18,6 +18,8 @@ def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> 
     step = _step(chain, place, page)
     if confirms and (proof := confirmed(step)):
         return proof
+    if chain.stated.said.is_a_quiz:
+        return _passed_over(step, confirms)
     suspect = _suspect(step, follows_a_suspect=False) or (
         misderived(step) if confirms and _may_be_wrong(step) else None
     )

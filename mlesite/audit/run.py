@@ -13,13 +13,13 @@ from mlesite.jobs.findings import Finding
 from mlesite.jobs.job import Job, Progress, Toolkit
 from mlesite.jobs.pool import Pool
 from mlesite.pipeline import Build
-from mlesite.project.notes import SUFFIXES, files_among, read_notes
+from mlesite.project.notes import SUFFIXES, files_among, read_pages
 from mlesite.report import counted, placed
 from mlesite.values.claims import Verdict, bare_verdict
 from mlesite.values.lesson import Formula
 from mlesite.values.problems import Problem
 from mlesite.values.results import Failure
-from mlesite.values.source import Source, noting
+from mlesite.values.source import Source
 
 CPU_SECONDS = 2  # for each try at one link
 NEIGHBOURS = 40  # at least this many formulas on each side are in sight, so that a long page costs no more for each
@@ -43,13 +43,9 @@ _SYMPY = Toolkit(_auditor, backlog=100)
 
 
 def audit(paths: Sequence[Path], progress: Progress = lambda done, known: None) -> Build:
-    files = files_among(paths, (*SUFFIXES, ".tex"))
     problems: list[Problem] = []
-    sources = []
-    for path in files:
-        with noting(problems):
-            sources.append(read_notes(path))
     notes: list[Problem] = []
+    sources = read_pages(files_among(paths, (*SUFFIXES, ".tex")), problems, notes).values()
     jobs = {job: formula for source in sources for job, formula in jobs_for(source, notes)}
     with Pool() as pool:
         findings = findings_of(jobs, pool, progress)

@@ -1,20 +1,25 @@
 """One link of a chain: the ways in which it can be read, and what an audit may conclude of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.consequences import arrows_for
+from mlesite.audit.consequences import Arrow, arrows_for
+from mlesite.audit.conventions import as_moments, conventions_for
+from mlesite.audit.equations import Substitution, equations_of, substitutions
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.loose import open_operators
-from mlesite.audit.matrices import MatrixReader, states_a_property
+from mlesite.audit.matrices import MatrixReader
 from mlesite.audit.naming import Namer
-from mlesite.audit.page import NotesPage, PageFact, substitutions
-from mlesite.audit.rewriting import Sides, differences, has_a_slope, spelt_out, with_equations
+from mlesite.audit.objectives import objectives
+from mlesite.audit.page import NotesPage, PageFact, with_facts
+from mlesite.audit.respelling import read_greedily, respelt_together
+from mlesite.audit.rewriting import Sides, differences, has_a_slope, likeness
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
+from mlesite.audit.suppositions import line_of, suppositions
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import MOMENTS
@@ -24,6 +29,7 @@ from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import Link
 from mlesite.checker.prove.outcomes import Refuted
 
+_COMPARISONS = "=≈∝<≤>≥"
 _SPELT = ", reading it as {}"
 
 
@@ -54,6 +60,7 @@ class ChainStep:
     def __init__(self, chain: Chain, place: int, reader: ChainReader, page: NotesPage) -> None:
         self.chain, self.place, self.reader, self.page = chain, place, reader, page
         self.sign, self.sides = chain.signs[place], (chain.sides[place], chain.sides[place + 1])
+        self._spelt = chain.respelt[place], chain.respelt[place + 1]
         self.questions = [each for each in reader.of_the_chain if each.link.relation == self.sign.relation]
         if not self.questions and not chain.is_lone and self.sign.text != "≈":  # another side may be at fault
             self.questions = reader.questions(self.row_of(self.sides))
@@ -67,6 +74,13 @@ class ChainStep:
         """The link with other sides."""
         return *sides[0], self.sign, *sides[1]
 
+    def _questions_of(self, row: Row) -> list[Question]:
+        """A ∝ takes its variable from the head of its chain."""
+        if self.sign.text != "∝" or not self.place:
+            return self.reader.questions(row)
+        asked = self.reader.questions((*self.chain.respelt[0], replace(self.sign, relation=-1), *row))
+        return [each for each in asked if each.link.relation == self.sign.relation]
+
     def interpretation(self, question: Question) -> Interpretation:
         return self._interpretations.setdefault(question, Interpretation(question))
 
@@ -75,39 +89,53 @@ class ChainStep:
 
     @cached_property
     def matrices(self) -> MatrixReader:
-        return MatrixReader(self.chain, list(filter(states_a_property, self.reader.near)), self.page.shaped)
+        return MatrixReader(self.chain, self.reader, self.page.shaped)
 
     @cached_property
     def rewritings(self) -> list[Rewriting]:
         """Of the whole link. An equation that is to be solved does not follow from its solution."""
-        if self.is_a_definition or self.sign.text not in "=≈" or not all(self.sides):
+        if self.sign.text not in _COMPARISONS or not all(self._spelt):
             return []
-        found = (
-            [self._rewriting(self._spelt, _SPELT.format(written(self.row_of(self._spelt))))]
-            if self._spelt != self.sides and not self.questions
-            else []
-        )
-        found += self._named(self._spelt, "")
-        for sides, words in self._substituted:
-            found.append(self._rewriting(sides, words, uses_facts=True))
-            found += self._named(sides, words, uses_facts=True) if not found[-1].questions else []
+        found = []
+        for sides, words, uses_facts in self._forms:
+            row = self.row_of(sides)
+            found.append(Rewriting(row, self._questions_of(row), words, uses_facts))
+            found += self._named(sides, words, uses_facts) if not (uses_facts and found[-1].questions) else []
+        for sides, words, _ in self._forms[:2] if self._substitutions is not None and not self.is_a_definition else ():
+            for givens in suppositions(sides, self.chain, self.reader.before):
+                questions = list(dict.fromkeys(self.reader.supposing(row := self.row_of(sides), givens)))
+                taken = " and ".join(written(line_of(tex)) for tex in givens)
+                found.append(Rewriting(row, questions, f"{words}, taking {taken}", uses_facts=True))
         return found
 
     def changed_parts(self) -> Iterator[Rewriting]:
         """A part may stand under a sum or an integral, which gives its letters other values than the page does."""
-        if not self.is_a_definition and self.sign.text == "=" and all(self.sides):
-            for sides, words in ((self._spelt, ""), *self._substituted):
-                for parts in differences(sides):
-                    row, changes = self.row_of(parts), f", of the part that changes, {written(parts[0])}{words}"
-                    yield Rewriting(row, questions := self.reader.bare_questions(row), changes, is_whole=False)
-                    yield from self._named(parts, changes, is_whole=False) if not questions else ()
+        if self.sign.text == "=" and all(self._spelt):
+            for sides, words, _ in self._forms:
+                yield from self._of_parts(differences(sides), words)
+            yield from self._objectives
+
+    @cached_property
+    def _objectives(self) -> list[Rewriting]:
+        forms = self._forms if self.sign.text == "=" and all(self._spelt) else []
+        return [way for sides, words, _ in forms for way in self._of_parts(objectives(sides), words)]
+
+    def _of_parts(self, pairs: Iterable[Sides], words: str) -> Iterator[Rewriting]:
+        for parts in pairs:
+            row, changes = self.row_of(parts), f", of the part that changes, {written(parts[0])}{words}"
+            yield Rewriting(row, questions := self.reader.bare_questions(row), changes, True, is_whole=False)
+            yield from self._named(parts, changes, True, is_whole=False) if not questions else ()
+
+    def arrows(self, sides: Sides | None = None) -> Iterator[Arrow]:
+        """`sides` are others than those printed."""
+        if self.sign.text == "=" and all(self._spelt):
+            yield from arrows_for(
+                sides or self._spelt, self.place, self.chain, self.reader.near, self.page.before(self.chain)
+            )
 
     def implications(self, sides: Sides | None = None) -> Iterator[Rewriting]:
-        """Each would do if all its questions were proved. `sides` are others than those printed."""
-        if self.sign.text != "=" or not all(self.sides):
-            return
-        before = self.page.before(self.chain)
-        for arrow in arrows_for(sides or self._spelt, self.place, self.chain, self.reader.near, before):
+        """Each would do if all its questions were proved."""
+        for arrow in self.arrows(sides):
             namers = [Namer(row, self.page.shaped) for row in arrow.rows]
             if not any(has_a_slope(it.row) or self.matrices.is_linear_algebra(it.row) for it in namers):
                 asked = [self.reader.implications(namer.row) for namer in namers]
@@ -120,18 +148,47 @@ class ChainStep:
                     )
 
     @cached_property
-    def _spelt(self) -> Sides:
-        return self.sides if self.questions else (spelt_out(self.sides[0]), spelt_out(self.sides[1]))
+    def _forms(self) -> list[tuple[Sides, str, bool]]:
+        """Other sides that mean the same, with words for how they were made, and whether facts are put in."""
+        spelt, means = self._starts
+        greedy = spelt if self.questions else (read_greedily(spelt[0]), read_greedily(spelt[1]))
+        forms = {
+            it: (_SPELT.format(written(self.row_of(it))), it != self._spelt)
+            for it in (spelt, self._spelt, greedy, means)
+        }
+        if self.questions:
+            forms[self._spelt] = "", False
+        how = {start: words if start != self._spelt else "" for start, (words, _) in forms.items()}
+        forms = {} if self.is_a_definition else forms  # which can only follow from an earlier one of its name
+        for start, found in (self._substitutions or {}).items():
+            words = how[start]
+            forms |= {it.sides: (words + it.words, True) for it in found if it.sides not in forms}
+        return [(sides, *made) for sides, made in forms.items()]
 
     @cached_property
-    def _substituted(self) -> list[tuple[Sides, str]]:
-        if self.chain.is_lone and self.chain.stated.cues.is_supposed:
-            return []
-        found = with_equations(self._spelt, self.reader.near)
-        return [(sides, f", with the page's equation for {' and '.join(names)}") for sides, names in found]
+    def _starts(self) -> tuple[Sides, Sides]:
+        return (spelt := respelt_together(self._spelt)), as_moments(spelt)
 
-    def _rewriting(self, sides: Sides, words: str, uses_facts: bool = False) -> Rewriting:
-        return Rewriting(row := self.row_of(sides), self.reader.questions(row), words, uses_facts)
+    @cached_property
+    def _substitutions(self) -> dict[Sides, list[Substitution]] | None:
+        """None, if the link is only quoted. No result is used in the chains that derive it."""
+        chain, before = self.chain, self.reader.before
+        if self.sign.text not in "=≈∝" or (chain.is_lone and chain.stated.cues.is_supposed):
+            return {}
+        if self.is_a_definition and not (chain.has_letters(1) and any(it.sides[0] == chain.sides[0] for it in before)):
+            return {}
+        head, later = chain.respelt[0], self.page.chains[self.page.chains.index(chain) :]
+        results = {likeness(each.respelt[-1]) for each in later if each.respelt[0] == head and not each.is_lone}
+        equations = [it for it in equations_of(before) if it.part != head or likeness(it.value) not in results]
+        defined = frozenset(each.row[0].text for each in before if each.defines)
+        found = {}
+        for start in dict.fromkeys((self._spelt, *self._starts)):
+            conventions = () if self.is_a_definition else conventions_for(start, defined, chain.stated.said)
+            made = substitutions(start, [*equations, *conventions])
+            if made is None:
+                return None
+            found[start] = made
+        return found
 
     def _named(self, sides: Sides, words: str, uses_facts: bool = False, is_whole: bool = True) -> list[Rewriting]:
         """With each mean as one number, and then with what stands inside it as random."""
@@ -162,7 +219,7 @@ class ChainStep:
             near = (other for other in self.page.others(self.chain) if other.is_near(self.chain))
             facts = [fact for fact in self.page.facts_of(near) if not fact.is_an_example]
             found += [*self.loosely(self.loose_link, uses_facts=False), *self._with_facts(self.loose_link, facts)]
-        for each in self.rewritings:
+        for each in (*self.rewritings, *self._objectives):
             screened = self._screened(each.questions)
             found += [
                 replace(it, is_loose=bool(each.parts), uses_facts=each.uses_facts, parts=each.parts) for it in screened
@@ -187,7 +244,7 @@ class ChainStep:
         return [fact for fact in facts if fact in beside or not (fact.is_an_example and fact.part.free <= shared)]
 
     def _with_facts(self, link: Link, facts: list[PageFact]) -> list[Interpretation]:
-        others = (other for other in dict.fromkeys(substitutions(link, facts)) if other != link)
+        others = (other for other in dict.fromkeys(with_facts(link, facts)) if other != link)
         return [reading for other in others for reading in self.loosely(other, uses_facts=True)]
 
     def _has_comparable_sides(self) -> bool:

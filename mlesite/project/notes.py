@@ -2,15 +2,18 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 from mlesite.disk.bounds import is_in_bounds, real
 from mlesite.markdown.front import yaml_of
+from mlesite.markdown.includes import assembled
 from mlesite.markdown.spans import MACRO
 from mlesite.markdown.typesetter import is_sound
 from mlesite.markdown.yaml_values import flattened
+from mlesite.project.files import CONTENT
 from mlesite.project.latex import as_markdown
 from mlesite.project.notebooks import read_notebook
 from mlesite.project.other_settings import macros_in
@@ -69,6 +72,51 @@ def read_notes(path: Path) -> Source:
         case ".tex":
             return as_markdown(read_file(path))
     return read_file(path)
+
+
+def read_pages(paths: Sequence[Path], problems: list[Problem], notes: list[Problem]) -> dict[Path, Source]:
+    """Each with what it includes. A file that one of them includes is no page of its own."""
+    pages = {}
+    for path in paths:
+        with noting(problems):
+            pages[path] = _with_includes(read_notes(path), notes)
+    files = {place.file for page in pages.values() for place in page.origins if place.via}
+    included = {os.path.realpath(file) for file in files}
+    return {path: page for path, page in pages.items() if os.path.realpath(path) not in included}
+
+
+def _with_includes(source: Source, notes: list[Problem]) -> Source:
+    """As a build puts them in, with the project's folder for content/. What cannot be included is in the `notes`."""
+    if not _INCLUDED.search(source.text):
+        return source
+    path, root = Path(source.file), root_of(Path(source.file))
+    inside = f"{CONTENT}/{(real(path.parent) / path.name).relative_to(root).as_posix()}"
+
+    def read_included(name: str, named_at: Place) -> Source:
+        if not (text := _text(root, name, root)):
+            raise ContentError(Problem(named_at, f"{name} is missing, empty, hidden or outside the project"))
+        return Source(f"{CONTENT}/{name}", text)
+
+    def outside(place: Place) -> Place:
+        file = os.path.relpath(root / place.file.partition("/")[2], real(path.parent))
+        named = Path(os.path.normpath(path.parent / file)).as_posix()
+        return place._replace(file=source.file if place.file == inside else named, via=tuple(map(outside, place.via)))
+
+    found: list[Problem] = []
+    origins = tuple(place._replace(file=inside) for place in source.origins)
+    whole = assembled(Source(inside, source.text, origins), {}, read_included, found).source
+    notes += [Problem(outside(each.place), each.message) for each in found]
+    return Source(source.file, whole.text, tuple(map(outside, whole.origins)))
+
+
+def offset_of(place: Place, source: Source) -> int:
+    """As `Source.offset`, though the places of a page with includes are in order only within each file."""
+    if not any(origin.via for origin in source.origins):
+        return source.offset(place)
+    above = [origin for origin in source.origins if origin.via == place.via and origin <= place]
+    lines = source.text.split("\n")[: source.origins.index(max(above, default=source.origins[0])) + 1]
+    end = len("\n".join(lines))
+    return bisect_left(range(end), place, end - len(lines[-1]), key=source.place)
 
 
 def root_of(path: Path) -> Path:

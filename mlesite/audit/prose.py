@@ -1,0 +1,66 @@
+"""What the English before a formula says of its letters: a distribution, independence, symmetry or a proviso."""
+
+import re
+from typing import NamedTuple
+
+_REACH, _NEAR, _AFTER = 3000, 700, 120  # characters
+_NAME = r"\$(?P<name>\\?[A-Za-z]+(?:\{\w\})?(?:_\w)?)\$"
+_LAW = re.compile(
+    rf"""{_NAME} \s+ (?:is|be|has|have|follows?) \s+ (?:an?\s+|the\s+)?
+    (?P<law>standard\s+normal|normal|Gaussian|Poisson|binomial|Bernoulli|exponential|geometric|uniform)(?:ly)?
+    (?:\s+(?:random|variable|distributed|distribution))*
+    (?:\s+with\s+(?:an?\s+)?(?P<kind>mean|rate|parameters?|success\s+probability)\s+(?:of\s+)?(?P<first>\$[^$]+\$|[\d.]*\d)
+       (?:,?\s+and\s+(?P<spread>variance\s+|standard\s+deviation\s+)?(?P<second>\$[^$]+\$|[\d.]*\d))?)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SYMMETRIC = re.compile(
+    rf"{_NAME}\s+(?:is|be)\s+(?:an?\s+)?(?:\S+\s+)?(?:symmetric|covariance)"
+    rf"|(?<!not )(?:symmetric|covariance)\s+(?:\w+\s+)?{_NAME.replace('name', 'matrix')}"
+)
+_INDEPENDENT = re.compile(
+    r"(?i)(?P<denied>\b(?:not|n't|linearly)\W+(?:\w+\s+)?|\b)(?:independen|uncorrelated|dependent)"
+)
+_CONTINUOUS = re.compile(r"(?i)continuous|density|\bpdf\b")
+_SAMPLE = re.compile(r"(?i)\bi\.?\s?i\.?\s?d\b|identically distributed|random sample")
+_QUALIFIES = re.compile(
+    r"(?i)\b(?:drop\w*|ignor\w+|omit\w*|neglect\w*|absorb\w*|up to|proportional|approximat\w+|Taylor|asymptotic\w*|"
+    r"binary|indicator|dummy|0 or 1|sums? to|adds? up to|normali[sz]\w+|cent[e]?red|standardi[sz]ed|orthonormal|"
+    r"without loss|integers?)\b|\\\{ *(?:0|-1) *, *\+?1 *\\\}|\\pm *1\b(?!\.\d)"
+)
+_QUIZ = re.compile(r"(?i)true or false|true/false|which of (?:the following|these)|what is wrong")
+
+
+class Said(NamedTuple):
+    laws: tuple[str, ...] = ()  # as LaTeX, in order
+    symmetric: tuple[str, ...] = ()  # likewise
+    is_independent: bool = False  # its variables are said to be, just before or after it
+    is_a_sample: bool = False  # those with an index are independent, and alike
+    is_continuous: bool = False
+    is_qualified: bool = False  # a constant may have been dropped, or a letter may take few values
+    is_a_quiz: bool = False
+
+
+def said_before(text: str, start: int, length: int) -> Said:
+    before = text[max(start - _REACH, 0) : start]
+    mentions = list(_INDEPENDENT.finditer(text, max(start - _NEAR, 0), start + length + _AFTER))
+    return Said(
+        laws=tuple(filter(None, map(_law, _LAW.finditer(before)))),
+        symmetric=tuple(dict.fromkeys(it["name"] or it["matrix"] for it in _SYMMETRIC.finditer(before))),
+        is_independent=bool(mentions) and not any(it["denied"] or it[0].lower() == "dependent" for it in mentions),
+        is_a_sample=bool(_SAMPLE.search(text, max(start - _REACH, 0), start + length)),
+        is_continuous=bool(_CONTINUOUS.search(before)) and "discrete" not in before,
+        is_qualified=bool(_QUALIFIES.search(text, max(start - _NEAR, 0), start + length + 2 * _AFTER)),
+        is_a_quiz=bool(_QUIZ.search(before[-_NEAR:].rpartition("\n#")[2])),
+    )
+
+
+def _law(found: re.Match[str]) -> str:
+    law = found["law"].split()[-1].capitalize()
+    values = [it.strip("$").rpartition("=")[2] for it in (found["first"], found["second"]) if it]
+    if "standard" in found["law"].lower():
+        values = ["0", "1"]
+    elif law == "Exponential" and found["kind"] == "mean":
+        values = [rf"\frac{{1}}{{{values[0]}}}"]
+    elif "deviation" in (found["spread"] or ""):
+        values[1] = f"({values[1]})^2"
+    return rf"{found['name']} \sim \mathrm{{{law}}}({', '.join(values)})" if values else ""
