@@ -16,6 +16,7 @@ from typing import Any, TypeVar, TypeVarTuple
 from mlesite.cache.seal import read_sealed, write_sealed
 from mlesite.disk.bounds import real, write_afresh
 from mlesite.values.claims import PageSource
+from mlesite.values.lesson import Observations
 
 FOLDER = ".mlesite-cache"
 ARCHIVED = "archive"  # the cache of the offline copy, which only `build` opens
@@ -30,7 +31,7 @@ def digest(*values: object) -> str:
     summed = hashlib.sha256()
     pickler = pickle.Pickler(SimpleNamespace(write=summed.update))
     pickler.fast = True  # with no memo, equal values give equal bytes, whichever of their parts are one object
-    pickler.dispatch_table = {PageSource: _page_in_short, Fraction: _fraction_in_short}
+    pickler.dispatch_table = {PageSource: _page_in_short, Observations: _as_ratios}
     pickler.dump(values)
     return summed.hexdigest()[:32]
 
@@ -41,8 +42,8 @@ def _page_in_short(page: PageSource) -> tuple[Any, ...]:
     return PageSource, (digest(*page),)
 
 
-def _fraction_in_short(number: Fraction) -> tuple[Any, ...]:
-    return Fraction, number.as_integer_ratio()
+def _as_ratios(data: Observations) -> tuple[Any, ...]:
+    return Observations, tuple(map(Fraction.as_integer_ratio, data))
 
 
 class Cache:

@@ -28,20 +28,19 @@ _SEQUEL = re.compile(
     ))""",
     re.VERBOSE,
 )
+# On a sentence in lower case.
 _GENERALLY = r"(?:in general|generally|usually|typically|as a rule)"
 _IN_GENERAL = re.compile(
-    rf"(?i)\b{_GENERALLY}[,:]? (?:we have |though, |however, )?{PLACEHOLDER.pattern}"
+    rf"\b{_GENERALLY}[,:]? (?:we have |though, |however, )?{PLACEHOLDER.pattern}"
     rf"|{PLACEHOLDER.pattern},? (?:{_GENERALLY}|unless)\b"
 )
-_FOR_ANY = re.compile(rf"(?i)\bfor (?:any|all|every|each)(?: real| value(?: of)?| number)? {PLACEHOLDER.pattern}")
-_SUPPOSED = re.compile(rf"(?i)\b(?:let|suppose|assume|take|if|now)(?: now| instead| that)* {PLACEHOLDER.pattern}")
-_LET = re.compile(rf"(?i)\blet(?: now| instead)* {PLACEHOLDER.pattern}")
-_EXCEPTED = re.compile(
-    rf"(?i)\b(?:unless|except|other than|but not)(?: for| when| where| if| at)? {PLACEHOLDER.pattern}"
-)
-_SO = re.compile(r"(?i)\b(so|hence|thus|therefore|then|gives|leaves|get)\b")
-_ONE_OF = re.compile(r"(?i)\b(or|one|either|other|also|both|roots?|solutions|a solution|positive|negative|works)\b")
-_ANOTHER = re.compile(r"(?i)\b(or|other|another|also|too|second|as well)\b")
+_FOR_ANY = re.compile(rf"\bfor (?:any|all|every|each)(?: real| value(?: of)?| number)? {PLACEHOLDER.pattern}")
+_SUPPOSED = re.compile(rf"\b(?:let|suppose|assume|take|if|now)(?: now| instead| that)* {PLACEHOLDER.pattern}")
+_LET = re.compile(rf"\blet(?: now| instead)* {PLACEHOLDER.pattern}")
+_EXCEPTED = re.compile(rf"\b(?:unless|except|other than|but not)(?: for| when| where| if| at)? {PLACEHOLDER.pattern}")
+_SO = re.compile(r"\b(so|hence|thus|therefore|then|gives|leaves|get)\b")
+_ONE_OF = re.compile(r"\b(or|one|either|other|also|both|roots?|solutions|a solution|positive|negative|works)\b")
+_ANOTHER = re.compile(r"\b(or|other|another|also|too|second|as well)\b")
 _INTO_A_DISPLAY = re.compile(rf"(?:(?<=[,:])|(?<=general))\n+(?={PLACEHOLDER.pattern}(?:\n|$))|\n+(?=in general)")
 
 
@@ -92,7 +91,7 @@ class ProseCues(NamedTuple):
 
 def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[int]) -> ProseCues:
     """`printed` is MathML by placeholder. A sentence runs on through a display."""
-    sentences = re.split(r"[.?!;]\s|\n", _INTO_A_DISPLAY.sub(" ", "\n".join(passages)))
+    sentences = re.split(r"[.?!;]\s|\n", _INTO_A_DISPLAY.sub(" ", "\n".join(passages)).lower())
     cues = ProseCues(set(), set(), set(), {}, set(), set(), set(), {}, {})
     for found in _SEQUEL.finditer("\n".join(passages)):
         _read_on(found, printed, displays, cues)

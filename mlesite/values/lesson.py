@@ -20,10 +20,14 @@ class Formula(NamedTuple):
     anchors: tuple[str, ...] = ()  # ids that references lead to
 
 
+class Observations(tuple[Fraction, ...]):
+    """A type of their own lets the cache digest thousands at once."""
+
+
 class Preset(NamedTuple):
     place: Place
     name: str
-    data: tuple[Fraction, ...]
+    data: Observations
     at: Fraction | None  # the starting candidate, which the first preset always has
 
 

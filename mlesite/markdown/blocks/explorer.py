@@ -10,7 +10,7 @@ from mlesite.markdown.blocks.boxes import Page
 from mlesite.markdown.data import PageData
 from mlesite.markdown.observations import read_observations
 from mlesite.markdown.yaml_values import YamlValue
-from mlesite.values.lesson import Explorer, Preset
+from mlesite.values.lesson import Explorer, Observations, Preset
 from mlesite.values.likelihood import Kind, ModelSource
 from mlesite.values.source import noting
 
@@ -119,7 +119,7 @@ def _preset(
     if at is not None and (not window[0] <= at <= window[1] or (at - window[0]) % step):
         hint = "choose a value in the window, a whole number of steps from its start"
         raise keys["at"].error(f"the slider cannot stand at {keys['at'].text()}", hint)
-    return Preset(entry.source.place(entry.offset), name, data, at)
+    return Preset(entry.source.place(entry.offset), name, Observations(data), at)
 
 
 def _observations(value: YamlValue, kind: Kind, named: PageData) -> tuple[Fraction, ...]:
