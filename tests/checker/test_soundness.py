@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 import pytest
+from random_claims import inference
 from random_claims.claim import judged
 from random_claims.kinds import SHARES
 from random_pages.faults import results
@@ -16,7 +17,8 @@ PAGES = 50
 def test_verdicts_agree_with_an_independent_oracle(kind):
     rng = random.Random(kind.__name__)
     seen = Counter(judged(kind(rng)) for _ in range(30))
-    assert seen["proved"] >= 2 and seen["refuted"] >= 2, seen
+    is_never_refuted = kind in (inference.objectives, inference.undefined_functions)
+    assert seen["proved"] >= 2 and seen["undecided" if is_never_refuted else "refuted"] >= 2, seen
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,6 @@
 """Each kind of random claim, with its share of a long run."""
 
-from random_claims import algebra, calculus, chance, components, matrices, moments, rounding, solving
+from random_claims import algebra, calculus, chance, components, inference, matrices, moments, rounding, solving
 
 SHARES = {
     algebra.plain: 22,
@@ -24,4 +24,7 @@ SHARES = {
     matrices.identities: 3,
     matrices.gradients: 1,
     matrices.random_vectors: 1,
+    inference.posteriors: 1,
+    inference.objectives: 1,
+    inference.undefined_functions: 1,
 }

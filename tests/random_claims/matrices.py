@@ -73,7 +73,7 @@ class MatrixClaim(Claim):
         return next((at for at in points if not self.holds(at)), points[0])
 
 
-def _claim(left, right):
+def matrix_claim(left, right):
     def holds(at):
         return bool(np.allclose(left[1](at), right[1](at), rtol=1e-6, atol=1e-6))
 
@@ -104,10 +104,10 @@ def _pair(rng, kind, depth, leaves=LEAVES):
 
 
 def identities(rng):
-    return _claim(*_pair(rng, rng.choice("MMIuss"), 2))
+    return matrix_claim(*_pair(rng, rng.choice("MMIuss"), 2))
 
 
-def _gradient(function, letter):
+def gradient_of(function, letter):
     def value(at):
         steps = np.eye(at[letter].size).reshape(-1, *at[letter].shape) * 1e-20j
         return np.reshape([function(at | {letter: at[letter] + step}).imag / 1e-20 for step in steps], at[letter].shape)
@@ -130,7 +130,7 @@ def gradients(rng):
         ("A", (rf"\operatorname{{tr}}({m} A {k} A^\top)", lambda at: tr(M(at) @ at["A"] @ K(at) @ at["A"].T)), (rf"{m} A {k} {sign} {m}^\top A {k}^\top", lambda at: M(at) @ at["A"] @ K(at) + s * M(at).T @ at["A"] @ K(at).T)),
         ("x", (r"\sum_{i=1}^m (t_i x^\top z_i - \log(1 + e^{x^\top z_i}))", lambda at: np.sum(at["t"] * scores(at) - np.log(1 + np.exp(scores(at))))), (rf"\sum_{{i=1}}^m \left(t_i - 1 {sign} \frac{{1}}{{1 + e^{{z_i^\top x}}}}\right) z_i", lambda at: (at["t"] - 1 + s / (1 + np.exp(scores(at)))) @ at["z"])),
     ])  # fmt: skip
-    return _claim((rf"\nabla_{letter} \left({left[0]}\right)", _gradient(left[1], letter)), right)
+    return matrix_claim((rf"\nabla_{letter} \left({left[0]}\right)", gradient_of(left[1], letter)), right)
 
 
 def random_vectors(rng):
@@ -154,4 +154,4 @@ def random_vectors(rng):
         ((rf"\operatorname{{Cov}}({m} x + y)", lambda at: covariance(at["outcomes"] @ M(at).T + at["y"])), (rf"{k} \operatorname{{Cov}}(x) {k}{turn}", lambda at: K(at) @ covariance(at["outcomes"]) @ T(K(at)))),
         ((rf"E[x^\top {m} x]", lambda at: mean(forms(at))), (rf"\operatorname{{tr}}({k} \operatorname{{Cov}}(x)) + E[x]^\top {k}{turn} E[x]", lambda at: tr(K(at) @ covariance(at["outcomes"])) + mean(at["outcomes"]) @ T(K(at)) @ mean(at["outcomes"]))),
     ])  # fmt: skip
-    return _claim(left, right)
+    return matrix_claim(left, right)

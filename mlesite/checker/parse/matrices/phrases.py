@@ -453,8 +453,8 @@ class _PhraseReader:
             raise Unreadable(
                 f"with matrices, {word.text} runs over all values of its letters", r"Write \arg\min_\beta."
             )
-        body = self.expression()
-        later = body.operands[1:] if body.kind == "sum" and self.peek(-1) is not self.row[0] else ()
+        start, body = self.position, self.expression()
+        later = body.operands[1:] if body.kind == "sum" and self.position > start + 1 else ()
         if word.text in ("min", "max") and any(all(it[0].text not in term.text for it in variables) for term in later):
             raise Unreadable(f"it is unclear how far {word.text} reaches", _BRACKETS)
         if "arg" in word.text and later and all(each[0].text not in later[-1].text for each in variables):
