@@ -30,7 +30,7 @@ from mlesite.checker.bind.matrices.terms import (
     times,
     transposed,
 )
-from mlesite.checker.bind.matrices.varying import Varying, captured
+from mlesite.checker.bind.matrices.varying import VariableLowering, captured
 from mlesite.checker.parse.distributions import distribution_called
 from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of
 from mlesite.checker.parse.printed.atoms import Atom
@@ -63,7 +63,7 @@ _IN_OTHER_TERMS: dict[str, Callable[..., Node]] = {
 }
 
 
-class Lowering(Varying):
+class Lowering(VariableLowering):
     def lower(self, phrase: Phrase) -> Node:
         self.work += 1
         if self.work > MAX_NODES:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from mlesite.checker.bind.matrices.letters import DECLARE
-from mlesite.checker.bind.matrices.shaping import HALF, Shaping
+from mlesite.checker.bind.matrices.shaping import HALF, ShapeLowering
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
     Blocks,
@@ -36,7 +36,7 @@ _USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
 _BASES = frozenset("φψ")
 
 
-class Naming(Shaping):
+class NameLowering(ShapeLowering):
     def name(self, phrase: Phrase) -> Node:
         value = self.value_of(phrase.atom)
         factors = {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}

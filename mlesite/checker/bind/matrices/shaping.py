@@ -40,7 +40,7 @@ _USUAL_FUNCTIONS = frozenset("bfghpqFLPφψπl")  # in their normal forms, where
 LOG_2PI = Apply("log", (Mul((TWO, Constant("π"))),))
 
 
-class Shaping(ABC):
+class ShapeLowering(ABC):
     """Of one obligation, with one layout for slopes of numbers and one for those of vectors."""
 
     def __init__(self, table: MatrixTable, letters: Lexicon, layouts: tuple[Layout, Layout], has_a_cross: bool) -> None:

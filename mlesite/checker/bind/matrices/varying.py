@@ -5,7 +5,7 @@ from functools import partial
 
 from mlesite.checker.bind.matrices.densities import by_bayes_rule
 from mlesite.checker.bind.matrices.letters import DECLARE
-from mlesite.checker.bind.matrices.naming import Naming
+from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
 from mlesite.checker.bind.matrices.table import indices_of, is_hatted
 from mlesite.checker.bind.matrices.terms import (
@@ -52,7 +52,7 @@ from mlesite.checker.parse.tree import (
 from mlesite.checker.parse.unreadable import Unreadable
 
 
-class Varying(Naming):
+class VariableLowering(NameLowering):
     def hold_still(self, variable: str, value: Node, stand_in: str = "") -> None:
         """Notes that the other letters of a value stay as they are while one varies."""
         self.slopes.append((variable, value.free))
