@@ -34,7 +34,7 @@ def check(obligation: Obligation) -> list[Verdict]:
     outcomes = list(map(with_named_quantiles, outcomes))
     if obligation.matrices and obligation.matrices.is_a_second_try:
         undecided = [each for each in outcomes if not passes([each])]
-        if undecided and all(isinstance(each, Open) and not each.doubt for each in undecided):
+        if undecided and all(isinstance(each, Open) and not (each.doubt or each.failure) for each in undecided):
             verdicts = _of_matrices(obligation, obligation.matrices)
             if all(each["status"] in ("proved", "defined") for each in verdicts):
                 return verdicts

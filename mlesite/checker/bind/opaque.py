@@ -116,7 +116,7 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
     role, shape = _role_of(sign, statement, subjects), _shape_of(sign, sides, statement, earlier)
     for atom in subjects:
         is_whole = any(side == (atom,) for side in sides) or atom in listed  # and no member of a pair, or a function
-        is_data = not is_whole and unicodedata.normalize("NFKC", atom.text) in _DATA  # as in a normal equation
+        is_data = not is_whole and _plain(atom) in _DATA and _is_a_normal_equation(sides)
         own = tuple(it for it in ties if unicodedata.normalize("NFKC", it[0]) not in _COEFFICIENTS) if is_data else ties
         yield from _about(atom, Declaration("", role, said, own))
         is_a_square = is_square(atom) and not is_capital(atom.text) and atom.text != "Σ"  # no vector has one
@@ -132,6 +132,16 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
             - {"T", *(mark.text for atom in atoms_in(statement) if atom.text in ("∑", "∏") for mark in atom.sup)}
         )
         yield from (Declaration(name, shape, said, is_local=True) for name in sorted(capitals))
+
+
+def _is_a_normal_equation(sides: Sequence[Row]) -> bool:
+    """As ∑ x_i (y_i − β x_i) = 0 and XᵀXβ = Xᵀy are, which fix a coefficient and do not move the data."""
+    marks = [[_plain(atom) for atom in atoms_in(side)] for side in sides]
+    return any("∑" in side for side in marks) or sum(side.count("X") for side in marks) > 1
+
+
+def _plain(atom: Atom) -> str:
+    return unicodedata.normalize("NFKC", atom.text)
 
 
 def _about(atom: Atom, declaration: Declaration) -> Iterator[Declaration]:

@@ -53,7 +53,7 @@ from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import BAR, END, HAT, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, own_word, rows_in, spelt
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, own_word, rows_in, spelt, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
 from mlesite.checker.parse.tree import ONE, ZERO, Add, Link, Mul, Name, Neg, Node, Power, minus
 from mlesite.checker.parse.unreadable import Unreadable
@@ -182,6 +182,7 @@ class _Binder:
         self.letters.words = frozenset(name_of(it.left[0]) for it in links if len(it.left) == 1) | {
             *grounds.scope.letters
         }
+        self.letters.unread = frozenset(stem(each.name) for each in opaque if each.role is not Role.MENTIONED)
         self.letters.binary = {
             written(link.left): other
             for link in links
@@ -352,7 +353,7 @@ class _Binder:
                 Link(moment, "=", value, sign.relation),
                 (relation.text, f"{name}[{subject[0]}]"),
                 Setting(assumed),
-                reservation=Reservation.HEDGED if sign.hedged else None,
+                reservation=Reservation.HEDGED if sign.hedged or (condition and len(row) == 1) else None,
                 stands_for="∼",
             )
             for name, moment, value in moments
@@ -455,7 +456,7 @@ class _Binder:
             return asked
         in_order = []
         for link in _comparing_objectives(asked.link) if asked.asks == "claim" else ():
-            setting = Setting((*asked.setting.properties, *self._domain_at_two_points(asked.link.left)))
+            setting = Setting((*asked.setting.properties, *self._domain_at_two_points(*asked.link.parts)))
             with suppress(Unreadable):
                 in_order.append(
                     self._close(
@@ -469,10 +470,12 @@ class _Binder:
                 return replace(in_order[0], in_order=tuple(in_order[1:]))
             return Refused(error.placed_at(asked.link.relation))
 
-    def _domain_at_two_points(self, best: Node) -> Iterator[Property]:
+    def _domain_at_two_points(self, best: Node, other: Node) -> Iterator[Property]:
         """What a given such as σ > 0 says of the variable of an argmin, and of no other letter."""
-        assert isinstance(best, Minimiser)
+        assert isinstance(best, Minimiser) and isinstance(other, Minimiser)
         letter = best.variable.partition("#")[0]
+        if letter != other.variable.partition("#")[0]:
+            return
         for each in self.suppositions.properties if self.letters.sizes.resolved(best.size) == ONE else ():
             if each.link.free == {letter} and each.link.sign in "<≤>≥" and not best.is_an_index:
                 yield from (Property(with_value(each.link, letter, Matrix(name, ONE, ONE))) for name in _TWO_POINTS)

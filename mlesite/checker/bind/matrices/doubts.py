@@ -1,5 +1,6 @@
 """Where a reader may take a formula about matrices otherwise: it is then refused, or at least never refuted."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
@@ -24,15 +25,16 @@ from mlesite.checker.bind.matrices.terms import (
     sizes_in,
 )
 from mlesite.checker.bind.premises import Declaration, Role
-from mlesite.checker.parse.matrices.phrases import name_of
+from mlesite.checker.parse.matrices.phrases import DENSITIES, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import HAT, Atom
-from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, atoms_in, has_star, is_bold
+from mlesite.checker.parse.printed.spelling import ACCENTS, GREEK_PARAMETERS, atoms_in, has_accent, has_star, is_bold
 from mlesite.checker.parse.tree import ONE, Apply, Div, Link, Name, Node, Power, rewritten
 from mlesite.checker.parse.unreadable import Unreadable
 
 _CONSTANTS = frozenset("abcdkmn") | GREEK_PARAMETERS
 _USUAL_SIZES = frozenset("dkmnpqrDKMN")
+_SAYS_A_SHAPE = re.compile(r"[∈∇…]|\^.$")
 _MAY_BE_NOISE = ("e", "η", "ξ")
 
 
@@ -71,7 +73,7 @@ class Doubts:
                 continue
             is_declared = name in self.scope.letters or letter_in(atom) in self.scope.lists
             for each in self.unread(name, Role.UNREAD_SHAPE, Role.COMPLEX):
-                is_overruled = is_bold(name) or (is_declared and (each.is_local or "∈" not in each.said))
+                is_overruled = is_bold(name) or (is_declared and (each.is_local or not _SAYS_A_SHAPE.search(each.said)))
                 if not is_overruled or each.role is Role.COMPLEX or "ℂ" in each.said:
                     message = f"the unread formula {each.said} may say what {each.name} is"
                     raise Unreadable(message, "Mark the declaration {.given}, or this formula {.unchecked}.")
@@ -118,6 +120,14 @@ class Doubts:
                 raise Unreadable(f"{variable} is a size, so nothing can be differentiated by it")
             if averages and any(variable in it.link.free and it.link.has(MeanOf, Covariance) for it in properties):
                 raise Unreadable(f"a law depends on {variable}, and the checker cannot differentiate a mean under it")
+            calls = [call for link in links for call in link.find(UndefinedCall)]
+            if averages and any(call.name[0] in DENSITIES for call in calls):
+                raise Unreadable(
+                    f"a density may depend on {variable}, and the checker cannot differentiate a mean under it"
+                )
+            for tie in (each.link for each in properties if variable in each.link.free):
+                if held_still := [it for it in tie.find(UndefinedCall) if variable not in it.free and it in calls]:
+                    raise Unreadable(f"{held_still[0].text} may change with {variable}, by a given", "Define it.")
             if links[0].has(Minimiser):
                 self.refuse_a_domain(variable, properties)
             for name in sorted((held - {variable}) & self.letters.spellings.keys()):
@@ -219,9 +229,8 @@ class Doubts:
         def is_constant(name: str) -> bool:
             if call := calls.get(name):
                 arguments = call.free.difference(steady, *(unit.index.free for unit in call.find(Unit)))
-                is_an_estimate = any(
-                    is_hatted(Atom("letter", each.name.partition("(")[0])) for each in call.find(UndefinedCall)
-                )
+                names = [each.name for each in call.find(UndefinedCall)]
+                is_an_estimate = any(has_accent(it, ACCENTS) or it[0] in self.letters.unread for it in names)
                 return name not in tied and not is_an_estimate and all(map(is_constant, arguments))
             is_random = {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE
             return not is_random and name not in tied and self._is_constant(name, firm)

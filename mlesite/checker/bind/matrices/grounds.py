@@ -158,7 +158,13 @@ def may_be_proved_as_matrices(table: MatrixTable, claim: Claim) -> bool:
         return False
     rows = [row for line in table.lines_of(claim) for row in rows_in(line)]
     has_a_double_sum = any(first.text == second.text == "∑" for row in rows for first, second in pairwise(row))
-    return has_a_double_sum or sum(atom.text in ("argmax", "argmin") for row in rows for atom in row) > 1
+    if not has_a_double_sum and sum(atom.text in ("argmax", "argmin") for row in rows for atom in row) < 2:
+        return False
+    grounds = Grounds(table, claim)  # it does not know that an example proves no rule
+    is_defined_as_a_number = any(not any(it.is_name for it in atoms_in(named.body)) for named in grounds.named)
+    return not is_defined_as_a_number and not any(
+        table.fixes_a_letter(table.page.premises[it]) for it in grounds.givens
+    )
 
 
 def claims_a_normal_law(table: MatrixTable, claim: Claim) -> bool:

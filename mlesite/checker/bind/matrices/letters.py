@@ -47,6 +47,7 @@ class Lexicon:
     subsets: set[str] = field(default_factory=set)  # the lists that say which indices a set holds
     binary: dict[str, str] = field(default_factory=dict)  # each letter whose values are 1 and one other, and that
     words: frozenset[str] = frozenset()  # the names of several letters that a given speaks of
+    unread: frozenset[str] = frozenset()  # the letters that a formula which was not read gives a value or a law
     pi_varies: bool = False
     serial: int = 0
 

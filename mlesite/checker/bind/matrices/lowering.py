@@ -254,7 +254,7 @@ class Lowering(VariableLowering):
         return Blocks(tuple(cells), len(widths))
 
     def dotted(self, phrase: Phrase) -> Node:
-        size = self.letters.fixed(size_in(phrase.operands[1])) if phrase.operands[1:] else self.sizes.open()
+        size = self.letters.fixed(size_in(phrase.operands[1]))
         with self.running(phrase.atom, size) as (name, unit):
             member = phrase.operands[0].text, self.lower(phrase.operands[0])
         if phrase.which == "row" or (phrase.which == "list" and self.sizes.shape(member[1])[0] != ONE):
@@ -288,6 +288,7 @@ class Lowering(VariableLowering):
                 operands = phrase.operands[0], Phrase("number", which="1", text="1"), *phrase.operands[1:]
                 signs = ("", "=", *phrase.signs[1:])
                 return self.lower(Phrase("call", operands, atom=Atom("letter", "P"), text=phrase.text, signs=signs))
+            self.number(phrase.operands[0], "and only the mean of a number can be taken at given values")
             return self.undefined(replace(phrase, atom=Atom("word", phrase.which)), {})
         count = phrase.signs.index("∣") if "∣" in phrase.signs else len(phrase.signs)
         if count > 1 + (phrase.which == "Cov") or not set(phrase.signs) <= {"", ",", "∣"}:

@@ -1,31 +1,33 @@
 """Names and calls: as the page defines them, and else as letters or as undefined functions."""
 
-import unicodedata
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from mlesite.checker.bind.matrices.letters import DECLARE
+from mlesite.checker.bind.matrices.letters import DECLARE, EACH
 from mlesite.checker.bind.matrices.shaping import HALF, ShapeLowering
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
     Blocks,
     CallRole,
     Shape,
+    Stacked,
     UndefinedCall,
     Zeros,
     inner,
     replaced,
 )
+from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
 from mlesite.checker.parse.names.usage import SEPARATORS
-from mlesite.checker.parse.printed.atoms import Atom
+from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, spelt
 from mlesite.checker.parse.tree import (
     ONE,
+    Add,
     Name,
     Node,
     Power,
@@ -58,7 +60,8 @@ class NameLowering(ShapeLowering):
                 and len(marks) >= len(named.indices)
             ):
                 return self.of_a_family(named, marks, partial(self.expanded, named))
-        if atom.text == "δ" and self.slopes and len(marks) == 2 and all(map(letters.is_index, marks)):
+        is_a_delta = atom.text == "δ" and "δ" not in letters.unread and not atom.sup
+        if is_a_delta and self.slopes and len(marks) == 2 and all(map(letters.is_index, marks)):
             return self.kronecker(*marks)
         if (found := letters.special(atom) or letters.member(atom)) is not None:
             return found
@@ -72,6 +75,15 @@ class NameLowering(ShapeLowering):
             value = self.whole(whole) or (letters.letter(whole) if letters.is_whole_matrix(whole) else None)
             if value and value.has(Blocks) and self.is_misplaced_in(whole, atom):
                 break
+            if (
+                value
+                and marks[-1].isdigit()
+                and marks != ["0"]
+                and not marks[1:]
+                and self.may_count_from_zero(whole, value)
+            ):
+                hint = "Name its entries in a definition, or declare it with one letter for its size."
+                raise Unreadable(f"the entries of {whole.text} may count from 0 or from 1", hint)
             if value and (found := letters.entry(value, marks, whole.text)):
                 return found
         is_apart = marks == ["0"] and kin_key(atom.text) in "μλτ"  # as the mean μ_0 of a prior is from μ
@@ -83,6 +95,20 @@ class NameLowering(ShapeLowering):
         """1 if two indices are equal, and else 0."""
         one = self.letters.unit(first, self.sizes.open(), first)
         return inner(one, self.letters.unit(second, one.size, first))
+
+    def may_count_from_zero(self, whole: Atom, value: Node) -> bool:
+        """As those of a β in ℝ^{p+1} may, and those of β̂ beside β = (β_0, β_1)ᵀ."""
+        kin = (it for it in self.scope.named if kin_key(it.atom.text) == kin_key(whole.text) and not it.atom.sub)
+        entries = (
+            atom
+            for named in kin
+            if len(named.body) == 1
+            for atom in atoms_in(named.body)
+            if kin_key(atom.text or " ") == kin_key(whole.text)
+        )
+        height = self.sizes.shape(value)[0]
+        has_an_intercept = isinstance(height, Add | Stacked) and ONE in height.parts
+        return has_an_intercept or (height != ONE and any(spelt(atom.sub) == "0" for atom in entries))
 
     def is_misplaced_in(self, whole: Atom, entry: Atom) -> bool:
         """In x = (1, x_1, x_2)ᵀ and β = (β_0, …, β_p)ᵀ, a subscript is not the place of its entry."""
@@ -164,7 +190,8 @@ class NameLowering(ShapeLowering):
             has_crossed = any(
                 not is_there and set(own) & each for is_there, each in zip(is_in_place, keys, strict=True)
             )
-            return all(is_in_place) if found[1:] else not (has_crossed and "∣" in signs)
+            is_a_prior = call.atom.text in DENSITIES and any(is_distribution(it.text) for it in atoms_in(named.body))
+            return all(is_in_place) if found[1:] or (is_a_prior and all(keys)) else not (has_crossed and "∣" in signs)
 
         def likeness(named: DefinedName) -> int:
             pairs = list(zip((row for _, row in named.arguments), call.operands, strict=False))
@@ -177,6 +204,11 @@ class NameLowering(ShapeLowering):
         if len(best) != 1:
             raise Unreadable(
                 f"{call.text} does not match one definition of {name_of(call.atom)}", "Match its arguments."
+            )
+        kin = (each for each in self.scope.named if each.atom.text == call.atom.text and spelt(each.atom.sub).isdigit())
+        if best[0].indices and any(each.arguments for each in kin):
+            raise Unreadable(
+                f"{call.text} is defined for every index, and for one apart", "Use another letter for one."
             )
         return best[0]
 
@@ -242,42 +274,47 @@ class NameLowering(ShapeLowering):
 
     def undefined(self, call: Phrase, instead: dict[int, Node]) -> Node:
         """p(x) and p(y) are two densities, but f(x) and f(y) are one function. The θ of f_θ is an argument."""
-        atom, letter = call.atom, unicodedata.normalize("NFKC", call.atom.text[0])
+        atom, is_a_density = call.atom, call.atom.text in DENSITIES
         if (
             atom.text in INDICATORS
             and call.signs == ("", "=")
             and all(self.is_an_index(it.atom) for it in call.operands)
         ):
             return self.kronecker(*(each.text for each in call.operands))
-        is_a_density = atom.text in DENSITIES
-        below = [mark for mark in atom.sub if self.is_an_index(mark) or kin_key(mark.text or " ") in "θβw"]
-        operands = [*call.operands, *(Phrase("name", atom=mark, text=name_of(mark)) for mark in below)]
+        marks = [mark for mark in atoms_in((*atom.sub, *atom.sup)) if mark.kind == "letter"]
+        operands = [*call.operands, *(Phrase("name", atom=mark, text=name_of(mark)) for mark in marks)]
         arguments = tuple(instead.get(place) or self.argument(each) for place, each in enumerate(operands))
-        if any(self.is_an_index(it) for mark in atom.sub for it in atoms_in((mark,)) if mark not in below):
-            raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as in {call.text}")
-        frame = [
-            sign + (self.variable_in(each) if is_a_density else "")
-            for sign, each in zip(call.signs, call.operands, strict=True)
-        ]
-        marks = tuple(Atom("sign", "•") if mark in below else mark for mark in atom.sub)
-        shape: Shape = (ONE, ONE)
+        pairs = zip(call.signs, call.operands, strict=True)
+        frame = "".join(sign + (self.variable_in(each) if is_a_density else "") for sign, each in pairs)
+        name = name_of(replace(atom, sub=self.without_indices(atom.sub), sup=self.without_indices(atom.sup)))
+        shape = self.shape_of_a_call(call, arguments)
+        return UndefinedCall(name, frame, arguments, *shape, _role_of(call, shape), call.text)
+
+    def without_indices(self, script: Row) -> Row:
+        blanked = (Atom("sign", EACH) if self.is_an_index(mark) else mark for mark in script)
+        return tuple(replace(mark, parts=tuple(map(self.without_indices, mark.parts))) for mark in blanked)
+
+    def shape_of_a_call(self, call: Phrase, arguments: tuple[Node, ...]) -> Shape:
+        """It is a number, unless it is declared or bold, or is as likely to be a vector or a matrix."""
+        atom = call.atom
         if self.letters.is_whole_matrix(atom) and atom.text not in INDICATORS:
-            if below:
+            if indices_of(atom):
                 raise Unreadable(f"{call.text} is not defined, and is one of several vectors", "Define it.")
-            shape = self.sizes.shape(self.letters.letter(atom))
-        role: CallRole = "basis" if letter in _BASES else "function"
-        if atom.text in INDICATORS or not set(call.signs) <= {"", "=", *SEPARATORS}:
-            role = "event"
-        elif is_a_density and shape == (ONE, ONE):
-            role = "probability" if letter == "P" and "=" in call.signs[:2] else "density"
-        return UndefinedCall(
-            name_of(replace(atom, sub=marks)) + f"({''.join(frame)})", arguments, *shape, role, call.text
-        )
+            return self.sizes.shape(self.letters.letter(atom))
+        is_a_feature_map = kin_key(atom.text) in _BASES and not atom.sub
+        is_of_a_matrix = atom.text not in DENSITIES and any(self.sizes.shape(each)[1] != ONE for each in arguments[:1])
+        if is_a_feature_map or (is_of_a_matrix and len(call.operands) == 1):
+            raise Unreadable(
+                f"{call.text} is not defined, and has no shape", r"Declare it: $f(x) \in \mathbb{R}^m${.given}."
+            )
+        return ONE, ONE
 
     def variable_in(self, argument: Phrase) -> str:
         """Its letters, without any index: x for x_i and for x + 1, but x_1 for x_1."""
         atoms = (it.atom for it in argument.walk() if it.kind == "name" and not self.is_an_index(it.atom))
-        return "".join(name_of(it) if spelt(it.sub).isdigit() else it.text for it in atoms).replace(",", "")
+        return "".join(
+            it.text if any(map(self.letters.is_index, indices_of(it))) else name_of(it) for it in atoms
+        ).replace(",", "")
 
     def is_an_index(self, atom: Atom) -> bool:
         return not atom.sub and (atom.text in self.letters.indices or atom.text in ("i", "j", "k", "l"))
@@ -287,5 +324,17 @@ class NameLowering(ShapeLowering):
         if phrase.kind == "name" and self.is_an_index(phrase.atom):
             return self.letters.unit(phrase.atom.text, self.sizes.open(), phrase.text)
         if phrase.kind == "name" and phrase.atom.kind != "letter" and not self.scope.definitions_of(phrase.atom):
+            if any(
+                mark in phrase.atom.text for mark in (*self.letters.indices, *self.letters.bound) if "," in phrase.text
+            ):
+                raise Unreadable(f"the checker cannot follow a variable into {phrase.atom.text}", "Name the sample.")
             return Name(phrase.text)
         return self.lower(phrase)
+
+
+def _role_of(call: Phrase, shape: Shape) -> CallRole:
+    if call.atom.text in INDICATORS:
+        return "indicator"
+    if call.atom.text not in DENSITIES or shape != (ONE, ONE) or not set(call.signs) <= {"", "=", *SEPARATORS}:
+        return "basis" if kin_key(call.atom.text) in _BASES else "function"
+    return "probability" if call.atom.text[0] in "Pℙ" and "=" in call.signs[:2] else "density"

@@ -100,7 +100,11 @@ class ShapeLowering(ABC):
 
     def no_plain_letter(self, phrase: Phrase, use: str) -> Node:
         value = self.lower(phrase)
-        if phrase.kind == "name" and self.sizes.is_number(value) and not self.scope.definitions_of(phrase.atom):
+        if (
+            phrase.kind in ("name", "call")
+            and self.sizes.is_number(value)
+            and not self.scope.definitions_of(phrase.atom)
+        ):
             raise Unreadable(f"{phrase.text} {use}, but is not known to be a vector or a matrix", DECLARE)
         return value
 

@@ -4,6 +4,7 @@ Numbers keep the nodes that they have elsewhere. Add and Neg serve any shape, a 
 number, and a Div has a number below. A size is a tree too: 3, n, p + 1, an OpenSize or a Stacked.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -15,7 +16,7 @@ from mlesite.values.data import Column
 
 Shape = tuple[Node, Node]
 NUMBER: Shape = (ONE, ONE)
-CallRole = Literal["function", "basis", "density", "probability", "event"]  # a basis function hides no parameter
+CallRole = Literal["function", "basis", "density", "probability", "indicator"]  # a basis function hides no parameter
 
 
 @dataclass(frozen=True)
@@ -179,14 +180,19 @@ class Minimiser(Binder):
 
 @dataclass(frozen=True)
 class UndefinedCall(Node):
-    """A call of a function that the page does not define. Those with one name are of one function."""
+    """A call of a function that the page does not define. Those with one name and frame are of one function."""
 
     name: str
+    frame: str  # the signs between its arguments, with the variables of a density: x∣θ
     arguments: tuple[Node, ...]
     rows: Node
     columns: Node
     role: CallRole
     text: str = field(compare=False)
+
+    @property
+    def variables(self) -> list[str]:
+        return re.split("[,∣;]", self.frame)
 
 
 @lru_cache(maxsize=16384)

@@ -82,12 +82,11 @@ def _indices_in(node: Node) -> list[Unit]:
 
 
 def _by_the_product_rule(node: Node) -> Node:
-    """p(x ∣ y) is p(x, y) / p(y), and p(y, x) is p(x, y). Parameters after a semicolon are given too."""
-    if not isinstance(node, UndefinedCall) or node.role not in ("density", "probability"):
+    """p(x ∣ y) is p(x, y) / p(y), and p(y, x) is p(x, y). A q or a π may be a proposal or a policy, with no joint."""
+    if not isinstance(node, UndefinedCall) or node.role not in ("density", "probability") or node.name[0] in "qπ":
         return node
-    letter, _, frame = node.name[:-1].partition("(")
-    outcomes, *given = (part.split(",") for part in re.split("[∣;]", frame))
-    variables = [*outcomes, *(name for part in given for name in part)]
+    variables, outcomes = node.variables, re.split("[∣;]", node.frame)[0].split(",")
+    given = variables[len(outcomes) :]
     values, rest = {}, node.arguments
     for name in variables:  # Y = y has two arguments
         count = 1 + name.count("=")
@@ -97,9 +96,9 @@ def _by_the_product_rule(node: Node) -> Node:
 
     def joint(names: list[str]) -> Node:
         arguments = (*(each for name in sorted(names) for each in values[name]), *rest)
-        return replace(node, name=f"{letter}({','.join(sorted(names))})", arguments=arguments, role="density")
+        return replace(node, frame=",".join(sorted(names)), arguments=arguments, role="density")
 
-    return Div(joint(variables), joint(variables[len(outcomes) :])) if given else joint(variables)
+    return Div(joint(variables), joint(given)) if given else joint(variables)
 
 
 def _letter(name: str, call: UndefinedCall, units: list[Unit]) -> Node:
@@ -145,7 +144,12 @@ def _tangent(node: Node, time: str) -> Node:
     terms: list[Node] = [there]
     for place, argument in enumerate(node.arguments):
         if time in argument.free:
-            if node.role == "event" or shape_of(argument)[1] != ONE or node.columns != ONE:
+            if (
+                node.role == "indicator"
+                or not set(node.frame).isdisjoint("<≤>≥≠∈")
+                or shape_of(argument)[1] != ONE
+                or node.columns != ONE
+            ):
                 raise Unreadable(f"the checker cannot differentiate {node.text}, which is not defined", "Define it.")
             change, height = minus(_tangent(argument, time), there.arguments[place]), shape_of(argument)[0]
             slope = replace(there, name=f"{node.name}′{place}", columns=height, role="function")

@@ -1,5 +1,6 @@
 """Notation with a variable of its own: derivatives, best values and Gaussian integrals."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -31,7 +32,7 @@ from mlesite.checker.bind.matrices.terms import (
     transposed,
     zero_like,
 )
-from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
+from mlesite.checker.parse.matrices.phrases import Phrase, name_of
 from mlesite.checker.parse.printed.atoms import Atom
 from mlesite.checker.parse.printed.spelling import spelt
 from mlesite.checker.parse.tree import (
@@ -56,17 +57,20 @@ class VariableLowering(NameLowering):
     def hold_still(self, variable: str, value: Node, stand_in: str = "") -> None:
         """Notes that the other letters of a value stay as they are while one varies."""
         self.slopes.append((variable, value.free))
-        calls, name = value.find(UndefinedCall), stand_in or variable
-        heads = [it.name for it in calls if it.role == "density"] + [it.head for it in self.scope.named if it.arguments]
-        outcomes = (
-            head.partition("(")[2].replace(";", "∣").partition("∣")[0] for head in heads if head[0] in DENSITIES
-        )
-        is_random = any(variable.partition("#")[0] in each for each in outcomes)  # so no other density can hide it
-        for call in (each for each in calls if name not in each.free and each.role not in ("basis", "event")):
-            is_spelt = any(variable[0] in it.text for it in call.arguments if isinstance(it, Name) and "," in it.text)
-            if call.role == "function" or is_spelt or not is_random:
-                hint = "Define it, or print that letter among its arguments."
-                raise Unreadable(f"{call.text} may change with {variable.partition('#')[0]}", hint)
+        letter, name = variable.partition("#")[0], stand_in or variable
+        for call in value.find(UndefinedCall):
+            is_spelt = any(letter[0] in it.text for it in call.arguments if isinstance(it, Name) and "," in it.text)
+            is_free_of_it = call.role in ("basis", "indicator") or self.is_a_marginal(call, letter, value)
+            if is_spelt or (name not in call.free and (not is_free_of_it or call.name[0] in self.letters.unread)):
+                raise Unreadable(f"{call.text} may change with {letter}", "Define it, or print that letter in it.")
+
+    def is_a_marginal(self, call: UndefinedCall, letter: str, beside: Node) -> bool:
+        """p(y) is free of w where w has a density, and p(y ∣ w) or p(w ∣ y) shows that p would print it."""
+        frames = [each.frame for each in beside.find(UndefinedCall) if each.name == call.name]
+        frames += [each.head[len(call.name) + 1 : -1] for each in self.scope.named if name_of(each.atom) == call.name]
+        has_a_density = any(letter in re.split("[∣;]", frame)[0].split(",") for frame in frames)
+        is_printed = any({letter, *call.variables} <= set(re.split("[,∣;]", frame)) for frame in frames)
+        return call.role != "function" and has_a_density and is_printed
 
     def evaluation(self, body: Phrase, variable: Phrase, value: Phrase) -> Node:
         letter, there = self.alike(self.pieces((variable, value)), "so the one cannot be the value of the other")
@@ -85,8 +89,10 @@ class VariableLowering(NameLowering):
         if any(each.kind != "name" or self.scope.definitions_of(each.atom) for each in variables):
             raise Unreadable("a letter that is not defined must stand as the variable here")
         first, fault = variables[0], "so it has no best value"
-        is_an_index = first.text in "cijkl" and any(first.text in indices_of(it.atom) for it in body.walk())
-        if is_an_index and "arg" in phrase.which and not variables[1:]:
+        is_an_index = first.text in "cijkly" and any(first.text in indices_of(it.atom) for it in body.walk())
+        if is_an_index and ("arg" not in phrase.which or variables[1:]):
+            raise Unreadable("with matrices, the checker finds no best value over an index")
+        if is_an_index:
             with self.running(first.atom, self.sizes.open()) as (name, _):
                 value = self.number(body, fault)
             return Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, is_an_index=True)

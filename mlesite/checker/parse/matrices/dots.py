@@ -21,7 +21,7 @@ class DottedRun:
     before: Sequence[Line]
     member: Line
     index: Atom
-    last: Row  # empty if all members are alike, and so do not say how many they are
+    last: Row
     after: Sequence[Line]
 
 
@@ -33,11 +33,10 @@ def run_in(lines: Sequence[Line]) -> DottedRun:
     """Raises Unreadable unless the printed lines fix the pattern."""
     places = [place for place, line in enumerate(lines) if is_left_out(line)]
     printed = {atom.text for line in lines for cell in line for atom in atoms_in(cell)}
-    index = next((Atom("letter", letter) for letter in "ijl" if letter not in printed), None)
+    # No definition can hold these letters as free indices.
+    index = next((Atom("letter", letter) for letter in "ιȷ" if letter not in printed), None)
     if len(places) == 1 and index and 0 < (at := places[0]) < len(lines) - 1:
         before, final, after = lines[:at], lines[at + 1], lines[at + 2 :]
-        if not after and all(line == final for line in before):
-            return DottedRun((), final, index, (), ())
         for count in range(min(at, _MOST_LEADING), 0, -1):
             with suppress(_Unlike):
                 member, last = _pattern(before[-count], final, "1", index)

@@ -140,7 +140,7 @@ class _PhraseReader:
         """As in β_0 + β_1 x_1 + … + β_p x_p + ε."""
         run = run_in([(term,) for term in terms])
         member = self.read(run.member[0])
-        if member.kind in ("sum", "negation") or not run.last:
+        if member.kind in ("sum", "negation"):
             raise Unreadable("the printed terms do not fix the pattern of these dots", r"Write the sum with \sum.")
         limits = Phrase("number", which="1", text="1"), self.read(run.last)
         series = Phrase("series", (member, *limits), "∑", run.index, member.text)
@@ -270,7 +270,7 @@ class _PhraseReader:
 
         if any(map(is_left_out, lines)):
             run = run_in(lines)
-            operands = block(run.member), *([self.read(run.last)] if run.last else [])
+            operands = block(run.member), self.read(run.last)
             dotted = Phrase("dotted", operands, "row" if is_a_row else "column", run.index, "the entries")
             if not run.before and not run.after:
                 return dotted
@@ -398,7 +398,7 @@ class _PhraseReader:
         indices, body = [atom for atom in below if not atom.is_sign(",")], self.signed_term()
         if not indices:
             scripts = {mark for atom in atoms_in(self.row[start : self.position]) for mark in atom.sub}
-            indices = [index for index in (Atom("letter", "i"), Atom("letter", "j")) if index in scripts]
+            indices = [mark for mark in scripts if mark.text in INDEX_LETTERS]
             if len(indices) != 1:
                 raise Unreadable(f"it is unclear what this {sign.text} runs over", r"Write \sum_{i=1}^n.")
         if any(atom != Atom("letter", atom.text) for atom in indices):

@@ -9,7 +9,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import lines_if_any
-from mlesite.checker.parse.printed.spelling import opens_arguments, stem
+from mlesite.checker.parse.printed.spelling import label, opens_arguments, stem
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.values.claims import Context, PageSource
 
@@ -30,9 +30,9 @@ class Signature(NamedTuple):
 
 
 class Laws(NamedTuple):
-    """What the formulas with a ∼ say at some place."""
+    """What the laws and unread densities in reach of some place say."""
 
-    subjects: frozenset[str] = frozenset()
+    stated: tuple[Signature, ...] = ()
     superseded: frozenset[str] = frozenset()  # the letters whose defined density has since been replaced
 
 
@@ -58,7 +58,7 @@ def derived(wanted: Signature, defined: Mapping[Defined, Signature], laws: Laws)
         ):
             continue
         others = [each for head, each in defined.items() if head not in (likelihood, prior)]
-        if _hold_the_same_fixed(wanted.given - data, of_data, own, others, laws):
+        if _hold_the_same_fixed(wanted.given - data, of_data, own, [*others, *laws.stated]):
             found.append(Derived(kind, likelihood, prior, parameters))
     is_defined = any((each.outcomes, each.given) == (wanted.outcomes, wanted.given) for each in defined.values())
     if len(found) != 1 or is_defined:
@@ -68,23 +68,29 @@ def derived(wanted: Signature, defined: Mapping[Defined, Signature], laws: Laws)
 
 
 def _hold_the_same_fixed(
-    printed: frozenset[str], likelihood: Signature, prior: Signature, others: list[Signature], laws: Laws
+    printed: frozenset[str], likelihood: Signature, prior: Signature, others: list[Signature]
 ) -> bool:
     """The X and σ of p(y ∣ X, β, σ) may be `printed` after other bars or not, unless they have laws of their own."""
-    varying = likelihood.outcomes | prior.outcomes
+    varying, constants = likelihood.outcomes | prior.outcomes, likelihood.constants | prior.constants
     fixed = (likelihood.given - prior.outcomes) | prior.given
-    is_known = printed <= fixed | likelihood.constants | prior.constants | _MODELS
+    inputs = {name for name in likelihood.given if _letter(name) in "xX"}
+    is_known = (printed ^ fixed) <= constants | _MODELS | (inputs & fixed)
     earlier_data = {name for name in prior.given - likelihood.given if _letter(name) in _DATA}
     more_data = {*map(_letter, likelihood.outcomes)}.intersection(map(_letter, fixed | printed))
     if not is_known or earlier_data or more_data or varying & (fixed | printed):
         return False
-    unprinted = {name for name in likelihood.constants | prior.constants if len(name) == 1} - {*map(stem, varying)}
-    for letter in unprinted.union(stem(name) for name in fixed | printed if not name.endswith("_0")):
-        own = [each for each in others if letter in map(stem, each.outcomes)]
-        is_tied = any(varying & (each.given | each.outcomes) for each in own)
-        if (own or letter in laws.subjects) and (is_tied or letter not in map(stem, printed)):
+    for key in {*map(_key, fixed | printed | constants)} - {*map(_key, varying)}:
+        own = [each for each in others if key in map(_key, each.outcomes)]
+        is_tied = any(_key(name) in map(_key, varying) for each in own for name in each.given | each.outcomes)
+        if own and (is_tied or key not in map(_key, printed)):
             return False
     return True
+
+
+def _key(name: str) -> str:
+    """What has a law if the name has: σ for σ² and for a precision, and y for y_i. μ_0 is apart from μ."""
+    letter = _letter(name)
+    return ("σ" if letter in "τφ" else letter) + "_0" * ("_0" in name)
 
 
 def _letter(name: str) -> str:
@@ -93,25 +99,33 @@ def _letter(name: str) -> str:
 
 def laws_at(page: PageSource, context: Context) -> Laws:
     """A later paragraph's "now θ ∼ N(5, 1)" replaces p(θ)."""
-    subjects: set[str] = set()
+    stated = [
+        (page.premises[at], each) for at in context.reaching for each in _distributed_by(page.premises[at].mathml)
+    ]
     superseded: set[str] = set()
-    for place in context.reaching:
-        law = page.premises[place]
-        for outcomes, given in _distributed_by(law.mathml):
-            subjects |= outcomes
-            earlier = (each for each in page.premises[: law.context.paragraph.start] if each.mark == "define")
-            densities = (density for each in earlier for density in _distributed_by(each.mathml))
-            if any(outcomes == its_outcomes and given <= its_given for its_outcomes, its_given in densities):
-                superseded |= outcomes
-    return Laws(frozenset(subjects), frozenset(superseded))
+    for premise, law in stated:
+        earlier = (each for each in page.premises[: premise.context.paragraph.start] if each.mark == "define")
+        outcomes, given = _stems(law)
+        densities = (_stems(density) for each in earlier for density in _distributed_by(each.mathml))
+        if any(outcomes == its_outcomes and given <= its_given for its_outcomes, its_given in densities):
+            superseded |= outcomes
+    defined = (
+        each for it in page.premises[: context.before] if it.mark == "define" for each in _distributed_by(it.mathml)
+    )
+    hyperpriors = (each for each in defined if any("_0" in name for name in each.outcomes))  # p(μ_0) is no p(μ)
+    return Laws((*(law for _, law in stated), *hyperpriors), frozenset(superseded))
+
+
+def _stems(density: Signature) -> tuple[set[str], set[str]]:
+    return set(map(stem, density.outcomes)), set(map(stem, density.given))
 
 
 @lru_cache(maxsize=4096)
-def _distributed_by(mathml: str) -> list[tuple[frozenset[str], frozenset[str]]]:
+def _distributed_by(mathml: str) -> list[Signature]:
     """The letters on each side of the bar, for each line that opens as y ∣ θ ∼ … or p(y ∣ θ) = … does."""
 
     def letters(row: Row) -> frozenset[str]:
-        return frozenset(atom.text for atom in row if atom.is_name)
+        return frozenset(label(atom) for atom in row if atom.is_name)
 
     found = []
     for line in lines_if_any(mathml):
@@ -119,5 +133,5 @@ def _distributed_by(mathml: str) -> list[tuple[frozenset[str], frozenset[str]]]:
         is_a_density = sign == 2 and line[0].text in ONE_MODEL and opens_arguments(line[1])
         if is_a_density or line[sign].text == "∼":
             subject, *condition = split(line[1].parts[0] if is_a_density else line[:sign], "∣")
-            found.append((letters(subject), letters(sum(condition, ()))))
+            found.append(Signature("p", letters(subject), letters(sum(condition, ()))))
     return found

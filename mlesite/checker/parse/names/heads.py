@@ -12,6 +12,7 @@ from mlesite.checker.parse.printed.spelling import (
     family,
     has_accent,
     has_star,
+    is_a_spread,
     is_square,
     label,
     opens_arguments,
@@ -183,6 +184,9 @@ def _has_its_letter(slot: Slot, row: Row) -> bool:
 
 def _refuse_crossing(head: Head, arguments: list[Row]) -> None:
     """p(μ∣x) is another density than p(x∣μ), and not its value at swapped arguments."""
+    for slot, row in zip(head.slots, arguments, strict=True) if head.letter in ("p", "π") else ():
+        if slot.takes == "value" and is_a_spread(slot.spelling) and spelt(row) == f"{slot.spelling}^2":
+            raise Unreadable(f"the density of {spelt(row)} is not that of {slot.spelling}", "Define it too.")
     bar = len(head.before_the_bar)
     for own, other in ((slice(bar), slice(bar, None)), (slice(bar, None), slice(bar))):
         here, there = (set().union(*map(_letters, arguments[side])) for side in (own, other))

@@ -6,9 +6,10 @@ from functools import partial
 from itertools import pairwise
 
 from mlesite.checker.parse.distributions import is_distribution
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS
 from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import words
-from mlesite.checker.parse.printed.spelling import atoms_in, rows_in, spelt
+from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, atoms_in, label, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import (
     first_side,
     has_relation,
@@ -79,7 +80,8 @@ def density_at(point: Row, law: Row) -> Row:
     match law:
         case Atom(sub=(), sup=()) as name, Atom("bracket", "()" | "[]", (inside,), sub=(), sup=()) as bracket:
             is_a_law = is_distribution(name.text) and name.text not in _ALSO_FUNCTIONS
-            if is_a_law and not split(inside, ";", "∣")[1:] and len(split(inside, ",")) < 3:
+            is_its_own = label(point[0]) in map(label, atoms_in(inside))
+            if is_a_law and not is_its_own and not split(inside, ";", "∣")[1:] and len(split(inside, ",")) < 3:
                 return name, replace(bracket, parts=((*point, Atom("sign", ";"), *inside),))
     return ()
 
@@ -92,7 +94,9 @@ def _with_the_point_of_a_density(line: Row) -> Row:
             point = split(inside, ";", "∣")[0]
         case _:
             return line
-    if len(point) != 1 or not point[0].is_name or not set(signs) <= {"=", "∝", "∼"}:
+    if len(point) != 1 or not point[0].is_name or not set(signs) <= {"=", "∝", "∼"} or len(sides) != len(signs) + 1:
+        return line
+    if line[0].text == "f" and "∼" in signs and point[0].text not in GREEK_PARAMETERS:  # f(x) may be random
         return line
     atoms = sides[0]
     for place, side in zip(relation_places(line), sides[1:], strict=True):
@@ -129,8 +133,11 @@ def _with_open_products_hedged(line: Row) -> Row:
 
 
 def _with_logs_of_joints(line: Row) -> Row:
-    """log p(x ∣ y) p(y) is the log of both, unless a sum or an integral could make p(y) a weight."""
+    """log p(x ∣ y) p(y) is the log of both, unless anything suggests that p(y) is a weight."""
     indices = [atom.sub[:1] for atom in atoms_in(line) if atom.text in ("∑", "∫")]
+    is_weighted = any(it.text == "()" and after.text in ("log", "ln") for it, after in pairwise(line))
+    if is_weighted or any(atom.text in ("∂", "∇", "d") for atom in atoms_in(line)):
+        return line
     called = (atom.parts[0] for atom in atoms_in(line) if atom.text == "()")
     if not all(spelt(it) in ("i", "n") for it in indices) or any(it[0] in row for row in called for it in indices):
         return line
@@ -154,25 +161,34 @@ def _with_logs_of_joints(line: Row) -> Row:
 
 def _with_whole_summands(line: Row) -> Row:
     """∑_i a_i + b_i can only be the sum of both terms, if it ends its side and i stands nowhere else."""
-    indices = {atom.sub[0].text for atom in atoms_in(line) if atom.text == "∑" and atom.sub[:1] and atom.sub[0].is_name}
-    for index in sorted(indices):
+    for index in sorted(INDEX_LETTERS & {atom.sub[0].text for atom in atoms_in(line) if atom.text == "∑" and atom.sub}):
         wider = _everywhere(partial(_summing_to_the_end, index=index), line)
         line = line if _stands_free(index, wider) else wider
     return line
 
 
 def _summing_to_the_end(row: Row, index: str) -> Row:
-    ends = [*relation_places(row), len(row)]
     atoms: Row = ()
-    for start, end in pairwise((0, *ends)):
+    for start, end in pairwise((0, *relation_places(row), len(row))):
         side = row[start:end]
         at = next((place + 1 for place, atom in enumerate(side) if _runs_over(index, atom)), len(side))
-        terms = [term for term in split(side[at:], "+", "−") if term]
-        is_plain = not any(words(atom) or atom.is_sign(",", ";") or _runs_over(index, atom) for atom in side[at:])
-        if terms[1:] and is_plain and _stands_free(index, terms[0]) and _stands_free(index, terms[-1]):
+        if _is_one_summand(side[at:], index):
             side = (*side[:at], Atom("bracket", "()", (side[at:],)))
         atoms += side
     return atoms
+
+
+def _is_one_summand(row: Row, index: str) -> bool:
+    """Not if anything else could bind the index, or take it for any one. Nor is ∑ x_i − x_i, which leaves one out."""
+    first, *later = [term for term in split(row, "+", "−") if term] or [()]
+    if not later or not (_stands_free(index, first) and _stands_free(index, later[-1])):
+        return False
+    for atom in atoms_in(sum(later, ())):
+        is_another_sum = atom.text in ("∑", "∏") and (not atom.sub or any(it.text == index for it in atom.sub))
+        if is_another_sum or words(atom) or atom.text in {*MOMENTS, "max", "min", "lim", "∫"}:
+            return False
+    leaves_one_out = len(later[-1]) == 1 and later[-1][0] in first
+    return not leaves_one_out and not any(atom.is_sign(",", ";") for atom in row)
 
 
 def _runs_over(index: str, atom: Atom) -> bool:

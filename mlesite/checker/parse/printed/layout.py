@@ -95,7 +95,11 @@ def _between_gaps(row: Row) -> Iterator[tuple[int, Row]]:
         if atom.kind == "gap" or words(atom) in _CONNECTIVES:
             yield start, row[start:index]
             start = index + 1
-        elif index > start and not _breaks_off(row[:index]) and re.match(r"\(?by \w", words(atom)):  # a reason
+        elif (
+            start < index == len(trimmed(row)) - 1
+            and not _breaks_off(row[:index])
+            and re.match(r"\(?by \w", words(atom))
+        ):  # a reason
             yield start, row[start:index]
             start = index
     yield start, row[start:]

@@ -152,13 +152,8 @@ def read_moment(cursor: Cursor, kind: str, word: Atom) -> tuple[Node, Atom]:
 def read_condition(cursor: Cursor, row: Row) -> tuple[Name | Element, Node]:
     """What follows a bar, and its value: X and x of X = x. To be given σ² is to be given σ."""
     left, *value = split(row, "=")
-    if (
-        not value
-        and len(left) == 1
-        and left[0].kind in ("word", "text")
-        and not cursor.vocabulary.heads(label(left[0]))
-    ):
-        return Name(label(left[0])), Name(label(left[0]))  # the data, in words or as a whole sample
+    if not value and len(left) == 1 and left[0].kind != "letter" and _is_the_data(left[0].text, cursor.vocabulary):
+        return Name(label(left[0])), Name(label(left[0]))
     is_a_variance = spelt(left) in _VARIANCES and not value
     variable = Name(left[0].text) if is_a_variance else None if has_relation(left) or value[1:] else cursor.read(left)
     is_defined = variable is not None and bool(cursor.vocabulary.uses(variable))
@@ -166,6 +161,11 @@ def read_condition(cursor: Cursor, row: Row) -> tuple[Name | Element, Node]:
         hint = r"Write E[Y \mid X] or E[Y \mid X = x]."
         raise Unreadable("the checker conditions only on letters that stand for numbers and are not defined", hint)
     return variable, cursor.read(value[0]) if value else variable
+
+
+def _is_the_data(word: str, vocabulary: Vocabulary) -> bool:
+    """Any other word may name an event. A whole sample will do, unless something varies its length."""
+    return word.lower() == "data" or ("…" in word and word[-1] not in vocabulary.usage.summed | vocabulary.parameters)
 
 
 def read_estimator_error(cursor: Cursor) -> tuple[Node, Atom] | None:
