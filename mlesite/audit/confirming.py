@@ -175,7 +175,8 @@ def _ends_in_decimals(question: Question) -> bool:
             abs(numeral.value) >= (100 if numeral.is_whole else 10 if numeral.unit > 0.001 else 1) * numeral.unit
         )
     else:
-        is_rounded = any(it.places > 1 for it in {*link.right.find(Number)} - {*link.left.find(Number)})
+        new = (it for it in {*link.right.find(Number)} - {*link.left.find(Number)} if it.places > 1)
+        is_rounded = min((int(it.digits.replace(".", "")) for it in new), default=0) >= 10
     return is_rounded and link.sign == "=" and not numeral_in(link.left) and is_arithmetic(question)
 
 

@@ -145,7 +145,7 @@ def _as_a_mean(term: Row, found: list[_Mean]) -> Row:
         else:
             variables |= letters_of(below[0]) if operator.text == "∑" else {""}
             limits = spelt(below[1] if below[1:] else ()), spelt(operator.sup)
-        if limits not in _WHOLE_RANGES:
+        if limits not in _WHOLE_RANGES or any(it.is_sign(*"<≤>≥≠:") for it in operator.sub):
             return term
     capitals = {it: it.upper() for it in variables}
     for place, (name, after) in enumerate(pairwise(body)):
@@ -158,7 +158,14 @@ def _as_a_mean(term: Row, found: list[_Mean]) -> Row:
         is_a_mass = name.text == "P" and arguments == {f"{capital}={it}" for it, capital in capitals.items()}
         rest = _without_dots((*body[:place], *body[place + 2 :]))
         is_a_product = not any(it.kind == "sign" and it != TIMES for it in rest) and (END, *body)[place].kind != "word"
-        if arguments and (is_a_density or is_a_mass) and is_a_product and not name.sup and rest:
+        if (
+            arguments
+            and (is_a_density or is_a_mass)
+            and is_a_product
+            and not name.sup
+            and rest
+            and letters_of(rest).isdisjoint("XYZ")
+        ):
             found.append(_Mean(rest, frozenset(variables), name.text))
             return *term[:start], Atom("word", "E"), bracket(with_letters(rest, capitals), "[]")
     return term

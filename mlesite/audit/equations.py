@@ -99,12 +99,16 @@ def _equations_in(chain: Chain) -> list[Replacement]:
 
 def equation(part: Row, value: Row) -> Replacement:
     """What is said of f(x) is said of f(0), and what is said of E[X_i] is said of E[X_j]."""
-    usage = usage_of([part, value])
     is_a_call = len(part) == 2 and is_a_name(part) and part[0].text not in MOMENTS
     arguments = {it[0].text for it in arguments_of(part[1])[0] if _is_a_letter(it)} if is_a_call else set()
     indices = {atom.sub[0].text for atom in atoms_in(part) if _is_a_letter(atom.sub)} & set("ij")
     free = {it for it in arguments & letters_of(value) if it.islower() and not it[1:]} | indices
-    return Replacement(part, value, frozenset(free - usage.summed - usage.integrated - usage.varied))
+    return Replacement(part, value, frozenset(free - _bound_in((*part, *value))))
+
+
+def _bound_in(row: Row) -> frozenset[str]:
+    usage = usage_of([row])
+    return usage.summed | usage.integrated | usage.varied
 
 
 def _has_letters(row: Row) -> bool:
@@ -154,7 +158,7 @@ class _Guard:
     def __init__(self, sides: Sides) -> None:
         self._usage, self._has_a_slope = usage_of(sides), any(map(has_a_slope, sides))
         self._has_means = any(it.text in (*MOMENTS, "P") for side in sides for it in atoms_in(side))
-        self._bound = self._usage.summed | self._usage.integrated | self._usage.varied
+        self._bound = _bound_in(sides[0]) | _bound_in(sides[1])
 
     def allows(self, equation: Replacement) -> bool:
         part, value = equation.part, equation.value
@@ -245,7 +249,7 @@ def _match(equation: Replacement, found: Row) -> tuple[Row, Row] | None:
     part, last = equation.part, found[-1]
     has_a_power = last.sup and not part[-1].sup and not has_star(last) and (not part[1:] or is_a_name(part))
     bound = _bindings(part, (*found[:-1], replace(last, sup=())) if has_a_power else found, equation.free)
-    if bound is None:
+    if bound is None or any(letters_of(row) & _bound_in(equation.value) for row in bound.values()):
         return None
     # p(x) and p(y) are two densities.
     is_renamed = any(len(row) == 1 and row[0].is_name and row[0].text != letter for letter, row in bound.items())

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from mlesite.audit.rewriting import TIMES, Sides, bracket, joined, letters_of, terms_of
 from mlesite.checker.parse.printed.atoms import Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, opens_arguments
+from mlesite.checker.parse.printed.spelling import atoms_in, is_capital, opens_arguments
 from mlesite.checker.parse.printed.splitting import first_side
 
 _MINUS, _LOG = Atom("sign", "−"), Atom("word", "log")
@@ -27,7 +27,7 @@ def objectives(sides: Sides) -> Iterator[Sides]:
 
 
 def _stripped(row: Row, varied: frozenset[str]) -> Row:
-    """A term is dropped only if it has no letter with a hat or an index, which might hide the variable."""
+    """A term is dropped only if it has no capital, hat or index, which might hide the variable."""
     terms = [it for it in terms_of(row) if letters_of(it) & varied or any(map(_may_vary, atoms_in(it)))]
     if len(terms) != 1:
         return joined(terms)
@@ -45,7 +45,9 @@ def _stripped(row: Row, varied: frozenset[str]) -> Row:
 
 
 def _may_vary(atom: Atom) -> bool:
-    return atom.kind == "letter" and bool(atom.text[1:] or atom.sub)
+    return atom.kind == "letter" and bool(
+        atom.text[1:] or atom.sub or (is_capital(atom.text) and atom.text not in "CKMN")
+    )
 
 
 def _is_a_positive_constant(atom: Atom, varied: frozenset[str]) -> bool:

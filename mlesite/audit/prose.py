@@ -18,8 +18,10 @@ _SYMMETRIC = re.compile(
     rf"|(?<!not )(?:symmetric|covariance)\s+(?:\w+\s+)?{_NAME.replace('name', 'matrix')}"
 )
 _INDEPENDENT = re.compile(
-    r"(?i)(?P<denied>\b(?:not|n't|linearly)\W+(?:\w+\s+)?|\b)(?:independen|uncorrelated|dependent)"
+    r"(?i)(?P<denied>\b(?:not|n't|linearly|conditionally)\W+(?:\w+\s+)?|\b)"
+    r"(?:independen(?!t variable)|uncorrelated|dependent)"
 )
+_VARIABLE = re.compile(r"(?<=[$,] )[A-Z](?=[$,_])|(?<=[$,])[A-Z](?=[$,_])")
 _CONTINUOUS = re.compile(r"(?i)continuous|density|\bpdf\b")
 _SAMPLE = re.compile(r"(?i)\bi\.?\s?i\.?\s?d\b|identically distributed|random sample")
 _QUALIFIES = re.compile(
@@ -34,6 +36,7 @@ class Said(NamedTuple):
     laws: tuple[str, ...] = ()  # as LaTeX, in order
     symmetric: tuple[str, ...] = ()  # likewise
     is_independent: bool = False  # its variables are said to be, just before or after it
+    independent: frozenset[str] = frozenset()  # those that are named there, if any are
     is_a_sample: bool = False  # those with an index are independent, and alike
     is_continuous: bool = False
     is_qualified: bool = False  # a constant may have been dropped, or a letter may take few values
@@ -47,6 +50,11 @@ def said_before(text: str, start: int, length: int) -> Said:
         laws=tuple(filter(None, map(_law, _LAW.finditer(before)))),
         symmetric=tuple(dict.fromkeys(it["name"] or it["matrix"] for it in _SYMMETRIC.finditer(before))),
         is_independent=bool(mentions) and not any(it["denied"] or it[0].lower() == "dependent" for it in mentions),
+        independent=frozenset(
+            name
+            for it in mentions
+            for name in _VARIABLE.findall(text, max(it.start() - _AFTER, 0), it.end() + _AFTER // 2)
+        ),
         is_a_sample=bool(_SAMPLE.search(text, max(start - _REACH, 0), start + length)),
         is_continuous=bool(_CONTINUOUS.search(before)) and "discrete" not in before,
         is_qualified=bool(_QUALIFIES.search(text, max(start - _NEAR, 0), start + length + 2 * _AFTER)),

@@ -21,6 +21,7 @@ from mlesite.checker.parse.printed.spelling import (
 from mlesite.checker.parse.printed.splitting import trimmed
 
 _REMARK = re.compile(r"\([^()]*[a-z]{2}[^()]*\)\W*$|\(?(?:by|using|from|as required)\b", re.IGNORECASE)
+_SCALE = re.compile(r"(?i)illion|thousand|hundred|dozen|cent\b|%")
 _WORD = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*(?:[A-Z][a-z]+)*")
 _SHORT_WORDS = {*WORDS, *MOMENTS, "MSE", "se", "SE"}
 _LEAST_LETTERS = 4  # of any other word, since npq is a product
@@ -68,7 +69,8 @@ def _without_remarks(side: Row) -> Row:
         (place for place, it in enumerate(side) if place and it.kind == "text" and _REMARK.match(it.text)), None
     )
     row = trimmed(side[:start])
-    if row[1:] and (row[-1].is_sign("?", ")") or (row[-1].kind == "text" and row[-2].kind == "number")):
+    has_a_unit = [it.kind for it in row[-2:]] == ["number", "text"] and not _SCALE.search(row[-1].text)
+    if row[1:] and (has_a_unit or row[-1].is_sign("?", ")")):
         row = row[:-1]
     is_a_label = bool(row[1:]) and row[0].kind == "text" and row[0].text.endswith((":", ".")) and row[1].kind != "sign"
     return row[1:] if is_a_label else row

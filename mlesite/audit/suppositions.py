@@ -46,10 +46,10 @@ def suppositions(sides: Sides, chain: Chain, before: Sequence[Chain]) -> Iterato
 
 def _independence(variables: list[Atom], chain: Chain) -> Iterator[str]:
     said = chain.stated.said
+    are_named = not said.independent or {it.text for it in variables} <= said.independent
     lists = sorted({it.text for it in variables if letters_of(it.sub) & set("ijkn")})
     if said.is_a_sample and len(lists) == 1 and {it.text for it in variables} == {*lists}:
         yield rf"{lists[0]}_i \overset{{\text{{iid}}}}{{\sim}} F"
-    elif said.is_independent or (said.is_a_sample and len({it.text for it in variables}) == 1):
-        yield from (rf"{it}_i \perp {it}_j" for it in lists)
+    elif (said.is_independent and are_named) or (said.is_a_sample and len({it.text for it in variables}) == 1):
         others = [spelt((it,)) for it in variables if it.text not in lists]
         yield from (rf"{one} \perp {other}" for one, other in combinations(others, 2))
