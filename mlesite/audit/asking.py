@@ -9,6 +9,7 @@ from mlesite.checker.bind.lower.rewriting import twin_of
 from mlesite.checker.bind.premises import implied
 from mlesite.checker.bind.tasks import Doubt, EventReading, Question, Run
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.printed.atoms import BAR
 from mlesite.checker.parse.printed.spelling import is_a_spread
 from mlesite.checker.parse.tree import Link
 from mlesite.checker.parse.unreadable import Unreadable
@@ -143,3 +144,10 @@ def _is_a_plain_difference(node: tree.Node, letters: list[tree.Name]) -> bool:
 
 def with_correction(refuted: Refuted) -> Refuted:
     return replace(refuted, correction=correction(refuted.question))
+
+
+def only_defines_bars(question: Question) -> bool:
+    """The checker also guesses what μ and σ mean, but only to refute."""
+    meant = question.as_meant.premises if question.as_meant else question.premises
+    added = set(meant.definitions) - set(question.premises.definitions)
+    return bool(added) and all(BAR in each.head.letter for each in added)

@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from mlesite.audit.asking import is_small, proof_of, refutation_of, with_positive_letters, with_positive_spreads
+from mlesite.audit.asking import (
+    is_small,
+    only_defines_bars,
+    proof_of,
+    refutation_of,
+    with_positive_letters,
+    with_positive_spreads,
+)
 from mlesite.audit.consequences import SAME_EVENTS
 from mlesite.audit.evidence import is_arithmetic
 from mlesite.audit.naming import spelt_back
@@ -17,7 +24,7 @@ from mlesite.checker.bind.tasks import Question
 from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.text import as_plain, listed
 from mlesite.checker.parse.matrices.marks import written
-from mlesite.checker.parse.printed.atoms import BAR, Row
+from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import (
     INFINITY,
@@ -102,7 +109,7 @@ def _ways(step: ChainStep) -> Iterator[Rewriting]:
     if all(step.sides) and (step.sides[0] != step.sides[1] or step.questions):
         for way in _wholes(step):
             yield way
-            means = [each.as_meant for each in way.questions if each.as_meant and _only_defines_bars(each)]
+            means = [each.as_meant for each in way.questions if each.as_meant and only_defines_bars(each)]
             if means and all(len(side) > 1 for side in step.sides):  # x̄ = Σx_i/n says no more than that
                 yield way._replace(questions=means, words=f"{way.words}, taking a bar for the mean")
         yield from step.changed_parts()
@@ -111,13 +118,6 @@ def _ways(step: ChainStep) -> Iterator[Rewriting]:
 def _wholes(step: ChainStep) -> Iterator[Rewriting]:
     yield Rewriting(step.row_of(step.sides), step.questions)
     yield from step.rewritings
-
-
-def _only_defines_bars(question: Question) -> bool:
-    """The checker also guesses what μ and σ mean, but only to refute."""
-    meant = question.as_meant.premises if question.as_meant else question.premises
-    added = set(meant.definitions) - set(question.premises.definitions)
-    return bool(added) and all(BAR in each.head.letter for each in added)
 
 
 def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:

@@ -43,14 +43,24 @@ def slipped(step: ChainStep, left_first: bool) -> Suspect | None:
     kinds = (slips.signs, slips.shapes, slips.numerals)
     for edits in kinds[: 1 if step.chain.stated.said.is_qualified else 2 if is_lone else 3]:
         is_a_sign_in_a_chain = edits is slips.signs and not is_lone
-        for reading in step.readings:
+        for reading in (each for each in step.readings if each.uses_facts or not step.is_a_definition):
             # A quantity that the page somewhere calls 0 is seldom so everywhere.
-            if reading.uses_facts and (not is_a_sign_in_a_chain or tree.ZERO in reading.question.link.parts):
+            if reading.uses_facts and (edits is not slips.signs or tree.ZERO in reading.question.link.parts):
                 continue
-            slip = _first_slip(reading, edits, left_first, may_be_miscopied=is_a_sign_in_a_chain)
-            if slip and not _may_change_the_variable(step, slip[0]) and (refuted := refutation_of(reading.question)):
+            slip = _first_slip(reading, edits, left_first, is_a_sign_in_a_chain and not step.is_a_definition)
+            if not slip or _may_change_the_variable(step, slip[0]):
+                continue
+            if reading.uses_facts and (is_lone or step.is_a_definition) and _may_be_another_quantity(reading, *slip):
+                continue
+            if refuted := refutation_of(reading.question):
                 return Suspect(refuted, *slip, reading.is_loose, reading.uses_facts, reading.parts)
     return None
+
+
+def _may_be_another_quantity(reading: Interpretation, mending: slips.Mending, is_left: bool) -> bool:
+    """A name may be used again for its own negative, or for something short."""
+    is_short = reading.is_loose and len(mending.side.walk()) < _SHORTEST_RESULT
+    return is_short or is_left or (mending.is_of_a_sign and mending.side == mending.meant)
 
 
 def _may_change_the_variable(step: ChainStep, mending: slips.Mending) -> bool:

@@ -59,7 +59,9 @@ def _suspect(step: ChainStep, follows_a_suspect: bool) -> Suspect | None:
     left_first = follows_a_suspect or (right_is_sound and step.place > 0)
     if step.may_hold:
         return None if step.chain.is_lone or step.is_a_definition else slipped_unseen(step, left_first)
-    if not step.is_a_definition and (found := slipped(step, left_first) or misruled(step) or miscalculated(step)):
+    if found := slipped(step, left_first):
+        return found
+    if not step.is_a_definition and (found := misruled(step) or miscalculated(step)):
         return found
     return None if right_is_sound else restated(step)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from mlesite.audit.asking import only_defines_bars
 from mlesite.audit.chains import Chain
 from mlesite.audit.consequences import Arrow, arrows_for
 from mlesite.audit.conventions import as_moments, conventions_for
@@ -217,6 +218,8 @@ class ChainStep:
         found = list(self.exact)
         if self.loose_link and self._has_comparable_sides():
             near = (other for other in self.page.others(self.chain) if other.is_near(self.chain))
+            if self.chain.is_lone or self.is_a_definition:  # of two that disagree, the later is blamed
+                near = (other for other in reversed(self.reader.near))
             facts = [fact for fact in self.page.facts_of(near) if not fact.is_an_example]
             found += [*self.loosely(self.loose_link, uses_facts=False), *self._with_facts(self.loose_link, facts)]
         for each in (*self.rewritings, *self._objectives):
@@ -224,6 +227,8 @@ class ChainStep:
             found += [
                 replace(it, is_loose=bool(each.parts), uses_facts=each.uses_facts, parts=each.parts) for it in screened
             ]
+        meant = [it.question.as_meant for it in found if it.question.as_meant and only_defines_bars(it.question)]
+        found += [replace(it, uses_facts=True) for it in self._screened(meant)]
         return sorted(found, key=lambda reading: any(map(is_unprinted, reading.question.link.free)))
 
     @cached_property
