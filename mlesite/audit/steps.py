@@ -17,14 +17,14 @@ from mlesite.audit.naming import Namer
 from mlesite.audit.objectives import objectives
 from mlesite.audit.page import NotesPage, PageFact, with_facts
 from mlesite.audit.respelling import read_greedily, respelt_together
-from mlesite.audit.rewriting import Sides, differences, has_a_slope, likeness
+from mlesite.audit.rewriting import Sides, differences, has_a_slope, is_a_name, likeness
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
 from mlesite.audit.suppositions import line_of, suppositions
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import MOMENTS
-from mlesite.checker.parse.printed.atoms import Row
+from mlesite.checker.parse.printed.atoms import DOTS, Row
 from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import Link
@@ -176,7 +176,8 @@ class ChainStep:
         chain, before = self.chain, self.reader.before
         if self.sign.text not in "=≈∝" or (chain.is_lone and chain.stated.cues.is_supposed):
             return {}
-        if self.is_a_definition and not (chain.has_letters(1) and any(it.sides[0] == chain.sides[0] for it in before)):
+        is_a_formula = chain.has_letters(1) and DOTS not in self.sides[1] and not is_a_name(self.sides[1])
+        if self.is_a_definition and not (is_a_formula and any(it.sides[0] == chain.sides[0] for it in before)):
             return {}
         head, later = chain.respelt[0], self.page.chains[self.page.chains.index(chain) :]
         results = {likeness(each.respelt[-1]) for each in later if each.respelt[0] == head and not each.is_lone}
