@@ -81,7 +81,7 @@ def integral(function: RealFunction, lower: Real, upper: Real) -> Real:
     """The integral between two limits, which may be infinite, to about 11 digits. Abstains if it does not settle."""
     # Finer and finer, until two answers agree. The outermost points must add nothing, or a tail has been missed.
     if lower == upper:
-        return Fraction(0)
+        return 0
     height, earlier = cache(function), None
     for level in range(2, 7):
         try:
@@ -97,12 +97,12 @@ def integral(function: RealFunction, lower: Real, upper: Real) -> Real:
     raise Abstain
 
 
-def series(term: Callable[[Fraction], Real], first: int) -> Real:
+def series(term: RealFunction, first: int) -> Real:
     """The sum from `first` to ∞, once the terms no longer count. Terms that keep growing are a DomainError."""
     terms: list[Real] = []
     so_far = mp.zero
     for index in count(first):
-        terms.append(inexact(term(Fraction(index))))
+        terms.append(inexact(term(index)))
         so_far += terms[-1]
         if len(terms) > 12 and so_far and all(abs(each) <= abs(so_far) * 1e-14 for each in terms[-6:]):
             return total(terms)
@@ -207,7 +207,7 @@ def _vertex(height: RealFunction, low: Real, high: Real) -> Real:
     return min(max(middle + (high - low) / 4 * shift, low), high)
 
 
-def root_near(function: RealFunction, start: Fraction) -> Real | None:
+def root_near(function: RealFunction, start: Real) -> Real | None:
     """A root, by secants from the start, or None. That of a line with exact values is exact."""
     try:
         with mp.workdps(FEW_DIGITS):

@@ -82,6 +82,7 @@ class Evaluation(ABC):
         self.gaps: list[Real] = []  # between the sides of each comparison that failed
         self.minds_lost_terms = False
         self.has_lost_a_term = False  # one was too small beside another to count, so what is left may mislead
+        self.at_hand: dict[str, Real] = {}  # the values of the plain names met so far
         self._known: dict[Hashable, Real] = {}
 
     def at(self, letter: Letter) -> Real:
@@ -94,9 +95,9 @@ class Evaluation(ABC):
     def remembered(self, key: Hashable, work: Callable[[], Real]) -> Real:
         """The result of the work, which is done once for each key and precision."""
         key = (key, mp.prec, self.allows_infinity)
-        if key not in self._known:
-            self._known[key] = work()
-        return self._known[key]
+        if (value := self._known.get(key)) is None:
+            value = self._known[key] = work()
+        return value
 
     @abstractmethod
     def value(self, node: Node, bindings: Bindings = NONE) -> Real:

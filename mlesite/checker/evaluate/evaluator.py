@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache, partial
 from math import comb, factorial, inf
 from typing import Any, assert_never
@@ -19,6 +18,7 @@ from mlesite.checker.evaluate.numbers import (
     DomainError,
     Real,
     alike,
+    exact,
     floats,
     inexact,
     is_exact,
@@ -62,7 +62,7 @@ _LARGEST_ARGUMENT = 1e5
 class Evaluator(Evaluation):
     """Works trees out at one point, at mpmath's working precision.
 
-        Evaluator(premises, {Letter(Name("x")): Fraction(3)}, Budget(100)).value(x_squared)  # Fraction(9)
+        Evaluator(premises, {Letter(Name("x")): 3}, Budget(100)).value(x_squared)  # 9
 
     It raises DomainError where a part has no value, Missing where a letter has none yet, and otherwise may Abstain.
     """
@@ -85,24 +85,34 @@ class Evaluator(Evaluation):
             return bindings.local[name]
         if name in bindings.moved:
             return bindings.moved[name]
+        if bindings.drawn is None and name in self.at_hand:
+            return self.at_hand[name]
         if self.premises.defines(name):
             return self.symbol(node, bindings)
         if bindings.drawn is not None and self.premises.randomness.is_random(name):
             return means.drawn(self, Letter(node), bindings)
-        return self.at(Letter(node))
+        return self.at_hand.setdefault(name, self.at(Letter(node)))
 
     def symbol(self, node: tree.Name, bindings: Bindings) -> Real:
         """A mean stands in each term of a sum, and is worked out once."""
-        body = self.premises.defined[tree.Head(node.text)].body
-        if bindings.moved or bindings.drawn is not None:
-            return self.value(body, bindings.calling({}))
-        return self.remembered(node, lambda: self.value(body))
+
+        def work() -> Real:
+            return self.value(self.premises.defined[tree.Head(node.text)].body, bindings.calling({}))
+
+        if bindings.drawn is not None or (bindings.moved and self.premises.randomness.in_use):
+            return work()
+        return self.remembered((node.text, *self.moves_felt(node, bindings)), work)
+
+    def moves_felt(self, node: Node, bindings: Bindings) -> list[tuple[str | Letter, Real]]:
+        """The moved letters that its value may hang on, if no law is in use."""
+        if not bindings.moved:
+            return []
+        used = self.premises.names_of(node)
+        return [(key, value) for key, value in bindings.moved.items() if key in used or isinstance(key, Letter)]
 
     def element(self, family: str, indices: list[Real], bindings: Bindings) -> Real:
-        if not all(map(is_whole, indices)):
-            raise Abstain
-        letter, member = _member(family, tuple(index.numerator for index in indices))
-        if letter in bindings.moved:
+        letter, member = _member(family, *_places(indices))
+        if bindings.moved and letter in bindings.moved:
             return bindings.moved[letter]
         if self.premises.defines(member):
             return self.named(tree.Name(member), bindings)
@@ -123,13 +133,13 @@ class Evaluator(Evaluation):
         if function != "log" and any(abs(x) > largest for x in values):
             raise Abstain
         if function in _COUNTS and all(is_whole(x) and 0 <= x <= _LARGEST_COUNT for x in arguments):
-            return Fraction(_COUNTS[function](*map(int, arguments)))
+            return _COUNTS[function](*map(int, arguments))
         context = floats() if function in _SAFE_IN_FLOATS else mp
         with suppress(ZeroDivisionError, ValueError):  # at a pole
             found = _computed(function, context, mp.prec, *values)
             if isinstance(found, context.mpf) and abs(found) < inf:
                 is_count = function in _COUNTS and found < 2**mp.prec
-                return Fraction(int(mp.nint(found))) if is_count else found
+                return int(mp.nint(found)) if is_count else found
         is_certain = all(map(is_exact, arguments)) or (function == "log" and values[0] < 0)
         raise DomainError if is_certain else Abstain
 
@@ -152,7 +162,7 @@ class Evaluator(Evaluation):
         """A function that the page does not define is a bump, whose level and height are letters of the point."""
         if isinstance(call, tree.Call):
             may_be_moved = call.head.index and bindings.moved and all(map(is_whole, arguments))
-            if may_be_moved and (letter := _member(call.head.letter, tuple(map(int, arguments)))[0]) in bindings.moved:
+            if may_be_moved and (letter := _member(call.head.letter, *_places(arguments))[0]) in bindings.moved:
                 return bindings.moved[letter]
             body = self.premises.defined[call.head].body
             return self.value(body, bindings.calling(dict(zip(call.head.parameters, arguments, strict=True))))
@@ -167,10 +177,7 @@ class Evaluator(Evaluation):
     def by_a_member(self, node: tree.ComponentDerivative, bindings: Bindings) -> Real:
         at = self.value(node.member, bindings)
         family, indices = indexed(node.member)
-        values = [self.value(index, bindings) for index in indices]
-        if not all(map(is_whole, values)):
-            raise Abstain
-        letter, _ = _member(family, tuple(map(int, values)))
+        letter, _ = _member(family, *_places([self.value(index, bindings) for index in indices]))
         return calculus.derivative(
             lambda x: self.value(node.body, bindings._replace(moved={**bindings.moved, letter: x})), at
         )
@@ -199,9 +206,7 @@ class Evaluator(Evaluation):
         if self.premises.randomness.in_use:
             value = work()
         else:  # the integral that normalises a density is the same at each value of the density
-            used = self.premises.names_of(node) if bindings.moved else ()
-            inputs = [*map(bindings.local.get, node.free), *map(bindings.moved.get, used)]
-            inputs += [each for each in bindings.moved.items() if isinstance(each[0], Letter)]
+            inputs = *map(bindings.local.get, node.free), *self.moves_felt(node, bindings)
             value = self.remembered((node, *inputs), work)
         self.has_lost_a_term, self.gaps = before
         return value
@@ -265,7 +270,7 @@ def _compiled(node: Node) -> Compiled:
 
     match node:
         case tree.Number(digits):
-            number = Fraction(digits)
+            number = exact(digits)
             return lambda e, b: number
         case tree.Constant(letter):
             return lambda e, b: +(floats().e if letter == "e" else floats().pi)
@@ -370,7 +375,7 @@ def _series(kind: tree.SeriesKind, term: calculus.RealFunction, lower: Real, upp
         return calculus.series(term, whole(lower))
     if whole(upper) < whole(lower) - (kind in ("sum", "product")):
         raise DomainError
-    terms = [term(Fraction(index)) for index in range(whole(lower), whole(upper) + 1)]
+    terms = list(map(term, range(whole(lower), whole(upper) + 1)))
     if kind in ("min", "max"):
         return min(alike(terms)) if kind == "min" else max(alike(terms))
     return total(terms) if kind == "sum" else product(terms)
@@ -391,12 +396,12 @@ def _extremum(evaluator: Evaluator, node: tree.Extremum, bindings: Bindings) -> 
 def _over_a_simplex(evaluator: Evaluator, node: tree.SimplexExtremum, bindings: Bindings) -> Real:
     """Each member takes a share of what the others left."""
     first, last = (whole(evaluator.value(end, bindings)) for end in (node.lower, node.upper))
-    members = [_member(node.family, (index,))[0] for index in range(first, last + 1)]
-    direction, ranges = 1 if "max" in node.kind else -1, [(Fraction(0), Fraction(1), "()")] * (last - first)
+    members = [_member(node.family, index)[0] for index in range(first, last + 1)]
+    direction, ranges = 1 if "max" in node.kind else -1, [(0, 1, "()")] * (last - first)
 
     def point(shares: list[Real]) -> Bindings:
-        moved, left = dict(bindings.moved), Fraction(1)
-        for member, share in zip(members, [*shares, Fraction(1)], strict=True):
+        moved, left = dict(bindings.moved), 1
+        for member, share in zip(members, [*shares, 1], strict=True):
             moved[member], left = product([left, share]), product([left, 1 - share])
         return bindings._replace(moved=moved)
 
@@ -404,8 +409,14 @@ def _over_a_simplex(evaluator: Evaluator, node: tree.SimplexExtremum, bindings: 
     return evaluator.value(tree.Element(node.family, (node.index,)) if node.index else node.body, point(best))
 
 
+def _places(indices: list[Real]) -> list[int]:
+    if not all(map(is_whole, indices)):
+        raise Abstain
+    return list(map(int, indices))
+
+
 @lru_cache(maxsize=4096)
-def _member(family: str, indices: tuple[int, ...]) -> tuple[Letter, str]:
+def _member(family: str, *indices: int) -> tuple[Letter, str]:
     """x_1 as a letter of a point, and as the name that a definition would give it."""
     return Letter(tree.Element(family, ()), indices), family + script("_", "".join(map(str, indices)))
 
@@ -414,7 +425,4 @@ def _member(family: str, indices: tuple[int, ...]) -> tuple[Letter, str]:
 def _as_comparisons(value: Node, members: Node) -> Node:
     if isinstance(members, tree.Listed):
         return tree.Some(tuple(tree.Link(value, "=", member) for member in members.members))
-    shape = members.shape if isinstance(members, tree.Interval) else "[]"
-    signs = ("≥" if shape[0] == "[" else ">", "≤" if shape[1] == "]" else "<")
-    ends = zip(signs, members.parts, strict=True)
-    return tree.Every(tuple(tree.Link(value, sign, end) for sign, end in ends if end not in tree.INFINITIES))
+    return tree.Every(tuple(tree.as_bounds(tree.Link(value, "∈", members))))

@@ -19,7 +19,7 @@ from mlesite.checker.parse.syntax.laws import DRAWN, Law
 Weighted = list[tuple[Real, Real]]  # values with their probabilities
 
 # Lopsided, with mean 0 and variance 1.
-_DIE: Weighted = [(Fraction(-1, 2), Fraction(4, 5)), (Fraction(2), Fraction(1, 5))]
+_DIE: Weighted = [(Fraction(-1, 2), Fraction(4, 5)), (2, Fraction(1, 5))]
 _RARE = 1e-35
 _TAIL = 1e-9
 
@@ -43,10 +43,10 @@ def drawn(evaluation: Evaluation, letter: Letter, bindings: Bindings) -> Real:
     if letter in draws:
         return draws[letter]
     if stand_in := randomness.stand_in(variable):
-        index = {stand_in.index: Fraction(letter.indices[0])} if stand_in.index else {}
+        index = {stand_in.index: letter.indices[0]} if stand_in.index else {}
         return evaluation.value(stand_in.link.right, bindings.calling(index))
     if (law := randomness.law_of(variable)) and law.distribution:
-        index = dict.fromkeys(law.subject.free if letter.indices else (), Fraction(sum(letter.indices[:1])))
+        index = dict.fromkeys(law.subject.free if letter.indices else (), sum(letter.indices[:1]))
         for each in law.given:  # these are drawn first
             evaluation.value(each, bindings.calling(index))
         raise Undrawn(letter, law, *letter.indices[:1])
@@ -59,7 +59,7 @@ def drawn(evaluation: Evaluation, letter: Letter, bindings: Bindings) -> Real:
         spread = evaluation.at(shape._replace(part=part))
         if spread != 0 and die not in draws:
             raise Undrawn(die)
-        value = total([value, product([spread, draws.get(die, Fraction(0))])])
+        value = total([value, product([spread, draws.get(die, 0)])])
     return value
 
 
@@ -68,7 +68,7 @@ def over_draws(
 ) -> Iterator[tuple[Real, Real]]:
     """Each result with its probability. With `few`, each letter takes only a few values."""
     try:
-        yield work(bindings._replace(drawn=bindings.drawn or {})), Fraction(1)
+        yield work(bindings._replace(drawn=bindings.drawn or {})), 1
     except Undrawn as needed:
         weighted = _values_of(evaluation, needed.law, needed.index, bindings) if needed.law else _DIE
         is_staged = any(law.given for law in evaluation.premises.randomness.laws)  # a count must then stay whole
@@ -170,13 +170,13 @@ def _probability_of(evaluation: Evaluation, event: tree.Every, bindings: Binding
         cuts = []
         for gap in (gap for link in event.find(tree.Link) for gap in gaps_of(link)):
             with suppress(Undrawn):  # |X| > c has an end on each side
-                cuts += [calculus.root_near(partial(value_at, gap), Fraction(start)) for start in (-99, 1, 99)]
+                cuts += [calculus.root_near(partial(value_at, gap), start) for start in (-99, 1, 99)]
         weighted = _values_of(evaluation, needed.law, needed.index, bindings, [cut for cut in cuts if cut is not None])
         probabilities = [
             (_probability_of(evaluation, event, bindings.drawing(source, x)), weight) for x, weight in weighted
         ]
         return total([product([weight, each]) for each, weight in probabilities])
-    return Fraction(bool(happens))
+    return int(bool(happens))
 
 
 def _values_of(
@@ -186,7 +186,7 @@ def _values_of(
     assert law.formulas
     support, density = law.formulas.in_support.right, law.formulas.density
     indices = law.subject.free if isinstance(law.subject, tree.Element) else ()
-    inside = bindings.calling({**bindings.local, **dict.fromkeys(indices, Fraction(index))})
+    inside = bindings.calling({**bindings.local, **dict.fromkeys(indices, index)})
     inside = inside if law.given else inside._replace(drawn=None)
     lower, upper = (
         mp.inf * tree.INFINITIES[end] if end in tree.INFINITIES else evaluation.value(end, inside)
@@ -198,7 +198,7 @@ def _values_of(
 
     weighted: Weighted = []
     if isinstance(support, tree.Integers):
-        for x in map(Fraction, count(int(lower))):
+        for x in count(int(lower)):
             last = [inexact(weight) for _, weight in weighted[-2:]]
             is_tail = len(weighted) > 8 and last[1] < 1e-40 and last[1] <= last[0]
             if inexact(x) > inexact(upper) or is_tail:

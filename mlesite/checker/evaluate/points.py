@@ -1,7 +1,7 @@
 """Where claims are tried in numbers: at the special points that the givens allow, or for an audit at generic ones."""
 
 import random
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache, partial
@@ -15,11 +15,11 @@ from mlesite.checker.evaluate import calculus
 from mlesite.checker.evaluate.evaluation import Bindings, Budget, Letter, Missing, Values, gaps_of
 from mlesite.checker.evaluate.evaluator import Evaluator
 from mlesite.checker.evaluate.means import over_draws
-from mlesite.checker.evaluate.numbers import Abstain, DomainError, Real, inexact, is_exact, total
+from mlesite.checker.evaluate.numbers import Abstain, DomainError, Real, exact, inexact, is_exact, total
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import Node
 
-_USUAL = [Fraction(text) for text in "0 1 1 2 2 3 4 -1 1/2 2/7 9/10 7/4 -5/3 -1/5 6".split()]  # noqa: SIM905
+_USUAL = [exact(text) for text in "0 1 1 2 2 3 4 -1 1/2 2/7 9/10 7/4 -5/3 -1/5 6".split()]  # noqa: SIM905
 _NUDGES = (0, 0, 0, 1, -1, Fraction(1, 9), Fraction(-1, 9))
 _CHOICES = 10  # of a value for one letter, before the point is given up
 _MOST_LETTERS = 60
@@ -40,8 +40,8 @@ _RANGES = ((_SMALL,), (_LARGE,), (_NEGATIVE,), (_SMALL, _NEGATIVE), *[(_SMALL, _
 GENERIC_POINTS = len(_RANGES)
 
 Found = TypeVar("Found")
-Instance = tuple[Given, int | None]  # a given, at one index if it holds for all
-_At = tuple[tuple[str, Fraction], ...]  # that index's letter and value, if there is one
+Instance = tuple[int, int | None]  # the place of a given, and one index if it holds for all
+_At = tuple[tuple[str, int], ...]  # that index's letter and value, if there is one
 
 
 class Sampler:
@@ -52,18 +52,19 @@ class Sampler:
         self.random = random.Random(0)
         self.parts = _worth_a_zero(claim, premises)
         self.has_chosen = False  # else the givens leave only one point
-        self._met: set[Instance] = set()  # by the point in hand, whose values never change once they are set
+        # What each given said of the point in hand, whose values never change: True, or the letter that it waits for.
+        self._answers: dict[Instance, Letter | bool] = {}
         self._letters_of = cache(premises.letters_of)
         self._plain_letters = cache(partial(_plain_letters, premises))
 
     def at_a_new_point(self, work: Callable[[Values], Found]) -> Found | None:
         """The work starts again whenever it needs another letter. None if this try does not meet the givens."""
-        self._met = set()
+        self._answers = {}
         stated: dict[Letter, Real] = {}
         for link in (given.link for given in self.premises.givens if given.link.sign == "="):
             letter, value = _as_letter(link.left), tree.literal(link.right)
             if letter and value is not None and not self.premises.uses(link):
-                stated[letter] = value
+                stated[letter] = exact(value)
         values = self._completed(stated)
         while values is not None:
             try:
@@ -87,23 +88,27 @@ class Sampler:
             return self._extended(values, status)
         return values if status else None
 
-    def _unmet(self, letters: list[Letter]) -> list[Instance]:
+    def _unmet(self, letters: Iterable[Letter]) -> list[Instance]:
         indices = sorted({index for letter in letters for index in letter.indices} or {1})
-        instances = ((given, index) for given in self.premises.givens for index in (indices if given.index else [None]))
-        return [instance for instance in instances if instance not in self._met]
+        return [
+            (place, index)
+            for place, given in enumerate(self.premises.givens)
+            for index in (indices if given.index else [None])
+            if self._answers.get((place, index)) is not True
+        ]
 
     def _status(self, values: Values) -> Letter | bool:
         """Whether all of the givens are met, or else a letter that they need."""
-        needed, met = None, []
-        for given, index in self._unmet(list(values)):
-            if not (answer := self._ask(_meets, given.met, values, given, index)):
-                return False
-            if answer is True:
-                met.append((given, index))
-            else:
-                needed = needed or answer
-        self._met.update(met)
-        return needed or True
+        answers = {}
+        for place, index in self._unmet(values):
+            answer = self._answers.get((place, index))
+            if not answer or answer in values:
+                given = self.premises.givens[place]
+                if not (answer := self._ask(_meets, given.met, values, given, index)):
+                    return False
+            answers[place, index] = answer
+        self._answers |= answers
+        return next((answer for answer in answers.values() if answer is not True), True)
 
     def _ask(self, work: Callable[..., Any], node: Node, values: Values, *arguments: Hashable) -> Any:
         """Do some work on a tree. What hangs only on a few fractions is done once for all claims, at the same cost."""
@@ -117,29 +122,29 @@ class Sampler:
 
     def _candidates(self, values: Values, letter: Letter) -> Iterator[Real]:
         """An equation leaves no choice. Otherwise an edge, a zero, a value beside one, or a usual value."""
-        name = self.premises.letters_of(letter.of)
+        name = self._letters_of(letter.of)
         comparisons = [
             (link, _at(given, index))
-            for given, index in self._unmet([*values, letter])
+            for place, index in self._unmet([*values, letter])
             if index in (None, *letter.indices) or not letter.indices
-            if name & self._letters_of(given.link)
+            if name & self._letters_of((given := self.premises.givens[place]).link)
             for link in given.met.find(tree.Link)
         ]
         edges = [(gap, at) for link, at in comparisons for gap in gaps_of(link)]
         edges += [(part, ()) for part in self.parts if name & self._letters_of(part)]
         for link, at in comparisons:
             if link.sign == "=":  # a mean does not depend on a spread, so it need not wait for one
-                fallback = Fraction(0) if letter.part else None
+                fallback = 0 if letter.part else None
                 yield from self._zero(tree.minus(link.left, link.right), at, values, letter, fallback)
         self.has_chosen = True
         for _ in range(_CHOICES):
             if edges and self.random.random() < 0.4:
-                for zero in self._zero(*self.random.choice(edges), values, letter, Fraction(1)):
-                    yield total([zero, Fraction(self.random.choice(_NUDGES))])
+                for zero in self._zero(*self.random.choice(edges), values, letter, 1):
+                    yield total([zero, self.random.choice(_NUDGES)])
             yield self.random.choice(_USUAL)
 
     def _zero(self, gap: Node, at: _At, values: Values, letter: Letter, fallback: Real | None) -> Iterator[Real]:
-        start = self.random.choice((Fraction(1, 2), Fraction(2)))
+        start = self.random.choice((Fraction(1, 2), 2))
         zero = self._ask(_root, gap, values, gap, at, letter, fallback, start)
         if zero is not None and abs(zero) < 1e9:
             self.has_chosen |= not is_exact(zero)
@@ -179,7 +184,7 @@ class GenericPoint(Evaluator):
 
 
 def _at(given: Given, index: int | None) -> _At:
-    return ((given.index, Fraction(index)),) if given.index and index is not None else ()
+    return ((given.index, index),) if given.index and index is not None else ()
 
 
 def _meets(premises: Premises, values: Values, budget: Budget, given: Given, index: int | None) -> Letter | bool:
