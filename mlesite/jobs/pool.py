@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterable
 from multiprocessing.connection import wait
 
 from mlesite.jobs.job import Batch, Finish, Job, Toolkit
-from mlesite.jobs.workers import CRASHES, Worker
+from mlesite.jobs.workers import CRASHES, POLL_SECONDS, Worker
 
 MOST_WORKERS = 4  # each takes over 100 MB
-POLL_SECONDS = 0.05
 GRACE_SECONDS = 0.3  # for obsolete jobs to end by themselves, which spares their workers a fresh start
 
 
@@ -115,7 +114,7 @@ class Pool:
             if (job := worker.job) and (outcome := worker.poll()):
                 worker.job = None
                 self._add(() if job.function is _load else finish(job, *outcome))
-            if not worker.job and not worker.is_alive():
+            if worker.connection.closed or not (job or worker.is_alive()):
                 self._dismiss(worker)
 
     def _choose(self, worker: Worker | None) -> Batch | None:

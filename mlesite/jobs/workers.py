@@ -25,6 +25,7 @@ CPU_SECONDS = 10  # for one job, imports aside; processor time, so that a busy m
 WALL_SECONDS = 180  # for a job that hangs without computing
 MEMORY_MB = 400
 RETIRE_MB = 200  # a worker that has grown to this is replaced, so that each job has the rest to itself
+POLL_SECONDS = 0.05  # between looks at a job's time and memory; most jobs end sooner
 FORK_SECONDS = 1  # that it pays to wait for a worker to be idle and fork, rather than to import afresh
 
 CRASHES = (EOFError, OSError, psutil.Error)
@@ -61,15 +62,16 @@ class Worker:
         self.job: Job | None = None
         self.batch: Batch | None = None  # of its last job
         self._forks: list[psutil.Process] = []
-        self._cpu_at_start: float | None = None
+        self._is_importing = False
+        self._cpu_at_start: float | None = None  # or rather, at the first look
         self._started = 0.0
 
     def start(self, job: Job) -> None:
         self.job, self.batch, self._started = job, (job.toolkit, job.batch), time.monotonic()
         new = None if job.toolkit in self.toolkits else job.toolkit
         self.toolkits.add(job.toolkit)
+        self._is_importing, self._cpu_at_start = bool(new), None
         with contextlib.suppress(*CRASHES):  # `poll` will say so
-            self._cpu_at_start = None if new else self._cpu_seconds()
             self.connection.send((new, job.function, job.arguments))
 
     def poll(self) -> tuple[Any] | None:
@@ -77,13 +79,13 @@ class Worker:
         try:
             while self.connection.poll():
                 message = self.connection.recv()
-                if message is None:  # its imports are done
-                    self._cpu_at_start = self._cpu_seconds()
+                if message is None:
+                    self._is_importing = False
                     continue
                 if megabytes_of(self._meter) > RETIRE_MB:
                     self.stop()
                 return (message if isinstance(message, Failure) else json.loads(message),)
-            if not (excess := self._excess()):
+            if time.monotonic() - self._started < POLL_SECONDS or not (excess := self._excess()):
                 return None
             failure = Failure(excess)
         except CRASHES:
@@ -121,7 +123,9 @@ class Worker:
         if megabytes_of(self._meter) > MEMORY_MB:
             return f"it passed the memory limit of {MEMORY_MB} MB"
         limit = (self.job and self.job.cpu_seconds) or CPU_SECONDS
-        if self._cpu_at_start is not None and self._cpu_seconds() - self._cpu_at_start > limit:
+        if self._cpu_at_start is None:
+            self._cpu_at_start = None if self._is_importing else self._cpu_seconds()
+        elif self._cpu_seconds() - self._cpu_at_start > limit:
             return f"it passed the time limit of {limit} s"
         return f"it gave no answer in {WALL_SECONDS} s" if time.monotonic() - self._started > WALL_SECONDS else ""
 

@@ -59,11 +59,12 @@ class Node(Hashed):
         return [node for node in self.walk() if isinstance(node, kind)] if self.has(kind) else []
 
     def has(self, *kinds: type["Node"]) -> bool:
-        return _is_any_of(self._kinds, frozenset(kinds))
+        return not self._kinds.isdisjoint(kinds)
 
     @cached_property
-    def _kinds(self) -> frozenset[type["Node"]]:
-        return frozenset({type(self)}).union(*(part._kinds for part in self.parts))
+    def _kinds(self) -> frozenset[type]:
+        """Its own class and those of all that is below it, with their bases."""
+        return frozenset(type(self).__mro__).union(*[part._kinds for part in self.parts])
 
     def with_parts(self, change: Callable[["Node"], "Node"]) -> Self:
         """The same tree, with all that it has cached, if no part changes."""
@@ -77,11 +78,6 @@ class Node(Hashed):
     def has_shape_of(self, other: "Node") -> bool:
         """Whether they differ in nothing but their parts."""
         return self.with_parts(lambda _: ZERO) == other.with_parts(lambda _: ZERO)
-
-
-@lru_cache(maxsize=8192)
-def _is_any_of(present: frozenset[type[Node]], wanted: frozenset[type[Node]]) -> bool:
-    return any(issubclass(kind, other) for kind in present for other in wanted)
 
 
 # Numbers and names

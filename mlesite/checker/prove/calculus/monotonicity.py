@@ -6,7 +6,7 @@ So no peak and no root can be missed, wherever the suggested cuts came from.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Literal
 
@@ -16,8 +16,8 @@ from sympy import Expr, Rational, S, Symbol
 from mlesite.checker.prove.calculus.limits import is_continuous, value_towards
 from mlesite.checker.prove.calculus.sums import sum_of
 from mlesite.checker.prove.failures import Obstacle, Undecided
-from mlesite.checker.prove.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots
-from mlesite.checker.prove.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, Range, all_of
+from mlesite.checker.prove.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots, slope_of
+from mlesite.checker.prove.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, Range, Signs, all_of, raised, times
 from mlesite.checker.prove.signs.inspection import constant_sign
 from mlesite.checker.prove.signs.region import Region
 from mlesite.checker.prove.signs.symbols import INDEX, DefiniteIntegral, Mean, Summation, hides
@@ -27,7 +27,7 @@ Partition = tuple[tuple[Fact, ...], tuple[Expr, ...]]  # a case's facts, and its
 
 def differentiate(value: Expr, variable: Symbol) -> Expr:
     """The derivative, with x/|x| for that of |x|, so that it has no value at a corner."""
-    return value.diff(variable).replace(sympy.sign, lambda inside: inside / abs(inside))
+    return slope_of(value, variable).replace(sympy.sign, lambda inside: inside / abs(inside))
 
 
 def partitions(slope: Expr, variable: Symbol, domain: Range, region: Region) -> list[Partition]:
@@ -104,7 +104,8 @@ def maximise(objective: Expr, variable: Symbol, domain: Range, region: Region) -
     if hides(objective, variable, kinds=(DefiniteIntegral, Mean)):
         raise Undecided(Obstacle.UNDER_AN_INTEGRAL)
     inside = region & domain.inside.holds(variable)
-    positive = not objective.is_Add and inside.proves(Fact(objective, POSITIVE))
+    is_a_sum = objective.is_Add or isinstance(objective.as_coeff_Mul()[1], sympy.log)  # in normal form
+    positive = not is_a_sum and inside.proves(Fact(objective, POSITIVE))
     slope = differentiate(inside.normal(sympy.log(objective) if positive else objective), variable)
     slope = inside.normal(
         slope.replace(Summation, lambda term, lower, upper: sum_of(term, INDEX, lower, upper, inside))
@@ -116,7 +117,7 @@ def maximise(objective: Expr, variable: Symbol, domain: Range, region: Region) -
 def _optimum(case: Partition, objective: Expr, slope: Expr, variable: Symbol, domain: Range, region: Region) -> Optimum:
     when, cuts = case
     region &= all_of(*when)
-    trends = [(region & Range(*piece).holds(variable)).signs(slope) for piece in pairwise(cuts)]
+    trends = [_trend(slope, region & Range(*piece).holds(variable)) for piece in pairwise(cuts)]
     if ZERO in trends and len(set(trends)) == 1:
         return Optimum(when, None, "tie")
     if not all(trend in (POSITIVE, NEGATIVE) for trend in trends):
@@ -135,6 +136,12 @@ def _optimum(case: Partition, objective: Expr, slope: Expr, variable: Symbol, do
         if ZERO in leads and all(lead in (POSITIVE, ZERO) for lead in leads):
             return Optimum(when, None, "tie")
     raise Undecided(Obstacle.SEVERAL_PEAKS)
+
+
+def _trend(slope: Expr, piece: Region) -> Signs:
+    """Its factors are quicker to judge than the whole, and are mostly enough."""
+    signs = reduce(times, (raised(piece.signs(base), power) for base, power in factors(slope)), POSITIVE)
+    return signs if signs in (POSITIVE, NEGATIVE) else piece.signs(slope)
 
 
 def common_value(cases: list[tuple[Condition, Expr]], region: Region) -> Expr | None:

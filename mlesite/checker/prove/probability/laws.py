@@ -27,7 +27,7 @@ def _scope_of_parameters(law: Law, source: Expr, scope: Scope) -> Scope:
         zip(subject.indices, source.indices, strict=False) if isinstance(subject, tree.Element) and is_a_member else ()
     )
     arguments = {index.text: value for index, value in indices if isinstance(index, tree.Name)}
-    return replace(scope, bound={**scope.bound, **arguments}, draws=scope.draws if law.given else None)
+    return scope._replace(bound={**scope.bound, **arguments}, draws=scope.draws if law.given else None)
 
 
 def conditions_of(translation: Translation, law: Law, source: Expr, scope: Scope) -> list[Expr]:

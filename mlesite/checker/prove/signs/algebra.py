@@ -1,4 +1,4 @@
-"""Multiplying out, factoring, coefficients and roots. Each keeps a value wherever it is defined."""
+"""Multiplying out, factoring, slopes, coefficients and roots. Each keeps a value wherever it is defined."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -19,7 +19,15 @@ _HIGHEST_PLAIN_POWER, _HIGHEST_DEGREE = 12, 400  # of a bracket, and of a symbol
 def multiply_out(value: Expr) -> Expr:
     """Distribute products over sums, leaving the insides of functions and exponents alone: x·(1 + y) gives x + xy."""
     masks: dict[Expr, Symbol] = {}
-    return _unmask(sympy.expand(_mask(value, masks), power_base=False, power_exp=False, log=False, basic=False), masks)
+    masked = _mask(value, masks)
+    powers = masked.atoms(Pow)
+    if not masked.has(Add):
+        return _unmask(masked, masks)
+    if masked.is_commutative and all(it.base.is_Symbol or it.exp > 0 for it in powers) and not _has_high_powers(masked):
+        symbols, top, bottom = _in_flint(masked)  # which is quicker, where only a monomial divides
+        divisor = _as_expr(bottom, symbols)
+        return _unmask(Add(*(term / divisor for term in Add.make_args(_as_expr(top, symbols)))), masks)
+    return _unmask(sympy.expand(masked, power_base=False, power_exp=False, log=False, basic=False), masks)
 
 
 @lru_cache(maxsize=8192)
@@ -49,16 +57,13 @@ def _factors(value: Expr, rounds: int) -> Factors:
 
 
 def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
-    if any(abs(it.exp) > (_HIGHEST_DEGREE if it.base.is_Symbol else _HIGHEST_PLAIN_POWER) for it in value.atoms(Pow)):
+    if _has_high_powers(value):
         # Slower, but it takes common powers out before it multiplies anything.
         parts = (part.as_base_exp() if part.is_Pow else (part, 1) for part in Mul.make_args(sympy.factor(value)))
         return [(base, int(power)) for base, power in parts]
     if value.is_Rational:
         return [(value, 1)]
-    symbols = sorted(value.free_symbols, key=attrgetter("name"))
-    # Over the integers, python-flint overflows in sorting factors whose coefficients pass 32 bits.
-    ring = fmpq_mpoly_ctx.get(("x", len(symbols)), "lex")
-    top, bottom = _as_fraction(value, ring, dict(zip(symbols, ring.gens(), strict=True)))
+    symbols, top, bottom = _in_flint(value)
     if not bottom:  # it is defined nowhere, which happens in a case that the givens rule out
         return [(value, 1)]
     shared = top.gcd(bottom)
@@ -68,6 +73,17 @@ def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
         irreducible.sort(key=lambda factor: (factor[0].degrees()[0], factor[1], list(factor[0].terms())))
         found += [(Integer(int(constant)), side), *((_as_expr(it, symbols), side * power) for it, power in irreducible)]
     return [(base, power) for base, power in found if base != 1] or [(S.One, 1)]
+
+
+def _has_high_powers(value: Expr) -> bool:
+    return any(abs(it.exp) > (_HIGHEST_DEGREE if it.base.is_Symbol else _HIGHEST_PLAIN_POWER) for it in value.atoms(Pow))
+
+
+def _in_flint(value: Expr) -> tuple[list[Symbol], fmpq_mpoly, fmpq_mpoly]:
+    symbols = sorted(value.free_symbols, key=attrgetter("name"))
+    # Over the integers, python-flint overflows in sorting factors whose coefficients pass 32 bits.
+    ring = fmpq_mpoly_ctx.get(("x", len(symbols)), "lex")
+    return symbols, *_as_fraction(value, ring, dict(zip(symbols, ring.gens(), strict=True)))
 
 
 def _as_fraction(
@@ -131,6 +147,24 @@ def factored(value: Expr) -> Expr:
 def is_zero(value: Expr) -> bool:
     """Whether it cancels to 0 as a rational function, as x/(x + 1) + 1/(x + 1) − 1 does."""
     return any(base == 0 and power > 0 for base, power in factors(value))
+
+
+@lru_cache(maxsize=8192)
+def slope_of(value: Expr, variable: Symbol) -> Expr:
+    """The derivative as SymPy gives it. SymPy's own also asks of each part whether it is zero, which is slow."""
+    if not value.has(variable):
+        return S.Zero
+    if value.is_Add:
+        return Add(*(slope_of(term, variable) for term in value.args))
+    if value.is_Mul:
+        parts = value.args
+        slopes = enumerate(slope_of(part, variable) for part in parts)
+        return Add(*(Mul(*parts[:at], slope, *parts[at + 1 :]) for at, slope in slopes if slope != 0))
+    if value.is_Pow and not value.exp.has(variable):
+        return value * (slope_of(value.base, variable) * value.exp / value.base)
+    if isinstance(value, sympy.log | sympy.exp):
+        return value.fdiff() * slope_of(value.args[0], variable)
+    return value.diff(variable)
 
 
 def coefficients(value: Expr, variable: Expr) -> dict[int, Expr] | None:

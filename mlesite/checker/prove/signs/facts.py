@@ -77,6 +77,12 @@ def times(first: Signs, second: Signs) -> Signs:
     return frozenset(a * b for a in first for b in second)
 
 
+def raised(signs: Signs, power: int) -> Signs:
+    if power < 0 and signs == ZERO:
+        return ANY  # no point here is defined, and saying nothing is safe
+    return frozenset(sign ** abs(power) for sign in signs if sign or power > 0)
+
+
 @dataclass(frozen=True)
 class Range:
     """The values between two ends, which may be infinite. Range(0, 1, "[)") is 0 ≤ x < 1."""

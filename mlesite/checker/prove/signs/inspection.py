@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq, fmpq_poly
 from sympy import Expr
 
 from mlesite.checker.prove.signs.algebra import coefficients, factors, is_zero
-from mlesite.checker.prove.signs.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Signs, times
+from mlesite.checker.prove.signs.facts import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Fact, Signs, raised, times
 from mlesite.checker.prove.signs.symbols import Enclosed, InverseErf
 
 Known = tuple[Fact, ...]
@@ -23,7 +23,7 @@ def factored_signs(value: Expr, known: Known) -> Signs:
     signs = plain_signs(value, known)
     if len(signs) <= 1:
         return signs
-    each = (_raised(plain_signs(base, known) & _special_signs(base), power) for base, power in factors(value))
+    each = (raised(plain_signs(base, known) & _special_signs(base), power) for base, power in factors(value))
     return signs & reduce(times, each, POSITIVE)
 
 
@@ -31,10 +31,16 @@ def factored_signs(value: Expr, known: Known) -> Signs:
 def plain_signs(value: Expr, known: Known = ()) -> Signs:
     """The signs that a value may take, read off it as it stands: POSITIVE for x² + 1, but ANY for x² − 2x + 1."""
     signs = _structural_signs(value, known)
+    return signs & _by_value(known).get(value, ANY) if known else signs
+
+
+@lru_cache(maxsize=1024)
+def _by_value(known: Known) -> dict[Expr, Signs]:
+    found: dict[Expr, Signs] = {}
     for fact in known:
-        if fact.value in (value, -value):
-            signs &= fact.signs if fact.value == value else times(fact.signs, NEGATIVE)
-    return signs
+        for value, signs in ((fact.value, fact.signs), (-fact.value, times(fact.signs, NEGATIVE))):
+            found[value] = found.get(value, ANY) & signs
+    return found
 
 
 def _structural_signs(value: Expr, known: Known) -> Signs:
@@ -55,9 +61,9 @@ def _structural_signs(value: Expr, known: Known) -> Signs:
     if isinstance(value, sympy.erf | sympy.erfinv | sympy.atan):
         return parts[0]
     if isinstance(value, sympy.Abs):
-        return _raised(parts[0], 2)
+        return raised(parts[0], 2)
     if value.is_Pow and value.exp.is_Integer:
-        return _raised(parts[0], int(value.exp))
+        return raised(parts[0], int(value.exp))
     if value.is_Pow and parts[0] == POSITIVE:
         return POSITIVE
     if value.is_Pow and (parts[0] <= NONNEGATIVE or value.exp.is_Rational or value.exp.is_even):
@@ -68,12 +74,6 @@ def _structural_signs(value: Expr, known: Known) -> Signs:
 def _plus(first: Signs, second: Signs) -> Signs:
     sums = (ANY if a * b < 0 else frozenset({a or b}) for a in first for b in second)
     return frozenset().union(*sums)
-
-
-def _raised(signs: Signs, power: int) -> Signs:
-    if power < 0 and signs == ZERO:
-        return ANY  # no point here is defined, and saying nothing is safe
-    return frozenset(sign ** abs(power) for sign in signs if sign or power > 0)
 
 
 @lru_cache(maxsize=4096)

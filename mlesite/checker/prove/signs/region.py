@@ -29,7 +29,7 @@ from mlesite.checker.prove.signs.facts import (
     negate,
     rewrite,
 )
-from mlesite.checker.prove.signs.inspection import plain_signs
+from mlesite.checker.prove.signs.inspection import Known, plain_signs
 from mlesite.checker.prove.signs.normal import normal
 from mlesite.checker.prove.signs.symbols import Auxiliary, Opaque
 
@@ -45,10 +45,10 @@ class Region(Hashed):
     lemmas: tuple[Condition, ...] = ()  # true anyway and seldom needed, so they only sift the cells that are left
 
     def __and__(self, condition: Condition) -> "Region":
-        if condition == TRUE:
-            return self
         parts = condition.parts if isinstance(condition, AllOf) else (condition,)
-        return Region(tuple(dict.fromkeys((*self.conditions, *parts))), self.lemmas)
+        if not parts or len(joined := tuple(dict.fromkeys((*self.conditions, *parts)))) == len(self.conditions):
+            return self
+        return Region(joined, self.lemmas)
 
     def knowing(self, lemma: Condition) -> "Region":
         return Region(self.conditions, tuple(dict.fromkeys((*self.lemmas, lemma))))
@@ -153,7 +153,14 @@ def _symbols(condition: Condition) -> frozenset[Symbol]:
 
 @lru_cache(maxsize=8192)
 def _meets(region: Region, condition: Condition) -> bool:
-    return any(True for _ in region.cells(condition))
+    known = tuple(each for each in region.conditions if isinstance(each, Fact))
+    return not _is_plainly_false(condition, known) and any(True for _ in region.cells(condition))
+
+
+def _is_plainly_false(condition: Condition, known: Known) -> bool:
+    if isinstance(condition, Fact):
+        return not plain_signs(condition.value, known) & condition.signs
+    return (any if isinstance(condition, AllOf) else all)(_is_plainly_false(part, known) for part in condition.parts)
 
 
 @lru_cache(maxsize=1024)

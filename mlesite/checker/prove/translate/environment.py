@@ -1,7 +1,8 @@
 """What the letters of a formula stand for: throughout it (Environment), and at one place inside it (Scope)."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr, Symbol
@@ -72,14 +73,13 @@ class Nudge:
     step: Symbol
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(NamedTuple):
     """What the variables stand for at one place inside a formula, such as under a Σ. TOP is outside all of them."""
 
-    bound: Mapping[str, Expr] = field(default_factory=dict)  # parameters, and variables of sums, integrals and argmax
-    varied: Mapping[str, Expr] = field(default_factory=dict)  # variables of derivatives, which reach into definitions
+    bound: Mapping[str, Expr] = {}  # parameters, and variables of sums, integrals and argmax
+    varied: Mapping[str, Expr] = {}  # variables of derivatives, which reach into definitions
     nudges: tuple[Nudge, ...] = ()  # likewise
-    lists: Mapping[str, Callable[[Expr, "Scope"], Expr]] = field(default_factory=dict)  # that a maximum runs over
+    lists: Mapping[str, Callable[[Expr, "Scope"], Expr]] = {}  # that a maximum runs over
     hidden: frozenset[str] = frozenset()  # bound outside the definition that is being read, so ambiguous in it
     own: tuple[Symbol, ...] = ()  # the symbols made for variables on the way here
     moving: tuple[Symbol, ...] = ()  # those that the formula must be smooth in
@@ -96,23 +96,22 @@ class Scope:
 
     def bind(self, name: str, value: Expr) -> "Scope":
         """With a name that stands for a value, as a parameter does. Definitions do not see it."""
-        return replace(self, bound={**self.bound, name: value})
+        return self._replace(bound={**self.bound, name: value})
 
     def vary(self, name: str, value: Expr) -> "Scope":
         """With a free name moved to a value, as by a derivative. Definitions see it too."""
-        return self.bind(name, value) if name in self.bound else replace(self, varied={**self.varied, name: value})
+        return self.bind(name, value) if name in self.bound else self._replace(varied={**self.varied, name: value})
 
     def knowing(self, symbol: Symbol, condition: Condition, moving: bool = False) -> "Scope":
         """With a new symbol, and what is known of it. The formula must be smooth in one that is `moving`."""
-        return replace(
-            self,
+        return self._replace(
             own=(*self.own, symbol),
             moving=(*self.moving, symbol) if moving else self.moving,
             conditions=(*self.conditions, condition),
         )
 
     def inside_definition(self, arguments: Mapping[str, Expr]) -> "Scope":
-        return replace(self, bound=arguments, hidden=self.hidden.union(self.bound))
+        return self._replace(bound=arguments, hidden=self.hidden.union(self.bound))
 
     def moves(self, value: Expr) -> bool:
         return bool(self.moving and value.has(*self.moving))

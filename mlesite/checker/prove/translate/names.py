@@ -51,13 +51,19 @@ def _symbol(translation: Translation, node: Name, body: Node, scope: Scope) -> E
 
 def _inside(translation: Translation, user: Node, body: Node, arguments: Mapping[str, Expr], scope: Scope) -> Expr:
     """A part that is not defined is blamed on the definition, and what it needs is said of the call's arguments."""
+    inside = scope.inside_definition(arguments)
+    earlier, value = translation.last_read.get(body, (None, None))
+    if inside == earlier and translation.poles is None:  # a mean stands in each term of a sum
+        return value
     try:
-        return translation.value(body, scope.inside_definition(arguments))
+        value = translation.value(body, inside)
     except Undefined as failure:
         need = failure.need
         if isinstance(user, Call) and not any(node.bound or isinstance(node, Derivative) for node in need.walk()):
             need = substituted_in(need, dict(zip(user.head.parameters, user.arguments, strict=True)))
         raise Undefined(failure.part, need, failure.used_by or user) from None
+    translation.last_read[body] = inside, value
+    return value
 
 
 def element(translation: Translation, node: Element, scope: Scope) -> Expr:

@@ -48,6 +48,7 @@ class Translation(ABC):
         self.methods: list[Method] = []
         self.totals, self.extremes = list(env.totals), list(env.extremes)
         self.indices: list[Expr] = []  # of the observations met so far
+        self.last_read: dict[Node, tuple[Scope, Expr]] = {}  # each definition's body: where, and with what value
 
     @abstractmethod
     def value(self, node: Node, scope: Scope = TOP) -> Expr:
@@ -67,7 +68,7 @@ class Translation(ABC):
 
     def within(self, scope: Scope) -> Region:
         """The region, with what is known of the scope's variables."""
-        return self.region & all_of(*scope.conditions)
+        return self.region & all_of(*scope.conditions) if scope.conditions else self.region
 
     def proves(self, condition: Condition, scope: Scope = TOP) -> bool:
         """Whether the condition is proved at this place in the formula."""
