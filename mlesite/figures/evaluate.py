@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import mpmath
@@ -129,8 +129,12 @@ def _log_of(expression: Expression, scope: Scope) -> Rounded:
     if isinstance(expression, list) and expression[0] == "!":
         count = rounded(evaluate(expression[1], scope))
         return precise.loggamma(count + 1) if count >= 0 else precise.nan
-    value = rounded(evaluate(expression, scope))
-    return precise.log(value) if value >= 0 else precise.nan
+    return _log(evaluate(expression, scope))
+
+
+@lru_cache(maxsize=4096)  # the presets of an explorer are drawn at the same points
+def _log(value: Value) -> Rounded:
+    return precise.log(rounded(value)) if value >= 0 else precise.nan
 
 
 def _sign(value: Value) -> int | None:

@@ -1,7 +1,9 @@
 """Trees are the keys of most of the checker's caches, so none is walked again to be hashed or compared."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 
@@ -18,18 +20,14 @@ _shared = lru_cache(maxsize=32768)(_Content)
 
 
 @cache
-def _compared(kind: Any) -> tuple[str, ...]:
-    return tuple(each.name for each in fields(kind) if each.compare)
-
-
-@cache
-def _names(kind: Any) -> tuple[str, ...]:
-    return tuple(each.name for each in fields(kind))
+def _reader(kind: Any, only_compared: bool) -> Callable[[Any], tuple[Any, ...]]:
+    """From a tree to its class and then its fields."""
+    names = [each.name for each in fields(kind) if each.compare or not only_compared]
+    return attrgetter("__class__", *names) if names else lambda _: (kind,)
 
 
 def _content_of(tree: Any) -> _Content:
-    kind, own = tree.__class__, vars(tree)
-    own["_content"] = content = _shared((kind, *[own[name] for name in _compared(kind)]))
+    tree.__dict__["_content"] = content = _shared(_reader(tree.__class__, True)(tree))
     return content
 
 
@@ -55,4 +53,5 @@ class Hashed:
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
         """Only its fields are pickled, so that equal trees give equal bytes whatever each has cached."""
         kind: Any = type(self)
-        return kind, tuple(map(vars(self).__getitem__, _names(kind)))
+        values = _reader(kind, False)(self)
+        return kind, values[1:]

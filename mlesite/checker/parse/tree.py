@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import takewhile
 from operator import is_
 from typing import Any, Literal, Self, TypeVar, cast
@@ -32,7 +32,7 @@ class Node(Hashed):
 
     @cached_property
     def parts(self) -> tuple["Node", ...]:
-        return tuple(part for parts in self._fields.values() for part in parts)
+        return sum(self._fields.values(), ())
 
     @property
     def bound(self) -> tuple[str, ...]:
@@ -50,7 +50,10 @@ class Node(Hashed):
 
     @cached_property
     def _below(self) -> tuple["Node", ...]:
-        return tuple(node for part in self.parts for node in part.walk())
+        found: list[Node] = []
+        for part in self.parts:
+            found += part.walk()
+        return tuple(found)
 
     def walk(self) -> tuple["Node", ...]:
         return (self, *self._below)

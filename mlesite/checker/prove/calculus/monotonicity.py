@@ -17,7 +17,18 @@ from mlesite.checker.prove.calculus.limits import is_continuous, value_towards
 from mlesite.checker.prove.calculus.sums import sum_of
 from mlesite.checker.prove.failures import Obstacle, Undecided
 from mlesite.checker.prove.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots, slope_of
-from mlesite.checker.prove.signs.facts import NEGATIVE, POSITIVE, ZERO, Condition, Fact, Range, Signs, all_of, raised, times
+from mlesite.checker.prove.signs.facts import (
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Condition,
+    Fact,
+    Range,
+    Signs,
+    all_of,
+    raised,
+    times,
+)
 from mlesite.checker.prove.signs.inspection import constant_sign
 from mlesite.checker.prove.signs.region import Region
 from mlesite.checker.prove.signs.symbols import INDEX, DefiniteIntegral, Mean, Summation, hides

@@ -1,7 +1,5 @@
 """A mean under a named distribution is a sum or an integral against its density, so it exists if that converges."""
 
-from dataclasses import replace
-
 from sympy import Add, Expr, binomial, factorial2
 
 from mlesite.checker.parse import tree

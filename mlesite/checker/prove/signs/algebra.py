@@ -76,7 +76,9 @@ def _rational_factors(value: Expr) -> list[tuple[Expr, int]]:
 
 
 def _has_high_powers(value: Expr) -> bool:
-    return any(abs(it.exp) > (_HIGHEST_DEGREE if it.base.is_Symbol else _HIGHEST_PLAIN_POWER) for it in value.atoms(Pow))
+    return any(
+        abs(it.exp) > (_HIGHEST_DEGREE if it.base.is_Symbol else _HIGHEST_PLAIN_POWER) for it in value.atoms(Pow)
+    )
 
 
 def _in_flint(value: Expr) -> tuple[list[Symbol], fmpq_mpoly, fmpq_mpoly]:

@@ -1,11 +1,13 @@
 """What the checker adds to SymPy's expressions. To the logic of signs, each is one more real number."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import sympy
 from sympy import Expr, Function, S, Symbol
 
 
+@lru_cache(maxsize=1024)
 def variable(name: str, whole: bool = False) -> Symbol:
     """The symbol for a lesson's name: a real number, or with `whole` an integer."""
     return Symbol(name, integer=True) if whole else Symbol(name, real=True)
@@ -83,6 +85,7 @@ class IndexedValue(Opaque):
     """x_i, as IndexedValue(family, index). The family's symbol says whether its members are whole."""
 
     @staticmethod
+    @lru_cache(maxsize=4096)
     def of(name: str, indices: tuple[Expr, ...], whole: bool = False) -> Expr:
         return IndexedValue(Family(name, integer=True) if whole else Family(name, real=True), *indices)
 

@@ -5,7 +5,6 @@ is Gibbs' inequality. An objective has this form if its slope by each log θ_k i
 """
 
 from contextlib import suppress
-from dataclasses import replace
 
 import sympy
 from sympy import Expr, S
