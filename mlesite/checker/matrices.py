@@ -67,7 +67,7 @@ def _outcomes(reading: MatrixReading) -> list[MatrixOutcome]:
 
 def _outcome(question: MatrixQuestion) -> MatrixOutcome:
     """A link that holds for any data is proved so. Any other is about the data of the page, if they meet its givens."""
-    for other in question.in_order:
+    for other in question.alternatives:
         if isinstance(outcome := _of_any_values(other), MatrixProof | MatrixVeto):
             return outcome
     if (measured := question.of_the_data) is None:

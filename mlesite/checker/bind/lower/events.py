@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
+from math import nan
 from random import Random
 
 from mlesite.checker.bind.lower.questions import question
@@ -28,6 +30,7 @@ from mlesite.checker.parse.chance_tree import (
 from mlesite.checker.parse.tree import (
     ONE,
     ZERO,
+    Add,
     Binder,
     Call,
     Chain,
@@ -54,7 +57,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 
 MAX_EVENTS = 5
-_TRIALS = 12
+_TRIALS, _ROUNDS = 12, 50
 
 Cell = frozenset[Occurs]  # the events that happen in it
 
@@ -108,7 +111,7 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
         cells,
         tuple(space.letters()),
         tuple(positive),
-        tuple(space.trials([wider.names_of(given.link) for given in stated if given.link.sign == "="])),
+        tuple(space.trials([wider.names_of(given.link) for given in stated if given.link.sign == "="], givens)),
         link.sign != "≈" and _is_a_rule(link, givens, atoms, premises),
     )
 
@@ -221,15 +224,47 @@ class _SampleSpace:
         for some in self._all[1:]:
             yield self._letter_for(some).text, tuple(place for place, cell in enumerate(self.cells) if some <= cell)
 
-    def trials(self, equations: list[frozenset[str]]) -> Iterator[tuple[Given, ...]]:
+    def trials(self, equations: list[frozenset[str]], givens: list[Given]) -> Iterator[tuple[Given, ...]]:
         """Each equation is left to settle its longest intersection. The others come from a small sample space."""
         free = dict(self.letters())
         for names in sorted(equations, key=len):
             free.pop(next((name for name in reversed(free) if name in names), ""), None)
-        for rng in map(Random, range(_TRIALS if free and self.cells else 1)):
+        for trial in range(_TRIALS if free and self.cells else 1):
+            rng = Random(trial)
             weights = [rng.choice((1, 1, 2, 4)) for _ in self.cells]
             shares = {name: Fraction(sum(weights[at] for at in own), sum(weights) or 1) for name, own in free.items()}
             yield tuple(implied(Link(Name(name), "=", numeral(share))) for name, share in shares.items())
+            if trial == 1 and equations:
+                fitted = self._fitted(givens)
+                yield tuple(
+                    implied(Link(Name(name), "=", numeral(sum((fitted[at] for at in own), Fraction()))))
+                    for name, own in free.items()
+                )
+
+    def _fitted(self, givens: list[Given]) -> list[Fraction]:
+        """A probability for each cell, scaled in turn until each P(A ∣ B) is near what it is given to be."""
+        weights = [1 / len(self.cells)] * len(self.cells)
+
+        @cache
+        def places(*events: Event) -> list[int]:
+            return [at for at, cell in enumerate(self.cells) if _happens(Intersection(events), cell)]
+
+        def mass(*events: Event) -> float:
+            return sum(weights[at] for at in places(*events))
+
+        def value(node: Node) -> float:
+            if call := probability_in(node, self._premises):
+                return mass(call.event, call.condition) / (mass(call.condition) or nan)
+            if (number := literal(node)) is not None:
+                return float(number)
+            return {Add: 1, Neg: -1}.get(type(node), nan) * sum(map(value, node.parts))
+
+        for link in [given.link for given in givens if given.link.sign == "="] * _ROUNDS:
+            call, wanted = probability_in(link.left, self._premises), value(link.right)
+            if call and 0 <= wanted <= 1 and 0 < (share := value(link.left)) < 1:
+                for at in places(call.condition):
+                    weights[at] *= wanted / share if at in places(call.event) else (1 - wanted) / (1 - share)
+        return [Fraction(round(weight * 10**12), 10**12) for weight in weights]
 
     def emptied(self) -> Iterator[Given]:
         for cell in self._all:

@@ -21,10 +21,10 @@ from mlesite.checker.bind.matrices.questions import (
     Reservation,
     Setting,
 )
-from mlesite.checker.bind.matrices.shaping import HALF
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
 from mlesite.checker.bind.matrices.terms import (
+    HALF,
     Covariance,
     Matrix,
     MeanOf,
@@ -278,7 +278,7 @@ class _Binder:
         if self.claim.mark == "define" and sentence.arrows:
             raise Unreadable("a definition cannot have a condition", "State it apart, as a {.given}.")
         if not sentence.arrows or all(self._is_a_step(chain) for clause in clauses for chain in clause):
-            yield from ((chain, ()) for clause in clauses for chain in clause)
+            yield from ((chain, ()) for clause in (*clauses, sentence.asides) for chain in clause)
             return
         # In ∇f = F = 0 ⟹ …, that the gradient is F is a claim.
         stated = [each for chain in clauses[0] for each in chain if self._states_a_formula(each)]
@@ -389,6 +389,11 @@ class _Binder:
         if not all(self.letters.sizes.is_number(lowering.lower(each)) for each in sides):
             raise Unreadable("the checker reads ∝ and + const only between numbers")
         gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))
+        if varying[0].text in self.letters.indices:  # it is the same at any two members
+            with lowering.running(varying[0], self.letters.sizes.open()) as (index, _):
+                value = lowering.lower(gap)
+            here, there = (replaced(value, index, Name(point)) for point in _TWO_POINTS)
+            return Link(here, "=", there, relation.sign.relation)
         variable = Phrase("transpose", (lowering.read(varying),), text=written(varying))
         slope = lowering.lower(Phrase("derivative", (gap, variable), "∂"))
         return Link(slope, "=", Zeros(*self.letters.sizes.shape(slope)), relation.sign.relation)
@@ -398,6 +403,7 @@ class _Binder:
     ) -> MatrixQuestion | Refused:
         """`is_named` if a law follows, as in y = Ax + b ∼ …, where the first link may only say what y is."""
         is_loose = relation.sign.text == "∝" or any(map(_adds_a_constant, (relation.left, relation.right)))
+        self.lowering.has_integrated = False
         try:
             varying = (varying or self._varying(relation)) if is_loose else ()
             link = self._up_to_a_constant(relation, varying) if is_loose else link_of(relation, self.lowering)
@@ -407,6 +413,8 @@ class _Binder:
         is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
         reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
+        if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:
+            return replace(asked, alternatives=tuple(self._by_marginals(asked, relation)))
         if is_loose:
             return replace(
                 asked, stands_for="∝" if relation.sign.text == "∝" else "+ const", varying=name_of(varying[0])
@@ -416,6 +424,15 @@ class _Binder:
         if link.sign == "≠" and self.claim.in_general:
             return replace(asked, link=replace(link, sign="="), asks="in general")
         return self._while_solving(asked, relation, self.equation) if self.equation and not assumed else asked
+
+    def _by_marginals(self, asked: MatrixQuestion, relation: Relation) -> Iterator[MatrixQuestion]:
+        """A Gaussian integral has two forms, which the prover cannot always show to be equal."""
+        self.lowering.prefers_a_marginal = True
+        try:
+            with suppress(Unreadable):
+                yield replace(asked, link=link_of(relation, self.lowering))
+        finally:
+            self.lowering.prefers_a_marginal = False
 
     def _while_solving(self, asked: MatrixQuestion, relation: Relation, equation: Equation) -> MatrixQuestion:
         link, name = asked.link, min(equation.unknown.free)
@@ -454,21 +471,21 @@ class _Binder:
     def _closed(self, asked: MatrixQuestion | Refused) -> MatrixQuestion | Refused:
         if isinstance(asked, Refused):
             return asked
-        in_order = []
+        alternatives = []
+        for other in (*asked.alternatives, *self._by_objectives(asked)):
+            with suppress(Unreadable):
+                alternatives.append(self._close(other))
+        try:
+            return replace(self._close(asked), alternatives=tuple(alternatives))
+        except Unreadable as error:
+            if alternatives:
+                return replace(alternatives[0], alternatives=tuple(alternatives[1:]))
+            return Refused(error.placed_at(asked.link.relation))
+
+    def _by_objectives(self, asked: MatrixQuestion) -> Iterator[MatrixQuestion]:
         for link in _comparing_objectives(asked.link) if asked.asks == "claim" else ():
             setting = Setting((*asked.setting.properties, *self._domain_at_two_points(*asked.link.parts)))
-            with suppress(Unreadable):
-                in_order.append(
-                    self._close(
-                        replace(asked, link=link, setting=setting, stands_for="argmin", reservation=Reservation.ORDER)
-                    )
-                )
-        try:
-            return replace(self._close(asked), in_order=tuple(in_order))
-        except Unreadable as error:
-            if in_order:
-                return replace(in_order[0], in_order=tuple(in_order[1:]))
-            return Refused(error.placed_at(asked.link.relation))
+            yield replace(asked, link=link, setting=setting, stands_for="argmin", reservation=Reservation.ORDER)
 
     def _domain_at_two_points(self, best: Node, other: Node) -> Iterator[Property]:
         """What a given such as σ > 0 says of the variable of an argmin, and of no other letter."""

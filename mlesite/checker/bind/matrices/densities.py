@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope
+from mlesite.checker.bind.matrices.terms import HALF, log_of
 from mlesite.checker.parse.distributions import POINT, Distribution
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
@@ -11,6 +12,7 @@ from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.syntax.expressions import Parser
 from mlesite.checker.parse.syntax.probability import own_formulas
 from mlesite.checker.parse.tree import (
+    ONE,
     ZERO,
     Add,
     Apply,
@@ -18,6 +20,7 @@ from mlesite.checker.parse.tree import (
     Div,
     Interval,
     Mul,
+    Neg,
     Node,
     Power,
     as_bounds,
@@ -35,9 +38,9 @@ def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
     joint = Phrase("product", (found.likelihood, found.prior), text=call.text)
     if found.kind == "joint":
         return joint
-    if found.prior.operands[1:]:
+    if len(found.parameters) > 1:
         raise Unreadable(f"{call.text} needs an integral over several variables", r"State it with \propto.")
-    evidence = Phrase("integral", (joint, *found.prior.operands), "evidence", text=call.text)
+    evidence = Phrase("integral", (joint, found.prior.operands[0]), "evidence", text=call.text)
     return evidence if found.kind == "evidence" else Phrase("quotient", (joint, evidence), text=call.text)
 
 
@@ -84,6 +87,10 @@ def _signature(call: Phrase) -> Signature | None:
 def density_of_a_number(distribution: Distribution, arguments: tuple[Node, ...]) -> Node:
     """It has a value only inside the support, for which a term 0 · log(…) asks at each bound."""
     formulas = own_formulas(Parser, distribution)
+    if distribution.name == "Bernoulli" and len(arguments) == 2:  # the root has a value only at 0 and 1
+        [value, chance], other = arguments, minus(ONE, arguments[0])
+        logs = Mul((value, log_of(chance))), Mul((other, log_of(minus(ONE, chance))))
+        return Apply("exp", (Add((*logs, Mul((ZERO, Power(Neg(Apply("abs", (Mul((value, other)),))), HALF))))),))
     if distribution.name == "normal" or not isinstance(formulas.in_support.right, Interval):
         raise Unreadable(f"with matrices, the checker cannot read this {distribution.name} density", "Write it out.")
     if len(arguments) != 1 + len(distribution.parameters):

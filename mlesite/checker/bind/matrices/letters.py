@@ -16,7 +16,7 @@ from mlesite.checker.bind.matrices.table import (
 from mlesite.checker.bind.matrices.terms import Identity, Matrix, Ones, Shape, Unit, Zeros, inner, times, whole
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
-from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.atoms import ARROW, Atom, Row
 from mlesite.checker.parse.printed.spelling import is_bold, spelt
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import ONE, Add, Apply, Constant, Mul, Name, Neg, Node, Number
@@ -131,7 +131,7 @@ class Lexicon:
         marks, found = indices_of(atom), []
         is_a_pair = len(marks) == 2 or (marks[0].isdigit() and len(marks[0]) == 2)
         for other in self.printed.values():
-            plain = unicodedata.normalize("NFKC", other.text[0]) + other.text[1:]
+            plain = unicodedata.normalize("NFKC", other.text[0]) + other.text[1:].replace(ARROW, "")
             is_same = atom.text in (plain, plain.lower() if is_a_pair else plain) and other.text != atom.text
             if is_same and not other.sub and other.sup == atom.sup and not indices_of(other):
                 found.append(other)

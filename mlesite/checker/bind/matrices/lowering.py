@@ -6,9 +6,10 @@ from typing import assert_never
 
 from mlesite.checker.bind.matrices.densities import by_bayes_rule, density_of_a_number
 from mlesite.checker.bind.matrices.letters import size_in
-from mlesite.checker.bind.matrices.shaping import HALF, LOG_2PI, Piece
+from mlesite.checker.bind.matrices.shaping import Piece
 from mlesite.checker.bind.matrices.table import indices_of
 from mlesite.checker.bind.matrices.terms import (
+    HALF,
     Blocks,
     Covariance,
     Determinant,
@@ -34,7 +35,7 @@ from mlesite.checker.bind.matrices.varying import VariableLowering, captured
 from mlesite.checker.parse.distributions import distribution_called
 from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of
 from mlesite.checker.parse.printed.atoms import Atom
-from mlesite.checker.parse.printed.spelling import is_bold
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
 from mlesite.checker.parse.syntax.probability import looks_like_a_spread
 from mlesite.checker.parse.tree import (
     ONE,
@@ -267,6 +268,10 @@ class Lowering(VariableLowering):
         start = limits[0].text if limits else "1"
         if start not in ("0", "1"):
             raise Unreadable("with matrices, a sum must start at 0 or 1")
+        members = (it.atom for it in body.walk() if indices_of(it.atom)[-1:] == [phrase.atom.text])
+        if start == "0" and phrase.which == "∑" and any(self.prints_an_entry_zero(each) for each in members):
+            rest = replace(phrase, operands=(body, Phrase("number", which="1", text="1"), limits[1]))
+            return self.lower(Phrase("sum", (_at_zero(body, phrase.atom), rest)))
         size = self.letters.fixed(size_in(limits[1])) if limits else self.sizes.open()
         if start == "0":
             size = Number(str(int(size.digits) + 1)) if isinstance(size, Number) else Add((size, ONE))
@@ -334,10 +339,17 @@ class Lowering(VariableLowering):
         if phrase.which not in NORMALS or len(phrase.operands) != 3:
             distribution = distribution_called(phrase.which, self.table.page.conventions)
             return density_of_a_number(distribution, tuple(map(self.number, phrase.operands)))
-        point, mean, spread = self.normal_law(*self.pieces(phrase.operands))
-        gap, size = minus(point, mean), self.sizes.shape(point)[0]
-        logs = Mul((size, LOG_2PI)), Apply("log", (Determinant(spread),))
-        return Apply("exp", (Neg(Div(Add((*logs, times(transposed(gap), Inverse(spread), gap))), TWO)),))
+        return self.normal_density(*self.normal_law(*self.pieces(phrase.operands)))
+
+
+def _at_zero(term: Phrase, index: Atom) -> Phrase:
+    if term.kind in ("series", "dotted") and term.atom == index:
+        raise Unreadable(f"{index.text} is the index of two sums, one inside the other", "Use another letter.")
+    atom = replace(term.atom, sub=tuple(Atom("number", "0") if mark == index else mark for mark in term.atom.sub))
+    if index in atoms_in((atom,)):
+        raise Unreadable(f"in a sum from 0, {index.text} can stand only as a subscript")
+    text = name_of(atom) if term.kind == "name" else term.text
+    return replace(term, atom=atom, text=text, operands=tuple(_at_zero(each, index) for each in term.operands))
 
 
 def _is_an_entry_of_a_matrix(value: Node) -> bool:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from mlesite.checker.bind.matrices.letters import DECLARE, EACH
-from mlesite.checker.bind.matrices.shaping import HALF, ShapeLowering
+from mlesite.checker.bind.matrices.shaping import ShapeLowering
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
+    HALF,
     Blocks,
     CallRole,
     Shape,
@@ -21,7 +22,7 @@ from mlesite.checker.bind.matrices.terms import (
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
-from mlesite.checker.parse.names.usage import SEPARATORS
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, SEPARATORS
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, spelt
@@ -59,7 +60,7 @@ class NameLowering(ShapeLowering):
                 and named not in self.expanding
                 and len(marks) >= len(named.indices)
             ):
-                return self.of_a_family(named, marks, partial(self.expanded, named))
+                return self.of_a_family(named, named.indices, marks, partial(self.expanded, named))
         is_a_delta = atom.text == "δ" and "δ" not in letters.unread and not atom.sup
         if is_a_delta and self.slopes and len(marks) == 2 and all(map(letters.is_index, marks)):
             return self.kronecker(*marks)
@@ -98,17 +99,17 @@ class NameLowering(ShapeLowering):
 
     def may_count_from_zero(self, whole: Atom, value: Node) -> bool:
         """As those of a β in ℝ^{p+1} may, and those of β̂ beside β = (β_0, β_1)ᵀ."""
-        kin = (it for it in self.scope.named if kin_key(it.atom.text) == kin_key(whole.text) and not it.atom.sub)
-        entries = (
-            atom
-            for named in kin
-            if len(named.body) == 1
-            for atom in atoms_in(named.body)
-            if kin_key(atom.text or " ") == kin_key(whole.text)
-        )
         height = self.sizes.shape(value)[0]
         has_an_intercept = isinstance(height, Add | Stacked) and ONE in height.parts
-        return has_an_intercept or (height != ONE and any(spelt(atom.sub) == "0" for atom in entries))
+        return has_an_intercept or (height != ONE and self.prints_an_entry_zero(whole))
+
+    def prints_an_entry_zero(self, letter: Atom) -> bool:
+        """Whether it, or its like, is defined as a list such as (β_0, β_1)ᵀ."""
+        key = kin_key(letter.text)
+        lists = (
+            it.body for it in self.scope.named if kin_key(it.atom.text) == key and len(it.body) == 1 and not it.atom.sub
+        )
+        return any(spelt(atom.sub) == "0" and kin_key(atom.text) == key for body in lists for atom in atoms_in(body))
 
     def is_misplaced_in(self, whole: Atom, entry: Atom) -> bool:
         """In x = (1, x_1, x_2)ᵀ and β = (β_0, …, β_p)ᵀ, a subscript is not the place of its entry."""
@@ -160,9 +161,9 @@ class NameLowering(ShapeLowering):
             self.expanding.pop()
         return value
 
-    def of_a_family(self, named: DefinedName, marks: list[str], member: Callable[[], Node]) -> Node:
+    def of_a_family(self, named: DefinedName, indices: list[str], marks: list[str], member: Callable[[], Node]) -> Node:
         with ExitStack() as stack:
-            own = [stack.enter_context(self.running(Atom("letter", it), self.sizes.open())) for it in named.indices]
+            own = [stack.enter_context(self.running(Atom("letter", it), self.sizes.open())) for it in indices]
             value = member()
         for mark, (name, unit) in zip(marks, own, strict=False):
             if not (self.letters.is_index(mark) or mark.isdigit()):
@@ -186,7 +187,9 @@ class NameLowering(ShapeLowering):
                 return False
             is_in_place = [key in each for key, each in zip(own, keys, strict=True)]
             for place, (_, row) in enumerate(named.arguments):  # the 1 of P(Y = 1 ∣ x)
-                is_in_place[place] |= spelt(row) == call.operands[place].text
+                is_in_place[place] |= spelt(row) == call.operands[place].text or (
+                    place > 0 and signs[place] == "=" and spelt(row) in INDEX_LETTERS
+                )
             has_crossed = any(
                 not is_there and set(own) & each for is_there, each in zip(is_in_place, keys, strict=True)
             )
@@ -217,12 +220,13 @@ class NameLowering(ShapeLowering):
         named, values = self.definition_of(call), {}
         if named is None:
             return self.undefined(call, instead or {})
+        moved = self.indices_moved(named, call)
         for place, (_, row) in enumerate(named.arguments):
             slot = self.read(row)
             argument = call.operands[place] if call.operands else slot
             if instead and place in instead:
                 value = instead[place]
-            elif argument.text == slot.text:
+            elif argument.text == slot.text or any(atom.text in moved for atom in atoms_in(row)):
                 continue
             else:
                 value = self.lower(argument)
@@ -232,7 +236,7 @@ class NameLowering(ShapeLowering):
                 raise Unreadable(f"{name_of(named.atom)} is defined only for the argument {slot.text} in this place")
             values[slot.text] = value
         is_of_numbers = not self.table.is_linear_algebra(self.table.page.premises[named.place])
-        if len(named.arguments) == 1 and is_of_numbers and name_of(call.atom) == name_of(named.atom):
+        if len(named.arguments) == 1 and is_of_numbers and not moved:
             [slot_name] = named.parameters or [""]
             value = values.get(slot_name) or self.lower(self.read(named.arguments[0][1]))
             if self.sizes.shape(value)[1] == ONE:  # a function of one number, taken at each entry
@@ -241,11 +245,30 @@ class NameLowering(ShapeLowering):
             parameter = self.letters.printed.get(name, Atom("letter", name))
             if not self.sizes.is_number(value) and not self.letters.is_whole_matrix(parameter):
                 raise Unreadable(f"{name} is a number where {name_of(named.atom)} is defined, but not here", DECLARE)
-        if name_of(call.atom) == name_of(named.atom):
+        if not moved:
             return self.at(named, values)
-        if any(atom.text in named.indices for _, row in named.arguments for atom in atoms_in(row)):
-            raise Unreadable(f"the index of {name_of(named.atom)} stands in its arguments too", "Use that index here.")
-        return self.of_a_family(named, indices_of(call.atom), partial(self.at, named, values))
+        return self.of_a_family(named, [*moved], [*moved.values()], partial(self.at, named, values))
+
+    def indices_moved(self, named: DefinedName, call: Phrase) -> dict[str, str]:
+        """The j for k of f_j(x), p(C_j ∣ x) or P(y = j ∣ x), where these are defined with k. All must agree."""
+        pairs = list(zip(named.indices, indices_of(call.atom), strict=False))
+        subscripts = {mark for atom in atoms_in(named.body) for mark in indices_of(atom)} & INDEX_LETTERS
+        for (_, row), argument in zip(named.arguments, call.operands, strict=False):
+            own, other = indices_of(row[0]), indices_of(argument.atom)
+            if spelt(row) in subscripts and argument.kind in ("name", "number"):
+                pairs.append((spelt(row), argument.text))
+            elif (
+                len(row) == 1
+                and row[0].text == argument.atom.text
+                and argument.kind == "name"
+                and len(own) == len(other)
+            ):
+                pairs += [pair for pair in zip(own, other, strict=True) if pair[0] in subscripts]
+            else:
+                pairs += [(atom.text, atom.text) for atom in atoms_in(row) if atom.text in subscripts]
+        if len(dict(pairs)) < len(set(pairs)):
+            raise Unreadable(f"in {call.text} the subscripts must agree")
+        return {index: mark for index, mark in pairs if index != mark}
 
     def at(self, named: DefinedName, values: dict[str, Node]) -> Node:
         """Each parameter is lowered as a letter of its own first, to see that the body uses it."""

@@ -73,7 +73,7 @@ class MatrixQuestion(Hashed):
     # objectives change alike from one point to another.
     stands_for: Literal["≈", "∝", "+ const", "∼", "argmin"] | None = None
     varying: str = ""  # the letter in which the ratio or the gap is constant
-    in_order: tuple["MatrixQuestion", ...] = ()  # those of the last kind, any of which would prove it
+    alternatives: tuple["MatrixQuestion", ...] = ()  # any of which would prove it
     undefined: tuple[str, ...] = ()  # the calls that are letters in it
     of_the_data: "MatrixQuestion | None" = None  # to ask if it does not hold of any data. Its givens must be shown.
 

@@ -27,13 +27,11 @@ from mlesite.checker.parse.tree import (
     ZERO,
     Apply,
     Constant,
-    Div,
     Mul,
     Node,
 )
 from mlesite.checker.parse.unreadable import Unreadable
 
-HALF = Div(ONE, TWO)
 _V = Atom("letter", "V")
 Piece = tuple[str, Node]  # as printed, and as lowered
 _USUAL_FUNCTIONS = frozenset("bfghpqFLPφψπl")  # in their normal forms, where ℓ is l
@@ -52,6 +50,8 @@ class ShapeLowering(ABC):
         self.conditions: set[tuple[str, ...]] = set()  # what each mean or law is conditional on
         self.models: set[str] = set()  # the letters that a definition with noise in it was found to hold
         self.starts: list[tuple[Node, str]] = []  # each size that is summed over, and where its index starts
+        self.normals: dict[Node, tuple[Node, Node, Node]] = {}  # of each normal density, its point, mean and covariance
+        self.has_integrated = self.prefers_a_marginal = False
         self.work = 0
         self.functions = self.scope.functions | {
             name for name, atom in letters.printed.items() if self.is_only_called(atom)

@@ -171,7 +171,7 @@ class Suppositions:
         found: list[Property] = []
         for line in (line for line in lines if not range_of(line)):
             sentence = read_sentence(line)
-            if sentence.arrows or not all(it.text in INDEX_LETTERS for it in sentence.for_all):
+            if sentence.arrows or sentence.asides or not all(it.text in INDEX_LETTERS for it in sentence.for_all):
                 raise Unreadable(
                     "a given cannot be an implication", r"Give each part on its own. For xᵀAx > 0, give A \succ 0."
                 )

@@ -27,7 +27,7 @@ from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, holds_arguments
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where
-from mlesite.checker.parse.printed.idioms import without_a_log
+from mlesite.checker.parse.printed.idioms import unbraced, without_a_log
 from mlesite.checker.parse.printed.layout import carried_on
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, spelt
 from mlesite.checker.parse.printed.splitting import split
@@ -147,7 +147,7 @@ class ShapeScope:
     def list_of(self, atom: Atom) -> Declared | None:
         """That which it is a member of, or an entry of a member. Beside x^{(i)} and x, x_j is an entry of x."""
         letter = unaccented(letter_in(atom))
-        found = self.lists.get(letter)
+        found = self.lists.get(letter_in(atom)) or self.lists.get(letter)
         return None if found and _is_raised(found.atom) != _is_raised(atom) and letter in self.letters else found
 
     def matrix_of(self, atom: Atom) -> Atom | None:
@@ -184,7 +184,7 @@ class MatrixTable:
 
     def lines_of(self, claim: Claim) -> tuple[Row, ...]:
         lines = carried_on(tidied_lines(claim.mathml), tidied_lines(claim.lead) if claim.lead else ())
-        lines = parted_at_where(lines) if claim.mark == "define" else lines
+        lines = parted_at_where(tuple(map(unbraced, lines))) if claim.mark == "define" else lines
         return tuple(with_runs_joined(line, self.words) for line in lines)
 
     def first_links(self, claim: Claim) -> Iterator[Relation]:
@@ -371,7 +371,7 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
         )
     is_a_call = len(rest) == 1 and rest[0].text in ("()", "[]") and not (rest[0].sub or rest[0].sup)
     is_an_error = (
-        atom.text == "E" and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβ"
+        atom.text == "E" and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβm"
     )  # as E(w) is
     is_new = is_a_call and (is_an_error or not is_operator_letter(atom, rest[0]))
     return DefinedName(place, atom, tuple(pieces_of(rest[0].parts[0])), link.right) if is_new else None

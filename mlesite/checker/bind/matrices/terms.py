@@ -11,10 +11,26 @@ from functools import cached_property, lru_cache
 from math import inf
 from typing import Literal
 
-from mlesite.checker.parse.tree import ONE, ZERO, Add, Apply, Binder, Div, Link, Mul, Name, Neg, Node, Number, Power
+from mlesite.checker.parse.tree import (
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Apply,
+    Binder,
+    Div,
+    Link,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Power,
+)
 from mlesite.values.data import Column
 
 Shape = tuple[Node, Node]
+HALF = Div(ONE, TWO)
 NUMBER: Shape = (ONE, ONE)
 CallRole = Literal["function", "basis", "density", "probability", "indicator"]  # a basis function hides no parameter
 

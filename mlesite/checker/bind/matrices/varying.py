@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import permutations
 
-from mlesite.checker.bind.matrices.densities import by_bayes_rule
+from mlesite.checker.bind.matrices.densities import by_bayes_rule, without_evidence
 from mlesite.checker.bind.matrices.letters import DECLARE
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
@@ -15,14 +16,18 @@ from mlesite.checker.bind.matrices.terms import (
     Covariance,
     Determinant,
     IndexSum,
+    Inverse,
     Matrix,
     MeanOf,
     Minimiser,
     Product,
     Rate,
+    SquareRoot,
+    Trace,
     Transposed,
     UndefinedCall,
     Unit,
+    degree_in,
     inner,
     outer,
     replaced,
@@ -38,6 +43,7 @@ from mlesite.checker.parse.printed.spelling import spelt
 from mlesite.checker.parse.tree import (
     ONE,
     TWO,
+    ZERO,
     Add,
     Apply,
     Div,
@@ -118,6 +124,9 @@ class VariableLowering(NameLowering):
         body, variable = phrase.operands
         if variable.kind != "name" or (phrase.which != "evidence" and self.sizes.is_number(self.lower(variable))):
             raise Unreadable("with matrices, the checker integrates only over a whole vector")
+        self.has_integrated = True
+        if self.prefers_a_marginal and (known := self.marginal(body, variable)) is not None:
+            return known
         log = Phrase("function", (body,), "log", text="log")
         peak = self.extremum(Phrase("extremum", (log, variable), "argmax"))
         assert isinstance(peak, Minimiser)
@@ -130,6 +139,30 @@ class VariableLowering(NameLowering):
         )
         volume = minus(Mul((peak.size, LOG_2PI)), Apply("log", (Determinant(curvature),)))
         return Apply("exp", (minus(Div(volume, TWO), depth),))
+
+    def normal_density(self, point: Node, mean: Node, spread: Node) -> Node:
+        gap, size = minus(point, mean), self.sizes.shape(point)[0]
+        logs = Mul((size, LOG_2PI)), Apply("log", (Determinant(spread),))
+        density = Apply("exp", (Neg(Div(Add((*logs, times(transposed(gap), Inverse(spread), gap))), TWO)),))
+        self.normals[density] = point, mean, spread
+        return density
+
+    def marginal(self, body: Phrase, variable: Phrase) -> Node | None:
+        """∫ N(y; Aw + b, Σ) N(w; m, S) dw is N(y; Am + b, Σ + ASAᵀ). None for any other integral."""
+        own = self.stand_in(variable.text, self.lower(variable))
+        with self.binding({variable.text: own}):
+            product = self.lower(body)
+        laws = [self.normals[each] for each in product.parts if each in self.normals]
+        for (point, mean, spread), (subject, centre, width) in permutations(laws) if len(laws) == 2 else ():
+            is_fixed = all(own.name not in each.free for each in (point, spread, centre, width))
+            is_a_pair = isinstance(product, Mul) and len(product.factors) == 2
+            if is_a_pair and subject == own and is_fixed and degree_in(mean, own.free) == 1:
+                self.hold_still(variable.text, product, own.name)
+                slope = replaced(self.slope(mean, own, "∂", True, partial(_moved, own)), own.name, centre)
+                joint = Add((spread, times(slope, width, transposed(slope))))
+                has_a_value = scaled(ZERO, Add(tuple(Trace(Inverse(SquareRoot(each))) for each in (spread, width))))
+                return Add((self.normal_density(point, replaced(mean, own.name, centre), joint), has_a_value))
+        return None
 
     def derivative(self, phrase: Phrase) -> Node:
         """∇f(a) and ∇_x f(a) are the slope at a. Anything else is differentiated as it stands."""
@@ -201,6 +234,7 @@ class VariableLowering(NameLowering):
 
     def differentiated(self, operand: Phrase, steps: list[tuple[str, Phrase]]) -> Node:
         bases = [_base_of(variable) for _, variable in steps]
+        operand = without_evidence(operand, bases[0].text, self.scope)
         defined: dict[str, Node] = {}
         for base in bases:
             bare = Atom("letter", base.atom.text)

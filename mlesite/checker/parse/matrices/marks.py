@@ -20,7 +20,7 @@ OPERATORS = {
     **dict.fromkeys(("diag", "Diag"), "diag"),
 }
 _OF_SAMPLES = ("p", "P", "Pr", "f", "L", "ℒ", "ℓ", "l", "π")
-_TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "′")
+_TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "𝐓", "′")
 _BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]")
 _MAY_BE_NOTATION = re.compile(rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}")
 

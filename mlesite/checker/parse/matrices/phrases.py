@@ -36,6 +36,7 @@ NORMALS = ("𝒩", "N", "Normal", "MVN", "Gaussian")
 DENSITIES = ("p", "q", "π", "P", "Pr", "ℙ")
 _OF_A_NUMBER = {"Γ": "gamma", "sign": "sign", "sgn": "sign"}
 _BINOMIAL = re.compile(r"2?[nN]([+−]\w)?; [^,;]+")
+_IN_BOLD = {"𝟏": Atom("number", "1"), "𝟐": Atom("number", "2")}  # as \mathbf{X^{-1}} has
 _INDICATOR = Atom("letter", "𝟙")
 _BRACKETS = "Put one pair of brackets round all of it."
 
@@ -197,6 +198,8 @@ class _PhraseReader:
         """A^⊤, A^{-1}, A^{-⊤} and A′^{-1}."""
         if not exponent:
             return base
+        if "".join(mark.text for mark in exponent) in ("−𝟏", "𝟐"):
+            exponent = tuple(_IN_BOLD.get(mark.text, mark) for mark in exponent)
         if is_transpose(exponent[0]):
             return self.raised(Phrase("transpose", (base,), text=base.text), exponent[1:])
         if is_transpose(exponent[-1]) and spelt(exponent[:-1]) in ("−", "−1"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.matrices.marks import tidied, written
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.conditions import FOR_ALL, condition_start, is_range, with_and_as_comma, words
 from mlesite.checker.parse.printed.spelling import atoms_in
@@ -37,11 +37,18 @@ class Sentence:
     arrows: tuple[str, ...] = ()
     for_all: Row = ()  # the letters that it makes its own
     ranges: tuple[tuple[Atom, Row], ...] = ()  # each index that runs from 1, and its end
+    asides: tuple[Relations, ...] = ()  # what the labels of its braces claim
 
 
 def read_sentence(line: Row) -> Sentence:
-    if any(atom.asides for atom in atoms_in(line)):
-        raise Unreadable("with matrices, the checker does not read a relation in a label", "State it apart.")
+    sentence = _without_asides(line)
+    asides = [tidied(aside) for atom in atoms_in(line) for aside in atom.asides]
+    if asides and sentence.arrows:
+        raise Unreadable("a relation in a label is a claim, so it cannot stand beside a premise", "State it apart.")
+    return replace(sentence, asides=tuple(map(_chain, asides)))
+
+
+def _without_asides(line: Row) -> Sentence:
     line = line[1:] if line[0].is_sign("⟹") else line
     start = 1 + condition_start(line[1:])
     claimed, condition = trimmed(line[:start]), line[start + 1 :]

@@ -72,6 +72,8 @@ def _hold_the_same_fixed(
 ) -> bool:
     """The X and σ of p(y ∣ X, β, σ) may be `printed` after other bars or not, unless they have laws of their own."""
     varying, constants = likelihood.outcomes | prior.outcomes, likelihood.constants | prior.constants
+    if {*map(_key, likelihood.outcomes)}.isdisjoint(map(_key, constants)):  # a D, which stands for the data in it
+        constants -= {name for name in likelihood.constants - likelihood.given if _letter(name) in "xyt"}
     fixed = (likelihood.given - prior.outcomes) | prior.given
     inputs = {name for name in likelihood.given if _letter(name) in "xX"}
     is_known = (printed ^ fixed) <= constants | _MODELS | (inputs & fixed)

@@ -192,6 +192,8 @@ class _Reader:
             return (self.atom("sign", "("), *base, replace(self.atom("sign", ")"), sup=(self.atom("sign", "∁"),)))
         if accent == BAR and (mean := _product_of_letters(base)):
             return (self.atom("word", mean + accent),)
+        if accent == ARROW and base == (Atom("number", "0"),):
+            return (self.atom("sign", "𝟎"),)
         # A bar over X² or X_i may be the mean of those. A hat over σ² is on σ.
         is_mean = accent == BAR and bool(base) and bool(base[0].sup or any(it.text == "i" for it in base[0].sub))
         is_power = bool(base) and base[0].sup not in ((), (Atom("number", "2"),))

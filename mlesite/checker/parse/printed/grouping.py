@@ -89,8 +89,12 @@ def _content_of(box: Atom, neighbours: Row) -> Row:
     """A box or a brace is only emphasis, unless it could be taken for brackets."""
     content, is_brace = _unbox(box.parts[0]), box.text == "brace"
     is_alone = all(other.is_relation or other.is_sign("+", ",", ".") or other.kind == "gap" for other in neighbours)
+    is_alone |= "".join(other.text for other in neighbours) in ("()", "[]")
     is_sum = any(inner.kind == "sign" for inner in paired(content))
     labels = [label for label in (box.sub, box.sup) if label and not _is_prose(label)]
+    if is_brace and not any(atom.text == "…" for atom in content):
+        equals = Atom("sign", "=", relation=box.relation, hedged=True)  # which the label may be meant to define
+        labels = [(equals, *label) if _is_a_name(label) else label for label in labels]
     if labels and not (is_brace and all(map(has_relation, labels))):
         if any(map(is_relation, "".join(mark.text for label in labels for mark in label))):
             hint = r"Put the relation outside \text, as in _{=3}, so that it can be checked."
@@ -106,6 +110,11 @@ def _is_prose(label: Row) -> bool:
     text = "".join(atom.text for atom in label)
     is_number = re.fullmatch(r"[-−+\d\s.,/%]+", text)
     return all(atom.kind in ("text", "space") for atom in label) and not is_number and not any(map(is_relation, text))
+
+
+def _is_a_name(label: Row) -> bool:
+    """And not the letter of a count."""
+    return len(label) == 1 and label[0].kind == "letter" and (bool(label[0].sub) or label[0].text not in "dkmnprDKMN")
 
 
 def _opens_with_relation(label: Row) -> bool:

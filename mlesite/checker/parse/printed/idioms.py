@@ -53,7 +53,7 @@ def without_a_log(left: Row, right: Row) -> tuple[Row, Row]:
     is_negated = bool(left) and left[0].is_sign("−")
     match left[is_negated:]:
         case Atom("word", "log" | "ln", sub=(), sup=()), *rest:
-            call = _unbraced(tuple(rest))
+            call = unbraced(tuple(rest))
         case _:
             return left, right
     if len(call) != 2 or call[0].kind != "letter" or call[1].text != "()":
@@ -241,7 +241,7 @@ def _with_plain_marks(row: Row) -> Row:
             atoms.append(replace(atom, text=_BOUNDS[atom.text]))
         elif atom == Atom("number", "1") and after.text in ("{}", "[]") and has_relation(after.parts[0]):
             atoms.append(replace(atom, kind="letter", text="𝟙"))
-        elif atom.text in INDICATORS and not atom.sup and has_relation(event := _unbraced(atom.sub)):
+        elif atom.text in INDICATORS and not atom.sup and has_relation(event := unbraced(atom.sub)):
             atoms += [
                 replace(atom, sub=()),
                 replace(atom, kind="bracket", text="()", parts=(event,), sub=(), asides=()),
@@ -258,7 +258,7 @@ def _with_plain_marks(row: Row) -> Row:
     return tuple(atoms)
 
 
-def _unbraced(row: Row) -> Row:
+def unbraced(row: Row) -> Row:
     return row[0].parts[0] if len(row) == 1 and row[0].kind == "bracket" and not (row[0].sub or row[0].sup) else row
 
 

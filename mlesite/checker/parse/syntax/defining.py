@@ -18,7 +18,7 @@ from mlesite.checker.parse.printed.conditions import (
     parted_at_where,
     with_and_as_comma,
 )
-from mlesite.checker.parse.printed.idioms import without_a_log
+from mlesite.checker.parse.printed.idioms import unbraced, without_a_log
 from mlesite.checker.parse.printed.spelling import (
     ACCENTS,
     atoms_in,
@@ -86,7 +86,7 @@ class Defining:
 def parts_of(lines: tuple[Row, ...]) -> Iterator[Row]:
     """Each equation of a display apart. A bound that follows one says where it holds."""
     parts: list[Row] = []
-    for line in parted_at_where(lines):
+    for line in parted_at_where(tuple(map(unbraced, lines))):
         pieces = [line] if has_condition(line) or is_range(line) else _equations(line)
         for piece in pieces:
             is_equation = any(atom.is_sign("=", "≔") for atom in piece)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from sympy import S
 
@@ -71,7 +72,20 @@ def holds(link: Link, setting: Setting, is_refuted: Callable[[], bool] = lambda:
     except Unshown:
         if not may_split:
             raise
+    if (swapped := tree.rewritten(link, _with_sums_in_order)) != link and not is_refuted():
+        return _holds(cast(Link, swapped), _algebra(setting, swapped), is_refuted)
     return may_split and not is_refuted() and _holds(link, _algebra(setting, link, by_entries=True), is_refuted)
+
+
+def _with_sums_in_order(node: Node) -> Node:
+    """Two finite sums may be exchanged, with any numbers that stand between them."""
+    match node:
+        case t.IndexSum(index, body, size):
+            *numbers, inner = body.factors if isinstance(body, tree.Mul) else (body,)
+            if isinstance(inner, t.IndexSum) and repr(inner.size) < repr(size) and inner.variable != index:
+                is_apart = all(inner.variable not in each.free for each in numbers)
+                return replace(inner, body=replace(node, body=tree.Mul((*numbers, inner.body)))) if is_apart else node
+    return node
 
 
 def _holds(link: Link, algebra: Algebra, is_refuted: Callable[[], bool]) -> bool:
@@ -101,7 +115,10 @@ def _holds(link: Link, algebra: Algebra, is_refuted: Callable[[], bool]) -> bool
     if is_refuted():
         return False
     algebra.complete()
-    return all(_vanishes(cell, algebra, shape_of(gap)) for cell in left())
+    if all(_vanishes(cell, algebra, shape_of(gap)) for cell in left()):
+        return True
+    products = (times(each, gap) for each in algebra.given_injective if shape_of(each)[1] == shape_of(gap)[0] != ONE)
+    return any(algebra.are_equal(each, t.zero_like(each)) for each in products)
 
 
 def _vanishes(cell: Polynomial, algebra: Algebra, shape: t.Shape, depth: int = 2) -> bool:
