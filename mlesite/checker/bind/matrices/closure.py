@@ -410,7 +410,9 @@ class _Binder:
         except Unreadable as error:
             return Refused(error.placed_at(relation.sign.relation))
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(Unit))
-        is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
+        is_hedged = (
+            relation.sign.hedged or self.claim.has_a_far_lead or has_an_index or (is_named and len(relation.left) == 1)
+        )
         reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:

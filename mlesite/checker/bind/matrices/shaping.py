@@ -19,7 +19,7 @@ from mlesite.checker.bind.matrices.terms import (
     transposed,
 )
 from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
-from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
+from mlesite.checker.parse.matrices.phrases import Phrase, any_member, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.tree import (
     ONE,
@@ -53,9 +53,8 @@ class ShapeLowering(ABC):
         self.normals: dict[Node, tuple[Node, Node, Node]] = {}  # of each normal density, its point, mean and covariance
         self.has_integrated = self.prefers_a_marginal = False
         self.work = 0
-        self.functions = self.scope.functions | {
-            name for name, atom in letters.printed.items() if self.is_only_called(atom)
-        }
+        called = [atom for atom in letters.printed.values() if self.is_only_called(atom)]
+        self.functions = self.scope.functions.union(map(name_of, called), (any_member(it) for it in called if it.sub))
 
     def is_only_called(self, atom: Atom) -> bool:
         """Whether it is a usual letter for a function, which nothing shows to be a number or a matrix."""
