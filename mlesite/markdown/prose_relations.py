@@ -117,7 +117,7 @@ def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[i
 
 
 def _far_leads(text: str, printed: Mapping[int, str], displays: Set[int]) -> Iterator[tuple[int, str]]:
-    """ "Expanding gives" may stand before a display that opens with =. A formula in those words may be its left side."""
+    """Words may stand before a display that opens with =, unless a formula among them could be its left side."""
     last, end = "", 0
     for found in PLACEHOLDER.finditer(text):
         mathml = printed.get(index := int(found[1]), "")
