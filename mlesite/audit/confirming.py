@@ -56,23 +56,19 @@ def confirmed(step: ChainStep) -> Confirmed | None:
         if step.matrices.prints_a_matrix(row):  # numbers commute
             questions = [each for each in questions if each.chance]
         found = _of_numbers(questions, step) or (way.is_whole and _as_rounded(row, questions, step))
-        is_a_claim = (
-            way.uses_facts or not step.is_a_definition
-        ) and step.sign.text != "∈"  # any shape fits a bold letter
+        is_a_claim = way.uses_facts or not step.is_a_definition
+        is_a_claim &= step.sign.text != "∈"  # any shape fits a bold letter
         if not found and is_a_claim and step.matrices.is_linear_algebra(row):
             found = step.matrices.proof_of(row)
         if found:
-            return Confirmed(spelt_back(found, way.parts) + way.words)
+            return Confirmed(spelt_back(found, way.parts) + way.words, way.uses_facts and way.is_whole)
     return next(filter(None, map(implied_by, step.implications())), None) or _of_matrices_in_solving(step)
 
 
 def _of_matrices_in_solving(step: ChainStep) -> Confirmed | None:
     for arrow in step.arrows():
-        if (
-            arrow.words != SAME_EVENTS
-            and step.matrices.is_linear_algebra(row := arrow.rows[0])
-            and not has_a_slope(row)
-        ):
+        row = arrow.rows[0]
+        if arrow.words != SAME_EVENTS and step.matrices.is_linear_algebra(row) and not has_a_slope(row):
             premise, link = split(row, "⟹")
             if how := step.matrices.proof_of(link, premise):
                 return Confirmed(how)

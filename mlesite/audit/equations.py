@@ -54,6 +54,11 @@ class Substitution(NamedTuple):
         return all(it.source == "convention" for it in self.used)
 
     @property
+    def hides_a_parameter(self) -> bool:
+        """With E[X] for μ, the law of an example would give μ its value."""
+        return any(len(it.part) == 1 and it.value[0].text in MOMENTS for it in self.used)
+
+    @property
     def words(self) -> str:
         parts = dict.fromkeys(written(it.part) for it in self.used if it.source == "page")
         others = dict.fromkeys(f"{written(it.part)} as {written(it.value)}" for it in self.used if it.source != "page")
@@ -182,7 +187,7 @@ def _steps_from(state: Substitution, usable: Mapping[str, list[Replacement]]) ->
                 continue
             left, right = (_put_in(side, each) for side in state.sides)
             changed = [old for old, new in zip(state.sides, (left, right), strict=True) if old != new]
-            if len(changed) == 1 or (changed and (letters_of(each.value) or each.part[1:])):
+            if len(changed) == 1 or (changed and _has_letters(each.value)):
                 free = each.free & {"i", "j"} if each.source == "page" else each.free
                 is_whole = len(changed) == 1 and _bindings(each.part, changed[0], free) is not None
                 yield Substitution(

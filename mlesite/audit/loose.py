@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.functions import BY_SPELLING, FUNCTIONS, WORDS
+from mlesite.checker.parse.matrices.marks import tidied
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import MOMENTS, Usage, holds_arguments
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -26,7 +27,7 @@ _DIFFERENTIALS = {"d", "∂"}
 
 def loosely(row: Row, usage: Usage) -> Node:
     """The tree of a side, given how the whole page uses its names: tr(AᵀB) gives A·B. Raises Unreadable."""
-    parser = _LooseParser(_without_open_operators(row), usage)
+    parser = _LooseParser(_without_open_operators(tidied(row)), usage)
     node = parser.expression()
     if parser.peek().kind != "end":
         raise parser.unexpected()
@@ -72,6 +73,8 @@ class _LooseParser(Parser):
                 return tree.Constant(atom.text)
             case Atom("letter", "I") if self.usage.matrices:
                 return tree.ONE
+            case Atom("bracket", "‖‖"):
+                return self.enclosed(replace(atom, text="||", sub=()))
             case Atom("letter" | "word" | "text"):
                 return self.opaque(replace(atom, sup=()))
         if atom.sub or atom.kind == "cases":

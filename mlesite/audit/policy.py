@@ -17,7 +17,8 @@ def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> 
         return PassedOver("denied")
     step = _step(chain, place, page)
     if confirms and (proof := confirmed(step)):
-        return proof
+        may_hide_a_slip = proof.uses_facts and place > 0 and step.sign.text == "=" and _may_be_wrong(step)
+        return (slipped_unseen(step, left_first=False) if may_hide_a_slip else None) or proof
     if chain.stated.said.is_a_quiz:
         return _passed_over(step, confirms)
     suspect = _suspect(step, follows_a_suspect=False) or (

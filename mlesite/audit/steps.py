@@ -8,30 +8,25 @@ from typing import Literal, NamedTuple
 from mlesite.audit.asking import only_defines_bars
 from mlesite.audit.chains import Chain
 from mlesite.audit.consequences import Arrow, arrows_for
-from mlesite.audit.conventions import as_moments, conventions_for
-from mlesite.audit.equations import Substitution, equations_of, substitutions
 from mlesite.audit.exact import ChainReader
+from mlesite.audit.forms import Form, forms_of
 from mlesite.audit.loose import open_operators
 from mlesite.audit.matrices import MatrixReader
 from mlesite.audit.naming import Namer
 from mlesite.audit.objectives import objectives
 from mlesite.audit.page import NotesPage, PageFact, with_facts
-from mlesite.audit.respelling import read_greedily, respelt_together
-from mlesite.audit.rewriting import Sides, differences, has_a_slope, is_a_name, likeness
+from mlesite.audit.rewriting import Sides, differences, has_a_slope
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
 from mlesite.audit.suppositions import line_of, suppositions
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import MOMENTS
-from mlesite.checker.parse.printed.atoms import DOTS, Row
+from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import Link
 from mlesite.checker.prove.outcomes import Refuted
-
-_COMPARISONS = "=≈∝<≤>≥"
-_SPELT = ", reading it as {}"
 
 
 @dataclass(frozen=True)
@@ -94,32 +89,30 @@ class ChainStep:
 
     @cached_property
     def rewritings(self) -> list[Rewriting]:
-        """Of the whole link. An equation that is to be solved does not follow from its solution."""
-        if self.sign.text not in _COMPARISONS or not all(self._spelt):
-            return []
+        """Of the whole link."""
         found = []
-        for sides, words, uses_facts in self._forms:
+        for sides, words, uses_facts, takes_laws in self._forms:
             row = self.row_of(sides)
-            found.append(Rewriting(row, self._questions_of(row), words, uses_facts))
-            found += self._named(sides, words, uses_facts) if not (uses_facts and found[-1].questions) else []
-        for sides, words, _ in self._forms[:2] if self._substitutions is not None and not self.is_a_definition else ():
-            for givens in suppositions(sides, self.chain, self.reader.before):
-                questions = list(dict.fromkeys(self.reader.supposing(row := self.row_of(sides), givens)))
+            questions = self._questions_of(row) if takes_laws or not uses_facts else self.reader.bare_questions(row)
+            found.append(Rewriting(row, questions, words, uses_facts))
+            found += self._named(sides, words, uses_facts) if not (uses_facts and questions) else []
+        for form in (it for it in self._forms[:2] if it.takes_laws and not self.is_a_definition):
+            for givens in suppositions(form.sides, self.chain, self.reader.before):
+                questions = list(dict.fromkeys(self.reader.supposing(row := self.row_of(form.sides), givens)))
                 taken = " and ".join(written(line_of(tex)) for tex in givens)
-                found.append(Rewriting(row, questions, f"{words}, taking {taken}", uses_facts=True))
+                found.append(Rewriting(row, questions, f"{form.words}, taking {taken}", uses_facts=True))
         return found
 
     def changed_parts(self) -> Iterator[Rewriting]:
         """A part may stand under a sum or an integral, which gives its letters other values than the page does."""
-        if self.sign.text == "=" and all(self._spelt):
-            for sides, words, _ in self._forms:
-                yield from self._of_parts(differences(sides), words)
-            yield from self._objectives
+        for form in self._forms if self.sign.text == "=" else ():
+            yield from self._of_parts(differences(form.sides), form.words)
+        yield from self._objectives
 
     @cached_property
     def _objectives(self) -> list[Rewriting]:
-        forms = self._forms if self.sign.text == "=" and all(self._spelt) else []
-        return [way for sides, words, _ in forms for way in self._of_parts(objectives(sides), words)]
+        forms = self._forms if self.sign.text == "=" else []
+        return [way for form in forms for way in self._of_parts(objectives(form.sides), form.words)]
 
     def _of_parts(self, pairs: Iterable[Sides], words: str) -> Iterator[Rewriting]:
         for parts in pairs:
@@ -149,48 +142,9 @@ class ChainStep:
                     )
 
     @cached_property
-    def _forms(self) -> list[tuple[Sides, str, bool]]:
-        """Other sides that mean the same, with words for how they were made, and whether facts are put in."""
-        spelt, means = self._starts
-        greedy = spelt if self.questions else (read_greedily(spelt[0]), read_greedily(spelt[1]))
-        forms = {
-            it: (_SPELT.format(written(self.row_of(it))), it != self._spelt)
-            for it in (spelt, self._spelt, greedy, means)
-        }
-        if self.questions:
-            forms[self._spelt] = "", False
-        how = {start: words if start != self._spelt else "" for start, (words, _) in forms.items()}
-        forms = {} if self.is_a_definition else forms  # which can only follow from an earlier one of its name
-        for start, found in (self._substitutions or {}).items():
-            words = how[start]
-            forms |= {it.sides: (words + it.words, True) for it in found if it.sides not in forms}
-        return [(sides, *made) for sides, made in forms.items()]
-
-    @cached_property
-    def _starts(self) -> tuple[Sides, Sides]:
-        return (spelt := respelt_together(self._spelt)), as_moments(spelt)
-
-    @cached_property
-    def _substitutions(self) -> dict[Sides, list[Substitution]] | None:
-        """None, if the link is only quoted. No result is used in the chains that derive it."""
-        chain, before = self.chain, self.reader.before
-        if self.sign.text not in "=≈∝" or (chain.is_lone and chain.stated.cues.is_supposed):
-            return {}
-        is_a_formula = chain.has_letters(1) and DOTS not in self.sides[1] and not is_a_name(self.sides[1])
-        if self.is_a_definition and not (is_a_formula and any(it.sides[0] == chain.sides[0] for it in before)):
-            return {}
-        head, later = chain.respelt[0], self.page.chains[self.page.chains.index(chain) :]
-        results = {likeness(each.respelt[-1]) for each in later if each.respelt[0] == head and not each.is_lone}
-        equations = [it for it in equations_of(before) if it.part != head or likeness(it.value) not in results]
-        defined = frozenset(each.row[0].text for each in before if each.defines)
-        found = {}
-        for start in dict.fromkeys((self._spelt, *self._starts)):
-            conventions = () if self.is_a_definition else conventions_for(start, defined, chain.stated.said)
-            made = substitutions(start, [*equations, *conventions])
-            if made is None:
-                return None
-            found[start] = made
-        return found
+    def _forms(self) -> list[Form]:
+        later = self.page.chains[self.page.chains.index(self.chain) :]
+        return forms_of(self.chain, self.place, self.reader.before, later, is_read=bool(self.questions))
 
     def _named(self, sides: Sides, words: str, uses_facts: bool = False, is_whole: bool = True) -> list[Rewriting]:
         """With each mean as one number, and then with what stands inside it as random."""
@@ -261,6 +215,7 @@ class ChainStep:
 @dataclass(frozen=True)
 class Confirmed:
     how: str  # with all that was assumed
+    uses_facts: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,73 @@
+"""Other sides that mean what those of a link do: respelt, or with the page's equations put in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlesite.audit.chains import Chain
+from mlesite.audit.conventions import as_moments, conventions_for
+from mlesite.audit.equations import Replacement, equations_of, substitutions
+from mlesite.audit.respelling import read_greedily, respelt_together
+from mlesite.audit.rewriting import OPERATORS, Sides, is_a_name, likeness
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.printed.atoms import DOTS, Row
+from mlesite.checker.parse.printed.spelling import atoms_in
+
+
+class Form(NamedTuple):
+    sides: Sides
+    words: str  # for how it was made
+    uses_facts: bool = True  # or guesses
+    takes_laws: bool = True
+
+
+def forms_of(chain: Chain, place: int, before: Sequence[Chain], later: Sequence[Chain], is_read: bool) -> list[Form]:
+    """`is_read` says that the checker reads it as it is printed. A link that is only quoted takes no law."""
+    sign, plain = chain.signs[place], (chain.respelt[place], chain.respelt[place + 1])
+    if sign.text not in "=≈∝<≤>≥" or not all(plain):
+        return []
+    together = respelt_together(plain)
+    means = as_moments(together)
+    greedy = together if is_read else (read_greedily(together[0]), read_greedily(together[1]))
+    spellings = {
+        it: Form(
+            it, "" if it == plain and is_read else f", reading it as {written((*it[0], sign, *it[1]))}", it != plain
+        )
+        for it in (together, plain, greedy, means)
+    }
+    is_a_definition = place == 0 and chain.defines
+    forms = {} if is_a_definition else dict(spellings)
+    if sign.text not in "=≈∝" or (chain.is_lone and chain.stated.cues.is_supposed):
+        return list(forms.values())
+    if is_a_definition and not _gives_a_formula_again(chain, before):
+        return []
+    equations = [it for it in equations_of(before) if not _is_being_derived(it, chain, plain[1], later)]
+    defined = frozenset(each.row[0].text for each in before if each.defines)
+    for start in dict.fromkeys((plain, together, means)):
+        conventions = () if is_a_definition else conventions_for(start, defined, chain.stated.said)
+        found = substitutions(start, [*equations, *conventions])
+        if found is None:
+            return [] if is_a_definition else [form._replace(takes_laws=False) for form in spellings.values()]
+        words = spellings[start].words if start != plain else ""
+        for each in found:
+            forms.setdefault(each.sides, Form(each.sides, words + each.words, takes_laws=not each.hides_a_parameter))
+    return list(forms.values())
+
+
+def _gives_a_formula_again(chain: Chain, before: Sequence[Chain]) -> bool:
+    """Only then can what looks like a definition follow from the page."""
+    value = chain.sides[1]
+    is_a_formula = chain.has_letters(1) and DOTS not in value and not is_a_name(value)
+    return is_a_formula and any(other.sides[0] == chain.sides[0] for other in before)
+
+
+def _is_being_derived(equation: Replacement, chain: Chain, right: Row, later: Sequence[Chain]) -> bool:
+    """A chain ends in it, or this one goes back from it to a sum or an integral. It must not confirm its own proof."""
+    if equation.part != chain.respelt[0]:
+        return False
+    results = (each.respelt[-1] for each in later if each.respelt[0] == equation.part and not each.is_lone)
+    goes_back = _has_an_operator(right) and not _has_an_operator(equation.value)
+    return goes_back or likeness(equation.value) in map(likeness, results)
+
+
+def _has_an_operator(row: Row) -> bool:
+    return any(atom.text in OPERATORS for atom in atoms_in(row))
