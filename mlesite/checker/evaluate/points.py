@@ -23,6 +23,7 @@ _USUAL = [exact(text) for text in "0 1 1 2 2 3 4 -1 1/2 2/7 9/10 7/4 -5/3 -1/5 6
 _NUDGES = (0, 0, 0, 1, -1, Fraction(1, 9), Fraction(-1, 9))
 _CHOICES = 10  # of a value for one letter, before the point is given up
 _MOST_LETTERS = 60
+_EXACT_OR_MISSING = frozenset({int, Fraction, type(None)})
 _AMPLE = 10**6  # nodes
 _DEAR = (
     tree.Derivative,
@@ -54,18 +55,14 @@ class Sampler:
         self.has_chosen = False  # else the givens leave only one point
         # What each given said of the point in hand, whose values never change: True, or the letter that it waits for.
         self._answers: dict[Instance, Letter | bool] = {}
+        self._stated = dict(_stated_values(premises))
         self._letters_of = cache(premises.letters_of)
         self._plain_letters = cache(partial(_plain_letters, premises))
 
     def at_a_new_point(self, work: Callable[[Values], Found]) -> Found | None:
         """The work starts again whenever it needs another letter. None if this try does not meet the givens."""
         self._answers = {}
-        stated: dict[Letter, Real] = {}
-        for link in (given.link for given in self.premises.givens if given.link.sign == "="):
-            letter, value = _as_letter(link.left), tree.literal(link.right)
-            if letter and value is not None and not self.premises.uses(link):
-                stated[letter] = exact(value)
-        values = self._completed(stated)
+        values = self._completed(self._stated, self._status(self._stated))
         while values is not None:
             try:
                 return work(values)
@@ -77,13 +74,12 @@ class Sampler:
         """With a value for the letter, and for whatever the givens then need."""
         refused = []
         for value in self._candidates(values, letter) if len(values) < _MOST_LETTERS else ():
-            if value not in refused and self._status({**values, letter: value}) is not False:
-                return self._completed({**values, letter: value})
+            if value not in refused and (status := self._status(longer := {**values, letter: value})):
+                return self._completed(longer, status)
             refused.append(value)
         return None
 
-    def _completed(self, values: Values) -> Values | None:
-        status = self._status(values)
+    def _completed(self, values: Values, status: Letter | bool) -> Values | None:
         if isinstance(status, Letter):
             return self._extended(values, status)
         return values if status else None
@@ -113,10 +109,10 @@ class Sampler:
     def _ask(self, work: Callable[..., Any], node: Node, values: Values, *arguments: Hashable) -> Any:
         """Do some work on a tree. What hangs only on a few fractions is done once for all claims, at the same cost."""
         letters = self._plain_letters(node)
-        own = tuple((letter, values[letter]) for letter in letters or () if letter in values)
-        if letters is None or not all(is_exact(value) for _, value in own):
+        own = tuple(map(values.get, letters or ()))
+        if letters is None or not _EXACT_OR_MISSING.issuperset(map(type, own)):
             return work(self.premises, values, self.budget, *arguments)
-        answer, cost = _done_once(work, own, mp.dps, *arguments)
+        answer, cost = _done_once(work, node, own, mp.dps, *arguments)
         self.budget.left -= cost
         return answer if self.budget.left >= 0 else None
 
@@ -219,15 +215,29 @@ def _plain_letters(premises: Premises, node: Node) -> list[Letter] | None:
     """Those of a tree, if its value hangs on nothing else."""
     if premises.randomness.in_use or node.has(tree.Element, tree.Unknown, tree.Series, *_DEAR) or premises.uses(node):
         return None
+    return _letters_in(node)
+
+
+@lru_cache(maxsize=4096)
+def _letters_in(node: Node) -> list[Letter]:
     return [Letter(tree.Name(name)) for name in sorted(node.free)]
 
 
 @lru_cache(maxsize=4096)
 def _done_once(
-    work: Callable[..., Any], values: tuple[tuple[Letter, Real], ...], _digits: int, *arguments: Hashable
+    work: Callable[..., Any], node: Node, own: tuple[Real | None, ...], _digits: int, *arguments: Hashable
 ) -> tuple[Any, int]:
     budget = Budget(_AMPLE)
-    return work(Premises(), dict(values), budget, *arguments), _AMPLE - budget.left
+    values = {letter: value for letter, value in zip(_letters_in(node), own, strict=True) if value is not None}
+    return work(Premises(), values, budget, *arguments), _AMPLE - budget.left
+
+
+def _stated_values(premises: Premises) -> Iterator[tuple[Letter, Real]]:
+    """Of givens such as n = 5."""
+    for link in (given.link for given in premises.givens if given.link.sign == "="):
+        letter, value = _as_letter(link.left), tree.literal(link.right)
+        if letter and value is not None and not premises.uses(link):
+            yield letter, exact(value)
 
 
 def _as_letter(node: Node) -> Letter | None:

@@ -440,6 +440,7 @@ class Integers(Node):
     lower: Node
     upper: Node
     is_bare_n: bool = field(default=False, compare=False)  # printed as ℕ, which some books start at 1
+    shape = "[]"  # as an Interval has it
 
 
 @dataclass(frozen=True)
@@ -541,8 +542,7 @@ def as_bounds(link: Link) -> list[Link]:
     """x ∈ (0, 1] as x > 0 and x ≤ 1. Any link that is not about an interval or a run of integers is left whole."""
     if not isinstance(link.right, Interval | Integers):
         return [link]
-    shape = link.right.shape if isinstance(link.right, Interval) else "[]"
-    signs = ("≥" if shape[0] == "[" else ">", "≤" if shape[1] == "]" else "<")
+    signs = ("≥" if link.right.shape[0] == "[" else ">", "≤" if link.right.shape[1] == "]" else "<")
     return [
         Link(link.left, sign, end) for sign, end in zip(signs, link.right.parts, strict=True) if end not in INFINITIES
     ]

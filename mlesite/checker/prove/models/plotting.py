@@ -117,8 +117,7 @@ class FigureCompiler:
         found = []
         for link in links:
             if link.sign == "∈" and isinstance(ends := link.right, tree.Interval | tree.Integers):
-                shape = ends.shape if isinstance(ends, tree.Interval) else "[]"
-                inside = facts.Range(self.value(ends.lower), self.value(ends.upper), shape)
+                inside = facts.Range(self.value(ends.lower), self.value(ends.upper), ends.shape)
                 found += list(facts.facts_in(inside.holds(self.value(link.left))))
             elif link.sign in ("<", "≤", ">", "≥"):
                 found.append(facts.Fact(self.value(link.left) - self.value(link.right), facts.SIGNS_OF[link.sign]))
@@ -205,9 +204,8 @@ class FigureCompiler:
                 return 1 - sympy.Mul(*(1 - self._truth(part) for part in parts))
             case tree.Link(left, "∈", tree.Listed(members)):
                 return self._truth(tree.Some(tuple(tree.Link(left, "=", member) for member in members)))
-            case tree.Link(left, "∈", tree.Interval(lower, upper, shape)):
-                above = tree.Link(lower, "≤" if shape[0] == "[" else "<", left)
-                return self._truth(tree.Every((above, tree.Link(left, "≤" if shape[1] == "]" else "<", upper))))
+            case tree.Link(_, "∈", tree.Interval()):
+                return self._truth(tree.Every(tuple(tree.as_bounds(node))))
             case tree.Link(left, _, right) if left in tree.INFINITIES or right in tree.INFINITIES:
                 order = tree.INFINITIES.get(left, 0) - tree.INFINITIES.get(right, 0)
                 return self._truth(replace(node, left=tree.numeral(order), right=tree.ZERO))

@@ -49,8 +49,7 @@ def as_range(translation: Translation, node: tree.Interval | tree.Integers, scop
     """The values of an interval's ends, or of the first and last of a run of whole numbers."""
     if node.lower == tree.INFINITY or node.upper == tree.MINUS_INFINITY:
         raise Undecided(Obstacle.BACKWARDS)
-    shape = node.shape if isinstance(node, tree.Interval) else "[]"
-    return Range(translation.end(node.lower, scope), translation.end(node.upper, scope), shape)
+    return Range(translation.end(node.lower, scope), translation.end(node.upper, scope), node.shape)
 
 
 def _membership(translation: Translation, link: Link, scope: Scope) -> Condition:
