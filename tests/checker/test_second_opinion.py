@@ -15,6 +15,8 @@ N = r"$n \in \mathbb{N}, n \ge 1${.given}"
 CLAIMS = [
     (r"$\frac{d}{dx} x^3 =", "3x^2", "3x"),
     (r"$g(x) = x e^x${.define} $g''(0) =", "2", "1"),
+    (r"$c = x^2${.define} $m = a^2${.define} $\frac{d}{dx} (m c) =", "2 a^2 x", "0"),  # c moves with x, and m does not
+    (r"$\frac{1}{3} + 3^{-1} =", r"\frac{2}{3}", r"\frac{2}{3} + 10^{-30}"),  # whole numbers divide exactly
     (r"$\frac{d}{dx} (x f(x)) =", "f(x) + x f'(x)", "x f'(x)"),
     (r"$a > 0${.given} $\int_0^\infty e^{-ax}\,dx =", "1/a", "a"),
     (r"$g(t) = t^2 / \int_0^1 u^2\,du${.define} $\int_0^1 t\,g(t)\,dt =", "3/4", "2/3"),  # one integral in another
