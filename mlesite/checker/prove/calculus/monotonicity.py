@@ -139,6 +139,8 @@ def _optimum(case: Partition, objective: Expr, slope: Expr, variable: Symbol, do
         if len(peaks) > 1:
             raise Undecided(Obstacle.SEVERAL_PEAKS)
         return Optimum(when, None, "unreached")
+    if len(peaks) == 1:
+        return Optimum(when, peaks[0])
     heights = {peak: objective.xreplace({variable: peak}) for peak in peaks}
     for peak in peaks:
         leads = [region.signs(heights[peak] - heights[other]) for other in peaks if other != peak]

@@ -33,8 +33,7 @@ class Rows(NamedTuple):
     @property
     def is_constant(self) -> bool:
         """Nothing but the data stands in the term."""
-        rest = self.term.xreplace({leaf: sympy.Dummy() for leaf in self.leaves})
-        return not rest.has(Opaque) and all(each.is_Dummy and not self.term.has(each) for each in rest.free_symbols)
+        return not any(part.is_Symbol or isinstance(part, Opaque) for part in _outside(self.term, self.leaves))
 
     def terms(self) -> Iterator[tuple[Expr, int]]:
         for row, count in self.counts.items():
@@ -61,7 +60,7 @@ def rows_of(term: Expr, lower: int, upper: int, columns: tuple[Column, ...]) -> 
         if not shift.is_Integer or element.indices[1:] or not (lower + shift >= 1 and upper + shift <= len(column)):
             return None
         lists.append(column[lower + shift - 1 : upper + shift])
-    if term.xreplace({element: sympy.Dummy() for element in elements}).has(INDEX):
+    if INDEX in _outside(term, tuple(elements)):
         elements.append(INDEX)
         lists.append(tuple(map(Fraction, range(lower, upper + 1))))
     counts = Counter(zip(*lists, strict=True)) if lists else {(): upper - lower + 1}
@@ -94,9 +93,19 @@ def extreme_over(term: Expr, lower: int, upper: int, columns: tuple[Column, ...]
     return Rational((min if sign > 0 else max)(value for value, _ in fractions)) if fractions else None
 
 
+def _outside(term: Expr, leaves: tuple[Expr, ...]) -> Iterator[Expr]:
+    """Each part of a term, less the leaves and what is inside them."""
+    if term not in leaves:
+        yield term
+        for part in term.args:
+            yield from _outside(part, leaves)
+
+
 def _is_arithmetic(term: Expr, leaves: tuple[Expr, ...]) -> bool:
-    is_exact = term.is_Add or term.is_Mul or (term.is_Pow and term.exp.is_Integer) or isinstance(term, sympy.Abs)
-    return term in leaves or term.is_Rational or (is_exact and all(_is_arithmetic(it, leaves) for it in term.args))
+    return all(
+        it.is_Rational or it.is_Add or it.is_Mul or (it.is_Pow and it.exp.is_Integer) or isinstance(it, sympy.Abs)
+        for it in _outside(term, leaves)
+    )
 
 
 def _ends_of_the_sum(rows: Rows) -> list[Expr]:

@@ -18,8 +18,10 @@ class Writer:
         self.statistics: list[Expression] = []
 
     def write(self, value: Expr) -> Expression:
-        if value in self.leaves or value.is_Rational:
-            return self.leaves.get(value, str(value))
+        if value in self.leaves:
+            return self.leaves[value]
+        if value.is_Rational:
+            return str(value.p) if value.q == 1 else f"{value.p}/{value.q}"  # SymPy's printer is slow
         if isinstance(value, sympy.exp):
             return ["^", "e", self.write(value.args[0])]
         if value.func in self.operators:

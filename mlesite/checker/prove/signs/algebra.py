@@ -130,8 +130,10 @@ def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:
     base, power = value.as_base_exp()
     if power.is_Integer and power != 1:
         return _mask(base, masks) ** power
+    multiple, rest = power.as_coeff_Mul(rational=True)
     # x^(2m) is the square of x^m only if that is real.
-    multiple, rest = power.as_coeff_Mul(rational=True) if base.is_positive or power.is_Rational else (S.One, power)
+    if not (multiple.p == 1 or power.is_Rational or base.is_positive):
+        multiple = S.One
     if abs(multiple.p) > _HIGHEST_PLAIN_POWER:  # e^1.673 is no polynomial in e^0.001 worth factoring
         multiple = S.One
     unit = value if multiple.p == 1 else base ** (rest / multiple.q)
