@@ -107,8 +107,7 @@ def _with_cues(claim: Claim, index: int, cues: ProseCues) -> Claim:
         is_let=claim.mark == "unchecked" and index in cues.let,
         for_any=cues.for_any.get(index, ()),
         sequel=cues.sequels.get(index, ""),
-        lead=cues.leads.get(index, cues.far_leads.get(index, "")) if claim.mark in ("claim", "wrong") else "",
-        has_a_far_lead=index in cues.far_leads and index not in cues.leads,
+        lead=cues.leads.get(index, "") if claim.mark in ("claim", "wrong") else "",
         in_general=index in cues.in_general and "≠" in html.unescape(claim.mathml),
         is_conclusion=(index in cues.concluded or claim.mark == "wrong") and index not in cues.one_of_several,
     )

@@ -20,7 +20,6 @@ _PIECE = rf"""(?sx)(?P<formula>{PLACEHOLDER.pattern})
 # On the kinds of the pieces: Formula, Statement, Number, relation, arrow, operator, bracket, space.
 _SIDE = r"[FSN](?:(?:[b ]*o[ob ]*|b*)[FSN])*"
 _LINK = rf"(?P<left>{_SIDE})(?:(?=[ob ]*(?P<sign>[ra])[raob ]*(?P<right>{_SIDE})))?"
-_LONGEST_ASIDE = 300  # characters between two displays of one chain
 _SEQUEL = re.compile(
     rf"""{PLACEHOLDER.pattern}(?=(?P<gap>\s*)(?:
         (?P<typed>[%‰]|(?i:per\ ?cent|thousand|[mb]illion)\b|[²³⁴-⁹](?!\S*\w)|x\ ?10|(?<!\s)[eE/][-−]?\d+
@@ -88,16 +87,14 @@ class ProseCues(NamedTuple):
     excepted: set[int]  # just after "unless" or "except for"
     sequels: dict[int, str]  # the start of what a reader reads on to, past the closing dollar
     leads: dict[int, str]  # for one that opens with a relation, the MathML of the formula right before it
-    far_leads: dict[int, str]  # or of the display before it, where words stand between them
 
 
 def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[int]) -> ProseCues:
     """`printed` is MathML by placeholder. A sentence runs on through a display."""
     sentences = re.split(r"[.?!;]\s|\n", _INTO_A_DISPLAY.sub(" ", "\n".join(passages)).lower())
-    cues = ProseCues(set(), set(), set(), {}, set(), set(), set(), {}, {}, {})
+    cues = ProseCues(set(), set(), set(), {}, set(), set(), set(), {}, {})
     for found in _SEQUEL.finditer("\n".join(passages)):
         _read_on(found, printed, displays, cues)
-    cues.far_leads.update(_far_leads("\n".join(passages), printed, displays))
     for sentence, following in pairwise([*filter(None, sentences), ""]):
         if not (placeholders := list(map(int, PLACEHOLDER.findall(sentence)))):
             continue
@@ -114,19 +111,6 @@ def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[i
         if letters := tuple(text for index in _FOR_ANY.findall(sentence) if len(text := texts[int(index)]) == 1):
             cues.for_any.update(dict.fromkeys(placeholders, letters))
     return cues
-
-
-def _far_leads(text: str, printed: Mapping[int, str], displays: Set[int]) -> Iterator[tuple[int, str]]:
-    """Words may stand before a display that opens with =, unless a formula among them could be its left side."""
-    last, end = "", 0
-    for found in PLACEHOLDER.finditer(text):
-        mathml = printed.get(index := int(found[1]), "")
-        if index in displays:
-            if last and found.start() - end < _LONGEST_ASIDE and printed_text(mathml)[:1] == "=":
-                yield index, last
-            last, end = mathml, found.end()
-        elif not has_relation_sign(mathml):
-            last = ""
 
 
 def _read_on(found: re.Match[str], printed: Mapping[int, str], displays: Set[int], cues: ProseCues) -> None:

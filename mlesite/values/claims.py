@@ -48,7 +48,6 @@ class Claim(NamedTuple):
     for_any: tuple[str, ...] = ()  # the letters that its sentence says so of
     sequel: str = ""  # what a reader reads on to, after its closing dollar, as the % of $3/10 = 30$%
     lead: str = ""  # MathML of the formula just before, if this one opens with a relation and so carries it on
-    has_a_far_lead: bool = False  # words stand between the two, and may name another left side
     preceding: tuple[str, ...] = ()  # the relations before it in its sentence or that lead in to it, nearest first
     following: tuple[str, ...] = ()
 

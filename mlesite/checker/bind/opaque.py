@@ -116,7 +116,8 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
     role, shape = _role_of(sign, statement, subjects), _shape_of(sign, sides, statement, earlier)
     for atom in subjects:
         is_whole = any(side == (atom,) for side in sides) or atom in listed  # and no member of a pair, or a function
-        is_data = not is_whole and _plain(atom) in _DATA and _is_a_normal_equation(sides)
+        is_data = not is_whole and _plain(atom) in _DATA and (atom.text not in "xy" or bool(atom.sub) or "X" in ties)
+        is_data = is_data and _is_a_normal_equation(sides)
         own = tuple(it for it in ties if unicodedata.normalize("NFKC", it[0]) not in _COEFFICIENTS) if is_data else ties
         yield from _about(atom, Declaration("", role, said, own))
         is_a_square = is_square(atom) and not is_capital(atom.text) and atom.text != "Σ"  # no vector has one

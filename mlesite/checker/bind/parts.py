@@ -63,8 +63,7 @@ def _with_its_prose(part: Assertion | Refused, claim: Claim, vocabulary: Vocabul
     if isinstance(part, Refused):
         return part
     ranges = (link for mathml in claim.following for links in _range_in(mathml, vocabulary) for link in links)
-    is_hedged = bool(claim.sequel) or claim.has_a_far_lead
-    statement = part.statement.with_links(lambda link: replace(link, hedged=link.hedged or is_hedged))
+    statement = part.statement.with_links(lambda link: replace(link, hedged=link.hedged or bool(claim.sequel)))
     return replace(part, statement=statement, ranges=tuple(link for link in ranges if link.sign == "∈"))
 
 

@@ -96,7 +96,9 @@ def _reading(
             return None
     elif isinstance(link.left, Extremum):
         varying = tuple(map(Name, link.left.variables))
-    if any(Name(name.partition("_")[2]) in varying for name in premises.names_of(link)):  # π_y moves with y
+    if any(
+        Name(mark) in varying for name in premises.names_of(link) for mark in name.partition("_")[2]
+    ):  # π_y moves with y
         return None
     return density_reading(link, varying, premises)
 

@@ -389,7 +389,9 @@ class _Binder:
         if not all(self.letters.sizes.is_number(lowering.lower(each)) for each in sides):
             raise Unreadable("the checker reads ∝ and + const only between numbers")
         gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))
-        if varying[0].text in self.letters.indices:  # it is the same at any two members
+        if (
+            varying[0].text in self.letters.indices.keys() - self.grounds.scope.sizes
+        ):  # it is the same at any two members
             with lowering.running(varying[0], self.letters.sizes.open()) as (index, _):
                 value = lowering.lower(gap)
             here, there = (replaced(value, index, Name(point)) for point in _TWO_POINTS)
@@ -410,9 +412,7 @@ class _Binder:
         except Unreadable as error:
             return Refused(error.placed_at(relation.sign.relation))
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(Unit))
-        is_hedged = (
-            relation.sign.hedged or self.claim.has_a_far_lead or has_an_index or (is_named and len(relation.left) == 1)
-        )
+        is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
         reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:

@@ -1,6 +1,7 @@
 """Where a reader may take a formula about matrices otherwise: it is then refused, or at least never refuted."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
@@ -52,6 +53,10 @@ class Doubts:
         self, links: tuple[Link, ...], properties: list[Property], compares_objectives: bool
     ) -> None:
         trees = [*links, *(each.link for each in properties)]
+        forms = {(it.name, it.rows, it.columns, it.member is None) for tree in trees for it in tree.find(Matrix)}
+        for name, count in Counter(name for name, *_ in forms).most_common(1):
+            if count > 1:
+                raise Unreadable(f"{name} is used with two shapes here".replace(EACH, "i"), DECLARE)
         self._refuse_shapeless_letters(trees)
         self._refuse_mixed_ranges(links[0], properties)
         if self.lowering.slopes:
@@ -161,7 +166,8 @@ class Doubts:
         if any({name, variable} <= names for names in self.suppositions.unread):
             return "by a given that was not read"
         unread = self.unread(name, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC, Role.MENTIONED)
-        if any(variable.partition("_")[0] in each.ties for each in unread):
+        is_whole = any(each.link.sign == "∈" and each.link.left == Name(name) for each in properties)
+        if not is_whole and any(variable.partition("_")[0] in each.ties for each in unread):
             return "by a formula that was not read"
         if is_hatted(atom) and (HAT in atom.text or kin_key(name) == kin_key(variable)):
             return "as it is not defined"

@@ -67,7 +67,8 @@ class Lexicon:
         """A size is the same in every term of a sum, and at every call."""
         running = [mark for mark, unit in self.indices.items() if by_an_index and unit.index != Name(mark)]
         for name in sorted(size.free):
-            if name in self.bound or any(mark == name or mark in name.partition("_")[2] for mark in running):
+            is_running = any(mark == name or mark in name.partition("_")[2] for mark in running)
+            if name in self.bound or is_running or self.scope.is_defined_with(Atom("letter", name), running):
                 raise Unreadable(f"with matrices, a size such as {name} cannot change with an index or an argument")
         return size
 

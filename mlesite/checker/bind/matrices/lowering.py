@@ -270,6 +270,8 @@ class Lowering(VariableLowering):
             raise Unreadable("with matrices, a sum must start at 0 or 1")
         members = (it.atom for it in body.walk() if indices_of(it.atom)[-1:] == [phrase.atom.text])
         if start == "0" and phrase.which == "∑" and any(self.prints_an_entry_zero(each) for each in members):
+            if any(self.scope.is_defined_with(it.atom, [phrase.atom.text]) for it in body.walk() if not it.atom.sub):
+                raise Unreadable(f"a definition holds the {phrase.atom.text} of this sum", "Make it a subscript there.")
             rest = replace(phrase, operands=(body, Phrase("number", which="1", text="1"), limits[1]))
             return self.lower(Phrase("sum", (_at_zero(body, phrase.atom), rest)))
         size = self.letters.fixed(size_in(limits[1])) if limits else self.sizes.open()

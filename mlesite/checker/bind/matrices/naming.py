@@ -12,6 +12,7 @@ from mlesite.checker.bind.matrices.terms import (
     HALF,
     Blocks,
     CallRole,
+    Ones,
     Shape,
     Stacked,
     UndefinedCall,
@@ -101,7 +102,14 @@ class NameLowering(ShapeLowering):
         """As those of a β in ℝ^{p+1} may, and those of β̂ beside β = (β_0, β_1)ᵀ."""
         height = self.sizes.shape(value)[0]
         has_an_intercept = isinstance(height, Add | Stacked) and ONE in height.parts
-        return has_an_intercept or (height != ONE and self.prints_an_entry_zero(whole))
+        has_an_entry_zero = any(
+            name.text.endswith("_0") for each in value.find(Blocks) for name in each.cells if isinstance(name, Name)
+        )
+        has_ones = value.has(Ones) or any(all(row[0] == ONE for row in each.table) for each in value.find(Blocks))
+        is_beside_an_intercept = kin_key(whole.text) == "β" and (has_ones or self.table.prints_an_intercept)
+        return has_an_intercept or (
+            height != ONE and (has_an_entry_zero or is_beside_an_intercept or self.prints_an_entry_zero(whole))
+        )
 
     def prints_an_entry_zero(self, letter: Atom) -> bool:
         """Whether it, or its like, is defined as a list such as (β_0, β_1)ᵀ."""
@@ -193,7 +201,9 @@ class NameLowering(ShapeLowering):
             has_crossed = any(
                 not is_there and set(own) & each for is_there, each in zip(is_in_place, keys, strict=True)
             )
-            is_a_prior = call.atom.text in DENSITIES and any(is_distribution(it.text) for it in atoms_in(named.body))
+            is_a_prior = call.atom.text in DENSITIES and (
+                own[0] in "θβwμ" or any(is_distribution(it.text) for it in atoms_in(named.body))
+            )
             return all(is_in_place) if found[1:] or (is_a_prior and all(keys)) else not (has_crossed and "∣" in signs)
 
         def likeness(named: DefinedName) -> int:
@@ -259,7 +269,7 @@ class NameLowering(ShapeLowering):
                 pairs.append((spelt(row), argument.text))
             elif (
                 len(row) == 1
-                and row[0].text == argument.atom.text
+                and letter_in(row[0]) == letter_in(argument.atom)
                 and argument.kind == "name"
                 and len(own) == len(other)
             ):
@@ -326,7 +336,12 @@ class NameLowering(ShapeLowering):
             return self.sizes.shape(self.letters.letter(atom))
         is_a_feature_map = kin_key(atom.text) in _BASES and not atom.sub
         is_of_a_matrix = atom.text not in DENSITIES and any(self.sizes.shape(each)[1] != ONE for each in arguments[:1])
-        if is_a_feature_map or (is_of_a_matrix and len(call.operands) == 1):
+        is_unread = atom.text in self.letters.unread and atom.text not in DENSITIES
+        if (
+            is_a_feature_map
+            or (is_unread and not all(map(self.sizes.is_number, arguments)))
+            or (is_of_a_matrix and len(call.operands) == 1)
+        ):
             raise Unreadable(
                 f"{call.text} is not defined, and has no shape", r"Declare it: $f(x) \in \mathbb{R}^m${.given}."
             )

@@ -12,6 +12,7 @@ from mlesite.checker.bind.matrices.terms import (
     IndexSum,
     Matrix,
     Shape,
+    UndefinedCall,
     Unit,
     Zeros,
     scaled,
@@ -105,6 +106,9 @@ class ShapeLowering(ABC):
             and not self.scope.definitions_of(phrase.atom)
         ):
             raise Unreadable(f"{phrase.text} {use}, but is not known to be a vector or a matrix", DECLARE)
+        for call in value.find(UndefinedCall) if self.sizes.is_number(value) else ():
+            if call.role == "function" and self.sizes.is_number(call):
+                raise Unreadable(f"{phrase.text} {use}, but {call.text} is not known to be a vector", DECLARE)
         return value
 
     def by_entries(self, entry_of: Callable[..., Node], *values: Node) -> Node:

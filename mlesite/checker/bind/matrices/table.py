@@ -1,7 +1,7 @@
 """Which letters of a page are vectors or matrices at each place, and so which formulas are linear algebra."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -158,6 +158,11 @@ class ShapeScope:
         capital = atom.text.upper()
         return next((it for it in wholes if unicodedata.normalize("NFKC", name_of(it)) == capital), None)
 
+    def is_defined_with(self, atom: Atom, indices: Sequence[str]) -> bool:
+        """Whether its definition holds one of these, as c = w_j does j."""
+        bodies = (each.body for each in self.definitions_of(atom) if not each.indices and "∑" not in spelt(each.body))
+        return any(it.text in indices for body in bodies for it in atoms_in(body))
+
     def definitions_of(self, atom: Atom) -> list[DefinedName]:
         """Those of the name, or else of the list or the matrix that it is part of."""
         if (exact := self._by_name.get(name_of(atom))) or not indices_of(atom):
@@ -181,6 +186,12 @@ class MatrixTable:
         """The runs of capitals that a definition names, such as RSS."""
         starts = (line for each in self.page.premises if each.mark == "define" for line in tidied_lines(each.mathml))
         return frozenset(text_of(run) for line in starts if len(run := run_at(line, 0)) > 1)
+
+    @cached_property
+    def prints_an_intercept(self) -> bool:
+        """A β_0, in any formula that it rests on or leaves unchecked."""
+        atoms = (atom for each in self.page.premises for line in tidied_lines(each.mathml) for atom in atoms_in(line))
+        return any(spelt(atom.sub) == "0" and kin_key(atom.text or " ") == "β" for atom in atoms)
 
     def lines_of(self, claim: Claim) -> tuple[Row, ...]:
         lines = carried_on(tidied_lines(claim.mathml), tidied_lines(claim.lead) if claim.lead else ())
@@ -287,7 +298,11 @@ class MatrixTable:
                 rows = [side for side, other in pairs if side and _may_be_a_matrix(side[0], other, has_vectors)]
                 rows += [term for term in split(link.right, "+") if has_vectors and spelt(term) in ("ε", "ϵ")]
             for atom in (each[0] for each in rows if len(each) == 1 and each[0].kind == "letter"):
-                is_known = scope.space_of(atom) or scope.definitions_of(atom) or name_of(atom) in scope.letters
+                is_known = (
+                    scope.space_of(atom)
+                    or scope.definitions_of(atom)
+                    or name_of(atom) in {*scope.letters, *scope.sizes}
+                )
                 is_plain = not (is_bold(atom.text) or without_exponent(atom)[1] or atom.text in "I𝟏𝟙")
                 is_an_entry = bool(atom.sub) and (scope.space_of(replace(atom, sub=())) or is_a_member(atom))
                 found += [Declared(place, atom, INFERRED)] if is_plain and not is_known and not is_an_entry else []
@@ -371,9 +386,13 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
         )
     is_a_call = len(rest) == 1 and rest[0].text in ("()", "[]") and not (rest[0].sub or rest[0].sup)
     is_an_error = (
-        atom.text == "E" and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβm"
+        atom.text == "E" and is_a_call and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβm"
     )  # as E(w) is
-    is_new = is_a_call and (is_an_error or not is_operator_letter(atom, rest[0]))
+    is_new = (
+        is_a_call
+        and all(row for _, row in pieces_of(rest[0].parts[0]))
+        and (is_an_error or not is_operator_letter(atom, rest[0]))
+    )
     return DefinedName(place, atom, tuple(pieces_of(rest[0].parts[0])), link.right) if is_new else None
 
 

@@ -21,7 +21,7 @@ OPERATORS = {
 }
 _OF_SAMPLES = ("p", "P", "Pr", "f", "L", "ℒ", "ℓ", "l", "π")
 _TRANSPOSES = ("⊤", "⊺", "𝖳", "T", "𝐓", "′")
-_BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]")
+_BOLD = re.compile("[\u20d7\U0001d400-\U0001d7d7]|<b>[A-Za-z]</b>")
 _MAY_BE_NOTATION = re.compile(rf"[⊤⊺∇‖⟨⊙ℝ𝕊{''.join(ORDERS)}]|<mtable|{'|'.join(f'>{word}' for word in OPERATORS)}")
 
 
@@ -57,7 +57,7 @@ def tidied(row: Row) -> Row:
         if atom.text == "()" and atoms and atoms[-1].text in _OF_SAMPLES:
             atom = replace(atom, parts=(with_samples_as_words(inside),))
         if opens_arguments(atom) and spelt(tuple(atoms[-2:])) in ("tr", "Tr"):
-            atoms[-2:] = [replace(atoms[-1], kind="word", text="tr")]
+            atoms[-2:] = [replace(atoms[-1], kind="word", text="tr", asides=atoms[-2].asides)]
         if atom.kind == "word" and atom.text not in MOMENTS and all(map(is_bold, atom.text)):
             atoms += [Atom("letter", letter, relation=atom.relation) for letter in atom.text[:-1]]
             atom = replace(atom, kind="letter", text=atom.text[-1])

@@ -9,7 +9,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import lines_if_any
-from mlesite.checker.parse.printed.spelling import label, opens_arguments, stem
+from mlesite.checker.parse.printed.spelling import atoms_in, label, opens_arguments, stem
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.values.claims import Context, PageSource
 
@@ -76,14 +76,15 @@ def _hold_the_same_fixed(
         constants -= {name for name in likelihood.constants - likelihood.given if _letter(name) in "xyt"}
     fixed = (likelihood.given - prior.outcomes) | prior.given
     inputs = {name for name in likelihood.given if _letter(name) in "xX"}
-    is_known = (printed ^ fixed) <= constants | _MODELS | (inputs & fixed)
+    is_known = (printed ^ fixed) <= constants | (fixed & (_MODELS | inputs))
     earlier_data = {name for name in prior.given - likelihood.given if _letter(name) in _DATA}
     more_data = {*map(_letter, likelihood.outcomes)}.intersection(map(_letter, fixed | printed))
     if not is_known or earlier_data or more_data or varying & (fixed | printed):
         return False
     for key in {*map(_key, fixed | printed | constants)} - {*map(_key, varying)}:
         own = [each for each in others if key in map(_key, each.outcomes)]
-        is_tied = any(_key(name) in map(_key, varying) for each in own for name in each.given | each.outcomes)
+        beside = {_key(name) for each in own for name in each.given | each.outcomes | each.constants} - {key}
+        is_tied = not beside.isdisjoint(map(_key, varying.union(*(each.outcomes for each in others))))
         if own and (is_tied or key not in map(_key, printed)):
             return False
     return True
@@ -92,7 +93,7 @@ def _hold_the_same_fixed(
 def _key(name: str) -> str:
     """What has a law if the name has: σ for σ² and for a precision, and y for y_i. μ_0 is apart from μ."""
     letter = _letter(name)
-    return ("σ" if letter in "τφ" else letter) + "_0" * ("_0" in name)
+    return ("σ" if letter in "τφλ" else letter) + "_0" * ("_0" in name)
 
 
 def _letter(name: str) -> str:
@@ -131,9 +132,12 @@ def _distributed_by(mathml: str) -> list[Signature]:
 
     found = []
     for line in lines_if_any(mathml):
+        line = line[1:] if line[0].text in ("log", "ln") and line[1:] else line
         sign = next((place for place, atom in enumerate(line) if atom.is_relation), 0)
         is_a_density = sign == 2 and line[0].text in ONE_MODEL and opens_arguments(line[1])
         if is_a_density or line[sign].text == "∼":
             subject, *condition = split(line[1].parts[0] if is_a_density else line[:sign], "∣")
-            found.append(Signature("p", letters(subject), letters(sum(condition, ()))))
+            found.append(
+                Signature("p", letters(subject), letters(sum(condition, ())), letters(tuple(atoms_in(line[sign:]))))
+            )
     return found

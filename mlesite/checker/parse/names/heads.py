@@ -185,6 +185,10 @@ def _has_its_letter(slot: Slot, row: Row) -> bool:
 def _refuse_crossing(head: Head, arguments: list[Row]) -> None:
     """p(μ∣x) is another density than p(x∣μ), and not its value at swapped arguments."""
     for slot, row in zip(head.slots, arguments, strict=True) if head.letter in ("p", "π") else ():
+        if len(arguments) == 1 and slot.spelling in ("θ", "μ", "β") and spelt(row) in ("y", "D"):
+            raise Unreadable(
+                f"{head.letter}({spelt(row)}) may be another density than {printed(head)}", "Define it too."
+            )
         if slot.takes == "value" and is_a_spread(slot.spelling) and spelt(row) == f"{slot.spelling}^2":
             raise Unreadable(f"the density of {spelt(row)} is not that of {slot.spelling}", "Define it too.")
     bar = len(head.before_the_bar)

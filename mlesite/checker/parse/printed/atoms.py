@@ -1,6 +1,7 @@
 """MathML to the row of marks that a reader sees. Invisible grouping is dropped and anything unknown is refused."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from xml.etree.ElementTree import Element, fromstring
@@ -118,6 +119,11 @@ class _Reader:
                 text = " ".join("".join(element.itertext()).split())
                 if text in ("iff", "if and only if"):
                     return (self.atom("sign", "⟺"),)
+                if (
+                    re.fullmatch("[A-Za-z]", text) and element.find("b") is not None
+                ):  # \textbf{x} looks as \mathbf{x} does
+                    case = "CAPITAL" if text.isupper() else "SMALL"
+                    return (self.atom("letter", unicodedata.lookup(f"MATHEMATICAL BOLD {case} {text}")),)
                 return (self.atom("text", text) if text else self.atom("space", "wide"),)
             case "mspace", _:
                 if (ems := _ems(element.get("width"))) >= 1:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from mlesite.checker.parse.distributions import is_distribution
-from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, atoms_in, label, rows_in, spelt
@@ -42,6 +42,7 @@ def respelt(lines: tuple[Row, ...]) -> tuple[Row, ...]:
         _with_open_products_hedged,
         _with_the_point_of_a_density,
         _with_logs_of_joints,
+        _with_logs_of_kernels,
         _with_whole_summands,
     ):
         lines = tuple(map(idiom, lines))
@@ -106,9 +107,9 @@ def _with_the_point_of_a_density(line: Row) -> Row:
 
 
 def _with_arrows_that_imply(line: Row) -> Row:
-    """After "= 0" nothing is left to converge, so the arrows between such equations mean ⟹."""
+    """After "… = 0" nothing is left to converge, so the arrows mean ⟹. But x = 0 may be the first of some values."""
     steps = split(line, "→")
-    if not all(map(has_relation, steps)) or not any(spelt(step[-2:]) == "=0" for step in steps[:-1]):
+    if not all(map(has_relation, steps)) or not any(step[3:] and spelt(step[-2:]) == "=0" for step in steps[:-1]):
         return line
     return tuple(replace(atom, text="⟹") if atom.is_sign("→") else atom for atom in line)
 
@@ -159,6 +160,25 @@ def _with_logs_of_joints(line: Row) -> Row:
     return _everywhere(change, line)
 
 
+def _with_logs_of_kernels(line: Row) -> Row:
+    """Nobody reads log (1/2b) exp(−|x|/b), with its fraction bare, as a multiple of the exponential."""
+
+    def change(row: Row) -> Row:
+        for at in (place + 1 for place, atom in enumerate(row) if atom.text in ("log", "ln")):
+            match row[at : at + 3]:
+                case Atom("fraction"), Atom("word", "exp"), Atom("bracket"):
+                    end = at + 3
+                case Atom("fraction"), Atom("letter", "e", sup=(_, *_)), *_:
+                    end = at + 2
+                case _:
+                    continue
+            if not row[end:] or row[end].is_relation or row[end].is_sign("+", "−", ",", "."):
+                return *row[:at], Atom("bracket", "()", (row[at:end],)), *change(row[end:])
+        return row
+
+    return _everywhere(change, line)
+
+
 def _with_whole_summands(line: Row) -> Row:
     """∑_i a_i + b_i can only be the sum of both terms, if it ends its side and i stands nowhere else."""
     for index in sorted(INDEX_LETTERS & {atom.sub[0].text for atom in atoms_in(line) if atom.text == "∑" and atom.sub}):
@@ -185,9 +205,10 @@ def _is_one_summand(row: Row, index: str) -> bool:
         return False
     for atom in atoms_in(sum(later, ())):
         is_another_sum = atom.text in ("∑", "∏") and (not atom.sub or any(it.text == index for it in atom.sub))
-        if is_another_sum or words(atom) or atom.text in {*MOMENTS, "max", "min", "lim", "∫"}:
+        if is_another_sum or words(atom) or atom.text in {*MOMENTS, *PROBABILITIES, "max", "min", "lim", "∫"}:
             return False
-    leaves_one_out = len(later[-1]) == 1 and later[-1][0] in first
+    last = tuple(atom for atom in later[-1] if atom not in (Atom("letter", "n"), Atom("letter", "N")))
+    leaves_one_out = last == first or (len(last) == 1 and last[0] in atoms_in(first))
     return not leaves_one_out and not any(atom.is_sign(",", ";") for atom in row)
 
 
@@ -241,7 +262,7 @@ def _with_plain_marks(row: Row) -> Row:
             atoms.append(replace(atom, text=_BOUNDS[atom.text]))
         elif atom == Atom("number", "1") and after.text in ("{}", "[]") and has_relation(after.parts[0]):
             atoms.append(replace(atom, kind="letter", text="𝟙"))
-        elif atom.text in INDICATORS and not atom.sup and has_relation(event := unbraced(atom.sub)):
+        elif atom.text in INDICATORS and not atom.sup and has_relation(event := unbraced(atom.sub, ("()", "[]", "{}"))):
             atoms += [
                 replace(atom, sub=()),
                 replace(atom, kind="bracket", text="()", parts=(event,), sub=(), asides=()),
@@ -258,8 +279,9 @@ def _with_plain_marks(row: Row) -> Row:
     return tuple(atoms)
 
 
-def unbraced(row: Row) -> Row:
-    return row[0].parts[0] if len(row) == 1 and row[0].kind == "bracket" and not (row[0].sub or row[0].sup) else row
+def unbraced(row: Row, shapes: tuple[str, ...] = ("()",)) -> Row:
+    is_bracketed = len(row) == 1 and row[0].text in shapes and not (row[0].sub or row[0].sup)
+    return row[0].parts[0] if is_bracketed and row[0].parts[0] else row
 
 
 def _without_its_label(line: Row) -> Row:

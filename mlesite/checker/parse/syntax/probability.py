@@ -165,7 +165,9 @@ def read_condition(cursor: Cursor, row: Row) -> tuple[Name | Element, Node]:
 
 def _is_the_data(word: str, vocabulary: Vocabulary) -> bool:
     """Any other word may name an event. A whole sample will do, unless something varies its length."""
-    return word.lower() == "data" or ("…" in word and word[-1] not in vocabulary.usage.summed | vocabulary.parameters)
+    return word.lower() == "data" or (
+        "…" in word and (vocabulary.usage.summed | vocabulary.parameters).isdisjoint(word)
+    )
 
 
 def read_estimator_error(cursor: Cursor) -> tuple[Node, Atom] | None:
