@@ -26,12 +26,13 @@ from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, SEPARATORS
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, spelt
+from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, is_bold, spelt
 from mlesite.checker.parse.tree import (
     ONE,
     Add,
     Name,
     Node,
+    Number,
     Power,
 )
 from mlesite.checker.parse.unreadable import Unreadable
@@ -82,7 +83,7 @@ class NameLowering(ShapeLowering):
                 and marks[-1].isdigit()
                 and marks != ["0"]
                 and not marks[1:]
-                and self.may_count_from_zero(whole, value)
+                and self.may_count_from_zero(whole, value, marks[0])
             ):
                 hint = "Name its entries in a definition, or declare it with one letter for its size."
                 raise Unreadable(f"the entries of {whole.text} may count from 0 or from 1", hint)
@@ -98,9 +99,10 @@ class NameLowering(ShapeLowering):
         one = self.letters.unit(first, self.sizes.open(), first)
         return inner(one, self.letters.unit(second, one.size, first))
 
-    def may_count_from_zero(self, whole: Atom, value: Node) -> bool:
+    def may_count_from_zero(self, whole: Atom, value: Node, entry: str) -> bool:
         """As those of a β in ℝ^{p+1} may, and those of β̂ beside β = (β_0, β_1)ᵀ."""
-        height = self.sizes.shape(value)[0]
+        if (height := self.sizes.shape(value)[0]) == Number(entry):  # from 0 there would be no such entry
+            return False
         has_an_intercept = isinstance(height, Add | Stacked) and ONE in height.parts
         has_an_entry_zero = any(
             name.text.endswith("_0") for each in value.find(Blocks) for name in each.cells if isinstance(name, Name)
@@ -238,6 +240,8 @@ class NameLowering(ShapeLowering):
                 value = instead[place]
             elif argument.text == slot.text or any(atom.text in moved for atom in atoms_in(row)):
                 continue
+            elif call.atom.text in ("p", "π") and is_a_spread(slot.text) and argument.text == f"{slot.text}^2":
+                raise Unreadable(f"the density of {argument.text} is not that of {slot.text}", "Define it too.")
             else:
                 value = self.lower(argument)
             if slot.kind == "power" and slot.operands[1].which == "2":
