@@ -9,9 +9,13 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlesite.values.problems import Problem, UsageError
 from mlesite.values.site import ADDRESS
+
+if TYPE_CHECKING:
+    from mlesite.jobs.runner import Workers
 
 OK, PROBLEMS, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
 
@@ -74,6 +78,13 @@ def _address(text: str) -> str:
 
 
 def _build(options: argparse.Namespace) -> int:
+    from mlesite.jobs.runner import workers_for
+
+    with workers_for(options.project, not options.no_cache) as workers:  # before the slow imports
+        return _build_with(workers, options)
+
+
+def _build_with(workers: "Workers", options: argparse.Namespace) -> int:
     from mlesite import report
     from mlesite.disk.lock import holding
     from mlesite.output.write import check_folder, default_folder, write_site
@@ -85,7 +96,7 @@ def _build(options: argparse.Namespace) -> int:
     with holding(root, lambda: print(f"Waiting for another build of {root} to finish", file=sys.stderr, flush=True)):
         check_folder(out := options.out or default_folder(options.project), root)
         with report.progress_line() as progress:
-            outcome = make_site(options.project, not options.no_cache, progress, options.url, offline=True)
+            outcome = make_site(options.project, not options.no_cache, progress, options.url, workers, offline=True)
         sys.stderr.write(report.notes_text(outcome) + report.problems_text(outcome))
         if outcome.problems:
             print(f"Nothing was written: {report.summary(outcome)}")

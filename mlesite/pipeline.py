@@ -1,6 +1,7 @@
 """From a project's folder to the files of its site: the order of the stages."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +12,8 @@ from mlesite.jobs.findings import Finding, faults_among, findings_of, inherited_
 from mlesite.jobs.finished import FinishedLessons
 from mlesite.jobs.job import Progress
 from mlesite.jobs.plan import do_work
-from mlesite.jobs.runner import Runner, Workers, own_workers
+from mlesite.jobs.runner import RESULTS, Runner, Workers, workers_for
 from mlesite.jobs.runs import chains, changed_among, inputs_of_code, still_holds
-from mlesite.jobs.tasks import FONT_TOOLS, SYMPY
 from mlesite.output.archive import with_archive
 from mlesite.output.extracts import extract_of
 from mlesite.output.pages import render_site, render_whole
@@ -28,7 +28,6 @@ from mlesite.values.problems import Problem, UsageError
 from mlesite.values.results import Results
 from mlesite.values.site import Site
 
-RESULTS = "results"  # the cache of jobs
 SPARE_BYTES = 4_000_000  # of results kept though unused: those of other lessons, and those that an undo would need
 MOST_ATTEMPTS = 3  # at a build whose files change under it
 
@@ -57,10 +56,8 @@ def make_site(
     With `offline`, the site has its copy to download.
     """
     with CacheFolder(folder.resolve() if use_cache else None) as caches:
-        # A first build will need them, and they can load their libraries while the lessons are read.
-        is_first = not workers and caches.open(RESULTS, SPARE_BYTES).is_empty
-        with own_workers([SYMPY, FONT_TOOLS] if is_first else []) as own:
-            built = make_site_with(caches, folder, progress, url, workers or own, with_drafts)
+        with nullcontext(workers) if workers else workers_for(folder, use_cache) as chosen:
+            built = make_site_with(caches, folder, progress, url, chosen, with_drafts)
         if not (offline and built.files):
             return built
         with remembering(caches.open(ARCHIVED)):

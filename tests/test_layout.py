@@ -33,7 +33,7 @@ MAY_IMPORT = {
     "in_place": {"disk", "cache", "markdown", "project", "jobs", "pipeline"},
     "audit": {"typeset", "markdown", "project", *CHECKER_STAGES, "checker", "jobs", "pipeline", "report"},
     "new": {"output"},
-    "cli": {"disk", "project", "output", "pipeline", "report", "preview", "in_place", "audit", "new"},
+    "cli": {"disk", "project", "jobs", "output", "pipeline", "report", "preview", "in_place", "audit", "new"},
     "__main__": {"cli"},
 }
 HOMES = {"sympy": {"prove"}, "matplotlib": {"figures"}}

@@ -61,10 +61,6 @@ class Cache:
         self._used: dict[Hashable, Any] = {}  # since then; a new one has no pickle yet
         self.changed = False
 
-    @property
-    def is_empty(self) -> bool:
-        return not self._pickles
-
     def __contains__(self, key: Hashable) -> bool:
         return key in self._pickles or key in self._used
 

@@ -1,16 +1,21 @@
 """Does the jobs whose results the cache lacks."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mlesite.cache.store import Cache
+from mlesite.cache.store import FOLDER, Cache
 from mlesite.jobs.job import Finish, Job, Progress, Toolkit
+from mlesite.jobs.tasks import FONT_TOOLS, SYMPY
 from mlesite.values.results import Failure
 
 if TYPE_CHECKING:
     from mlesite.jobs.pool import Pool
+
+RESULTS = "results"  # the cache of jobs
 
 Workers = Callable[[Iterable[Job], Finish], None]  # as Pool.run
 
@@ -29,6 +34,12 @@ def own_workers(warm_up: Sequence[Toolkit] = ()) -> Iterator[Workers]:
         if warm_up:
             pool().warm_up(warm_up)
         yield lambda jobs, finish: pool().run(jobs, finish)
+
+
+def workers_for(folder: Path, use_cache: bool) -> AbstractContextManager[Workers]:
+    """Those of one build of a project. A first build will need them, so they start to load their libraries now."""
+    is_first = not (use_cache and os.access(folder / FOLDER / RESULTS, os.F_OK))
+    return own_workers([SYMPY, FONT_TOOLS] if is_first else [])
 
 
 def fresh_workers(jobs: Iterable[Job], finish: Finish) -> None:
