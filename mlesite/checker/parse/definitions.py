@@ -12,8 +12,8 @@ from mlesite.checker.parse.tree import Call, Definition, Derivative, Element, He
 class _Dependencies(NamedTuple):
     places: tuple[int, ...]  # of the definitions
     names: frozenset[str]
-    lists: frozenset[str]
     unknowns: frozenset[str]
+    letters: frozenset[str]  # all of those, and the lists
 
 
 @dataclass(frozen=True)
@@ -35,19 +35,13 @@ class Definitions(Hashed):
     def undefined(self, names: Iterable[str]) -> frozenset[str]:
         return frozenset(names) - self._graph.symbols
 
-    def _of(self, nodes: tuple[Node, ...]) -> list[_Dependencies]:
-        return list(map(self._graph.dependencies, nodes))
-
     @cached_property
     def _graph(self) -> "_Graph":
         return _graph_of(self.definitions)
 
     def uses(self, *nodes: Node) -> list[Definition]:
         """The definitions that some trees rest on, directly or not."""
-        if not self.definitions:
-            return []
-        places = dict.fromkeys(place for each in self._of(nodes) for place in each.places)
-        return [self.definitions[place] for place in places]
+        return [self.definitions[place] for place in self._graph.dependencies(nodes).places] if self.definitions else []
 
     def within(self, *nodes: Node) -> Iterator[Node]:
         """Every node of some trees, and of the definitions that they rest on."""
@@ -63,14 +57,14 @@ class Definitions(Hashed):
 
     def names_of(self, *nodes: Node) -> frozenset[str]:
         """The free names that some trees depend on, through definitions too."""
-        return frozenset().union(*(each.names for each in self._of(nodes)))
+        return self._graph.dependencies(nodes).names
 
     def unknowns_of(self, *nodes: Node) -> frozenset[str]:
-        return frozenset().union(*(each.unknowns for each in self._of(nodes)))
+        return self._graph.dependencies(nodes).unknowns
 
     def letters_of(self, *nodes: Node) -> frozenset[str]:
         """Their names, with each list of observations and each unknown function as one letter."""
-        return frozenset().union(*(each.names | each.lists | each.unknowns for each in self._of(nodes)))
+        return self._graph.dependencies(nodes).letters
 
 
 class _Graph:
@@ -87,25 +81,33 @@ class _Graph:
         for head, place in self._places.items():
             if "_" in head.letter:
                 self._members.setdefault(head.letter.partition("_")[0], []).append(place)
-        self._found: dict[Node, _Dependencies] = {}
+        self._found: dict[tuple[Node, ...], _Dependencies] = {}
 
-    def dependencies(self, node: Node) -> _Dependencies:
-        if node not in self._found:
-            places: dict[int, None] = {}
-            references = [references_in(node)]
-            for heads, lists, _ in references:  # the list grows by the body of each definition that is met
-                met = [self._places[head] for head in heads if head in self._places]
-                for place in (*met, *(place for family in sorted(lists) for place in self._members.get(family, ()))):
-                    if place not in places:
-                        places[place] = None
-                        references.append(references_in(self._definitions[place].body))
-            self._found[node] = _Dependencies(
-                tuple(places),
-                node.free.union(*(self._definitions[place].free for place in places)),
-                frozenset().union(*(each.lists for each in references)),
-                frozenset().union(*(each.unknowns for each in references)),
-            )
-        return self._found[node]
+    def dependencies(self, nodes: tuple[Node, ...]) -> _Dependencies:
+        if found := self._found.get(nodes):
+            return found
+        if len(nodes) == 1:
+            return self._found.setdefault(nodes, self._followed(nodes[0]))
+        each = [self.dependencies((node,)) for node in nodes]
+        return _Dependencies(
+            tuple(dict.fromkeys([place for it in each for place in it.places])),
+            frozenset().union(*[it.names for it in each]),
+            frozenset().union(*[it.unknowns for it in each]),
+            frozenset().union(*[it.letters for it in each]),
+        )
+
+    def _followed(self, node: Node) -> _Dependencies:
+        places: dict[int, None] = {}
+        references = [references_in(node)]
+        for heads, lists, _ in references:  # the list grows by the body of each definition that is met
+            met = [self._places[head] for head in heads if head in self._places]
+            for place in (*met, *(place for family in sorted(lists) for place in self._members.get(family, ()))):
+                if place not in places:
+                    places[place] = None
+                    references.append(references_in(self._definitions[place].body))
+        names = node.free.union(*(self._definitions[place].free for place in places))
+        unknowns = frozenset().union(*(each.unknowns for each in references))
+        return _Dependencies(tuple(places), names, unknowns, names.union(unknowns, *(it.lists for it in references)))
 
 
 _graph_of = lru_cache(maxsize=512)(_Graph)
