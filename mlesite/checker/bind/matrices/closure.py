@@ -11,6 +11,7 @@ from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_o
 from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
+from mlesite.checker.bind.matrices.objectives import TWO_POINTS, comparing_objectives, domain_at_two_points
 from mlesite.checker.bind.matrices.questions import (
     Equation,
     Layout,
@@ -24,9 +25,7 @@ from mlesite.checker.bind.matrices.questions import (
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
 from mlesite.checker.bind.matrices.terms import (
-    HALF,
     Covariance,
-    Matrix,
     MeanOf,
     Minimiser,
     UndefinedCall,
@@ -34,7 +33,6 @@ from mlesite.checker.bind.matrices.terms import (
     Zeros,
     is_zero,
     letters_in,
-    log_of,
     replaced,
     with_value,
 )
@@ -53,15 +51,14 @@ from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import BAR, END, HAT, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, own_word, rows_in, spelt, stem
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
-from mlesite.checker.parse.tree import ONE, ZERO, Add, Link, Mul, Name, Neg, Node, Power, minus
+from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
 from mlesite.values.data import DataSet
 
 _OTHER_VALUE = {"[0,1]": "0", "[−1,1]": "−1", "[1,−1]": "−1"}  # by a set as it is written
-_TWO_POINTS = own_word("here"), own_word("there")
 _LAYOUTS: tuple[tuple[Layout, Layout], ...] = tuple(product(("denominator", "numerator"), ("numerator", "denominator")))
 
 
@@ -135,25 +132,6 @@ def _only_called(lines: Sequence[Row]) -> frozenset[str]:
 
 def _adds_a_constant(side: Row) -> bool:
     return is_some_constant(side, len(side) - 1)
-
-
-def _comparing_objectives(link: Link) -> Iterator[Link]:
-    """Two objectives have the same best points if they, or their logs, put any two points in the same order."""
-    first, second = link.parts
-    if not (isinstance(first, Minimiser) and isinstance(second, Minimiser) and link.sign == "="):
-        return
-    if first.is_an_index != second.is_an_index:
-        return
-    points = [Name(name) if first.is_an_index else Matrix(name, first.size, ONE) for name in _TWO_POINTS]
-
-    def changes(best: Minimiser) -> Iterator[Node]:
-        sign, value = (Neg, best.body.operand) if isinstance(best.body, Neg) else (lambda node: node, best.body)
-        is_a_root = isinstance(value, Power) and value.exponent == HALF
-        for form in (Add((value.parts[0], Mul((ZERO, value)))) if is_a_root else value, log_of(value)):
-            yield minus(*(sign(replaced(form, best.variable, point)) for point in points))
-
-    for pair in product(changes(first), changes(second)):
-        yield Link(Mul(pair), "≥", ZERO, link.relation)
 
 
 class _Binder:
@@ -394,7 +372,7 @@ class _Binder:
         ):  # it is the same at any two members
             with lowering.running(varying[0], self.letters.sizes.open()) as (index, _):
                 value = lowering.lower(gap)
-            here, there = (replaced(value, index, Name(point)) for point in _TWO_POINTS)
+            here, there = (replaced(value, index, Name(point)) for point in TWO_POINTS)
             return Link(here, "=", there, relation.sign.relation)
         variable = Phrase("transpose", (lowering.read(varying),), text=written(varying))
         slope = lowering.lower(Phrase("derivative", (gap, variable), "∂"))
@@ -485,19 +463,11 @@ class _Binder:
             return Refused(error.placed_at(asked.link.relation))
 
     def _by_objectives(self, asked: MatrixQuestion) -> Iterator[MatrixQuestion]:
-        for link in _comparing_objectives(asked.link) if asked.asks == "claim" else ():
-            setting = Setting((*asked.setting.properties, *self._domain_at_two_points(*asked.link.parts)))
+        for link in comparing_objectives(asked.link) if asked.asks == "claim" else ():
+            setting = Setting(
+                (*asked.setting.properties, *domain_at_two_points(asked.link, self.suppositions.properties))
+            )
             yield replace(asked, link=link, setting=setting, stands_for="argmin", reservation=Reservation.ORDER)
-
-    def _domain_at_two_points(self, best: Node, other: Node) -> Iterator[Property]:
-        """What a given such as σ > 0 says of the variable of an argmin, and of no other letter."""
-        assert isinstance(best, Minimiser) and isinstance(other, Minimiser)
-        letter = best.variable.partition("#")[0]
-        if letter != other.variable.partition("#")[0]:
-            return
-        for each in self.suppositions.properties if self.letters.sizes.resolved(best.size) == ONE else ():
-            if each.link.free == {letter} and each.link.sign in "<≤>≥" and not best.is_an_index:
-                yield from (Property(with_value(each.link, letter, Matrix(name, ONE, ONE))) for name in _TWO_POINTS)
 
     def _close(self, asked: MatrixQuestion) -> MatrixQuestion:
         settled, equation = self.letters.sizes.settled, asked.equation

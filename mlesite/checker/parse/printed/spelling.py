@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from mlesite.checker.parse.printed.atoms import ARROW, BAR, HAT, TILDE, Atom, Row
@@ -125,3 +126,16 @@ def rows_in(row: Row) -> Iterator[Row]:
 
 def atoms_in(row: Row) -> Iterator[Atom]:
     return (atom for inner in rows_in(row) for atom in inner)
+
+
+def everywhere(change: Callable[[Row], Row], row: Row) -> Row:
+    """With the change made to the row, and to every row inside it."""
+
+    def inside(atom: Atom) -> Atom:
+        if not (atom.sub or atom.sup or atom.parts or atom.asides):
+            return atom
+        sub, sup, *parts = (everywhere(change, part) for part in (atom.sub, atom.sup, *atom.parts))
+        asides = tuple(everywhere(change, aside) for aside in atom.asides)
+        return replace(atom, sub=sub, sup=sup, parts=tuple(parts), asides=asides)
+
+    return tuple(map(inside, change(row)))
