@@ -90,10 +90,8 @@ def _stretches_with_roots(goal: Goal, premises: Premises) -> tuple[Expr, Symbol,
 
 def has_a_solution(goal: Goal, premises: Premises) -> bool:
     """True is a proof that there is one, by a formula or by a change of sign. False proves nothing."""
-    if solution_of(goal, premises) is not None:
-        return True
     with suppress(Undecided):
-        return bool(_stretches_with_roots(goal, premises)[2])
+        return solution_of(goal, premises) is not None or bool(_stretches_with_roots(goal, premises)[2])
     return False
 
 

@@ -269,7 +269,10 @@ class Lowering(VariableLowering):
         if start not in ("0", "1"):
             raise Unreadable("with matrices, a sum must start at 0 or 1")
         members = (it.atom for it in body.walk() if indices_of(it.atom)[-1:] == [phrase.atom.text])
-        if start == "0" and phrase.which == "∑" and any(self.prints_an_entry_zero(each) for each in members):
+        has_an_entry_zero = any(map(self.prints_an_entry_zero, members))
+        if has_an_entry_zero and not limits:
+            raise Unreadable(f"this {phrase.which} may start at 0 or at 1", "Write its limits.")
+        if has_an_entry_zero and start == "0" and phrase.which == "∑":
             if any(self.scope.is_defined_with(it.atom, [phrase.atom.text]) for it in body.walk() if not it.atom.sub):
                 raise Unreadable(f"a definition holds the {phrase.atom.text} of this sum", "Make it a subscript there.")
             rest = replace(phrase, operands=(body, Phrase("number", which="1", text="1"), limits[1]))
@@ -348,7 +351,7 @@ def _at_zero(term: Phrase, index: Atom) -> Phrase:
     if term.kind in ("series", "dotted") and term.atom == index:
         raise Unreadable(f"{index.text} is the index of two sums, one inside the other", "Use another letter.")
     atom = replace(term.atom, sub=tuple(Atom("number", "0") if mark == index else mark for mark in term.atom.sub))
-    if index in atoms_in((atom,)):
+    if index in atoms_in((atom, term.subset or atom)):
         raise Unreadable(f"in a sum from 0, {index.text} can stand only as a subscript")
     text = name_of(atom) if term.kind == "name" else term.text
     return replace(term, atom=atom, text=text, operands=tuple(_at_zero(each, index) for each in term.operands))

@@ -265,6 +265,8 @@ class NameLowering(ShapeLowering):
 
     def indices_moved(self, named: DefinedName, call: Phrase) -> dict[str, str]:
         """The j for k of f_j(x), p(C_j ∣ x) or P(y = j ∣ x), where these are defined with k. All must agree."""
+        if named.indices and len(named.indices) != len(indices_of(call.atom)):
+            raise Unreadable(f"{call.text} does not have the indices that {letter_in(named.atom)} is defined with")
         pairs = list(zip(named.indices, indices_of(call.atom), strict=False))
         subscripts = {mark for atom in atoms_in(named.body) for mark in indices_of(atom)} & INDEX_LETTERS
         for (_, row), argument in zip(named.arguments, call.operands, strict=False):

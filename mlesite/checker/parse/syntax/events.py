@@ -95,7 +95,7 @@ def _factor(row: Row) -> Event:
         return _comparison(row)
     if len(row) > 1:
         letters = [atom.text[0] for atom in row if atom.kind == "letter"]
-        are_apart = len({(atom.text[0], atom.sub) for atom in row}) == len(row) == len(letters)
+        are_apart = len({(atom.text[:1], atom.sub) for atom in row}) == len(row) == len(letters)
         if are_apart and _JOINED_BY_NO_SIGN.issuperset(letters):
             return Intersection(tuple(_factor((atom,)) for atom in row))
         return Occurs(spelt(row))
