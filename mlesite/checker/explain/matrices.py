@@ -19,6 +19,13 @@ from mlesite.checker.prove.matrices import outcomes as o
 
 _LONGEST_HINT = 160
 _STEPS = "Take smaller steps, or give what it rests on, such as $A = A^\\top${.given}."
+_TAKEN_AS = {
+    "function": "any smooth function",
+    "basis": "any function of its own arguments",
+    "density": "a density, and to be positive",
+    "probability": "a probability above 0 and below 1",
+    "indicator": "any number",
+}
 _RESERVATIONS = {
     Reservation.UNREAD: "A formula that was not read speaks of its letters, so it was not tried in numbers.",
     Reservation.DATA: "Of the page's data, state the value of a whole vector or number, under givens that they meet.",
@@ -44,6 +51,7 @@ def matrix_meanings(table: MatrixTable, place: int) -> Iterator[tuple[Node, str]
         if each.place == place and each.space:
             is_a_matrix = each.space.text == "𝕊" or any(mark.is_sign("⋅") for mark in each.space.sup)
             one, many = ("a matrix", "matrices") if is_a_matrix else ("a column vector", "column vectors")
+            one = f"a function whose values are {many}" if each.is_a_function else one
             yield Name(name_of(each.atom)), f"a list of {many}" if is_a_member(each.atom) else one
     for named in (each for each in table.named if each.place == place):
         arguments = "".join(sign + written(row) for sign, row in named.arguments)
@@ -127,9 +135,9 @@ def _taken(question: MatrixQuestion, reading: MatrixReading) -> Iterator[Text]:
         yield "Taken as random, with means that exist: ", *listed(Name(name.replace("•", "i")) for name in random)
     if lists := sorted({each.column.letter for each in link.find(t.Observed)}):
         yield "Taken from the page's data: ", *listed(map(Name, lists))
-    if question.undefined:
-        granted = "Taken as any smooth function, positive if it is a density, and below 1 too if a probability: "
-        yield granted, *listed(map(Name, question.undefined))
+    for role, words in _TAKEN_AS.items():
+        if calls := [Name(text) for text, own in question.undefined if own == role]:
+            yield f"Taken as {words}: ", *listed(calls)
     if link.has(t.Rate):
         yield ("Each entry of the variable is varied alone, with the other letters held still",)
         for layout, what in zip(reading.layouts, ("a number", "a vector"), strict=True):

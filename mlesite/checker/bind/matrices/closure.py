@@ -495,6 +495,7 @@ class _Binder:
         if any(unknown in call.free for call in goal.find(UndefinedCall)):
             raise Unreadable(f"{unknown} stands in a function that is not defined", "Define it.")
         abstraction = Abstraction()
+        printed = [call for each in (link, *(it.link for it in properties)) for call in each.find(UndefinedCall)]
         link, goal = abstraction.of(link), abstraction.of(goal)
         properties = [replace(each, link=abstraction.of(each.link)) for each in properties]
         properties += abstraction.bounds if link.sign == "=" or asked.stands_for == "argmin" else []
@@ -533,7 +534,7 @@ class _Binder:
             equation=equation,
             reservation=reservation,
             of_the_data=measured,
-            undefined=tuple(dict.fromkeys(call.text for call in abstraction.calls.values())),
+            undefined=tuple(dict.fromkeys((call.text, call.role) for call in printed)),
         )
 
     def _gives_a_mean(self, data: Sequence[DataSet]) -> bool:

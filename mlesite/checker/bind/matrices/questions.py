@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
-from mlesite.checker.bind.matrices.terms import Matrix, Unit
+from mlesite.checker.bind.matrices.terms import CallRole, Matrix, Unit
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.hashed import Hashed
 from mlesite.checker.parse.tree import Link, Name, Node
@@ -74,7 +74,7 @@ class MatrixQuestion(Hashed):
     stands_for: Literal["≈", "∝", "+ const", "∼", "argmin"] | None = None
     varying: str = ""  # the letter in which the ratio or the gap is constant
     alternatives: tuple["MatrixQuestion", ...] = ()  # any of which would prove it
-    undefined: tuple[str, ...] = ()  # the calls that are letters in it
+    undefined: tuple[tuple[str, CallRole], ...] = ()  # the calls that are letters in it
     of_the_data: "MatrixQuestion | None" = None  # to ask if it does not hold of any data. Its givens must be shown.
 
 
