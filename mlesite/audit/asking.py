@@ -65,11 +65,6 @@ def is_small(question: Question) -> bool:
     return not isinstance(question.chance, EventReading) or len(question.chance.cells) <= 2**3
 
 
-def refutation_by_chance(question: Question) -> Refuted | None:
-    [outcome] = judge(Run((replace(question, only_by_chance=True),)))
-    return outcome if isinstance(outcome, Refuted) else None
-
-
 def with_positive_letters(question: Question) -> list[Link]:
     """And with 1 − p > 0, where that is a base or has its log taken, and λ − t > 0 where that divides a limit."""
     letters, link = _plain_letters(question), question.link

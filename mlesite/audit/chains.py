@@ -34,10 +34,7 @@ class Chain:
 
     @cached_property
     def respelt(self) -> tuple[Row, ...]:
-        """Its sides. One with a part that is illegible is empty, since two such parts would seem the same."""
-        return tuple(
-            () if any(it.kind == "illegible" for it in atoms_in(side)) else respelt(side) for side in self.sides
-        )
+        return tuple(map(respelt, self.sides))
 
     @property
     def is_lone(self) -> bool:

@@ -2,28 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from mlesite.audit.asking import (
     is_small,
     only_defines_bars,
     proof_of,
-    refutation_of,
     with_positive_letters,
     with_positive_spreads,
 )
 from mlesite.audit.consequences import SAME_EVENTS
 from mlesite.audit.evidence import is_arithmetic
 from mlesite.audit.naming import spelt_back
-from mlesite.audit.rewriting import has_a_slope, with_a_sign_flipped
+from mlesite.audit.rewriting import has_a_slope
 from mlesite.audit.screen import Screen, can_be_screened
-from mlesite.audit.steps import ChainStep, Confirmed, Rewriting, Suspect
+from mlesite.audit.steps import ChainStep, Confirmed, Rewriting
 from mlesite.checker.bind.lower.rounding import numeral_in
 from mlesite.checker.bind.premises import implied
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.text import as_plain, listed
-from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import (
@@ -45,8 +43,6 @@ from mlesite.checker.parse.writing import plain
 from mlesite.checker.prove.judge import contradicts
 from mlesite.checker.prove.outcomes import Proved
 
-_MOST_FLIPS = 8
-
 
 def confirmed(step: ChainStep) -> Confirmed | None:
     tried: list[list[Question]] = []
@@ -62,7 +58,7 @@ def confirmed(step: ChainStep) -> Confirmed | None:
             found = step.matrices.proof_of(row)
         if found:
             return Confirmed(spelt_back(found, way.parts) + way.words, way.uses_facts and way.is_whole)
-    return next(filter(None, map(implied_by, step.implications())), None) or _of_matrices_in_solving(step)
+    return next(filter(None, map(_implied_by, step.implications)), None) or _of_matrices_in_solving(step)
 
 
 def _of_matrices_in_solving(step: ChainStep) -> Confirmed | None:
@@ -75,7 +71,7 @@ def _of_matrices_in_solving(step: ChainStep) -> Confirmed | None:
     return None
 
 
-def implied_by(way: Rewriting) -> Confirmed | None:
+def _implied_by(way: Rewriting) -> Confirmed | None:
     needs: list[Node] = []
     for question in way.questions:
         if not (found := proof_of(question) or _with_spreads(question)):
@@ -83,22 +79,6 @@ def implied_by(way: Rewriting) -> Confirmed | None:
         needs += found[1]
     supposed = as_plain((", supposing ", *listed(list(dict.fromkeys(needs)), " and "))) if needs else ""
     return Confirmed(way.words + spelt_back(supposed, way.parts))
-
-
-def misderived(step: ChainStep) -> Suspect | None:
-    """It does not follow from the row before it, and with one other sign it would."""
-    ways = list(step.implications()) if step.place == 0 or not step.may_hold else []
-    is_an_event = any(way.words == SAME_EVENTS for way in ways)
-    before = step.page.before(step.chain)
-    is_a_next_row = step.place == 0 and before is not None and before.stated == step.chain.stated
-    if not ways or not (is_an_event or (is_a_next_row and not step.chain.has_company and step.chain.has_letters(1))):
-        return None
-    for side, sign, term in islice(with_a_sign_flipped(step.sides[1]), _MOST_FLIPS):
-        if any(map(implied_by, step.implications((step.sides[0], side)))):
-            if refuted := next(filter(None, map(refutation_of, ways[0].questions)), None):
-                return Suspect(refuted, is_loose=True, parts=ways[0].parts, flip=(sign.text, written(term)))
-            break
-    return None
 
 
 def _ways(step: ChainStep) -> Iterator[Rewriting]:
@@ -225,7 +205,7 @@ def _needs_what_is_denied(step: ChainStep, question: Question, needs: list[Link]
         Link(left, sign.text, right)
         for chain in step.page.others(step.chain)
         if needs and chain.is_beside(step.chain)
-        for sign, (left, right) in zip(chain.signs, pairwise(step.page.loose_sides(chain)), strict=True)
+        for sign, (left, right) in zip(chain.signs, pairwise(map(step.page.loose_side, chain.sides)), strict=True)
         if left and right and sign.text in MIRRORED.keys() - {"="}
     ]
     return any(contradicts(question.premises, [implied(bound)]) for bound in bounds)

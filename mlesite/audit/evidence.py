@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from mlesite.audit import slips
 from mlesite.audit.arithmetic import is_surely_miscounted
-from mlesite.audit.asking import is_small, proof_of, refutation_by_chance, refutation_of, with_correction
+from mlesite.audit.asking import refutation_of, with_correction
 from mlesite.audit.chains import Chain
 from mlesite.audit.page import letters_in
+from mlesite.audit.screen import SLOPES
 from mlesite.audit.steps import ChainStep, Interpretation, Suspect
 from mlesite.checker.bind.lower.randomness import operators_in, random_in
 from mlesite.checker.bind.premises import letter_of
@@ -21,6 +22,7 @@ from mlesite.values.claims import source_of
 # In nodes. Shorter sides can differ by a sign and simply mean two things.
 _SHORTEST_COPY = 7
 _SHORTEST_RESULT = 10
+_CALCULATIONS = (*SLOPES, tree.Binder, tree.Antiderivative, tree.Moment, tree.Probability, tree.Call)
 
 
 def miscounted(step: ChainStep, question: Question) -> Suspect | None:
@@ -90,21 +92,6 @@ def _first_slip(
         is_miscopied = may_be_miscopied and (is_a_term or len(mending.side.walk()) >= _SHORTEST_COPY)
         if is_miscopied or not slips.says_nothing(mended):
             return mending, is_left
-    return None
-
-
-def misruled(step: ChainStep) -> Suspect | None:
-    """It is one sign away from a rule of probability, which no screen knows."""
-    question = next((each for each in step.questions if each.chance), None)
-    if not question or not is_small(question) or not question.link.has(tree.Add, tree.Neg):
-        return None
-    if refuted := refutation_by_chance(question):
-        link = question.link
-        for is_left in (False, True):
-            for mending in slips.mendings(link.left if is_left else link.right, slips.signs):
-                mended = replace(link, left=mending.side) if is_left else replace(link, right=mending.side)
-                if any(map(proof_of, step.reader.asked_again(mended))):
-                    return Suspect(refuted, mending, is_left)
     return None
 
 
@@ -178,16 +165,6 @@ def _is_constrained(step: ChainStep) -> bool:
     return False
 
 
-_CALCULATIONS = (
-    tree.Derivative,
-    tree.PartialDerivative,
-    tree.ComponentDerivative,
-    tree.Binder,
-    tree.Antiderivative,
-    tree.Moment,
-    tree.Probability,
-    tree.Call,
-)
 
 
 def is_arithmetic(question: Question) -> bool:

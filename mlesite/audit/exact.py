@@ -74,13 +74,6 @@ class ChainReader:
                 return questions if questions == asked else []
         return []
 
-    def asked_again(self, link: tree.Link) -> list[Question]:
-        """One that was read, and has since been changed."""
-        with suppress(Unreadable):
-            runs = Asker().clause(((link,),), self._readings[0].premises)
-            return [each for run in runs for each in run.links if isinstance(each, Question)]
-        return []
-
     @cached_property
     def of_the_chain(self) -> list[Question]:
         """Those of all its links, read together, since a run of ≈ or a ∝ looks back to its start."""

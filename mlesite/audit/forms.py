@@ -20,9 +20,11 @@ class Form(NamedTuple):
     takes_laws: bool = True
 
 
-def forms_of(chain: Chain, place: int, before: Sequence[Chain], later: Sequence[Chain], is_read: bool) -> list[Form]:
+def forms_of(
+    plain: Sides, chain: Chain, place: int, before: Sequence[Chain], later: Sequence[Chain], is_read: bool
+) -> list[Form]:
     """`is_read` says that the checker reads it as it is printed. A link that is only quoted takes no law."""
-    sign, plain = chain.signs[place], (chain.respelt[place], chain.respelt[place + 1])
+    sign = chain.signs[place]
     if sign.text not in "=≈∝<≤>≥" or not all(plain):
         return []
     together = respelt_together(plain)

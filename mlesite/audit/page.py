@@ -93,14 +93,13 @@ class NotesPage:
         place = self.chains.index(chain)
         return self.chains[place - 1] if place else None
 
-    def loose_sides(self, chain: Chain) -> list[Node | None]:
-        for row in chain.sides:
-            if row not in self._sides:
-                try:
-                    self._sides[row] = loosely(row, self.usage)
-                except Unreadable:
-                    self._sides[row] = None
-        return [self._sides[row] for row in chain.sides]
+    def loose_side(self, row: Row) -> Node | None:
+        if row not in self._sides:
+            try:
+                self._sides[row] = loosely(row, self.usage)
+            except Unreadable:
+                self._sides[row] = None
+        return self._sides[row]
 
     def loose_question(self, link: Link) -> Question:
         randomness = Randomness(in_use=link.has(Moment), firm=self.usage.random)
@@ -114,7 +113,7 @@ class NotesPage:
 
     def equal_sides(self, chain: Chain) -> list[Node]:
         """Those of its opening run of equalities that can be read."""
-        return [side for side in self.loose_sides(chain)[: chain.equalities + 1] if side]
+        return list(filter(None, map(self.loose_side, chain.sides[: chain.equalities + 1])))
 
     def facts_of(self, chains: Iterable[Chain]) -> list[PageFact]:
         return list(dict.fromkeys(fact for chain in chains for fact in self._facts_in(chain)))

@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.confirming import confirmed, misderived
-from mlesite.audit.evidence import is_arithmetic, miscalculated, miscounted, misruled, restated, slipped, slipped_unseen
+from mlesite.audit.confirming import confirmed
+from mlesite.audit.evidence import is_arithmetic, miscalculated, miscounted, restated, slipped, slipped_unseen
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.page import NotesPage
-from mlesite.audit.steps import ChainStep, Conclusion, PassedOver, Suspect
+from mlesite.audit.repairs import repaired
+from mlesite.audit.steps import ChainStep, Conclusion, PassedOver, Repaired, Suspect
 from mlesite.checker.parse.printed.spelling import atoms_in
 
 
@@ -19,17 +20,14 @@ def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> 
     if confirms and (proof := confirmed(step)):
         may_hide_a_slip = proof.uses_facts and place > 0 and step.sign.text == "=" and _may_be_wrong(step)
         return (slipped_unseen(step, left_first=False) if may_hide_a_slip else None) or proof
-    if chain.stated.said.is_a_quiz:
+    if chain.stated.said.is_a_quiz or (place == 0 and chain.stated.has_a_far_lead):
         return _passed_over(step, confirms)
-    suspect = _suspect(step, follows_a_suspect=False) or (
-        misderived(step) if confirms and _may_be_wrong(step) else None
-    )
+    suspect = _suspect(step, follows_a_suspect=False) or (_repaired(step) if confirms else None)
     if suspect and place:
         earlier = conclusion_on(chain, place - 1, page, confirms)
-        if isinstance(earlier, Suspect) and not earlier.blames_the_left:
-            suspect = _suspect(step, follows_a_suspect=True)
-            if not suspect or suspect.blames_the_left or not suspect.mending:
-                return PassedOver("follows a suspect")
+        if isinstance(earlier, Suspect | Repaired) and not earlier.blames_the_left:
+            again = _suspect(step, follows_a_suspect=True)
+            return again if again and again.mending and not again.blames_the_left else PassedOver("follows a suspect")
     return suspect or _passed_over(step, confirms)
 
 
@@ -50,11 +48,7 @@ def _suspect(step: ChainStep, follows_a_suspect: bool) -> Suspect | None:
         return miscounted(step, arithmetic)
     if not _may_be_wrong(step):
         return None
-    is_one_equation = step.chain.is_lone or (
-        len(step.chain.signs) == 2 and not step.chain.has_letters(2)
-    )  # a = b = 1/2
-    is_supposed = is_one_equation and step.chain.stated.cues.is_supposed
-    if is_supposed or step.sign.text != "=":
+    if _is_supposed(step.chain) or step.sign.text != "=":
         return None
     right_is_sound = step.place + 1 < len(step.chain.signs) and _step(step.chain, step.place + 1, step.page).may_hold
     left_first = follows_a_suspect or (right_is_sound and step.place > 0)
@@ -62,9 +56,25 @@ def _suspect(step: ChainStep, follows_a_suspect: bool) -> Suspect | None:
         return None if step.chain.is_lone or step.is_a_definition else slipped_unseen(step, left_first)
     if found := slipped(step, left_first):
         return found
-    if not step.is_a_definition and (found := misruled(step) or miscalculated(step)):
+    if not step.is_a_definition and (found := miscalculated(step)):
         return found
     return None if right_is_sound else restated(step)
+
+
+def _repaired(step: ChainStep) -> Repaired | None:
+    """A definition or an equation is suspect only as the next row in solving."""
+    chain, before = step.chain, step.page.before(step.chain)
+    if step.sign.text != "=" or not _may_be_wrong(step):
+        return None
+    is_a_next_row = step.place == 0 and before is not None and before.stated == chain.stated
+    if is_a_next_row and not chain.has_company and chain.has_letters(1) and step.implications:
+        return repaired(step)
+    return None if step.is_a_definition or _is_supposed(chain) or step.may_hold else repaired(step)
+
+
+def _is_supposed(chain: Chain) -> bool:
+    is_one_equation = chain.is_lone or (len(chain.signs) == 2 and not chain.has_letters(2))  # a = b = 1/2
+    return is_one_equation and chain.stated.cues.is_supposed
 
 
 def _has_an_imaginary_unit(chain: Chain) -> bool:

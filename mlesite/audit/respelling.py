@@ -31,6 +31,8 @@ _ONE = (Atom("number", "1"),)
 
 def respelt(side: Row) -> Row:
     """With no remark, currency sign or comma in 1,000, with 𝔼[X] for 𝔼X, and with one spelling of each operator."""
+    if any(it.kind == "illegible" for it in atoms_in(side)):  # two such parts would seem the same
+        return ()
     row = _with_whole_numbers(_without_remarks(side))
     for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_products, _with_whole_summands):
         row = everywhere(change, row)

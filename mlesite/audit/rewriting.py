@@ -66,18 +66,6 @@ def is_a_name(row: Row) -> bool:
     return is_one_thing and row[0].is_name and row[0].text not in WORDS
 
 
-def with_a_sign_flipped(row: Row) -> Iterator[tuple[Row, Atom, Row]]:
-    """Each row that is one + or − away, with the sign as it is printed and the term that follows it."""
-    for place, atom in enumerate(row):
-        if atom.is_sign("+", "−"):
-            flipped = replace(atom, text="−" if atom.text == "+" else "+")
-            yield (*row[:place], flipped, *row[place + 1 :]), atom, terms_of(row[place:])[0][1:]
-        for number, part in enumerate((atom.sup, *atom.parts)):
-            for inner, sign, term in with_a_sign_flipped(part):
-                sup, *parts = (inner if at == number else it for at, it in enumerate((atom.sup, *atom.parts)))
-                yield (*row[:place], replace(atom, sup=sup, parts=tuple(parts)), *row[place + 1 :]), sign, term
-
-
 def differences(sides: Sides) -> Iterator[Sides]:
     """Ever smaller parts whose equality makes the sides equal: 2a and a + a, of c + g(2a) = c + g(a + a)."""
     left, right = map(terms_of, sides)

@@ -18,6 +18,7 @@ _ENOUGH_POINTS = 3
 _DIGITS = 20
 _WORK = 40_000  # nodes, for one link and all of its variants
 _CLOSE, _NOISE = 1e-7, 1e-14
+SLOPES = (tree.Derivative, tree.PartialDerivative, tree.ComponentDerivative)
 
 
 class Screen:
@@ -71,6 +72,8 @@ class Screen:
         left = self._value(link.left, point)
         right = None if left is None else self._value(link.right, point)
         if left is None or right is None:
+            return None
+        if not (left or right) and all(side.has(*SLOPES) for side in link.parts):  # as if f_θ(x) had no θ_j in it
             return None
         noise = point.error + (0 if left and right else _NOISE)  # two densities may both be tiny, and yet differ
         return bool(abs(left - right) <= _CLOSE * max(abs(left), abs(right)) + noise)

@@ -15,6 +15,7 @@ from mlesite.audit.matrices import MatrixReader
 from mlesite.audit.naming import Namer
 from mlesite.audit.objectives import objectives
 from mlesite.audit.page import NotesPage, PageFact, with_facts
+from mlesite.audit.respelling import respelt
 from mlesite.audit.rewriting import Sides, differences, has_a_slope
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
@@ -53,16 +54,20 @@ class Rewriting(NamedTuple):
 
 
 class ChainStep:
-    def __init__(self, chain: Chain, place: int, reader: ChainReader, page: NotesPage) -> None:
+    """Link number `place` of a chain, or what it would be with the sides of a `repair`."""
+
+    def __init__(
+        self, chain: Chain, place: int, reader: ChainReader, page: NotesPage, repair: Sides | None = None
+    ) -> None:
         self.chain, self.place, self.reader, self.page = chain, place, reader, page
-        self.sign, self.sides = chain.signs[place], (chain.sides[place], chain.sides[place + 1])
-        self._spelt = chain.respelt[place], chain.respelt[place + 1]
-        self.questions = [each for each in reader.of_the_chain if each.link.relation == self.sign.relation]
-        if not self.questions and not chain.is_lone and self.sign.text != "≈":  # another side may be at fault
+        self.sign, self.sides = chain.signs[place], repair or (chain.sides[place], chain.sides[place + 1])
+        self._spelt = respelt(self.sides[0]), respelt(self.sides[1])
+        self.questions = [it for it in reader.of_the_chain if it.link.relation == self.sign.relation and not repair]
+        if repair or not (self.questions or chain.is_lone or self.sign.text == "≈"):  # another side may be at fault
             self.questions = reader.questions(self.row_of(self.sides))
         self._interpretations: dict[Question, Interpretation] = {}
         self.exact = self._screened(self.questions)
-        left, right = page.loose_sides(chain)[place : place + 2]
+        left, right = map(page.loose_side, self.sides)
         is_an_equation = self.sign.text == "="
         self.loose_link = Link(left, "=", right, self.sign.relation) if left and right and is_an_equation else None
 
@@ -120,31 +125,27 @@ class ChainStep:
             yield Rewriting(row, questions := self.reader.bare_questions(row), changes, True, is_whole=False)
             yield from self._named(parts, changes, True, is_whole=False) if not questions else ()
 
-    def arrows(self, sides: Sides | None = None) -> Iterator[Arrow]:
-        """`sides` are others than those printed."""
+    def arrows(self) -> Iterator[Arrow]:
         if self.sign.text == "=" and all(self._spelt):
-            yield from arrows_for(
-                sides or self._spelt, self.place, self.chain, self.reader.near, self.page.before(self.chain)
-            )
+            yield from arrows_for(self._spelt, self.place, self.chain, self.reader.near, self.page.before(self.chain))
 
-    def implications(self, sides: Sides | None = None) -> Iterator[Rewriting]:
+    @cached_property
+    def implications(self) -> list[Rewriting]:
         """Each would do if all its questions were proved."""
-        for arrow in self.arrows(sides):
+        found = []
+        for arrow in self.arrows():
             namers = [Namer(row, self.page.shaped) for row in arrow.rows]
             if not any(has_a_slope(it.row) or self.matrices.is_linear_algebra(it.row) for it in namers):
                 asked = [self.reader.implications(namer.row) for namer in namers]
                 if all(asked):
-                    yield Rewriting(
-                        namers[0].row,
-                        [it for each in asked for it in each],
-                        arrow.words,
-                        parts=tuple(namers[0].parts.items()),
-                    )
+                    questions, parts = [it for each in asked for it in each], tuple(namers[0].parts.items())
+                    found.append(Rewriting(namers[0].row, questions, arrow.words, parts=parts))
+        return found
 
     @cached_property
     def _forms(self) -> list[Form]:
         later = self.page.chains[self.page.chains.index(self.chain) :]
-        return forms_of(self.chain, self.place, self.reader.before, later, is_read=bool(self.questions))
+        return forms_of(self._spelt, self.chain, self.place, self.reader.before, later, is_read=bool(self.questions))
 
     def _named(self, sides: Sides, words: str, uses_facts: bool = False, is_whole: bool = True) -> list[Rewriting]:
         """With each mean as one number, and then with what stands inside it as random."""
@@ -226,7 +227,15 @@ class Suspect:
     is_loose: bool = False
     uses_facts: bool = False  # other equations of the page were put in
     parts: tuple[tuple[str, str], ...] = ()
-    flip: tuple[str, str] | None = None  # a printed sign and the term after it, if no mending says as much
+
+
+@dataclass(frozen=True)
+class Repaired:
+    """A suspect that would be confirmed with one other sign."""
+
+    printed: str  # the sign, with enough round it to find it by
+    meant: str
+    blames_the_left: bool
 
 
 @dataclass(frozen=True)
@@ -234,4 +243,4 @@ class PassedOver:
     reason: Literal["definition", "given", "denied", "unread", "open", "slow", "follows a suspect"]
 
 
-Conclusion = Confirmed | Suspect | PassedOver
+Conclusion = Confirmed | Suspect | Repaired | PassedOver

@@ -13,7 +13,7 @@ from mlesite.audit.naming import spelt_back
 from mlesite.audit.notes import Stated
 from mlesite.audit.page import NotesPage
 from mlesite.audit.policy import conclusion_on
-from mlesite.audit.steps import Conclusion, Confirmed, PassedOver, Suspect
+from mlesite.audit.steps import Conclusion, Confirmed, PassedOver, Repaired, Suspect
 from mlesite.checker.bind.lower.rounding import numeral_in
 from mlesite.checker.explain.refutations import refutation
 from mlesite.checker.explain.text import as_plain, quoted
@@ -48,19 +48,22 @@ def verdict_on(
 
 
 def _verdict(conclusion: Conclusion, chain: Chain, place: int) -> Verdict:
-    relation = chain.signs[place].relation
+    blames_the_left = isinstance(conclusion, Suspect | Repaired) and conclusion.blames_the_left
+    relation = chain.signs[place - 1 if blames_the_left and place else place].relation
     match conclusion:
         case Confirmed(how):
             return bare_verdict("proved", how, relation=relation)
         case PassedOver(reason):
             return bare_verdict("unchecked", _REASONS[reason], relation=relation)
-        case Suspect(blames_the_left=blames_the_left):
+        case Repaired(printed, meant):
+            hint = f"It holds with ${meant}$ in place of ${printed}$."
+            return bare_verdict("refuted", "this step is confirmed only with one other sign", hint, relation)
+        case Suspect():
             conclusion = replace(conclusion, refutation=_in_decimals(conclusion.refutation))
-            blamed = chain.signs[place - 1].relation if blames_the_left and place else relation
             message, hint = (
                 spelt_back(it, conclusion.parts) for it in (_message(conclusion, chain, place), _hint(conclusion))
             )
-            return bare_verdict("refuted", message, hint, blamed)
+            return bare_verdict("refuted", message, hint, relation)
         case _:
             assert_never(conclusion)
 
@@ -70,9 +73,6 @@ def _message(suspect: Suspect, chain: Chain, place: int) -> str:
     subject = plain(suspect.refutation.question.link)
     if suspect.is_loose or len(subject) > _LONGEST_QUOTE:
         subject = "the step from this side" if suspect.blames_the_left and place else "this step"
-    if suspect.flip:
-        is_of_events = suspect.refutation.question.link.sign != "=" or place > 0
-        return "these two events differ" if is_of_events else "this does not follow from the equation before it"
     notes = ["with the page's other equations put in"] if suspect.uses_facts else []
     if suspect.is_loose:
         if open_operators(chain.sides[place + 1]):
@@ -83,9 +83,6 @@ def _message(suspect: Suspect, chain: Chain, place: int) -> str:
 
 def _hint(suspect: Suspect) -> str:
     mending, refuted = suspect.mending, suspect.refutation
-    if suspect.flip:
-        printed, term = suspect.flip
-        return f"It holds with {'+' if printed == '−' else '−'} in place of {printed} before ${term}$."
     if mending and mending.is_of_a_sign:
         is_minus = isinstance(mending.printed, Neg)
         meant, printed = ("+", "−") if is_minus else ("−", "+")
