@@ -5,20 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from mlesite.audit.emphasis import without_last_condition
 from mlesite.audit.notes import Stated
 from mlesite.audit.respelling import respelt, with_transposes
+from mlesite.audit.rewriting import EQUALS, letters_of
 from mlesite.checker.parse.matrices.marks import is_space
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import CONDITIONS, is_range, words
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
-from mlesite.checker.parse.printed.spelling import atoms_in, is_capital, is_square, opens_arguments, spelt
+from mlesite.checker.parse.printed.spelling import is_capital, is_square, opens_arguments, spelt
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, trimmed
 from mlesite.checker.parse.signs import ARROWS
 
 _TAGS = {"0": "⁰", "1": "¹"}
-_EQUALS = Atom("sign", "=")
 _JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
 
 
@@ -84,23 +83,20 @@ class Chain:
         return self.stated.position.paragraph == other.stated.position.paragraph
 
     def has_letters(self, side: int) -> bool:
-        return any(atom.kind == "letter" for atom in atoms_in(self.sides[side]))
+        return bool(letters_of(self.sides[side]))
 
 
 @lru_cache(maxsize=512)
 def chains_of(stated: Stated) -> tuple[Chain, ...]:
     found = []
     lines = lines_if_any(stated.mathml) if stated.mathml else ()
-    has_remarks = stated.has_labels or not lines
-    if stated.mathml and not lines:
-        lines = lines_if_any(without_last_condition(stated.mathml))
     for line in carried_on(lines, lines_if_any(stated.lead) if stated.lead else ()):
         # A sign that ends a row is often printed again at the start of the next.
         line = tuple(atom for atom, after in pairwise((*line, END)) if not (atom.is_relation and atom == after))
         for piece in filter(has_relation, _pieces(with_transposes(_with_tags(line)))):
             places = relation_places(piece)
             sides = tuple(piece[start + 1 : end] for start, end in pairwise((-1, *places, len(piece))))
-            has_company = len(piece) < len(line) or has_remarks
+            has_company = len(piece) < len(line) or stated.has_labels
             found.append(Chain(piece, sides, tuple(piece[place] for place in places), stated, has_company))
     return tuple(found)
 
@@ -136,7 +132,7 @@ def _pieces(line: Row) -> Iterator[Row]:
         is_in_a_number = [each.kind for each in line[max(place - 1, 0) : place + 2]] == ["number", "sign", "number"]
         is_a_joint = atom.text in ARROWS or (atom.text if atom.kind == "word" else words(atom)) in _JOINTS
         # Between two equations, → says "and so".
-        leads_on = atom.is_sign("→") and all(_EQUALS in row for row in (line[start:place], line[place:]))
+        leads_on = atom.is_sign("→") and all(EQUALS in row for row in (line[start:place], line[place:]))
         if (atom.is_sign(",", ";", ":") and not is_in_a_number) or is_a_joint or leads_on:
             yield trimmed(line[start:place])
             start = place + 1

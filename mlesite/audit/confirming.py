@@ -1,6 +1,6 @@
 """Whether a link is confirmed: as it is printed, or through a simpler link from which it follows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -29,6 +29,7 @@ from mlesite.checker.parse.tree import (
     MIRRORED,
     Apply,
     Derivative,
+    Extremum,
     Integral,
     Limit,
     Link,
@@ -77,8 +78,12 @@ def _implied_by(way: Rewriting) -> Confirmed | None:
         if not (found := proof_of(question) or _with_spreads(question)):
             return None
         needs += found[1]
-    supposed = as_plain((", supposing ", *listed(list(dict.fromkeys(needs)), " and "))) if needs else ""
-    return Confirmed(way.words + spelt_back(supposed, way.parts))
+    return Confirmed(way.words + spelt_back(_clause("supposing", needs), way.parts))
+
+
+def _clause(word: str, links: Iterable[Node]) -> str:
+    distinct = list(dict.fromkeys(links))
+    return as_plain((f", {word} ", *listed(distinct, " and "))) if distinct else ""
 
 
 def _ways(step: ChainStep) -> Iterator[Rewriting]:
@@ -97,8 +102,8 @@ def _wholes(step: ChainStep) -> Iterator[Rewriting]:
 
 
 def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
-    # To hold q still after q = 1 − p would confirm a false slope, so only a reading with every definition counts.
-    if any(question.link.has(Derivative, Integral, Limit) for question in questions):
+    # To hold q still after q = 1 − p would confirm a false slope or maximum, so every definition must be put in.
+    if any(question.link.has(Derivative, Integral, Limit, Extremum) for question in questions):
         questions = [each for each in questions if each.premises.definitions == questions[-1].premises.definitions]
     for question in questions:
         if not _is_worth_proving(question, step):
@@ -112,22 +117,17 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
             proof, needs = found
             if _is_repeated(step, question) or _needs_what_is_denied(step, proof.question, needs):
                 return None
-            premises = proof.question.premises
-            used = [definition.head.letter for definition in premises.definitions if definition.source]
-            defined = f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}" if used else ""
-            stated: list[Node] = [given.link for given in premises.givens if given.origin == "given"]
-            if laws := [plain(law.subject) for law in premises.randomness.laws]:
-                defined += f", with the page's distribution of {' and '.join(laws)}"
-            given = (", given ", *listed(stated, " and ")) if stated else ()
-            return as_plain(
-                (
-                    *how(proof),
-                    defined,
-                    *given,
-                    *((", supposing ", *listed(list(dict.fromkeys(needs)), " and ")) if needs else ()),
-                )
-            )
+            return _grounds(proof) + _clause("supposing", needs)
     return None
+
+
+def _grounds(proof: Proved) -> str:
+    premises, words = proof.question.premises, as_plain(how(proof))
+    if used := [definition.head.letter for definition in premises.definitions if definition.source]:
+        words += f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}"
+    if laws := [plain(law.subject) for law in premises.randomness.laws]:
+        words += f", with the page's distribution of {' and '.join(laws)}"
+    return words + _clause("given", (given.link for given in premises.givens if given.origin == "given"))
 
 
 def _with_spreads(question: Question) -> tuple[Proved, list[Link]] | None:

@@ -5,7 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.rewriting import Sides, differences, has_a_slope, is_a_name, likeness, with_letters
+from mlesite.audit.rewriting import (
+    EQUALS,
+    Sides,
+    differences,
+    has_a_slope,
+    is_a_name,
+    letters_of,
+    likeness,
+    with_letters,
+)
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import PROBABILITIES
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
@@ -14,7 +23,7 @@ from mlesite.checker.parse.printed.splitting import has_relation, split
 
 _MOST_EQUATIONS = 2
 _ZERO = (Atom("number", "0"),)
-_EQUALS, _IMPLIES = Atom("sign", "="), Atom("sign", "⟹")
+_IMPLIES = Atom("sign", "⟹")
 _OPPOSITES = {"<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 SAME_EVENTS = "its two events are the same"
 
@@ -28,7 +37,7 @@ class Arrow(NamedTuple):
 
 def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], before: Chain | None) -> Iterator[Arrow]:
     """For link number `place` of the chain, or one with other `sides`. `before` is the relation printed last."""
-    link = (*sides[0], _EQUALS, *sides[1])
+    link = (*sides[0], EQUALS, *sides[1])
     if place == 0 and before and before.is_lone and before.respelt[1] == sides[1] and _leads_to(before, chain):
         earlier = before.respelt[0]  # P(B) = 0.95, after P(A) = 0.95
     else:
@@ -39,11 +48,10 @@ def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], be
         return
     if place == 0 and before and _leads_to(before, chain) and not _is_repeated(sides, before):
         for left, right in (ends for ends in _ends_of(before) if ends[1] not in chain.respelt[2:]):
-            premise = (*left, _EQUALS, *right)
-            hats = {it.text for it in atoms_in(link) if it.text[1:] == HAT and not _prints(premise, it.text)}
-            if (
-                len(hats) == 1 and (right == _ZERO or before.stated == chain.stated) and not _prints(link, min(hats)[0])
-            ):  # θ̂ names the root
+            premise = (*left, EQUALS, *right)
+            hats = {it.text for it in atoms_in(link) if it.text[1:] == HAT and it.text not in letters_of(premise)}
+            may_name_the_root = len(hats) == 1 and (right == _ZERO or before.stated == chain.stated)  # as θ̂ does
+            if may_name_the_root and min(hats)[0] not in letters_of(link):
                 premise = with_letters(premise, {min(hats)[0]: min(hats)})
             is_new = {*map(likeness, split(premise, "="))} != {*map(likeness, sides)}
             if is_new and frozenset() < _names(link) <= _names(premise):
@@ -52,7 +60,7 @@ def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], be
         others = (
             other for other in reversed(near) if not _is_repeated(sides, other) and other.sides[0] != chain.sides[0]
         )
-        ties = [(*left, _EQUALS, *right) for other in others for left, right in _ends_of(other)]
+        ties = [(*left, EQUALS, *right) for other in others for left, right in _ends_of(other)]
         ties = [tie for tie in dict.fromkeys(ties) if len(_names(tie)) > 1 and _names(tie) <= _names(link)]
         for tie in ties[:_MOST_EQUATIONS]:
             yield Arrow(((*tie, _IMPLIES, *link),), f"it follows from {written(tie)}")
@@ -90,10 +98,6 @@ def _is_repeated(sides: Sides, other: Chain | None) -> bool:
 
 def _names(row: Row) -> frozenset[str]:
     return frozenset(label(atom) for atom in atoms_in(row) if atom.kind == "letter")
-
-
-def _prints(row: Row, letter: str) -> bool:
-    return any(atom.text == letter for atom in atoms_in(row))
 
 
 def _events(sides: Sides) -> Sides | None:

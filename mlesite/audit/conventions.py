@@ -32,13 +32,9 @@ _OF_ANY = (
     r"\sigma_X^2 = \mathrm{Var}(X)",
     r"\sigma_X = \mathrm{SD}(X)",
     r"F_X(t) = P(X \le t)",
-    r"S_X(t) = P(X > t)",
     r"p_X(t) = P(X = t)",
-    r"f_X(t) = P(X = t)",
     r"P(X \le t) = F_X(t)",
-    r"P(X = t) = p_X(t)",
     r"P(X = t) = f_X(t)",
-    r"M_X(t) = E[e^{tX}]",
 )
 _OF_A_SAMPLE = (
     r"E[X_i] = E[X_1]",
@@ -105,31 +101,19 @@ class _Mean(NamedTuple):
 
 
 def as_moments(sides: Sides) -> Sides:
-    """With E[h(X)] for the sum or the integral of h(x) f(x) over all x, and P(A) for the mean of an indicator.
+    """With E[h(X)] for the sum or the integral of h(x) f(x) over all x.
 
     The mere definition of a mean is left, and so is a link that gives a variable two densities.
     """
     found: list[_Mean] = []
 
     def changed(row: Row) -> Row:
-        return joined([_as_a_mean(_with_probabilities(term), found) for term in terms_of(row)]) or row
+        return joined([_as_a_mean(term, found) for term in terms_of(row)]) or row
 
     left, right = (everywhere(changed, side) for side in sides)
     is_plain = all(is_a_name(it.averaged) and not it.averaged[0].sup for it in found)
     is_ambiguous = len({(it.variables, it.density) for it in found}) > len({it.variables for it in found})
     return sides if is_ambiguous or (is_plain and likeness(left) == likeness(right)) else (left, right)
-
-
-def _with_probabilities(term: Row) -> Row:
-    match term:
-        case (
-            *before,
-            Atom("word", "E") as mean,
-            Atom("bracket", parts=((Atom(text="I" | "𝕀" | "𝟙" | "𝟏", sub=()), event),)),
-        ):
-            if opens_arguments(event) and any(it.is_relation for it in event.parts[0]):
-                return *before, replace(mean, text="P"), bracket(event.parts[0], sup=term[-1].sup)
-    return term
 
 
 def _as_a_mean(term: Row, found: list[_Mean]) -> Row:

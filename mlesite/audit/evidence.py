@@ -165,8 +165,6 @@ def _is_constrained(step: ChainStep) -> bool:
     return False
 
 
-
-
 def is_arithmetic(question: Question) -> bool:
     return not question.only_by_chance and not _letters(question.link, question)
 

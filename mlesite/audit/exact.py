@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from mlesite.audit.chains import Chain, chains_of
+from mlesite.audit.rewriting import EQUALS, letters_of
 from mlesite.checker.bind.blocks import Surroundings, surroundings_of
 from mlesite.checker.bind.lower.arrows import Asker
 from mlesite.checker.bind.premises import Premises
@@ -15,7 +16,7 @@ from mlesite.checker.parse import tree
 from mlesite.checker.parse.declarations import knowing_of
 from mlesite.checker.parse.names.usage import Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.spelling import atoms_in, family, label
 from mlesite.checker.parse.syntax.defining import defining, read_definitions
 from mlesite.checker.parse.syntax.statements import read_statement
@@ -114,8 +115,7 @@ def _latest(givens: list[Chain], chain: Chain) -> tuple[str, ...]:
 
 def _is_assumed(other: Chain, chain: Chain) -> bool:
     """It is a formula of bounds on the chain's letters, and its sentence does not conclude it."""
-    letters = {atom.text for atom in atoms_in(other.row) if atom.kind == "letter"}
-    if not other.is_a_bound or letters.isdisjoint(atom.text for atom in atoms_in(chain.row)):
+    if not other.is_a_bound or letters_of(other.row).isdisjoint(letters_of(chain.row)):
         return False
     return not other.stated.cues.is_concluded and all(each.is_a_bound for each in chains_of(other.stated))
 
@@ -153,7 +153,7 @@ def _with_definitions(around: Surroundings, definitions: tuple[Chain, ...]) -> S
 def _defined_by(chain: Chain, vocabulary: Vocabulary) -> Sequence[Definition]:
     """By its first side that says what the name is: in L(θ) = p(x∣θ) = θ^k, by the last."""
     for side in chain.sides[1 : chain.equalities + 1]:
-        line = (*chain.sides[0], Atom("sign", "="), *side)
+        line = (*chain.sides[0], EQUALS, *side)
         with suppress(Unreadable):
             inside = replace(vocabulary, own=usage_of([line]))
             made = read_definitions(defining(line, inside), inside, source_of(chain.stated.mathml))

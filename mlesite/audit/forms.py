@@ -6,7 +6,6 @@ from typing import NamedTuple
 from mlesite.audit.chains import Chain
 from mlesite.audit.conventions import as_moments, conventions_for
 from mlesite.audit.equations import Replacement, equations_of, substitutions
-from mlesite.audit.respelling import read_greedily, respelt_together
 from mlesite.audit.rewriting import OPERATORS, Sides, is_a_name, likeness
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import DOTS, Row
@@ -27,14 +26,12 @@ def forms_of(
     sign = chain.signs[place]
     if sign.text not in "=≈∝<≤>≥" or not all(plain):
         return []
-    together = respelt_together(plain)
-    means = as_moments(together)
-    greedy = together if is_read else (read_greedily(together[0]), read_greedily(together[1]))
+    means = as_moments(plain)
     spellings = {
         it: Form(
             it, "" if it == plain and is_read else f", reading it as {written((*it[0], sign, *it[1]))}", it != plain
         )
-        for it in (together, plain, greedy, means)
+        for it in (plain, means)
     }
     is_a_definition = place == 0 and chain.defines
     forms = {} if is_a_definition else dict(spellings)
@@ -44,7 +41,7 @@ def forms_of(
         return []
     equations = [it for it in equations_of(before) if not _is_being_derived(it, chain, plain[1], later)]
     defined = frozenset(each.row[0].text for each in before if each.defines)
-    for start in dict.fromkeys((plain, together, means)):
+    for start in dict.fromkeys((plain, means)):
         conventions = () if is_a_definition else conventions_for(start, defined, chain.stated.said)
         found = substitutions(start, [*equations, *conventions])
         if found is None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from mlesite.audit.chains import Chain
 from mlesite.audit.emphasis import bold
 from mlesite.audit.exact import ChainReader
-from mlesite.audit.rewriting import everywhere, has_a_slope, likeness
+from mlesite.audit.rewriting import EQUALS, TRANSPOSE, has_a_slope, letters_of, likeness
 from mlesite.audit.suppositions import line_of
 from mlesite.checker.bind.matrices.closure import matrix_obligation
 from mlesite.checker.bind.matrices.questions import MatrixObligation, MatrixQuestion, MatrixReading, Property
@@ -34,9 +34,7 @@ from mlesite.checker.parse.tree import ZERO, Link
 from mlesite.checker.prove.matrices.outcomes import MatrixOpen, MatrixProof
 from mlesite.values.claims import Claim, Context, Mark, PageSource
 
-FEATURES = ("ϕ", "φ", "𝛟", "𝝓", "𝝋")  # functions that give vectors
 _COVARIANCES = ("Σ", "𝚺", "𝜮")
-_TOP, _EQUALS = (Atom("sign", "⊤"),), Atom("sign", "=")
 _MOST_NEEDS = 5
 _NEEDS = {"inverse": "≠", "nonzero": "≠", "positive": ">", "nonnegative": "≥"}
 
@@ -104,22 +102,22 @@ class MatrixReader:
         return any(is_bold(letter) or letter in self._declared for letter in letters)
 
     def is_linear_algebra(self, row: Row) -> bool:
-        letters = {atom.text for atom in atoms_in(row) if atom.kind == "letter"}
+        letters = letters_of(row)
         has_a_shape = any(map(is_bold, letters)) or not letters.isdisjoint(self._shaped | self._declared)
         return has_a_shape or prints_matrices(tidied(row))
 
     def proof_of(self, row: Row, *premises: Row) -> str | None:
         """How it is proved, and what that takes for granted."""
-        row = _with_features(tidied(row))
+        row = tidied(row)
         # Elsewhere a definition has been put in. A slope needs them all, or it would hold a defined letter still.
-        definitions = [_with_features(tidied(each)) for each in self._definitions if has_a_slope(row)]
+        definitions = [tidied(each) for each in self._definitions if has_a_slope(row)]
         definitions = [each for each in definitions if each[0].text not in usage_of([row]).varied]
         everything = sum((*definitions, *map(tidied, premises)), row)
         shaped, letters = self._shaped_letters(everything), {atom.text for atom in atoms_in(everything)}
         givens = [*(tidied(each) for each in self._properties if each[0].text in letters), *map(tidied, premises)]
         said = {line[0].text for tex in self._chain.stated.said.symmetric if (line := line_of(tex))}
         symmetric = [atom for atom in atoms_in(everything) if atom.text in {*said, *_COVARIANCES} and not atom.sub[1:]]
-        symmetries = [(replace(it, sup=_TOP), _EQUALS, replace(it, sup=())) for it in symmetric]
+        symmetries = [(replace(it, sup=TRANSPOSE), EQUALS, replace(it, sup=())) for it in symmetric]
         for used in dict.fromkeys((tuple(givens), tuple(dict.fromkeys((*givens, *symmetries))))):
             is_repeated = likeness(row) in map(likeness, used)
             if not is_repeated and (how := self._proof_given(row, used, definitions, shaped)):
@@ -159,29 +157,9 @@ class MatrixReader:
                     after.text.islower() and after.sup and not is_transposed(after)
                 )
                 is_an_operand = (after.kind == "letter" and not is_a_number) or opens_arguments(after)
-                shaped |= shaped_in([(replace(after, sup=_TOP),)] if is_an_operand else [])
+                shaped |= shaped_in([(replace(after, sup=TRANSPOSE),)] if is_an_operand else [])
         printed = {atom.text for atom, _ in pairs if bold(atom.text[0]) != atom.text[0]}
         return frozenset(shaped & printed - self._declared - {"I"})
-
-
-def _with_features(row: Row) -> Row:
-    """With a bold ϕ_n for ϕ(x_n), if every ϕ is of one letter, and nothing is differentiated by that."""
-    calls = [after for each in rows_in(row) for atom, after in pairwise(each) if atom.text in FEATURES]
-    arguments = [it.parts[0] for it in calls if opens_arguments(it) and len(it.parts[0]) == 1]
-    letters = {it[0].text for it in arguments}
-    uses = sum(atom.text in letters for atom in atoms_in(row))
-    if not any(map(is_transposed, atoms_in(row))) or len(letters) != 1 or not len(calls) == len(arguments) == uses:
-        return row
-
-    def changed(inner: Row) -> Row:
-        atoms: list[Atom] = []
-        for atom in inner:
-            if atoms and atoms[-1].text in FEATURES and not atoms[-1].sub:
-                atom = Atom("letter", "𝛙", sub=atom.parts[0][0].sub, sup=atoms.pop().sup or atom.sup)
-            atoms.append(atom)
-        return tuple(atoms)
-
-    return everywhere(changed, row)
 
 
 def _in_bold(row: Row, shaped: frozenset[str]) -> Row:

@@ -1,31 +1,29 @@
-"""A link with a new letter for each part that the checker cannot read, such as se(β̂), E[Y ∣ D = 1] or xᵀAx.
+"""A link with a new letter for each part that the checker cannot read, such as se(β̂) or E[Y ∣ D = 1].
 
 What holds for all values of the new letters holds of the parts, provided that each is a number.
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
-from mlesite.audit.matrices import FEATURES, is_transposed
-from mlesite.audit.rewriting import has_a_slope, is_a_derivative, terms_of, with_letters
+from mlesite.audit.matrices import is_transposed
+from mlesite.audit.rewriting import TIMES, has_a_slope, is_a_derivative, terms_of, with_letters
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
 from mlesite.checker.parse.matrices.marks import NORM, is_transpose, written
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, holds_arguments, usage_of
-from mlesite.checker.parse.printed.atoms import END, TILDE, Atom, Row
+from mlesite.checker.parse.printed.atoms import COMMA, END, TILDE, Atom, Row
 from mlesite.checker.parse.printed.spelling import (
     atoms_in,
     has_star,
     is_bold,
-    is_capital,
     label,
     looks_random,
     opens_arguments,
     rows_in,
     spelt,
 )
-from mlesite.checker.parse.printed.splitting import has_relation, split
 
 _FIRST_LETTER = ord("ա")  # Armenian, which no formula uses
 _ORDERS_OF_MAGNITUDE = ("O", "o", "𝒪")
@@ -54,15 +52,10 @@ class Namer:
     def _named(self, row: Row) -> Row:
         atoms: list[Atom] = []
         while row:
-            length = (
-                self._inner_product(row)
-                or self._call(row)
-                or self._abbreviation(row)
-                or int(self._is_one_quantity(row))
-            )
+            length = self._call(row) or int(self._is_one_quantity(row))
             if length:
                 if atoms and atoms[-1].kind in ("letter", "number", "bracket", "fraction", "root"):
-                    atoms.append(Atom("sign", "⋅"))  # or the letter before it would seem to be called
+                    atoms.append(TIMES)  # or the letter before it would seem to be called
                 atoms.append(self._standing_for(row[:length]))
             elif row[0].text == "exp" and row[1:] and opens_arguments(row[1]) and not row[1].sup:
                 atoms.append(Atom("bracket", "()", ((row[0], *self._named(row[1:2])),)))
@@ -80,21 +73,6 @@ class Namer:
     def _is_shaped(self, atom: Atom) -> bool:
         is_an_operator = atom.text in {*MOMENTS, *PROBABILITIES}
         return atom.kind == "letter" and not is_an_operator and (is_bold(atom.text) or atom.text in self._shaped)
-
-    def _inner_product(self, row: Row) -> int:
-        """The length of the xᵀy or xᵀAy that opens the row."""
-        if not (is_transposed(row[0]) and _is_small(row[0])):
-            return 0
-        for place, atom in enumerate(row[1:], 1):
-            if atom.kind not in ("letter", "bracket") or atom.text == "||":
-                break
-            if _is_small(atom):
-                after = (*row, END)[place + 1]
-                if atom.text in FEATURES and holds_arguments(after) and not (atom.sup or after.sup):
-                    return 0 if self._is_shaped((*row, END)[place + 2]) else place + 2
-                goes_on = opens_arguments(after) or (self._is_shaped(after) and not is_transposed(after))
-                return 0 if atom.sup or goes_on else place + 1
-        return 0
 
     def _call(self, row: Row) -> int:
         """The length of the f(x) or f′(x) that opens the row."""
@@ -117,13 +95,6 @@ class Namer:
         is_usual = name.text[0] in "fgFGϕφℓ" and not is_a_factor
         return place + 1 if is_called or is_usual else 0
 
-    def _abbreviation(self, row: Row) -> int:
-        """The length of the SSE that opens the row."""
-        run = tuple(takewhile(lambda it: it.kind == "letter" and is_capital(it.text), row))
-        is_plain = not any(it.sup for it in run) and not any(it.sub for it in run[:-1]) and not self._has_matrices
-        is_a_name = is_plain and run[1:] and not self._keeps_moments and (*row, END)[len(run)].kind in ("sign", "end")
-        return len(run) if is_a_name else 0
-
     def _is_one_quantity(self, row: Row) -> bool:
         atom, after = row[0], (*row, END)[1]
         if atom.text == NORM or (atom.text == "||" and self._has_matrices):
@@ -145,8 +116,6 @@ class Namer:
         # Books disagree on whether E(X)² squares the mean or X.
         if is_a_power and not (part[0].text in MOMENTS and last.parts and len(terms_of(last.parts[0])) > 1):
             return Atom("bracket", "()", ((self._standing_for((*part[:-1], replace(last, sup=()))),),), sup=last.sup)
-        if len(part) == 2 and MOMENTS.get(part[0].text) == "E" and (means := _means_of_terms(*part)):
-            return Atom("bracket", "()", (self._named(means),))
         return Atom("bracket", "()", (self._letter_for(part),))
 
     def _letter_for(self, part: Row) -> Row:
@@ -170,34 +139,13 @@ class Namer:
 
 def _listed(atoms: list[Atom]) -> Iterator[Atom]:
     for place, atom in enumerate(atoms):
-        yield from (Atom("sign", ","), atom) if place else (atom,)
-
-
-def _is_small(atom: Atom) -> bool:
-    """Each term ends in a small letter, as x and (y − Xβ) do."""
-    if atom.kind == "bracket":
-        return all(_is_small(term[-1]) and not is_transposed(term[-1]) for term in terms_of(atom.parts[0]))
-    return atom.kind == "letter" and atom.text[0].islower()
+        yield from (COMMA, atom) if place else (atom,)
 
 
 def _has_a_tag(atom: Atom) -> bool:
     """What is raised is no power: Y⁰, θ^*, or β with the word "ridge"."""
     is_a_word = len(atom.sup) == 1 and atom.sup[0].kind in ("word", "text") and not is_transpose(atom.sup[0])
     return atom.kind == "letter" and (has_star(atom) or is_a_word or spelt(atom.sup) in ("0", "1"))
-
-
-def _means_of_terms(name: Atom, bracket: Atom) -> Row:
-    """E[X ∣ D] − E[Y ∣ D], of E[X − Y ∣ D]. Nothing if there is one term, or if it is unclear where one ends."""
-    averaged = split(bracket.parts[0], "∣")[0]
-    condition, terms = bracket.parts[0][len(averaged) :], terms_of(averaged)
-    is_unclear = has_relation(averaged) or any(it.text in ("∑", "∏", "∫", "…", ",", "|") for it in averaged)
-    if len(terms) < 2 or is_unclear or bracket.sup or any(it.kind in ("word", "text") and it.sub for it in averaged):
-        return ()
-    means: Row = ()
-    for term in terms:
-        sign = term[:1] if term[0].is_sign("+", "−") else ()
-        means += (*sign, name, replace(bracket, parts=((*term[len(sign) :], *condition),)))
-    return means
 
 
 def spelt_back(text: str, parts: Iterable[tuple[str, str]]) -> str:

@@ -76,18 +76,16 @@ class Stated(NamedTuple):
     position: Position
     cues: Cues
     lead: str = ""  # the formula that it carries on
-    has_a_far_lead: bool = False  # words stand between the two, and may name another left side
     has_labels: bool = False  # under braces, where a fact that it uses may stand
     said: Said = Said()
 
 
 def stated_by(formula: Formula, position: Position, source: Source) -> Stated:
-    claim = formula.claim
-    mathml, lead, is_far = (formula.mathml, claim.lead, claim.has_a_far_lead) if claim else ("", "", False)
+    mathml, lead = (formula.mathml, formula.claim.lead) if formula.claim else ("", "")
     has_labels = any(brace in mathml for brace in BRACES)
     start = offset_of(formula.place, source)
     cues, said = _cues_around(formula, start, source), said_before(source.text, start, len(formula.tex))
-    return Stated(without_emphasis(mathml), position, cues, without_emphasis(lead), is_far, has_labels, said)
+    return Stated(without_emphasis(mathml), position, cues, without_emphasis(lead), has_labels, said)
 
 
 def statements_in(source: Source, notes: list[Problem]) -> list[tuple[Formula, Stated]]:

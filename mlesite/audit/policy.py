@@ -20,7 +20,7 @@ def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> 
     if confirms and (proof := confirmed(step)):
         may_hide_a_slip = proof.uses_facts and place > 0 and step.sign.text == "=" and _may_be_wrong(step)
         return (slipped_unseen(step, left_first=False) if may_hide_a_slip else None) or proof
-    if chain.stated.said.is_a_quiz or (place == 0 and chain.stated.has_a_far_lead):
+    if chain.stated.said.is_a_quiz:
         return _passed_over(step, confirms)
     suspect = _suspect(step, follows_a_suspect=False) or (_repaired(step) if confirms else None)
     if suspect and place:

@@ -13,8 +13,10 @@ from mlesite.audit.rewriting import Sides, likeness, terms_of
 from mlesite.audit.steps import ChainStep, Repaired
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import END, Row
+from mlesite.checker.parse.printed.spelling import spelt
 
 _MOST_FLIPS = 6
+_SHORTEST_COPY = 7  # marks
 _OTHER = {"+": "−", "−": "+"}
 
 Context = tuple[str, str, str]  # a sign between its neighbours
@@ -53,9 +55,15 @@ def _worth_trying(step: ChainStep) -> Iterator[tuple[Sides, _Flip, bool]]:
             is_miscopied = there[flip.meant] > here[flip.meant] or (
                 flip.meant in elsewhere and flip.printed not in elsewhere
             )
-            says_something = likeness(flip.side) != likeness(theirs) and not _cancels(flip.side)
-            if says_something and ((is_new and is_miscopied) or (is_beyond_numbers and not is_left)):
+            is_likely = (is_new and is_miscopied) or (is_beyond_numbers and not is_left)
+            if is_likely and not _says_nothing(flip.side, theirs, step.chain.is_lone) and not _cancels(flip.side):
                 yield (flip.side, theirs) if is_left else (theirs, flip.side), flip, is_left
+
+
+def _says_nothing(side: Row, other: Row, is_lone: bool) -> bool:
+    """f(−x) = f(x) is no slip. But a row of a derivation may well only rearrange a long side."""
+    is_the_same = spelt(side).replace("+", "") == spelt(other).replace("+", "")
+    return is_the_same or (likeness(side) == likeness(other) and (is_lone or len(likeness(side)) < _SHORTEST_COPY))
 
 
 def _cancels(side: Row) -> bool:
@@ -82,6 +90,6 @@ def _flips(row: Row) -> Iterator[_Flip]:
         inside = (atom.sub, atom.sup, *atom.parts)
         for number, inner in enumerate(inside):
             for flip in _flips(inner):
-                sub, sup, *parts = (*inside[:number], flip.side, *inside[number + 1 :])
+                sub, sup, *parts = (flip.side if at == number else it for at, it in enumerate(inside))
                 changed = replace(atom, sub=sub, sup=sup, parts=tuple(parts))
                 yield _Flip((*before, changed, *after), flip.printed, flip.quoted if number else ((atom,), (changed,)))

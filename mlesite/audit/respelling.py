@@ -2,15 +2,20 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise, starmap, takewhile
 
-from mlesite.audit.rewriting import OPERATORS, TIMES, Sides, bracket, everywhere, letters_of, terms_of, with_letters
+from mlesite.audit.rewriting import (
+    TIMES,
+    TRANSPOSE,
+    bracket,
+    everywhere,
+    letters_of,
+    terms_of,
+)
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, holds_arguments
-from mlesite.checker.parse.printed.atoms import DOTS, END, TILDE, Atom, Row
+from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.spelling import (
-    GREEK_PARAMETERS,
     atoms_in,
     is_bold,
     looks_random,
@@ -25,8 +30,7 @@ _SCALE = re.compile(r"(?i)illion|thousand|hundred|dozen|cent\b|%")
 _WORD = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*(?:[A-Z][a-z]+)*")
 _SHORT_WORDS = {*WORDS, *MOMENTS, "MSE", "se", "SE"}
 _LEAST_LETTERS = 4  # of any other word, since npq is a product
-PRIME = Atom("sign", "′")
-_ONE = (Atom("number", "1"),)
+_PRIME = Atom("sign", "′")
 
 
 def respelt(side: Row) -> Row:
@@ -34,35 +38,9 @@ def respelt(side: Row) -> Row:
     if any(it.kind == "illegible" for it in atoms_in(side)):  # two such parts would seem the same
         return ()
     row = _with_whole_numbers(_without_remarks(side))
-    for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_products, _with_whole_summands):
+    for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_products):
         row = everywhere(change, row)
     return row
-
-
-def respelt_together(sides: Sides) -> Sides:
-    """With what only the whole link shows: how far a bare ∑ runs, and that all its means are under one distribution."""
-    both = (*sides[0], *sides[1])
-    count = next((Atom("letter", it) for it in "nNm" if Atom("letter", it) in _factors_in(both)), None)
-    measures = {atom.sub for atom in atoms_in(both) if atom.text in ("E", "Var", "Cov", "P") and atom.kind == "word"}
-
-    def changed(side: Row) -> Row:
-        side = everywhere(partial(_with_limits, count=count), side) if count else side
-        return everywhere(_without_measures, side) if len(measures) == 1 else side
-
-    return changed(sides[0]), changed(sides[1])
-
-
-def read_greedily(side: Row) -> Row:
-    """With log(ab) for log ab, and a/(2b) for a/2b."""
-
-    def changed(row: Row) -> Row:
-        for place in reversed([place for place, atom in enumerate(row) if atom.text in ("log", "ln", "/")]):
-            rest = tuple(takewhile(lambda it: it.kind != "sign" or it == TIMES, row[place + 1 :]))
-            if rest[1:] and not any(it.text in ("d", "log", "ln") for it in rest):
-                row = (*row[: place + 1], bracket(rest), *row[place + 1 + len(rest) :])
-        return row
-
-    return everywhere(changed, side)
 
 
 def _without_remarks(side: Row) -> Row:
@@ -147,7 +125,7 @@ def _with_products(row: Row) -> Row:
         return Atom("letter", "n"), TIMES, *terms_of(row)[0]
     atoms: list[Atom] = []
     for atom, after in pairwise((*row, END)):
-        if atom.kind == "letter" and atom.sup[:1] == (PRIME,) and not (opens_arguments(after) or is_bold(atom.text)):
+        if atom.kind == "letter" and atom.sup[:1] == (_PRIME,) and not (opens_arguments(after) or is_bold(atom.text)):
             atom = replace(atom, text=f"{atom.text}'", sup=atom.sup[1:])
         kinds = (atoms[-1].kind if atoms else "", atom.kind)
         if kinds in (("number", "fraction"), ("fraction", "number"), ("bracket", "number"), ("root", "number")):
@@ -157,53 +135,6 @@ def _with_products(row: Row) -> Row:
         elif atom.kind == "letter" and not atom.sub and atoms[-1:] == [Atom("letter", "Δ")]:
             atom = replace(atom, text=atoms.pop().text, sub=(Atom("text", atom.text),))
         atoms.append(atom)
-    return tuple(atoms)
-
-
-def _with_whole_summands(row: Row) -> Row:
-    """A sum runs on over the terms that hold its index."""
-    terms = terms_of(row)
-    for start, term in enumerate(terms):
-        at = next((place for place, atom in enumerate(term) if atom.text == "∑" and atom.sub), None)
-        if at is not None:
-            later = list(takewhile(lambda it: all(atom.text != "∑" for atom in atoms_in(it)), terms[start + 1 :]))
-            end = max((place for place, it in enumerate(later, 1) if term[at].sub[0].text in letters_of(it)), default=0)
-            if end and not any(atom.is_relation or atom.is_sign(",") for atom in row):
-                summed = *term[: at + 1], bracket(sum(later[:end], term[at + 1 :]))
-                return *sum(terms[:start], ()), *summed, *_with_whole_summands(sum(terms[start + 1 + end :], ()))
-    return row
-
-
-def _factors_in(row: Row) -> list[Atom]:
-    """Its atoms that are in no subscript, without their powers."""
-    inner = (
-        it for atom in row if atom.text not in OPERATORS for part in (atom.sup, *atom.parts) for it in _factors_in(part)
-    )
-    return [*(replace(atom, sup=()) for atom in row), *inner]
-
-
-def _with_limits(row: Row, count: Atom) -> Row:
-    """∑ and ∑_i run over i from 1 to the count, unless that is itself an index."""
-    index = Atom("letter", "i")
-    is_its_index = any(index in atom.sub for atom in atoms_in(row)) and not any(count in it.sub for it in row)
-    return tuple(
-        replace(atom, sub=(index, Atom("sign", "="), *_ONE), sup=(count,))
-        if atom.text in ("∑", "∏") and atom.sub in ((), (index,)) and atom.sup in ((), (count,)) and is_its_index
-        else atom
-        for atom in row
-    )
-
-
-def _without_measures(row: Row) -> Row:
-    """The x of E_{x ∼ D} gets a tilde, so that it stays random."""
-    atoms = list(row)
-    for place, (atom, after) in enumerate(pairwise(row)):
-        if atom.kind == "word" and atom.text in ("E", "Var", "Cov", "P") and atom.sub:
-            drawn = tuple(takewhile(lambda it: not it.is_sign("∼", "∣"), atom.sub))
-            names = letters_of(drawn) - (GREEK_PARAMETERS if drawn == atom.sub else frozenset())
-            tildes = {it: it + TILDE for it in names if not looks_random(it) and it not in "ijknpq"}
-            if letters_of((after,)).isdisjoint(tildes.values()):
-                atoms[place : place + 2] = replace(atom, sub=()), *with_letters((after,), tildes)
     return tuple(atoms)
 
 
@@ -218,11 +149,11 @@ def with_transposes(line: Row) -> Row:
 
     def changed(row: Row) -> Row:
         return tuple(
-            replace(atom, sup=(Atom("sign", "⊤"),)) if atom.sup == (PRIME,) and not _is_a_slope(atom, after) else atom
+            replace(atom, sup=TRANSPOSE) if atom.sup == (_PRIME,) and not _is_a_slope(atom, after) else atom
             for atom, after in pairwise((*row, END))
         )
 
-    pairs = (pair for row in rows_in(line) for pair in pairwise(row) if pair[0].sup == (PRIME,))
+    pairs = (pair for row in rows_in(line) for pair in pairwise(row) if pair[0].sup == (_PRIME,))
     return everywhere(changed, line) if any(starmap(shows_one, pairs)) else line
 
 

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from mlesite.checker.parse.functions import WORDS
-from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, SEPARATORS
+from mlesite.checker.parse.names.usage import PROBABILITIES, SEPARATORS
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, opens_arguments
-from mlesite.checker.parse.printed.splitting import first_side, has_relation
+from mlesite.checker.parse.printed.splitting import has_relation
 
 Sides = tuple[Row, Row]
 
-TIMES = Atom("sign", "⋅")
+TIMES, EQUALS = Atom("sign", "⋅"), Atom("sign", "=")
+TRANSPOSE = (Atom("sign", "⊤"),)
 OPERATORS = ("∑", "∏", "∫", "lim", "max", "min", "argmax", "argmin", "sup", "inf")
 
 
@@ -96,8 +97,6 @@ def joined(terms: list[Row]) -> Row:
 
 def _bodies(left: Row, right: Row) -> Sides | None:
     """What stands under the same sum, integral, limit or maximum."""
-    if (inside := (_with_factors_inside(left), _with_factors_inside(right))) != (left, right):
-        return _bodies(*inside)
     places = [place for place, atom in enumerate(left) if atom.text in OPERATORS]
     start = max((place + 1 for place in places if left[: place + 1] == right[: place + 1]), default=0)
     if not start:
@@ -109,24 +108,6 @@ def _bodies(left: Row, right: Row) -> Sides | None:
     bodies = left[start:], right[start:]
     # Where another operator follows, it is not plain how far the first one reaches.
     return bodies if all(bodies) and not any(atom.text in OPERATORS for body in bodies for atom in body) else None
-
-
-def _with_factors_inside(term: Row) -> Row:
-    """∫ (c)·(f) dx, of c ∫ f dx, where c is a plain product that does not print x."""
-    start = next((place for place, atom in enumerate(term) if atom.text in OPERATORS), 0)
-    factors, operator, body = term[:start], term[start : start + 1], term[start + 1 :]
-    if not factors or operator[0].text not in ("∑", "∫") or any(atom.text in OPERATORS for atom in body):
-        return term
-    body, differential = (body[:-2], body[-2:]) if operator[0].text == "∫" else (body, ())
-    bound = {atom.text[:1] for atom in atoms_in(differential[1:] or first_side(operator[0].sub) or operator[0].sub)}
-    is_a_product = all(
-        it.kind in ("letter", "number", "bracket", "fraction", "root") or it.is_sign("−", "⋅") for it in factors
-    )
-    is_free = not any(atom.text[:1] in bound for atom in atoms_in(factors) if atom.kind == "letter")
-    if not (bound and body and is_a_product and is_free) or has_a_slope(factors) or factors[-1].text in MOMENTS:
-        return term
-    factors = (*factors, Atom("number", "1")) if factors[-1].kind == "sign" else factors
-    return *operator, bracket(factors), TIMES, bracket(body), *differential
 
 
 def _inner_difference(left: Row, right: Row) -> Sides | None:

@@ -1,6 +1,6 @@
 """One link of a chain: the ways in which it can be read, and what an audit may conclude of it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -13,7 +13,6 @@ from mlesite.audit.forms import Form, forms_of
 from mlesite.audit.loose import open_operators
 from mlesite.audit.matrices import MatrixReader
 from mlesite.audit.naming import Namer
-from mlesite.audit.objectives import objectives
 from mlesite.audit.page import NotesPage, PageFact, with_facts
 from mlesite.audit.respelling import respelt
 from mlesite.audit.rewriting import Sides, differences, has_a_slope
@@ -111,19 +110,10 @@ class ChainStep:
     def changed_parts(self) -> Iterator[Rewriting]:
         """A part may stand under a sum or an integral, which gives its letters other values than the page does."""
         for form in self._forms if self.sign.text == "=" else ():
-            yield from self._of_parts(differences(form.sides), form.words)
-        yield from self._objectives
-
-    @cached_property
-    def _objectives(self) -> list[Rewriting]:
-        forms = self._forms if self.sign.text == "=" else []
-        return [way for form in forms for way in self._of_parts(objectives(form.sides), form.words)]
-
-    def _of_parts(self, pairs: Iterable[Sides], words: str) -> Iterator[Rewriting]:
-        for parts in pairs:
-            row, changes = self.row_of(parts), f", of the part that changes, {written(parts[0])}{words}"
-            yield Rewriting(row, questions := self.reader.bare_questions(row), changes, True, is_whole=False)
-            yield from self._named(parts, changes, True, is_whole=False) if not questions else ()
+            for parts in differences(form.sides):
+                row, changes = self.row_of(parts), f", of the part that changes, {written(parts[0])}{form.words}"
+                yield Rewriting(row, questions := self.reader.bare_questions(row), changes, True, is_whole=False)
+                yield from self._named(parts, changes, True, is_whole=False) if not questions else ()
 
     def arrows(self) -> Iterator[Arrow]:
         if self.sign.text == "=" and all(self._spelt):
@@ -178,7 +168,7 @@ class ChainStep:
                 near = (other for other in reversed(self.reader.near))
             facts = [fact for fact in self.page.facts_of(near) if not fact.is_an_example]
             found += [*self.loosely(self.loose_link, uses_facts=False), *self._with_facts(self.loose_link, facts)]
-        for each in (*self.rewritings, *self._objectives):
+        for each in self.rewritings:
             screened = self._screened(each.questions)
             found += [
                 replace(it, is_loose=bool(each.parts), uses_facts=each.uses_facts, parts=each.parts) for it in screened
