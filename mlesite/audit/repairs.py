@@ -73,7 +73,9 @@ def _cancels(side: Row) -> bool:
 
 
 def _is_beyond_numbers(step: ChainStep) -> bool:
-    """It is a row in solving, an event that is written anew, or a matter for the rules of probability."""
+    """A step with matrices, a row in solving, an event written anew, or a matter for the rules of probability."""
+    if step.place and step.matrices.is_linear_algebra(step.row_of(step.sides)):
+        return True
     if any(step.place == 0 or way.words == SAME_EVENTS for way in step.implications):
         return True
     questions = (*step.questions, *(it for way in step.rewritings for it in way.questions))
