@@ -78,10 +78,11 @@ def _both_ways(simple: Row, other: Row) -> tuple[Row, Row]:
 
 
 def _leads_to(before: Chain, chain: Chain) -> bool:
-    """A result that is only announced must not confirm a line of its own proof."""
+    """A result that is only announced must not confirm a line of its own proof, nor any result its own reason."""
     if before.stated == chain.stated:
         return True
-    if before.stated.cues.is_announced or before.stated.cues.is_denied or not before.is_near(chain):
+    earlier = before.stated.cues
+    if earlier.is_announced or earlier.is_denied or chain.stated.cues.is_a_reason or not before.is_near(chain):
         return False
     return chain.stated.cues.is_concluded or not before.is_lone or before.is_beside(chain)
 

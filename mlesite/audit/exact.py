@@ -98,7 +98,10 @@ def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
     """Those before it. "…, where f(x) = x²" and "… for X ∼ N(0, 1)" reach back to the start of their sentence."""
     place, sentence = page.index(chain), chain.stated.position.sentence
     after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
-    # But a later row of its own display may follow from it, and so cannot support it.
+    # But what follows "so", or a later row of its own display, may follow from it, and so cannot support it.
+    after = (
+        it for it in after if it.stated == chain.stated or it.stated.cues.is_a_reason or not it.stated.cues.is_concluded
+    )
     has_arrows = any(arrow in chain.stated.mathml for arrow in "⟹⟺⇒⇔")
     after = (
         it for it in after if it.stated != chain.stated or (it.has_company and not has_arrows) or not it.equalities

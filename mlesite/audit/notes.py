@@ -35,8 +35,8 @@ _ANNOUNCES = re.compile(
     r"\b(?:show|prove|verify|derive|claim|want|goal|aim|theorem|lemma|proposition)\b", re.IGNORECASE
 )
 _LAST_CUE = re.compile(
-    r"(?is).*\b(?:(?P<concludes>so|hence|thus|therefore|then|gives|get|implies|follows|since|because|shows?)"
-    r"|let|suppose|assume|if|for|with|where|when|given|define|write)\b"
+    r"(?is).*\b(?:(?P<concludes>so|hence|thus|therefore|then|gives|get|impl(?:ies|ying)|follows|shows?"
+    r"|(?P<reason>since|because))|let|suppose|assume|if|for|with|where|when|given|define|write)\b"
 )
 
 
@@ -45,6 +45,7 @@ class Cues(NamedTuple):
     is_denied: bool = False  # the author does not say that it is exactly true of real numbers
     is_restricted: bool = False  # the words say what kind of number a letter is
     is_concluded: bool = False  # it follows "so" or "then"
+    is_a_reason: bool = False  # it follows "since", so it is claimed too, and supports what stands before it
     is_to_solve: bool = False
     is_announced: bool = False  # its proof may follow
 
@@ -61,6 +62,7 @@ def _cues_around(formula: Formula, start: int, source: Source) -> Cues:
         is_denied=mark in ("wrong", "unchecked") or bool(_DENIES.search(f"{before} {after}") or _GOES_ON.match(after)),
         is_restricted=bool(_RESTRICTS.search(f"{before} {after}")),
         is_concluded=bool((cue := _LAST_CUE.match(before)) and cue["concludes"]),
+        is_a_reason=bool(cue and cue["reason"]),
         is_to_solve=bool(_TO_SOLVE.search(before)),
         is_announced=bool(_ANNOUNCES.search(before)),
     )

@@ -68,13 +68,13 @@ def _says_nothing(side: Row, other: Row, is_lone: bool) -> bool:
 
 def _cancels(side: Row) -> bool:
     """Nobody who wrote Φ(a) − Φ(−a) meant Φ(a) − Φ(a), though an example may have made the other side 0."""
-    terms = set(map(likeness, terms_of(side)))
-    return any(tuple(sorted((*term, "−"))) in terms for term in terms if "−" not in term)
+    terms = {spelt(term).replace("+", "") for term in terms_of(side)}
+    return any(f"−{term}" in terms for term in terms)
 
 
 def _is_beyond_numbers(step: ChainStep) -> bool:
     """A step with matrices, a row in solving, an event written anew, or a matter for the rules of probability."""
-    if step.place and step.matrices.is_linear_algebra(step.row_of(step.sides)):
+    if not step.chain.is_lone and step.matrices.is_linear_algebra(step.row_of(step.sides)):
         return True
     if any(step.place == 0 or way.words == SAME_EVENTS for way in step.implications):
         return True
