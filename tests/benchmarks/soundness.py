@@ -75,7 +75,8 @@ def mishap(error, seed, markdown):
 
 def run(attempt, seeds):
     trials = []
-    with Pool(initializer=gc.set_threshold, initargs=(100_000,)) as pool:
+    # Workers are replaced, since collecting the garbage of a large heap would count towards a claim's limit.
+    with Pool(initializer=gc.set_threshold, initargs=(100_000,), maxtasksperchild=200) as pool:
         for trial in pool.imap(attempt, seeds, chunksize=10):
             if trial.complaint:
                 print(trial.complaint, end="\n\n", flush=True)
