@@ -61,8 +61,8 @@ def _proved(question: Question) -> Proved | None:
 
 
 def is_small(question: Question) -> bool:
-    """More than three events can take longer than a formula has."""
-    return not isinstance(question.chance, EventReading) or len(question.chance.cells) <= 2**3
+    """More than four events can take longer than a formula has."""
+    return not isinstance(question.chance, EventReading) or len(question.chance.cells) <= 2**4
 
 
 def with_positive_letters(question: Question) -> list[Link]:

@@ -133,7 +133,8 @@ def _pieces(line: Row) -> Iterator[Row]:
         is_a_joint = atom.text in ARROWS or (atom.text if atom.kind == "word" else words(atom)) in _JOINTS
         # Between two equations, → says "and so".
         leads_on = atom.is_sign("→") and all(EQUALS in row for row in (line[start:place], line[place:]))
-        if (atom.is_sign(",", ";", ":") and not is_in_a_number) or is_a_joint or leads_on:
+        is_in_angles = sum(it.is_sign("⟨") - it.is_sign("⟩") for it in line[start:place]) > 0  # of ⟨a, b⟩
+        if (atom.is_sign(",", ";", ":") and not (is_in_a_number or is_in_angles)) or is_a_joint or leads_on:
             yield trimmed(line[start:place])
             start = place + 1
     yield line[start:]

@@ -177,10 +177,10 @@ def _is_worth_proving(question: Question, step: ChainStep) -> bool:
     if question.chance:  # the screen knows no rule of probability
         return is_small(question)
     screen = _screen(question, step)
+    if any(law.distribution for law in question.premises.randomness.laws) and question.link.has(Moment):
+        return True  # nor the law of a sample
     if screen and screen.has_a_point():
         return screen.holds_at_first()
-    if any(law.distribution for law in question.premises.randomness.laws) and question.link.has(Moment):
-        return True
     if screen and any(reading.screen.has_a_point() for reading in step.readings):
         return step.may_hold
     left, right = map(question.premises.letters_of, question.link.parts)

@@ -107,7 +107,7 @@ def equation(part: Row, value: Row) -> Replacement:
     is_a_call = len(part) == 2 and is_a_name(part) and part[0].text not in MOMENTS
     arguments = {it[0].text for it in arguments_of(part[1])[0] if _is_a_letter(it)} if is_a_call else set()
     indices = {atom.sub[0].text for atom in atoms_in(part) if _is_a_letter(atom.sub)} & set("ij")
-    free = {it for it in arguments & letters_of(value) if it.islower() and not it[1:]} | indices
+    free = {it for it in arguments & letters_of(value) if it.islower() and not it[1:].strip("'")} | indices
     return Replacement(part, value, frozenset(free - _bound_in((*part, *value))))
 
 
@@ -237,7 +237,7 @@ def _put_in(row: Row, equation: Replacement) -> Row:
             if len(part) == len(row) and not power:
                 return value
             is_a_factor = bool(atoms) and atoms[-1].kind in ("letter", "number", "bracket", "fraction", "root")
-            atoms += [TIMES] * (is_a_factor and atoms[-1].text not in ("Φ", "Γ"))
+            atoms += [TIMES] * (is_a_factor and atoms[-1].text not in ("Φ", "Γ") and not is_a_derivative(atoms[-1]))
             atoms.append(bracket(value, sup=_put_in(power, equation)))
             place = end
             continue

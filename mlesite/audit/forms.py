@@ -6,7 +6,8 @@ from typing import NamedTuple
 from mlesite.audit.chains import Chain
 from mlesite.audit.conventions import as_moments, conventions_for
 from mlesite.audit.equations import Replacement, equations_of, substitutions
-from mlesite.audit.rewriting import OPERATORS, Sides, is_a_name, likeness
+from mlesite.audit.ranges import WEIGHT, with_ranges
+from mlesite.audit.rewriting import OPERATORS, Sides, has_a_slope, is_a_name, letters_of, likeness
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import DOTS, Row
 from mlesite.checker.parse.printed.spelling import atoms_in
@@ -26,12 +27,11 @@ def forms_of(
     sign = chain.signs[place]
     if sign.text not in "=≈∝<≤>≥" or not all(plain):
         return []
-    means = as_moments(plain)
+    ranged = with_ranges(plain)
+    means = as_moments(ranged)
     spellings = {
-        it: Form(
-            it, "" if it == plain and is_read else f", reading it as {written((*it[0], sign, *it[1]))}", it != plain
-        )
-        for it in (plain, means)
+        it: Form(it, "" if it == plain and is_read else _reading((*it[0], sign, *it[1])), it != plain)
+        for it in (plain, ranged, means)
     }
     is_a_definition = place == 0 and chain.defines
     forms = {} if is_a_definition else dict(spellings)
@@ -40,8 +40,11 @@ def forms_of(
     if is_a_definition and not _gives_a_formula_again(chain, before):
         return []
     equations = [it for it in equations_of(before) if not _is_being_derived(it, chain, plain[1], later)]
+    if any(map(has_a_slope, plain)):  # a letter that is put in would be held still, though it is defined by others
+        dependent = {it.row[0].text for it in before if it.defines and len(it.sides[0]) == 1 and it.has_letters(1)}
+        equations = [it for it in equations if dependent.isdisjoint(letters_of(it.value) - it.free)]
     defined = frozenset(each.row[0].text for each in before if each.defines)
-    for start in dict.fromkeys((plain, means)):
+    for start in dict.fromkeys((plain, ranged, means)):
         conventions = () if is_a_definition else conventions_for(start, defined, chain.stated.said)
         found = substitutions(start, [*equations, *conventions])
         if found is None:
@@ -50,6 +53,10 @@ def forms_of(
         for each in found:
             forms.setdefault(each.sides, Form(each.sides, words + each.words, takes_laws=not each.hides_a_parameter))
     return list(forms.values())
+
+
+def _reading(row: Row) -> str:
+    return f", reading it as {written(row)}" + f" for any weight {WEIGHT}" * (WEIGHT in letters_of(row))
 
 
 def _gives_a_formula_again(chain: Chain, before: Sequence[Chain]) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from mlesite.audit.chains import Chain
 from mlesite.audit.emphasis import bold
 from mlesite.audit.exact import ChainReader
-from mlesite.audit.rewriting import EQUALS, TRANSPOSE, has_a_slope, letters_of, likeness
+from mlesite.audit.rewriting import EQUALS, EXTREMA, TRANSPOSE, has_a_slope, has_an_extremum, letters_of, likeness
 from mlesite.audit.suppositions import line_of
 from mlesite.checker.bind.matrices.closure import matrix_obligation
 from mlesite.checker.bind.matrices.questions import MatrixObligation, MatrixQuestion, MatrixReading, Property
@@ -17,6 +17,7 @@ from mlesite.checker.explain.matrices import matrix_finding
 from mlesite.checker.explain.text import as_plain
 from mlesite.checker.matrices import matrix_outcomes
 from mlesite.checker.parse.matrices.marks import (
+    ANGLES,
     NORM,
     ORDERS,
     is_operator_letter,
@@ -35,6 +36,7 @@ from mlesite.checker.prove.matrices.outcomes import MatrixOpen, MatrixProof
 from mlesite.values.claims import Claim, Context, Mark, PageSource
 
 _COVARIANCES = ("Σ", "𝚺", "𝜮")
+_IS_POSITIVE = (Atom("sign", ">"), Atom("number", "0"))
 _MOST_NEEDS = 5
 _NEEDS = {"inverse": "≠", "nonzero": "≠", "positive": ">", "nonnegative": "≥"}
 
@@ -45,16 +47,22 @@ def is_transposed(atom: Atom) -> bool:
 
 
 def shaped_in(rows: Iterable[Row]) -> frozenset[str]:
-    """The letters that end a term which is transposed or in a norm, as y and β do in (y − Xβ)ᵀ."""
+    """The letters that end a term which is transposed, in a norm or in ⟨ ⟩, as y and β do in (y − Xβ)ᵀ."""
 
     def ends(atom: Atom) -> Iterator[str]:
         if atom.kind == "letter":
             yield atom.text
-        for term in filter(None, split(atom.parts[0], "+", "−") if atom.kind == "bracket" else ()):
+        signs = ("+", "−", ",") if atom.text == ANGLES else ("+", "−")
+        for term in filter(None, split(atom.parts[0], *signs) if atom.kind == "bracket" else ()):
             yield from ends(term[-1])
 
     atoms = (atom for row in rows for atom in atoms_in(tidied(row)))
-    return frozenset(text for atom in atoms if is_transposed(atom) or atom.text == NORM for text in ends(atom))
+    return frozenset(text for it in atoms if is_transposed(it) or it.text in (NORM, ANGLES) for text in ends(it))
+
+
+def _is_a_spread(atom: Atom, row: Row) -> bool:
+    """A σ that is squared somewhere, unlike the logistic function."""
+    return atom.text == "σ" and replace(atom, sup=(Atom("number", "2"),)) in atoms_in(row) and not has_a_slope(row)
 
 
 def _states_a_property(chain: Chain) -> bool:
@@ -109,8 +117,8 @@ class MatrixReader:
     def proof_of(self, row: Row, *premises: Row) -> str | None:
         """How it is proved, and what that takes for granted."""
         row = tidied(row)
-        # Elsewhere a definition has been put in. A slope needs them all, or it would hold a defined letter still.
-        definitions = [tidied(each) for each in self._definitions if has_a_slope(row)]
+        # Elsewhere a definition has been put in. A slope or a maximum needs them all, or would hold a letter still.
+        definitions = [tidied(each) for each in self._definitions if has_a_slope(row) or has_an_extremum(row)]
         definitions = [each for each in definitions if each[0].text not in usage_of([row]).varied]
         everything = sum((*definitions, *map(tidied, premises)), row)
         shaped, letters = self._shaped_letters(everything), {atom.text for atom in atoms_in(everything)}
@@ -118,6 +126,8 @@ class MatrixReader:
         said = {line[0].text for tex in self._chain.stated.said.symmetric if (line := line_of(tex))}
         symmetric = [atom for atom in atoms_in(everything) if atom.text in {*said, *_COVARIANCES} and not atom.sub[1:]]
         symmetries = [(replace(it, sup=TRANSPOSE), EQUALS, replace(it, sup=())) for it in symmetric]
+        spreads = [(replace(it, sup=()), *_IS_POSITIVE) for it in atoms_in(row) if _is_a_spread(it, row)]
+        givens += dict.fromkeys(spreads)
         for used in dict.fromkeys((tuple(givens), tuple(dict.fromkeys((*givens, *symmetries))))):
             is_repeated = likeness(row) in map(likeness, used)
             if not is_repeated and (how := self._proof_given(row, used, definitions, shaped)):
@@ -165,7 +175,7 @@ class MatrixReader:
 def _in_bold(row: Row, shaped: frozenset[str]) -> Row:
     def changed(atom: Atom) -> Atom:
         text = bold(atom.text[0]) + atom.text[1:] if atom.kind == "letter" and atom.text in shaped else atom.text
-        sub = _in_bold(atom.sub, shaped) if atom.text == "∇" else atom.sub
+        sub = _in_bold(atom.sub, shaped) if atom.text in ("∇", *EXTREMA) else atom.sub
         sup = _in_bold(atom.sup, shaped) if atom.text == "e" else atom.sup
         return replace(atom, text=text, sub=sub, sup=sup, parts=tuple(_in_bold(part, shaped) for part in atom.parts))
 

@@ -8,7 +8,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mlesite.audit.matrices import is_transposed
-from mlesite.audit.rewriting import TIMES, has_a_slope, is_a_derivative, terms_of, with_letters
+from mlesite.audit.rewriting import (
+    TIMES,
+    has_a_slope,
+    has_an_extremum,
+    is_a_derivative,
+    letters_of,
+    terms_of,
+    with_letters,
+)
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
 from mlesite.checker.parse.matrices.marks import NORM, is_transpose, written
@@ -38,8 +46,10 @@ class Namer:
         self._has_matrices = any(self._is_shaped(atom) or is_transposed(atom) for atom in atoms_in(row))
         self._letters: dict[Row, str] = {}
         self.parts: dict[str, str] = {}  # what each new letter stands for
-        # A new letter would be held still under a derivative or a limit.
+        # A new letter would be held still under a derivative, a limit or a maximum.
         is_steady = not has_a_slope(named := self._named(row)) and all(it.text != "lim" for it in atoms_in(named))
+        varied = self._usage.varied if has_an_extremum(named) else frozenset()
+        is_steady &= all(varied.isdisjoint(letters_of(part)) for part in self._letters)
         self.row = named if is_steady and not (keeps_moments and self._hides_what_is_random(named)) else row
 
     def _hides_what_is_random(self, named: Row) -> bool:

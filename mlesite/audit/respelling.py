@@ -14,10 +14,11 @@ from mlesite.audit.rewriting import (
 )
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, holds_arguments
-from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
+from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.spelling import (
     atoms_in,
     is_bold,
+    is_capital,
     looks_random,
     opens_arguments,
     rows_in,
@@ -38,7 +39,7 @@ def respelt(side: Row) -> Row:
     if any(it.kind == "illegible" for it in atoms_in(side)):  # two such parts would seem the same
         return ()
     row = _with_whole_numbers(_without_remarks(side))
-    for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_products):
+    for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_joint_events, _with_products):
         row = everywhere(change, row)
     return row
 
@@ -113,9 +114,29 @@ def _with_plain_operators(row: Row) -> Row:
     for place, (atom, after) in enumerate(pairwise(row)):
         name = MOMENTS.get(atom.text) or ("P" if atom.text in PROBABILITIES else "")
         if name and after.text in ("()", "[]", "{}") and atom.text not in "V𝐕𝐏𝐄":
-            atoms[place] = replace(atom, kind="word", text=name)
+            is_a_variance = name == "Cov" and not any(it.is_sign(",", ";") for it in after.parts[0])
+            atoms[place] = replace(atom, kind="word", text="Var" if is_a_variance else name)
             atoms[place + 1] = replace(after, text="()" if name == "P" else "[]")
     return tuple(atoms)
+
+
+def _with_joint_events(row: Row) -> Row:
+    """p(AB ∣ I) and P(A¬B) are about both events. But P(HH) is about two tosses."""
+    atoms = list(row)
+    for place, (name, after) in enumerate(pairwise(row), 1):
+        marks = after.parts[0] if name.text in ("p", "P") and opens_arguments(after) else ()
+        events = [it for it in marks if not it.is_sign("¬", ",", "∣")]
+        if events and all(map(_is_an_event, events)) and len(set(events)) == len(events):
+            parted: list[Atom] = []
+            for mark in marks:
+                is_joined = bool(parted) and parted[-1] in events and not mark.is_sign(",", "∣")
+                parted += (COMMA, mark) if is_joined else (mark,)
+            atoms[place] = replace(after, parts=(tuple(parted),))
+    return tuple(atoms)
+
+
+def _is_an_event(atom: Atom) -> bool:
+    return atom.kind == "letter" and is_capital(atom.text) and atom.text not in "UVWXYZ" and not atom.sup
 
 
 def _with_products(row: Row) -> Row:

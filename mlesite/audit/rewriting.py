@@ -13,7 +13,8 @@ Sides = tuple[Row, Row]
 
 TIMES, EQUALS = Atom("sign", "⋅"), Atom("sign", "=")
 TRANSPOSE = (Atom("sign", "⊤"),)
-OPERATORS = ("∑", "∏", "∫", "lim", "max", "min", "argmax", "argmin", "sup", "inf")
+EXTREMA = ("max", "min", "argmax", "argmin", "sup", "inf")
+OPERATORS = ("∑", "∏", "∫", "lim", *EXTREMA)
 
 
 def is_a_derivative(atom: Atom) -> bool:
@@ -22,6 +23,10 @@ def is_a_derivative(atom: Atom) -> bool:
 
 def has_a_slope(row: Row) -> bool:
     return any(atom.text in ("∂", "∇", "′") or is_a_derivative(atom) for atom in atoms_in(row))
+
+
+def has_an_extremum(row: Row) -> bool:
+    return any(it.text in EXTREMA and it.sub for it in atoms_in(row))
 
 
 def everywhere(change: Callable[[Row], Row], row: Row) -> Row:

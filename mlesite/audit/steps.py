@@ -20,7 +20,7 @@ from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
 from mlesite.audit.suppositions import line_of, suppositions
 from mlesite.checker.bind.tasks import Question
-from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.matrices.marks import tidied, written
 from mlesite.checker.parse.names.usage import MOMENTS
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.spelling import atoms_in
@@ -100,7 +100,7 @@ class ChainStep:
             questions = self._questions_of(row) if takes_laws or not uses_facts else self.reader.bare_questions(row)
             found.append(Rewriting(row, questions, words, uses_facts))
             found += self._named(sides, words, uses_facts) if not (uses_facts and questions) else []
-        for form in (it for it in self._forms[:2] if it.takes_laws and not self.is_a_definition):
+        for form in (it for it in self._forms[:3] if it.takes_laws and not self.is_a_definition):
             for givens in suppositions(form.sides, self.chain, self.reader.before):
                 questions = list(dict.fromkeys(self.reader.supposing(row := self.row_of(form.sides), givens)))
                 taken = " and ".join(written(line_of(tex)) for tex in givens)
@@ -142,7 +142,7 @@ class ChainStep:
         row, found = self.row_of(sides), {}
         has_moments = any(atom.text in MOMENTS for atom in atoms_in(row))
         for keeps_moments in (False, True) if has_moments and sides[0] != sides[1] else (False,):
-            namer = Namer(row, self.page.shaped, keeps_moments)
+            namer = Namer(tidied(row), self.page.shaped, keeps_moments)
             if namer.row != row and self.sign.text == "=":
                 taken = f", taking {' and '.join(namer.parts.values())} as any numbers" if namer.parts else ""
                 questions, parts = self.reader.bare_questions(namer.row), tuple(namer.parts.items())
