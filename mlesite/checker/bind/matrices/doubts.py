@@ -121,8 +121,8 @@ class Doubts:
             if compares_objectives or isinstance(rate, Rate | Minimiser)
         )
         for variable, held in self.lowering.slopes:
-            if variable in sizes:
-                raise Unreadable(f"{variable} is a size, so nothing can be differentiated by it")
+            if variable in sizes or variable in self.letters.binary:
+                raise Unreadable(f"{variable} is a whole number, so nothing can be differentiated by it")
             if averages and any(variable in it.link.free and it.link.has(MeanOf, Covariance) for it in properties):
                 raise Unreadable(f"a law depends on {variable}, and the checker cannot differentiate a mean under it")
             calls = [call for link in links for call in link.find(UndefinedCall)]

@@ -207,6 +207,9 @@ class Suppositions:
                 raise Unreadable("with matrices, a given can have one index, which runs from 1 to the end of its list")
         for link in links:
             mark = next((each for each in indices if each in link.free), "")
+            if mark and link.sign == "=" and isinstance(link.left, Name):
+                hint = "Give it the index too. If it is the same for all, write it on the right."
+                raise Unreadable(f"{link.left.text} may change with {mark}", hint)
             name, over = self.letters.new_index(indices[mark].size) if mark else ("", None)
             if over and (whole_list := _of_the_whole_list(with_value(link, mark, Name(name)), over)):
                 self.random_numbers |= whole_list.left.free

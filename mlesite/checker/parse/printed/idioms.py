@@ -50,7 +50,7 @@ def without_a_log(left: Row, right: Row) -> tuple[Row, Row]:
             call = unbraced(tuple(rest))
         case _:
             return left, right
-    if len(call) != 2 or call[0].kind != "letter" or call[1].text != "()":
+    if len(call) != 2 or call[0].kind != "letter" or call[1].text != "()" or any(atom.asides for atom in left):
         return left, right
     exponent = (left[0], Atom("bracket", "()", (right,))) if is_negated else right
     return call, (Atom("word", "exp"), Atom("bracket", "()", (exponent,)))

@@ -276,7 +276,8 @@ def _is_a_reason_with_symbols(chunk: Chunk) -> bool:
     may_claim = any(it.asides or it.kind == "illegible" or any(map(is_relation, it.text)) for it in atoms_in(row))
     if not row or may_claim or not (opening := words(row[0]).lstrip("( ")):
         return False
-    if OPENS_A_CONDITION.match(opening) or _ARITHMETIC_IN_WORDS.match(opening):
+    goes_on = bool(row[1:]) and row[1].is_sign("+", "⋅", "/")
+    if goes_on or OPENS_A_CONDITION.match(opening) or _ARITHMETIC_IN_WORDS.match(opening):
         return False
     is_bracketed |= row[0].text.startswith("(") and words(row[-1]).endswith(")")
     is_a_phrase = any(len(words(atom).strip("()").split()) > 1 for atom in row)
