@@ -24,7 +24,7 @@ from mlesite.checker.parse.printed.grouping import group, paired
 from mlesite.checker.parse.printed.idioms import respelt
 from mlesite.checker.parse.printed.raised import with_indices_lowered
 from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
-from mlesite.checker.parse.printed.splitting import PUNCTUATION, has_relation, relation_places, trimmed
+from mlesite.checker.parse.printed.splitting import PUNCTUATION, has_relation, hedged, relation_places, trimmed
 from mlesite.checker.parse.signs import ARROWS, is_relation, printed_text
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -124,7 +124,7 @@ def printed_lines(mathml: str) -> tuple[Row, ...]:
             joiner.take(chunk)
     for (place, line), (other_place, other) in permutations(enumerate(joiner.lines), 2):
         if line.row == other.row and _may_reach(other.atoms, line.atoms, is_after=other_place > place):
-            line.atoms = _hedged(line.atoms, last_only=False)
+            line.atoms = hedged(line.atoms)
     return respelt(tuple(with_range_apart(paired(atoms)) for line in joiner.lines if (atoms := trimmed(line.atoms))))
 
 
@@ -185,7 +185,7 @@ class _Joiner:
             self._settle(self._started(chunk), chunk)
             return
         if may_state_a_condition(trimmed(chunk.atoms)):
-            line.atoms = _hedged(line.atoms, last_only=line.spans_rows)
+            line.atoms = hedged(line.atoms, last_only=line.spans_rows)
         if _is_remark(chunk) or (_is_a_reason_with_symbols(chunk) and not _breaks_off(line.atoms)):
             return
         if words(chunk.atoms[0]) == "and":
@@ -291,12 +291,6 @@ def _may_reach(line: Row, neighbour: Row, is_after: bool) -> bool:
     if is_conditional != [True, False] or (has_condition(line) and not is_after):
         return False
     return not {label(atom) for atom in atoms_in(line) if atom.is_name}.isdisjoint(map(label, atoms_in(neighbour)))
-
-
-def _hedged(line: Row, last_only: bool) -> Row:
-    """So that its links are not called false for want of that condition."""
-    signs = relation_places(line)[-1 if last_only else 0 :]
-    return tuple(replace(atom, hedged=True) if index in signs else atom for index, atom in enumerate(line))
 
 
 def _are_values_of_one_letter(line: Row, following: Row) -> bool:

@@ -1,6 +1,5 @@
 """How far a sum, a product or a log reaches where it has no brackets, and only one reading makes sense."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.spelling import atoms_in, everywhere, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import (
     first_side,
+    hedged,
     relation_places,
     split,
 )
@@ -79,7 +79,7 @@ def _with_open_products_hedged(line: Row) -> Row:
         for at, sign in ((at, atom) for at, atom in enumerate(row) if atom.text == "∏" and atom.sub):
             term = split(first_side(row[at:]) or row[at:], "+", "−")[0]
             if (factors := split(term, "⋅"))[1:] and not _stands_free(sign.sub[0].text, factors[-1]):
-                return tuple(replace(atom, hedged=True) if atom.is_relation else atom for atom in line)
+                return hedged(line)
     return line
 
 

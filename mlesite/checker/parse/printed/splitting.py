@@ -1,5 +1,7 @@
 """Finding the signs in a row, and cutting it there."""
 
+from dataclasses import replace
+
 from mlesite.checker.parse.printed.atoms import Atom, Row
 
 PUNCTUATION = (",", ";", ".")
@@ -11,6 +13,12 @@ def has_relation(row: Row) -> bool:
 
 def relation_places(row: Row) -> list[int]:
     return [index for index, atom in enumerate(row) if atom.is_relation]
+
+
+def hedged(line: Row, last_only: bool = False) -> Row:
+    """So that its links are not called false, where something else may be meant."""
+    signs = relation_places(line)[-1 if last_only else 0 :]
+    return tuple(replace(atom, hedged=True) if index in signs else atom for index, atom in enumerate(line))
 
 
 def first_side(row: Row) -> Row:
