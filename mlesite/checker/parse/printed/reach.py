@@ -111,7 +111,7 @@ def _with_logs_of_joints(line: Row) -> Row:
 
 
 def _with_logs_of_kernels(line: Row) -> Row:
-    """Nobody reads log (1/2b) exp(−|x|/b), with its fraction bare, as a multiple of the exponential."""
+    """log (1/2b) exp(−|x|/b) is read as the log of both. A product may be meant, so the line is not called false."""
 
     def change(row: Row) -> Row:
         for at in (place + 1 for place, atom in enumerate(row) if atom.text in ("log", "ln")):
@@ -126,4 +126,5 @@ def _with_logs_of_kernels(line: Row) -> Row:
                 return *row[:at], Atom("bracket", "()", (row[at:end],)), *change(row[end:])
         return row
 
-    return everywhere(change, line)
+    bracketed = everywhere(change, line)
+    return line if bracketed == line else hedged(bracketed)
