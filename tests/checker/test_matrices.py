@@ -7,7 +7,9 @@ from judging import outcome
 from projects import lesson_of
 
 from mlesite.checker import matrices
+from mlesite.checker.bind.matrices import varying
 from mlesite.checker.check import bind_page
+from mlesite.checker.parse.tree import ZERO
 from mlesite.checker.prove.matrices.outcomes import MatrixProof
 
 SQUARE = r"$A, B \in \mathbb{R}^{n \times n}, x, y \in \mathbb{R}^n${.given} "
@@ -73,6 +75,17 @@ def test_numbers_overrule_a_prover_that_accepts_anything(false, monkeypatch):
     verdict = outcome(f"{SQUARE}${false}$")
     assert verdict["status"] == "undecided"
     assert "a second check in numbers" in verdict["detail"]
+
+
+def test_numbers_overrule_a_wrong_formula_for_a_gaussian_integral(monkeypatch):
+    monkeypatch.setattr(varying, "LOG_2PI", ZERO)
+    verdict = outcome(r"$v \in \mathbb{R}^d${.given} $\int e^{-v^\top v/2}\,dv = 1$")
+    assert "a second check in numbers" in verdict["detail"]
+
+
+def test_a_derivative_of_an_undefined_function_is_named_on_the_proofs_page():
+    verdict = outcome(SQUARE + r"$\nabla_x f(y^\top x) = f'(y^\top x)\,y$")
+    assert "any smooth function: f(y^⊤x)." in verdict["detail"]
 
 
 def test_the_table_of_symbols_says_what_each_letter_is():

@@ -24,6 +24,7 @@ SHARES = {
     matrices.identities: 3,
     matrices.gradients: 1,
     matrices.random_vectors: 1,
+    matrices.regressions: 1,
     inference.posteriors: 1,
     inference.objectives: 1,
     inference.undefined_functions: 1,

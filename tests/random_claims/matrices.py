@@ -73,6 +73,15 @@ class MatrixClaim(Claim):
         return next((at for at in points if not self.holds(at)), points[0])
 
 
+@dataclass
+class DataClaim(Claim):
+    """It has no letters to choose, so it is true or false as it stands."""
+
+    @property
+    def lesson(self):
+        return self.markdown
+
+
 def matrix_claim(left, right):
     def holds(at):
         return bool(np.allclose(left[1](at), right[1](at), rtol=1e-6, atol=1e-6))
@@ -155,3 +164,28 @@ def random_vectors(rng):
         ((rf"E[x^\top {m} x]", lambda at: mean(forms(at))), (rf"\operatorname{{tr}}({k} \operatorname{{Cov}}(x)) + E[x]^\top {k}{turn} E[x]", lambda at: tr(K(at) @ covariance(at["outcomes"])) + mean(at["outcomes"]) @ T(K(at)) @ mean(at["outcomes"]))),
     ])  # fmt: skip
     return matrix_claim(left, right)
+
+
+def regressions(rng):
+    """A fit to the columns of a page's data, stated to two places."""
+    n = rng.randint(4, 7)
+    x, z, y = (np.array(rng.sample(range(-4, 12), n)) for _ in "xzy")
+    columns, design = rng.choice([(r"\mathbf{1} & x", [x**0, x]), ("x & z", [x, z]), (r"\mathbf{1} & x & z", [x**0, x, z])])  # fmt: skip
+    X = np.transpose(design)
+    fit = np.linalg.lstsq(X, y, rcond=None)[0]
+    tex, exact, slip = rng.choice([
+        (r"\hat\beta", fit, fit[::-1]),
+        (r"X^\top y", X.T @ y, X.T @ x),
+        (r"\|y - X\hat\beta\|^2", np.sum((y - X @ fit) ** 2), np.sum((X @ fit) ** 2)),
+        (r"\frac1n z^\top (y - X\hat\beta)", z @ (y - X @ fit) / n, z @ y / n),
+    ])  # fmt: skip
+    stated = np.round(np.atleast_1d(rng.choice([exact, exact, slip, exact + 0.01])), 2) + 0.0
+    entries = r" \\ ".join(f"{each:.2f}" for each in stated)
+    data = ", ".join(f"{name}: {' '.join(map(str, each))}" for name, each in zip("xzy", (x, z, y), strict=True))
+    lesson = rf"""---
+data: {{{data}}}
+---
+$x, z, y \in \mathbb{{R}}^n${{.given}} $X = \begin{{pmatrix}} {columns} \end{{pmatrix}}${{.define}}
+$\hat\beta = (X^\top X)^{{-1}}X^\top y${{.define}} ${tex} \approx """
+    lesson += rf"\begin{{pmatrix}} {entries} \end{{pmatrix}}$" if stated[1:].size else f"{entries}$"
+    return DataClaim(lesson, lambda _: bool(np.max(np.abs(exact - stated)) <= 0.005 + 1e-9))

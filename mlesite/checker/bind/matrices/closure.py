@@ -372,6 +372,7 @@ class _Binder:
         ):  # it is the same at any two members
             with lowering.running(varying[0], self.letters.sizes.open()) as (index, _):
                 value = lowering.lower(gap)
+            lowering.hold_still_along(varying[0].text, value)
             here, there = (replaced(value, index, Name(point)) for point in TWO_POINTS)
             return Link(here, "=", there, relation.sign.relation)
         variable = Phrase("transpose", (lowering.read(varying),), text=written(varying))

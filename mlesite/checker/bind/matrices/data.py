@@ -1,6 +1,5 @@
 """A link about matrices with the page's data put in: each list is a column, and their length is a number."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.questions import MatrixQuestion, Property, Setting
 from mlesite.checker.bind.matrices.suppositions import has_noise, substituted_into
 from mlesite.checker.bind.matrices.terms import Covariance, Matrix, MeanOf, Observed, OpenSize, letters_in
+from mlesite.checker.parse.printed.spelling import unstyled
 from mlesite.checker.parse.tree import ONE, Link, Name, Node, numeral
 from mlesite.values.data import DataSet
 
@@ -44,7 +44,7 @@ def _values(letters: dict[str, Name | Matrix], data: Sequence[DataSet]) -> dict[
     for each in (it for it in data if it.rows > 1):
         rows, columns = numeral(each.rows), {column.letter: column for column in each.columns}
         for name, letter in letters.items():
-            column = columns.get(unicodedata.normalize("NFKC", name.removesuffix(f"_{EACH}")))
+            column = columns.get(unstyled(name.removesuffix(f"_{EACH}")))
             if not (column and isinstance(letter, Matrix) and letter.columns == ONE and not letter.member):
                 continue
             if letter.rows in (Name(each.size), rows) or isinstance(letter.rows, OpenSize):

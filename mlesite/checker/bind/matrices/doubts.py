@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
-from mlesite.checker.bind.matrices.letters import DECLARE, EACH
+from mlesite.checker.bind.matrices.letters import DECLARE, EACH, Lexicon
+from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import (
     Property,
     Reservation,
@@ -25,17 +27,27 @@ from mlesite.checker.bind.matrices.terms import (
     letters_in,
     sizes_in,
 )
-from mlesite.checker.bind.premises import Declaration, Role
+from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.parse.matrices.phrases import DENSITIES, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import HAT, Atom
-from mlesite.checker.parse.printed.spelling import ACCENTS, GREEK_PARAMETERS, atoms_in, has_accent, has_star, is_bold
+from mlesite.checker.parse.printed.layout import quoted_formula
+from mlesite.checker.parse.printed.spelling import (
+    ACCENTS,
+    GREEK_PARAMETERS,
+    atoms_in,
+    has_accent,
+    has_star,
+    is_bold,
+    spelt,
+)
 from mlesite.checker.parse.tree import ONE, Apply, Div, Link, Name, Node, Power, rewritten
 from mlesite.checker.parse.unreadable import Unreadable
 
 _CONSTANTS = frozenset("abcdkmn") | GREEK_PARAMETERS
 _USUAL_SIZES = frozenset("dkmnpqrDKMN")
 _SAYS_A_SHAPE = re.compile(r"[∈∇…]|\^.$")
+_SOLVES_OR_UPDATES = re.compile(r"^(\S+) [=≔←] .*(\^\{−|\^[†+]|arg|[∇∂∑(\[]|\1)|[∇∂∑]")  # and so does not move the data
 _MAY_BE_NOISE = ("e", "η", "ξ")
 
 
@@ -82,10 +94,27 @@ class Doubts:
                 if not is_overruled or each.role is Role.COMPLEX or "ℂ" in each.said:
                     message = f"the unread formula {each.said} may say what {each.name} is"
                     raise Unreadable(message, "Mark the declaration {.given}, or this formula {.unchecked}.")
+            for each in () if self.letters.is_whole_matrix(atom) else self.unread(name, *OPAQUE):
+                if self._makes_a_matrix(each):
+                    message = f"the unread formula {each.said} makes {name} a vector or a matrix"
+                    raise Unreadable(message, "Mark it {.define}, or use another letter.")
             is_an_entry = name.count(EACH) == 2
             if name[0].isupper() and not (is_bold(name) or name in numbers or is_declared or is_an_entry):
                 hint = rf"{DECLARE} For a number, give ${name_of(atom)} \in \mathbb{{R}}${{.given}}."
                 raise Unreadable(f"{name_of(atom)} is a capital among matrices, but has no shape", hint)
+
+    def _makes_a_matrix(self, unread: Declaration) -> bool:
+        """Whether it sets its letter equal to something that has a shape, as a = Ax does."""
+        table = self.grounds.table
+        for premise in (it for it in table.page.premises if quoted_formula(it.mathml) == unread.said):
+            for link in table.first_links(premise):
+                for side, other in ((link.left, link.right), (link.right, link.left)):
+                    if spelt(side) == unread.name and link.sign.text in "=≔≡←≈":
+                        letters = Lexicon(table.scope_of(premise), {}, frozenset(), frozenset(), set(), {})
+                        apart = Lowering(table, letters, self.lowering.layouts, has_a_cross=False)
+                        with suppress(Unreadable):
+                            return not letters.sizes.is_number(apart.lower(apart.read(other)))
+        return False
 
     def _refuse_mixed_ranges(self, link: Link, properties: list[Property]) -> None:
         resolved = self.letters.sizes.resolved
@@ -120,12 +149,12 @@ class Doubts:
             for rate in link.walk()
             if compares_objectives or isinstance(rate, Rate | Minimiser)
         )
+        calls = [call for link in links for call in link.find(UndefinedCall)]
         for variable, held in self.lowering.slopes:
             if variable in sizes or variable in self.letters.binary:
                 raise Unreadable(f"{variable} is a whole number, so nothing can be differentiated by it")
             if averages and any(variable in it.link.free and it.link.has(MeanOf, Covariance) for it in properties):
                 raise Unreadable(f"a law depends on {variable}, and the checker cannot differentiate a mean under it")
-            calls = [call for link in links for call in link.find(UndefinedCall)]
             if averages and any(call.name[0] in DENSITIES for call in calls):
                 raise Unreadable(
                     f"a density may depend on {variable}, and the checker cannot differentiate a mean under it"
@@ -161,13 +190,21 @@ class Doubts:
             alone = isolating(link, or_an_entry=True)
             if _is_a_model(link, variable) and kin_key(name) in NOISE and not link.has(MeanOf, Covariance):
                 return "by the model"
-            if not _is_a_model(link, variable) and (name in alone or (variable in alone and link in given)):
+            is_across = link.sign == "=" and _are_on_opposite_sides(link, name, variable)
+            if not _is_a_model(link, variable) and (
+                name in alone or ((variable in alone or is_across) and link in given)
+            ):
                 return "by a given"
         if any({name, variable} <= names for names in self.suppositions.unread):
             return "by a given that was not read"
         unread = self.unread(name, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC, Role.MENTIONED)
         is_whole = any(each.link.sign == "∈" and each.link.left == Name(name) for each in properties)
         if not is_whole and any(variable.partition("_")[0] in each.ties for each in unread):
+            return "by a formula that was not read"
+        tying = {each.said for each in unread if each.ties}  # these have just been judged
+        own = self.unread(variable, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
+        own = [it for it in own if not _SOLVES_OR_UPDATES.search(it.said) and it.said not in tying]
+        if not is_whole and any(name in each.ties for each in own):
             return "by a formula that was not read"
         if is_hatted(atom) and (HAT in atom.text or kin_key(name) == kin_key(variable)):
             return "as it is not defined"
@@ -338,13 +375,19 @@ def _is_a_model(link: Link, variable: str) -> bool:
     return link.has(MeanOf, Covariance) or any(kin_key(name) in NOISE for name in link.free - {variable})
 
 
+def _are_on_opposite_sides(link: Link, name: str, variable: str) -> bool:
+    """As y and w are in Ay = 2w. The two sides of the normal equations share their X."""
+    left, right = map(_subjects_of, link.parts)
+    return left.isdisjoint(right) and (name in left) != (variable in left)
+
+
 def outside_means(node: Node) -> frozenset[str]:
     if isinstance(node, MeanOf | Covariance):
         return frozenset()
     return node.free if isinstance(node, Name | Matrix) else frozenset().union(*map(outside_means, node.parts))
 
 
-def _subjects_of(link: Link) -> frozenset[str]:
+def _subjects_of(link: Node) -> frozenset[str]:
     return link.free.difference(*(size.free for size in sizes_in(link)))
 
 

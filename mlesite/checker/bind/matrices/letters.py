@@ -1,6 +1,5 @@
 """What each name in a formula about matrices stands for: a number, a matrix, a member of a list, or an entry."""
 
-import unicodedata
 from dataclasses import dataclass, field, replace
 
 from mlesite.checker.bind.matrices.sizes import Sizes
@@ -17,7 +16,7 @@ from mlesite.checker.bind.matrices.terms import Identity, Matrix, Ones, Shape, U
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import ARROW, Atom, Row
-from mlesite.checker.parse.printed.spelling import is_bold, spelt
+from mlesite.checker.parse.printed.spelling import is_bold, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import ONE, Add, Apply, Constant, Mul, Name, Neg, Node, Number
 from mlesite.checker.parse.unreadable import Unreadable
@@ -132,7 +131,7 @@ class Lexicon:
         marks, found = indices_of(atom), []
         is_a_pair = len(marks) == 2 or (marks[0].isdigit() and len(marks[0]) == 2)
         for other in self.printed.values():
-            plain = unicodedata.normalize("NFKC", other.text[0]) + other.text[1:].replace(ARROW, "")
+            plain = unstyled(other.text[0]) + other.text[1:].replace(ARROW, "")
             is_same = atom.text in (plain, plain.lower() if is_a_pair else plain) and other.text != atom.text
             if is_same and not other.sub and other.sup == atom.sup and not indices_of(other):
                 found.append(other)
@@ -143,7 +142,7 @@ class Lexicon:
 
     def special(self, atom: Atom) -> Node | None:
         """I, a column of ones, a bold 0 and π."""
-        letter = unicodedata.normalize("NFKC", atom.text)
+        letter = unstyled(atom.text)
         if (
             atom.sup
             or self.scope.space_of(atom)
@@ -167,7 +166,7 @@ class Lexicon:
         if not marks or not self.is_index(marks[0]) or marks[-1] in _ALL:
             return None
         bold = (each for each in self.printed.values() if is_bold(each.text) and is_a_member(each))
-        twin = next((each for each in bold if unicodedata.normalize("NFKC", each.text) == atom.text), None)
+        twin = next((each for each in bold if unstyled(each.text) == atom.text), None)
         declared = self.scope.list_of(atom)
         if declared and declared.space:
             shape = self.shape_of(declared)

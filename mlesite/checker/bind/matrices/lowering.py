@@ -79,6 +79,8 @@ class Lowering(VariableLowering):
                 return self.letters.letter(phrase.atom)  # the p of ℝᵖ, on a page that defines p(y)
             case "call":
                 written_out = by_bayes_rule(phrase, self.scope) or self.by_its_complement(phrase)
+                if phrase.which == "entry":
+                    return self.number(replace(phrase, which=""), "so it is no entry of a vector")
                 return self.lower(written_out) if written_out else self.call(phrase)
             case "sum":
                 return Add(tuple(self.alike(self.pieces(operands), "so they cannot be added")))

@@ -7,7 +7,7 @@ from functools import partial
 
 from mlesite.checker.bind.matrices.letters import DECLARE, EACH
 from mlesite.checker.bind.matrices.shaping import ShapeLowering
-from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
+from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, is_raised, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
     HALF,
     Blocks,
@@ -68,7 +68,7 @@ class NameLowering(ShapeLowering):
             return self.kronecker(*marks)
         if (found := letters.special(atom) or letters.member(atom)) is not None:
             return found
-        bare = replace(atom, sub=(), sup=() if atom.sup and atom.sup[0].text == "()" else atom.sup)
+        bare = replace(atom, sub=(), sup=() if is_raised(atom) else atom.sup)
         is_a_block = is_bold(atom.text) and not all(letters.is_index(mark) or mark in (":", "⋅") for mark in marks)
         for whole in (
             (bare, *letters.twins_of(atom)) if marks and not is_a_block and not self.scope.space_of(atom) else ()

@@ -1,6 +1,5 @@
 """What all of the lowering shares: its state, and shapes that must fit."""
 
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +21,7 @@ from mlesite.checker.bind.matrices.terms import (
 from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
 from mlesite.checker.parse.matrices.phrases import Phrase, any_member, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.spelling import unstyled
 from mlesite.checker.parse.tree import (
     ONE,
     TWO,
@@ -60,9 +60,7 @@ class ShapeLowering(ABC):
     def is_only_called(self, atom: Atom) -> bool:
         """Whether it is a usual letter for a function, which nothing shows to be a number or a matrix."""
         is_known = self.scope.space_of(atom) or self.scope.definitions_of(atom) or name_of(atom) in self.scope.letters
-        is_usual = (
-            unicodedata.normalize("NFKC", atom.text[0]) in _USUAL_FUNCTIONS or is_hatted(atom)
-        ) and atom.kind == "letter"
+        is_usual = (unstyled(atom.text[0]) in _USUAL_FUNCTIONS or is_hatted(atom)) and atom.kind == "letter"
         return is_usual and not is_known and name_of(atom) in self.letters.called
 
     def read(self, row: Row) -> Phrase:

@@ -1,6 +1,5 @@
 """Which letters of a page are vectors or matrices at each place, and so which formulas are linear algebra."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -29,7 +28,7 @@ from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where
 from mlesite.checker.parse.printed.idioms import unbraced, without_a_log
 from mlesite.checker.parse.printed.layout import carried_on
-from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, spelt
+from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, Context, PageSource
@@ -78,7 +77,7 @@ class DefinedName:
 
 def indices_of(atom: Atom) -> list[str]:
     """What may be indices in the scripts of a name: i and j for x_{ij}, x_{i,j} and x_j^{(i)}."""
-    above = [spelt(atom.sup[0].parts[0])] if _is_raised(atom) else []
+    above = [spelt(atom.sup[0].parts[0])] if is_raised(atom) else []
     if all((mark.kind in ("letter", "number") or mark.is_sign(":", "⋅")) and not mark.sub for mark in atom.sub):
         return above + [mark.text for mark in atom.sub]
     return above + [spelt(piece) for piece in split(atom.sub, ",")]
@@ -87,10 +86,10 @@ def indices_of(atom: Atom) -> list[str]:
 @lru_cache(maxsize=4096)
 def letter_in(atom: Atom) -> str:
     """A name without its indices."""
-    return name_of(replace(atom, sub=(), sup=() if _is_raised(atom) else atom.sup))
+    return name_of(replace(atom, sub=(), sup=() if is_raised(atom) else atom.sup))
 
 
-def _is_raised(atom: Atom) -> bool:
+def is_raised(atom: Atom) -> bool:
     """Whether it has an index above, as x^{(i)} has."""
     return bool(atom.sup) and atom.sup[0].text == "()"
 
@@ -107,7 +106,7 @@ def unaccented(letter: str) -> str:
 
 def kin_key(name: str) -> str:
     """What x, X, x̂, x_i and a bold x have in common."""
-    return name if name.startswith("\\") else unicodedata.normalize("NFKC", name[0]).casefold()
+    return name if name.startswith("\\") else unstyled(name[0]).casefold()
 
 
 class ShapeScope:
@@ -148,7 +147,7 @@ class ShapeScope:
         """That which it is a member of, or an entry of a member. Beside x^{(i)} and x, x_j is an entry of x."""
         letter = unaccented(letter_in(atom))
         found = self.lists.get(letter_in(atom)) or self.lists.get(letter)
-        return None if found and _is_raised(found.atom) != _is_raised(atom) and letter in self.letters else found
+        return None if found and is_raised(found.atom) != is_raised(atom) and letter in self.letters else found
 
     def matrix_of(self, atom: Atom) -> Atom | None:
         """The declared or defined capital, of which a small h_{ij} may be an entry."""
@@ -156,7 +155,7 @@ class ShapeScope:
             return None
         wholes = (*(each.atom for each in self.letters.values() if each.space), *(each.atom for each in self.named))
         capital = atom.text.upper()
-        return next((it for it in wholes if unicodedata.normalize("NFKC", name_of(it)) == capital), None)
+        return next((it for it in wholes if unstyled(name_of(it)) == capital), None)
 
     def is_defined_with(self, atom: Atom, indices: Sequence[str]) -> bool:
         """Whether its definition holds one of these, as c = w_j does j."""

@@ -195,6 +195,14 @@ class Minimiser(Binder):
 
 
 @dataclass(frozen=True)
+class LogIntegral(Binder):
+    """The log of the integral of exp(body) over a whole column. The prover takes its formula, and numbers test that."""
+
+    size: Node
+    formula: Node
+
+
+@dataclass(frozen=True)
 class UndefinedCall(Node):
     """A call of a function that the page does not define. Those with one name and frame are of one function."""
 

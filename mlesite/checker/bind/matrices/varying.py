@@ -6,10 +6,10 @@ from functools import partial
 from itertools import permutations
 
 from mlesite.checker.bind.matrices.densities import by_bayes_rule, without_evidence
-from mlesite.checker.bind.matrices.letters import DECLARE
+from mlesite.checker.bind.matrices.letters import DECLARE, EACH
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
-from mlesite.checker.bind.matrices.table import indices_of, is_hatted
+from mlesite.checker.bind.matrices.table import indices_of, is_hatted, kin_key
 from mlesite.checker.bind.matrices.terms import (
     Block,
     Blocks,
@@ -17,6 +17,7 @@ from mlesite.checker.bind.matrices.terms import (
     Determinant,
     IndexSum,
     Inverse,
+    LogIntegral,
     Matrix,
     MeanOf,
     Minimiser,
@@ -29,6 +30,7 @@ from mlesite.checker.bind.matrices.terms import (
     Unit,
     degree_in,
     inner,
+    log_of,
     outer,
     replaced,
     scaled,
@@ -38,7 +40,7 @@ from mlesite.checker.bind.matrices.terms import (
     zero_like,
 )
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of
-from mlesite.checker.parse.printed.atoms import Atom
+from mlesite.checker.parse.printed.atoms import HAT, Atom
 from mlesite.checker.parse.printed.spelling import spelt
 from mlesite.checker.parse.tree import (
     ONE,
@@ -69,6 +71,11 @@ class VariableLowering(NameLowering):
             is_free_of_it = call.role in ("basis", "indicator") or self.is_a_marginal(call, letter, value)
             if is_spelt or (name not in call.free and (not is_free_of_it or call.name[0] in self.letters.unread)):
                 raise Unreadable(f"{call.text} may change with {letter}", "Define it, or print that letter in it.")
+
+    def hold_still_along(self, index: str, value: Node) -> None:
+        """The same, while an index runs. An estimate such as Σ̂ is shared by all members, but a prediction ŷ may not be."""
+        held = (name for name in value.free if EACH not in name and not (HAT in name and kin_key(name) in "σβθw"))
+        self.slopes.append((index, frozenset(held)))
 
     def is_a_marginal(self, call: UndefinedCall, letter: str, beside: Node) -> bool:
         """p(y) is free of w where w has a density, and p(y ∣ w) or p(w ∣ y) shows that p would print it."""
@@ -101,6 +108,7 @@ class VariableLowering(NameLowering):
         if is_an_index:
             with self.running(first.atom, self.sizes.open()) as (name, _):
                 value = self.number(body, fault)
+            self.hold_still_along(first.text, value)
             return Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, is_an_index=True)
         heights = [self.sizes.shape(self.column(piece, "and must be a column"))[0] for piece in self.pieces(variables)]
         best = Matrix(self.letters.fresh(first.text), stacked(heights), ONE)
@@ -138,7 +146,8 @@ class VariableLowering(NameLowering):
             replaced(curvature, peak.variable, zero_like(point)),
         )
         volume = minus(Mul((peak.size, LOG_2PI)), Apply("log", (Determinant(curvature),)))
-        return Apply("exp", (minus(Div(volume, TWO), depth),))
+        formula = minus(Div(volume, TWO), depth)
+        return Apply("exp", (LogIntegral(peak.variable, Neg(peak.body), peak.size, formula),))
 
     def normal_density(self, point: Node, mean: Node, spread: Node) -> Node:
         gap, size = minus(point, mean), self.sizes.shape(point)[0]
@@ -161,7 +170,8 @@ class VariableLowering(NameLowering):
                 slope = replaced(self.slope(mean, own, "∂", True, partial(_moved, own)), own.name, centre)
                 joint = Add((spread, times(slope, width, transposed(slope))))
                 has_a_value = scaled(ZERO, Add(tuple(Trace(Inverse(SquareRoot(each))) for each in (spread, width))))
-                return Add((self.normal_density(point, replaced(mean, own.name, centre), joint), has_a_value))
+                [formula] = self.normal_density(point, replaced(mean, own.name, centre), joint).parts
+                return Apply("exp", (LogIntegral(own.name, log_of(product), own.rows, Add((formula, has_a_value))),))
         return None
 
     def derivative(self, phrase: Phrase) -> Node:

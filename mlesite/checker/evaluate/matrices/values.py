@@ -35,8 +35,18 @@ from mlesite.checker.parse.tree import Link, Node
 DIGITS = 90
 MAX_SIZE = 9  # a larger matrix is tried at this size, which shows only that the givens can be met
 _STEP, _KINK, _LARGEST_EXPONENT = Decimal("1e-18"), Decimal("1e-12"), 50
-_REMEMBERED = t.Product | t.Inverse | t.Determinant | t.IndexSum | t.MeanOf | t.Covariance | t.Minimiser | tree.Apply
-_ENTRIES_TO_A_NODE = 8
+_REMEMBERED = (
+    t.Product
+    | t.Inverse
+    | t.Determinant
+    | t.IndexSum
+    | t.MeanOf
+    | t.Covariance
+    | t.Minimiser
+    | t.LogIntegral
+    | tree.Apply
+)
+_ENTRIES_TO_A_NODE, _ERROR_OF_A_SUM = 8, Decimal("1e-6")
 Bound = dict[str, Table]
 
 
@@ -197,7 +207,11 @@ class MatrixEvaluator:
                 above, below = (self.value(body, bound | {time: ((step,),)}) for step in (_STEP, -_STEP))
                 return multiple(1 / (2 * _STEP), less(above, below))
             case t.Minimiser(name, body, size):
-                return _least(lambda at: self.number(body, bound | {name: at}), self.dimension(size))
+                return _least(lambda at: self.number(body, bound | {name: at}), self.dimension(size))[0]
+            case t.LogIntegral(name, body, size, formula):
+                summed = _log_integral(lambda at: self.number(body, bound | {name: at}), self.dimension(size))
+                exact = value(formula)  # which has the digits that a comparison needs
+                return exact if abs(exact[0][0] - summed) < _ERROR_OF_A_SUM else ((summed,),)
             case t.MeanOf(operand):
                 return self._mean(lambda: value(operand))
             case t.Covariance(first, second):
@@ -282,8 +296,8 @@ def _root(value: Table) -> Table:
     return root
 
 
-def _least(function: Callable[[Table], Decimal], size: int) -> Table:
-    """Where a quadratic is least, from its values at a few points. It abstains for any other function."""
+def _least(function: Callable[[Table], Decimal], size: int) -> tuple[Table, Table]:
+    """Where a quadratic is least, and its Hessian, from a few values. It abstains for any other function."""
 
     def at(*places: int, sign: int = 1) -> Decimal:
         return function(table(size, 1, lambda i, _: sign * places.count(i)))
@@ -298,4 +312,16 @@ def _least(function: Callable[[Table], Decimal], size: int) -> Table:
         fitted = centre + matmul(flipped(point), plus((slope, multiple(UNITY / 2, matmul(curve, point)))))[0][0]
         if abs(function(point) - fitted) > TINY * max(UNITY, abs(fitted), *map(abs, flat(curve))):
             raise Abstain
-    return best
+    return best, curve
+
+
+def _log_integral(log: Callable[[Table], Decimal], size: int) -> Decimal:
+    """Of a bump, by the trapezoid rule along each of the axes in which it is a product."""
+    peak, curve = _least(lambda at: -log(at), size)
+    if not (axes := cholesky(_inverse(curve))):
+        raise Abstain
+    total = height = log(peak)
+    for place, axis in enumerate(flipped(axes)):
+        points = (plus((peak, multiple(Decimal(step), flipped((axis,))))) for step in range(-5, 6))
+        total += (axis[place] * sum((log(at) - height).exp() for at in points)).ln()
+    return total

@@ -291,7 +291,8 @@ class _PhraseReader:
         after = self.peek()
         if after.sub and not name.sub and opens_arguments(after) and any_member(name) in self.functions:
             self.row = (*self.row[: self.position], replace(after, sub=()), *self.row[self.position + 1 :])
-            name = replace(name, sub=after.sub)  # softmax(z)_k, which is defined by its entries
+            call, exponent = self.call(replace(name, sub=after.sub), exponent)
+            return replace(call, which="entry"), exponent  # softmax(z)_k, which is defined by its entries
         if self.is_a_function(name) and not (atom.text == "E" and after.text == "[]"):
             return self.call(name, exponent)
         if atom.kind != "letter" and (atom.text in OPERATORS or atom.text in WORDS):
@@ -331,7 +332,8 @@ class _PhraseReader:
         if not all(mark.is_sign("′") for mark in primes):
             raise Unreadable(f"a power of {name_of(name)} itself is ambiguous", "Put the power after the brackets.")
         signs, rows = zip(*pieces_of(bracket.parts[0]), strict=True)
-        phrase = Phrase("call", tuple(map(self.read, rows)), atom=name, signs=signs)
+        text = written((name, replace(bracket, sub=(), sup=()))) if primes or bracket.sub else ""
+        phrase = Phrase("call", tuple(map(self.read, rows)), atom=name, text=text, signs=signs)
         for _ in primes:
             phrase = Phrase("derivative", (phrase,), "′")
         return Phrase("entry", (phrase,), atom=bracket) if bracket.sub else phrase, bracket.sup
@@ -512,6 +514,11 @@ class _PhraseReader:
             call, exponent = self.named()
             is_of_the_gradient = bool(exponent) and (is_transpose(exponent[0]) or spelt(exponent) == "−1")
             if (exponent or (has_a_variable and self.at_factor())) and not is_of_the_gradient:
+                raise unclear
+            rest = split(self.row[self.position :], "+", "−")[0]
+            is_chained = written(rest[1:]).startswith(("∇", r"\frac{∂", r"\frac{d"))  # as in the chain rule
+            goes_on = self.peek().is_sign("⋅", "/") and any(it.is_name for it in atoms_in(rest))
+            if has_a_variable and goes_on and not is_chained:
                 raise unclear
             if exponent and has_a_variable and self.peek().is_name and self.peek().text == first.text:  # r(β)^⊤ r(β)
                 raise unclear

@@ -97,6 +97,11 @@ def is_bold(name: str) -> bool:
     return bool(name) and ("BOLD" in unicodedata.name(name[0], "") or ARROW in name)
 
 
+def unstyled(text: str) -> str:
+    """In plain type: x for a bold x, φ for ϕ and l for ℓ."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def looks_random(name: str) -> bool:
     return is_capital(name) or name[0] in "εϵ" or has_accent(name, ACCENTS)
 

@@ -10,6 +10,7 @@ from mlesite.checker.bind.matrices.terms import (
     Determinant,
     IndexSum,
     Inverse,
+    LogIntegral,
     MeanOf,
     Product,
     Rate,
@@ -48,9 +49,11 @@ from mlesite.checker.prove.matrices.outcomes import Unshown
 
 @lru_cache(maxsize=1024)
 def without_rates(node: Node) -> Node:
-    """With each derivative worked out. What was differentiated stays, times 0, since it must have a value too."""
-    if not node.has(Rate):
+    """With derivatives and integrals worked out. What was differentiated stays, times 0, as it needs a value too."""
+    if not node.has(Rate, LogIntegral):
         return node
+    if isinstance(node, LogIntegral):
+        return without_rates(node.formula)
     node = node.with_parts(without_rates)
     if not isinstance(node, Rate):
         return node
