@@ -13,20 +13,16 @@ from mlesite.checker.bind.matrices.table import MatrixTable
 from mlesite.checker.bind.obligations import Introduction, Part, Supposition, trees_in
 from mlesite.checker.bind.parts import parts_in
 from mlesite.checker.bind.premises import Declaration, Given, Hypothesis, Role, letter_of
+from mlesite.checker.bind.sight import Sight, heads_printed, names_printed
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
-from mlesite.checker.parse.names.abbreviations import run_at
-from mlesite.checker.parse.names.bayes import laws_at
 from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import END, Row
-from mlesite.checker.parse.printed.idioms import without_a_log
+from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
-from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, family, has_accent, label, opens_arguments, stem
-from mlesite.checker.parse.printed.splitting import first_side
+from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, has_accent, stem
 from mlesite.checker.parse.signs import printed_text
-from mlesite.checker.parse.syntax.defining import parts_of
 from mlesite.checker.parse.syntax.laws import Law
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import Definition, Head, Name
@@ -86,8 +82,10 @@ class SymbolTable:
         self._defining = tuple(place for place, each in enumerate(page.premises) if each.mark == "define")
         self._headed: dict[str, list[tuple[int, bool]]] = {}  # by name, each definition and whether of a function
         for place in self._defining:
-            for name, is_function in _heads_printed(page.premises[place].mathml):
+            for name, is_function in heads_printed(page.premises[place].mathml):
                 self._headed.setdefault(name, []).append((place, is_function))
+        self._sight = Sight({place: page.premises[place].mathml for place in self._defining})
+        self._spoiling: list[int] = []  # of the definitions that were tried, those that could not be read
         self._shown: list[Vocabulary] = []  # what each premise shows of its names by its shape alone
         self._unions: dict[tuple[int, ...], Vocabulary] = {(): self._blank}
         for premise in page.premises:
@@ -125,7 +123,8 @@ class SymbolTable:
 
     def __getitem__(self, place: int) -> Parsed:
         if place not in self._parsed:
-            self._parsed[place] = self._parse(self.page.premises[place])
+            self._parsed[place] = parsed = self._parse(self.page.premises[place])
+            self._spoiling += [place] if parsed.claim.mark == "define" and parsed.spoils else []
         return self._parsed[place]
 
     def parse(self, claim: Claim) -> Parsed:
@@ -158,8 +157,11 @@ class SymbolTable:
         later = (each for place, each in self._unread_values if place > since and place in context.reaching)
         return next((each for each in later if each.name == name), None)
 
-    def vocabulary_at(self, context: Context, ahead: Iterable[int] = ()) -> Vocabulary:
-        """That of the givens that reach a place, the definitions before it, and those `ahead`."""
+    def vocabulary_at(self, context: Context, ahead: Iterable[int] = (), claim: Claim | None = None) -> Vocabulary:
+        """That of the givens that reach a place, the definitions before it, and those `ahead`.
+
+        For one `claim`, it leaves out the definitions that could have no bearing on it.
+        """
         earlier, ahead = self._definitions_before(context.before), sorted(ahead)
         vocabulary = self._union(earlier).joined(self._union(self.givens_at(context)))
         if context.data:
@@ -171,13 +173,13 @@ class SymbolTable:
                 Vocabulary(usage=Usage(variables=self._shown[context.equation].usage.variables))
             )
         # A definition that is read ahead of its place sees only those before it that it needs.
-        read = [self._parsed[place] for place in (*earlier, *ahead) if place in self._parsed]
+        in_sight = self._sight.of(claim, ahead, vocabulary) if claim else earlier
+        places = (*(place for place in in_sight if place < context.before), *ahead)
+        read = [self._parsed[place] for place in places if place in self._parsed]
         definitions = tuple(definition for each in read for definition in each.definitions)
-        spoiled = {
-            name for each in read if each.spoils and each.claim.context.before in earlier for name in each.spoils
-        }
+        spoiled = {name for place in self._spoiling if place < context.before for name in self[place].spoils}
         spoiled.difference_update(each.head.letter for each in definitions if spoiled)
-        laws = laws_at(self.page, context)
+        laws = self.matrices.laws.at(context)
         return replace(vocabulary, definitions=definitions, spoiled=frozenset(spoiled), laws=laws)
 
     def settled(self, place: int, there: Vocabulary) -> Parsed:
@@ -205,19 +207,19 @@ class SymbolTable:
             ahead = {place for place in ahead if own not in self._needed_by(place)}
         for place in (*self._read_back(claim), *ahead):
             self[place]
-        vocabulary = self.vocabulary_at(claim.context, ahead)
+        vocabulary = self.vocabulary_at(claim.context, ahead, claim)
         return Parsed(claim, vocabulary, parts_in(claim, vocabulary))
 
     def _read_back(self, claim: Claim) -> list[int]:
         """The earlier definitions of the names that it prints."""
-        heads = (head for name in _names_printed(claim.mathml) for head in self._headed.get(name, ()))
+        heads = (head for name in names_printed(claim.mathml) for head in self._headed.get(name, ()))
         return sorted({place for place, _ in heads if place < claim.context.before})
 
     def _read_ahead(self, claim: Claim) -> Iterator[int]:
         """The later definitions that it sees: of functions, of hatted or barred names, and in its own sentence."""
         context = claim.context
-        own = {name for name, _ in _heads_printed(claim.mathml)} if claim.mark == "define" else set()
-        for name in _names_printed(claim.mathml) - own:
+        own = {name for name, _ in heads_printed(claim.mathml)} if claim.mark == "define" else set()
+        for name in names_printed(claim.mathml) - own:
             if (heads := self._headed.get(name)) is None or heads[0][0] < context.before:
                 continue
             for place, is_function in heads:
@@ -270,26 +272,8 @@ class SymbolTable:
 table_of = lru_cache(maxsize=16)(SymbolTable)
 
 
-@lru_cache(maxsize=4096)
-def _names_printed(mathml: str) -> frozenset[str]:
-    atoms = [atom for line in lines_if_any(mathml) for atom in atoms_in(line) if atom.is_name]
-    return frozenset(name for atom in atoms for name in (label(atom), family(atom)))
-
-
-def _heads_printed(mathml: str) -> Iterator[tuple[str, bool]]:
-    """The name that starts each equation, and whether a bracket follows it. That of r_i is r."""
-    for line in parts_of(lines_if_any(mathml)):
-        line = without_a_log(first_side(line), ())[0] or line
-        first, after = line[0], (*line, END)[max(1, len(run_at(line, 0)))]
-        if first.is_name:
-            is_a_list = not opens_arguments(after) and [mark.kind for mark in first.sub] == ["letter"]
-            yield family(first) if is_a_list else label(first), opens_arguments(after)
-        elif first.text == "()":
-            yield from ((label(atom), False) for atom in first.parts[0] if atom.is_name)
-
-
 def _sets(premise: Claim, name: str) -> bool:
-    return premise.is_let and name in (head for head, _ in _heads_printed(premise.mathml))
+    return premise.is_let and name in (head for head, _ in heads_printed(premise.mathml))
 
 
 def _settled_since(premise: Parsed, there: Vocabulary) -> Vocabulary | None:

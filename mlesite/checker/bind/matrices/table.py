@@ -21,7 +21,7 @@ from mlesite.checker.parse.matrices.marks import (
 from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, any_member, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, read_sentence
 from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs_joined
-from mlesite.checker.parse.names.bayes import Laws, laws_at
+from mlesite.checker.parse.names.bayes import Laws, PageLaws
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, holds_arguments
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
@@ -175,7 +175,7 @@ class MatrixTable:
     """A place is an index into `page.premises`. A shape lasts until the letter is declared or given again."""
 
     def __init__(self, page: PageSource) -> None:
-        self.page = page
+        self.page, self.laws = page, PageLaws(page)
         self.is_in_use = any(may_print_matrices(each.mathml) for each in page.premises if each.mark != "unchecked")
         self._verdicts: dict[tuple[Claim, bool], bool] = {}
         self._scopes: dict[tuple[int, range, tuple[int, ...]], ShapeScope] = {}
@@ -268,7 +268,7 @@ class MatrixTable:
                 for each in self.named
                 if known.isdisjoint((name_of(each.atom), each.head)) and (each.arguments or is_hatted(each.atom))
             ]
-            scope = ShapeScope(declared, earlier + later, laws_at(self.page, context))
+            scope = ShapeScope(declared, earlier + later, self.laws.at(context))
             for place in context.reaching:
                 scope = self._with_inferred(scope, self.page.premises[place], place)
             self._scopes[key] = scope

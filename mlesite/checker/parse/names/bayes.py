@@ -100,23 +100,32 @@ def _letter(name: str) -> str:
     return unicodedata.normalize("NFKC", stem(name))
 
 
-def laws_at(page: PageSource, context: Context) -> Laws:
-    """A later paragraph's "now θ ∼ N(5, 1)" replaces p(θ)."""
-    stated = [
-        (page.premises[at], each) for at in context.reaching for each in _distributed_by(page.premises[at].mathml)
-    ]
-    superseded: set[str] = set()
-    for premise, law in stated:
-        earlier = (each for each in page.premises[: premise.context.paragraph.start] if each.mark == "define")
-        outcomes, given = _stems(law)
-        densities = (_stems(density) for each in earlier for density in _distributed_by(each.mathml))
-        if any(outcomes == its_outcomes and given <= its_given for its_outcomes, its_given in densities):
-            superseded |= outcomes
-    defined = (
-        each for it in page.premises[: context.before] if it.mark == "define" for each in _distributed_by(it.mathml)
-    )
-    hyperpriors = (each for each in defined if any("_0" in name for name in each.outcomes))  # p(μ_0) is no p(μ)
-    return Laws((*(law for _, law in stated), *hyperpriors), frozenset(superseded))
+class PageLaws:
+    """The laws and densities that the premises of one page state."""
+
+    def __init__(self, page: PageSource) -> None:
+        self._premises = page.premises
+        self._defined = [
+            (place, density)
+            for place, each in enumerate(page.premises)
+            if each.mark == "define"
+            for density in _distributed_by(each.mathml)
+        ]
+        # p(μ_0) is no p(μ).
+        self._hyperpriors = [(at, it) for at, it in self._defined if any("_0" in name for name in it.outcomes)]
+
+    def at(self, context: Context) -> Laws:
+        """A later paragraph's "now θ ∼ N(5, 1)" replaces p(θ)."""
+        reaching = (self._premises[place] for place in context.reaching)
+        stated = [(premise, law) for premise in reaching for law in _distributed_by(premise.mathml)]
+        superseded: set[str] = set()
+        for premise, law in stated:
+            outcomes, given = _stems(law)
+            earlier = (_stems(each) for place, each in self._defined if place < premise.context.paragraph.start)
+            if any(outcomes == its_outcomes and given <= its_given for its_outcomes, its_given in earlier):
+                superseded |= outcomes
+        hyperpriors = (each for place, each in self._hyperpriors if place < context.before)
+        return Laws((*(law for _, law in stated), *hyperpriors), frozenset(superseded))
 
 
 def _stems(density: Signature) -> tuple[set[str], set[str]]:
