@@ -8,8 +8,9 @@ from mpmath import nstr
 from mlesite.checker.bind.lower.finite_models import instances
 from mlesite.checker.bind.lower.givens import moved
 from mlesite.checker.bind.premises import Given, Premises, implied
-from mlesite.checker.bind.tasks import DensityReading, Question
+from mlesite.checker.bind.tasks import DensityReading, EventReading, Question
 from mlesite.checker.evaluate.evaluation import Letter
+from mlesite.checker.evaluate.events import space_against
 from mlesite.checker.evaluate.numbers import inexact
 from mlesite.checker.evaluate.opinion import opinion_on
 from mlesite.checker.parse.tree import Element, Every, Link, Node, numeral
@@ -21,6 +22,9 @@ _MODELS = 3  # small distributions, in which a proof about densities is tried
 
 def with_second_opinion(outcome: Outcome) -> Outcome:
     """The same outcome, or Vetoed if it is a proof and numbers show it false at an allowed point."""
+    match outcome:
+        case Proved(Question(chance=EventReading(parsed=(link, premises)))) if space := space_against(link, premises):
+            return Vetoed(link, tuple((name, f"{value:.4g}") for name, value in space))
     for link, claim, premises in claims_of(outcome):
         if (point := opinion_on(claim, premises).objection) is not None:
             values = ((_printed(letter), nstr(inexact(value), 8)) for letter, value in point.items() if not letter.part)

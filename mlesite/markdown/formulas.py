@@ -73,6 +73,13 @@ def read_formulas(
         else:  # any other neighbour of a claim is checked, or assumed
             neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
         claim = _with_neighbours(_with_cues(claim, index, cues), index, neighbours, typeset)
+        if index in cues.under_a_hypothesis and claim.mark == "claim":
+            beside = (
+                at
+                for at in cues.under_a_hypothesis & spans.keys()
+                if positions[at].paragraph == positions[index].paragraph
+            )
+            claim = claim._replace(under_a_hypothesis=all(spans[at].marking.mark != "given" for at in beside))
         statements[index] = Placed(positions[index], claim)
     reach = Reach(statements, front.conventions, _random(typeset, statements), data, surveyed.fences)
 

@@ -14,6 +14,8 @@ from mlesite.markdown.pieces import PLACEHOLDER
 from mlesite.markdown.sentences import DISPLAY, INLINE, carries_on, closing_punctuation, sentence_ends
 
 _CONTAINERS = {"tr", "list_item", "blockquote", "block", "footnote_reference"}
+_BETWEEN_PASSAGES = ("fence", "code_block", "hr")
+_STOP = "."  # the passage for what has no words, so that no formula is carried on across it
 _RAW_CONTAINERS = ("tr", "li", "blockquote", "table", "ul", "ol")
 _RAW_BREAKS = r"tr|li|blockquote|table|ul|ol|p|td|th|div|h[1-6]"
 _UNPRINTED = r"<!--.*?-->|<(?:script|style|pre)[\s>].*?</(?:script|style|pre)\s*>"
@@ -49,6 +51,8 @@ def survey(document: Document, printed: Mapping[int, Printed]) -> Survey:
     tokens = document.tokens
     for index, token in enumerate(tokens):
         kind = token.type.rpartition("_")[0]
+        if token.type in _BETWEEN_PASSAGES or kind == "footnote_reference":
+            walk.found.passages.append(_STOP)
         if token.type == "heading_open":
             walk.heading(int(token.tag[1]))
         elif kind in _CONTAINERS and token.nesting > 0:
@@ -100,6 +104,8 @@ class _Walk:
 
     def read(self, tokens: Sequence[Token]) -> None:
         for token in tokens:
+            if token.type == "image" and not self.words.strip():
+                self.found.passages.append(_STOP)
             if token.children:
                 self.read(token.children)
             elif token.type == "text":
@@ -127,6 +133,8 @@ class _Walk:
         for found in re.finditer(_RAW, markup):
             self.words += html.unescape(markup[start : found.start()])
             start, tag = found.end(), (found["tag"] or "").lower()
+            if re.match(r"(?i)<(pre|hr|img)\b", found[0]):
+                self.found.passages.append(_STOP)
             if re.fullmatch(_RAW_BREAKS, tag):
                 self.end_passage()
                 self._raw_break(tag, bool(found["closes"]))
@@ -160,7 +168,7 @@ class _Walk:
             inside, prose = here._replace(within=(*here.within, next(self.ids))), self._as_prose(note)
             for index, sentence in _sentences(note, prose, list(sentence_ends(prose))):
                 self.found.formulas.setdefault(index, inside._replace(sentence=(marked, sentence)))
-        self.found.passages.extend([self.words, *(note for _, note in self.notes)])
+        self.found.passages.extend([self.words, *(f"{note}\n{_STOP}" for _, note in self.notes)])
         self.sentence += len(ends)
         self.unfinished = text[ends[-1] if ends else 0 :].strip()
         if text.strip():

@@ -38,6 +38,10 @@ _FOR_ANY = re.compile(rf"\bfor (?:any|all|every|each)(?: real| value(?: of)?| nu
 _SUPPOSED = re.compile(rf"\b(?:let|suppose|assume|take|if|now)(?: now| instead| that)* {PLACEHOLDER.pattern}")
 _LET = re.compile(rf"\blet(?: now| instead)* {PLACEHOLDER.pattern}")
 _EXCEPTED = re.compile(rf"\b(?:unless|except|other than|but not)(?: for| when| where| if| at)? {PLACEHOLDER.pattern}")
+_UNDER = re.compile(
+    r"(?i)\b(?:under|if|when|assum\w+|suppos\w+|given)(?: that)? "
+    rf"(?:(?:the |this )?(?:null|alternative|hypothesis)|{PLACEHOLDER.pattern})"
+)
 _SO = re.compile(r"\b(so|hence|thus|therefore|then|gives|leaves|get)\b")
 _ONE_OF = re.compile(r"\b(or|one|either|other|also|both|roots?|solutions|a solution|positive|negative|works)\b")
 _ANOTHER = re.compile(r"\b(or|other|another|also|too|second|as well)\b")
@@ -85,6 +89,7 @@ class ProseCues(NamedTuple):
     supposed: set[int]  # just after "let" or "suppose"
     let: set[int]  # just after "let"
     excepted: set[int]  # just after "unless" or "except for"
+    under_a_hypothesis: set[int]  # from a sentence with "under H_0" to the end of its paragraph
     sequels: dict[int, str]  # the start of what a reader reads on to, past the closing dollar
     leads: dict[int, str]  # for one that opens with a relation, the MathML of the formula right before it
 
@@ -92,7 +97,7 @@ class ProseCues(NamedTuple):
 def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[int]) -> ProseCues:
     """`printed` is MathML by placeholder. A sentence runs on through a display."""
     sentences = re.split(r"[.?!;]\s|\n", _INTO_A_DISPLAY.sub(" ", "\n".join(passages)).lower())
-    cues = ProseCues(set(), set(), set(), {}, set(), set(), set(), {}, {})
+    cues = ProseCues(set(), set(), set(), {}, set(), set(), set(), set(_under_a_hypothesis(passages, printed)), {}, {})
     for found in _SEQUEL.finditer("\n".join(passages)):
         _read_on(found, printed, displays, cues)
     for sentence, following in pairwise([*filter(None, sentences), ""]):
@@ -111,6 +116,17 @@ def cues_in(passages: Sequence[str], printed: Mapping[int, str], displays: Set[i
         if letters := tuple(text for index in _FOR_ANY.findall(sentence) if len(text := texts[int(index)]) == 1):
             cues.for_any.update(dict.fromkeys(placeholders, letters))
     return cues
+
+
+def _under_a_hypothesis(passages: Sequence[str], printed: Mapping[int, str]) -> Iterator[int]:
+    is_under = False
+    for passage in passages:
+        is_under &= not re.match(r"\s*[A-Z]", passage)
+        for sentence in re.split(r"[.?!]\s", passage):
+            is_under |= any(
+                not at or printed_text(printed.get(int(at), ""))[:1] == "H" for at in _UNDER.findall(sentence)
+            )
+            yield from map(int, PLACEHOLDER.findall(sentence) if is_under else ())
 
 
 def _read_on(found: re.Match[str], printed: Mapping[int, str], displays: Set[int], cues: ProseCues) -> None:

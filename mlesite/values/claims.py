@@ -42,6 +42,7 @@ class Claim(NamedTuple):
     partly: bool = False  # links that cannot be read or decided are let off
     variable: str | None = None  # MathML of its `for=`: the unknown of a {.solve}, or the variable of a ∝
     in_general: bool = False  # its sentence says so, and a ≠ in it then denies a rule
+    under_a_hypothesis: bool = False  # its paragraph says "under H_0", and marks no given
     is_conclusion: bool = False  # its sentence offers it as the solution, and not as one of several
     is_supposed: bool = False  # it is unchecked, and follows "let" or "suppose"
     is_let: bool = False  # of those, it follows "let", and so gives a name a meaning

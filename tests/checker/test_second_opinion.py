@@ -3,8 +3,10 @@
 import pytest
 from judging import last_obligation, outcome
 
+from mlesite.checker.bind.lower import events
 from mlesite.checker.bind.lower.obligation import tasks_of
 from mlesite.checker.evaluate.opinion import opinion_on
+from mlesite.checker.parse.chance_tree import Intersection, Union
 from mlesite.checker.parse.functions import FUNCTIONS
 from mlesite.checker.prove import deciding
 from mlesite.checker.prove.outcomes import Method
@@ -70,3 +72,23 @@ def test_a_prover_that_proves_anything_is_vetoed(monkeypatch, mark):
 
 def test_the_prover_and_the_evaluator_know_the_same_functions():
     assert FUNCTIONS.keys() == MEANINGS.keys()
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        r"$P(A \cup B) = P(A \cap B)$",
+        r"$A \cup B = A \cap B$",
+        r"$P(A) = 0.3, P(B \mid A) = 0.5${.given} $P(A \cup B) = 0.15$",
+        r"$A \perp B${.given} $P(A) = p, 0 < p < 1${.given} $P(A \cup B) = p \cdot P(B)$",
+        r"$A \cap B = \emptyset${.given} $P(A \cup B) \le 0$",
+    ],
+)
+def test_a_lowering_that_takes_a_union_for_an_intersection_is_vetoed(monkeypatch, lesson):
+    happens = events._happens
+
+    def broken(event, cell):
+        return happens(Intersection(event.events) if isinstance(event, Union) and event.events else event, cell)
+
+    monkeypatch.setattr(events, "_happens", broken)
+    assert "a second check in numbers" in outcome(lesson)["detail"]

@@ -51,7 +51,7 @@ def _obligation(table: SymbolTable, claim: Claim) -> Obligation:
         if place < context.before or (place in context.sentence and table.page.premises[place] != claim)
         if each.role is Role.UNREAD_LAW or not table.matrices.is_declared_anew(each.name, place, context)
     ]
-    obligation = Obligation((), claim.mark, partly=claim.partly)
+    obligation = Obligation((), claim.mark, partly=claim.partly, under_a_hypothesis=claim.under_a_hypothesis)
     if use != "only":
         obligation = _of_numbers(table, claim)
     elif table.matrices.is_linear_algebra(claim) and table.matrices.may_be_entrywise(claim):
@@ -77,6 +77,7 @@ def _of_numbers(table: SymbolTable, claim: Claim) -> Obligation:
         equation=equation,
         partly=claim.partly,
         in_general=claim.in_general,
+        under_a_hypothesis=claim.under_a_hypothesis,
         is_conclusion=claim.is_conclusion,
         for_any=claim.for_any,
     )

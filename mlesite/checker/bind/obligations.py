@@ -86,6 +86,7 @@ class Obligation:
     equation: Assertion | Refused | None = None  # the one being solved, with the letters isolated since
     partly: bool = False
     in_general: bool = False
+    under_a_hypothesis: bool = False
     is_conclusion: bool = False
     for_any: tuple[str, ...] = ()
     data: tuple[DataSet, ...] = ()  # those of the page that it rests on

@@ -19,6 +19,7 @@ from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
 from mlesite.checker.parse.printed.splitting import relation_places, split
+from mlesite.checker.parse.syntax.braces import with_braces_apart
 from mlesite.checker.parse.syntax.defining import Defining, defining, is_new, parts_of, read_definitions
 from mlesite.checker.parse.syntax.densities import read_conditional_independence
 from mlesite.checker.parse.syntax.events import without_distinct_indices
@@ -85,7 +86,8 @@ def _assertions(lines: tuple[Row, ...], vocabulary: Vocabulary, variable: str) -
         try:
             read = read_statement(with_its_law_as_a_density(line, vocabulary), vocabulary)
             statement, varying = _with_priors(read, variable, vocabulary)
-            yield Assertion(statement, varying, any_reals, tuple(isolated_in(line)))
+            for each in with_braces_apart(statement, vocabulary):
+                yield Assertion(each, varying, any_reals, tuple(isolated_in(line)))
         except Unreadable as error:
             yield Refused(error.placed_at(line[0].relation))
 

@@ -117,6 +117,7 @@ class EventReading:
     positive: tuple[Given, ...] = ()  # among its premises, those that are only taken to hold because of a bar
     trials: tuple[tuple[Given, ...], ...] = ()  # values to try, for the letters that no equation settles
     is_a_rule: bool = False  # it speaks of any events, so one counterexample refutes it
+    parsed: tuple[Link, Premises] | None = None  # the link and what it rests on, for a veto that trusts no lowering
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What is said of each kind of outcome."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.tasks import Question
@@ -27,6 +27,7 @@ class Explanation:
     is_step: bool = False
     is_inherited: bool = False  # from a broken given or definition, which is reported where it stands
     may_be_let_off: bool = True
+    is_false_as_it_stands: bool = False  # with no value chosen for any letter
     taken: tuple[Text, ...] = ()  # for granted, beyond the givens
 
 
@@ -49,7 +50,8 @@ def finding_of(outcome: o.Outcome) -> Explanation:
         case o.Defined(definition, relation):
             return Explanation(relation, "defined", ("defines ", _defined(definition)))
         case o.Refuted(question):
-            return _answered(question, "refuted", *refutation(outcome))
+            found = _answered(question, "refuted", *refutation(outcome))
+            return replace(found, is_false_as_it_stands=outcome.witness == o.Witness())
         case o.Differs(question, equality):
             return _answered(question, "proved", ("by an example: ", *counterexample(equality)))
         case o.Disagrees(definition, refuted, relation):

@@ -57,10 +57,7 @@ _OBSTACLES = {
 }
 _DOUBTS = {
     Doubt.BEFORE_AN_ARROW: "Even before an arrow, this reads as a claim. To assume it, mark it {.given}.",
-    Doubt.NOTE_ON_THE_SIGN: (
-        "What stands on the sign or beside the link is not assumed. State it as a {.given}. "
-        "If a log or a ∏ could end in two places, bracket what it covers."
-    ),
+    Doubt.NOTE_ON_THE_SIGN: "What stands on the sign or beside the link is not assumed. State it as a {.given}.",
     Doubt.BOUND_BESIDE_IT: r"A bound after a comma or a gap is a claim. For a condition, put \text{for} before it.",
     Doubt.GIVENS_DO_NOT_FIT_THE_DATA: "The page's data do not meet the givens in force here. Mend one or the other.",
     Doubt.LENGTH_OF_THE_DATA: "A sum of the data ends at a letter with no value. Name their length under size:.",
@@ -114,6 +111,8 @@ def _hint(outcome: Open) -> str:
     if earlier and outcome.doubt in (None, Doubt.OUTLIVED_ITS_GIVENS):
         name, letter = earlier[0].said, earlier[0].ties[0]
         return f"{name} keeps the {letter} of its definition. For this {letter}, repeat that definition here."
+    if outcome.doubt is Doubt.NOTE_ON_THE_SIGN and any(map(_may_end_sooner, outcome.link.walk())):
+        return "A log or a ∏ here could end in two places. Bracket what it covers."
     if outcome.doubt:
         return _DOUBTS[outcome.doubt]
     if unsettled := sorted(randomness.unsettled):
@@ -123,6 +122,15 @@ def _hint(outcome: Open) -> str:
     if are_several and not randomness.independence:
         return r"Independence is never assumed. Give it, as in $X \perp Y${.given}, or with iid over the \sim."
     return GENERAL_HINT
+
+
+def _may_end_sooner(node: tree.Node) -> bool:
+    match node:
+        case tree.Apply("log", (tree.Mul((tree.Div(), tree.Apply("exp") | tree.Power(tree.Constant("e")))),)):
+            return True
+        case tree.Series(variable, tree.Mul(factors), kind="product"):
+            return variable not in factors[-1].free
+    return False
 
 
 def needs(failure: Undefined) -> Text:

@@ -15,6 +15,8 @@ def verdicts_on(obligation: Obligation, findings: list[Explanation], lacks_a_pre
     findings = list(dict.fromkeys(findings))
     if lacks_a_premise:  # what holds without an assumption holds with it, but a failure may be due to its absence
         findings = [_for_lack_of_a_premise(found) if found.status in _FAILURES else found for found in findings]
+    if obligation.under_a_hypothesis:
+        findings = list(map(_for_lack_of_the_hypothesis, findings))
     if obligation.mark == "wrong":
         return [_as_mistake(findings)]
     if obligation.partly:
@@ -45,6 +47,13 @@ def _for_lack_of_a_premise(found: Explanation) -> Explanation:
         return found
     detail = ("a given or an equation that this may need cannot be read",)
     return Explanation(found.relation, "undecided", detail, MEND_FIRST, is_inherited=True)
+
+
+def _for_lack_of_the_hypothesis(found: Explanation) -> Explanation:
+    if found.status != "refuted" or found.is_false_as_it_stands:
+        return found
+    hint = r"State the hypothesis as a given, as in $\mu = 0${.given}."
+    return Explanation(found.relation, "undecided", ("this fails unless the hypothesis beside it is assumed",), hint)
 
 
 def _let_off(found: Explanation) -> Explanation:

@@ -1,15 +1,17 @@
 """What formulas show of their names by their very shape, before any of them is read."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from mlesite.checker.parse.names.abbreviations import words_set_by
 from mlesite.checker.parse.names.usage import usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, spelt
-from mlesite.checker.parse.printed.splitting import split
+from mlesite.checker.parse.printed.conditions import is_range, words
+from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
+from mlesite.checker.parse.printed.splitting import has_relation, split
 from mlesite.checker.parse.signs import COMPARISONS
 from mlesite.checker.parse.syntax.defining import parts_of
 from mlesite.checker.parse.syntax.laws import states_a_law
@@ -26,12 +28,24 @@ def knowing_of(givens: Iterable[Row], definitions: Iterable[Row], vocabulary: Vo
     givens, definitions = tuple(givens), tuple(parts_of(tuple(definitions)))
     single = vocabulary.usage.single | usage_of((*givens, *definitions)).single
     heads = (split(line, *COMPARISONS)[0] for line in definitions)
-    words = vocabulary.words.union(*(words_set_by(row, single) for row in (*givens, *heads)))
+    names = vocabulary.words.union(*(words_set_by(row, single) for row in (*givens, *heads)))
     declared = (line[0].text for line in givens if spelt(line[1:2]) in ("∈", "=", ","))
     counts = vocabulary.counts.union(declared, _counts(definitions))
+    discrete, pi_varies = vocabulary.discrete.union(*map(_discrete, givens)), any(map(_bounds_pi, givens))
     return replace(
-        vocabulary, words=words, counts=counts, pi_varies=vocabulary.pi_varies or any(map(_bounds_pi, givens))
+        vocabulary, words=names, counts=counts, discrete=discrete, pi_varies=vocabulary.pi_varies or pi_varies
     )
+
+
+def _discrete(line: Row) -> Iterator[str]:
+    """The θ of θ ∈ {0.2, 0.8}, θ ∈ ℕ, θ = 1, …, 5 and "θ = 0.2 or θ = 0.8"."""
+    waiting: list[str] = []
+    for piece in split(line, ","):
+        waiting += map(label, piece[:1])
+        has_cases = is_range(line) or any(words(atom) == "or" for atom in piece)
+        if has_cases or any(sign.is_sign("∈") and it.text in ("{}", "ℕ", "ℤ") for sign, it in pairwise(piece)):
+            yield from waiting
+        waiting = [] if has_relation(piece) else waiting
 
 
 def _counts(lines: Iterable[Row]) -> frozenset[str]:

@@ -465,6 +465,7 @@ class Link(Node):
     right: Node
     relation: int = field(default=0, compare=False)  # counts the formula's relation signs from 0
     hedged: bool = False  # a note on the sign, such as "iid", may stand for an assumption
+    is_aside: bool = field(default=False, compare=False)  # the label of a brace claims it
 
 
 @dataclass(frozen=True)

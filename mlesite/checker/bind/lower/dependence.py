@@ -3,6 +3,7 @@
 With q = 1 − p given, a reader lets q move with p. Holding q still would prove that the slope of pq is q.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -68,6 +69,8 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
         for variable, operand in _varied(node, premises):
             _refuse_named_quantity(variable, operand, premises)
             _refuse_capture(node, variable, operand, premises)
+            if isinstance(node, Extremum | Limit):
+                _refuse_its_members(variable, operand, premises)
             _refuse_what_may_move(node, variable, operand, premises)
             is_leibniz = isinstance(node, Derivative) and not isinstance(operand, Call)
             mixes_letters = is_leibniz and bool(operand.free - {variable})
@@ -81,10 +84,20 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
                     raise Unreadable(message, f"Write {name} out in terms of {variable}.")
 
 
-def refuse_moving_means(link: Node, variable: str, premises: Premises) -> None:
-    """For ∝ and + const, which hold a mean still as a derivative would."""
-    for operator in operators_in(link, premises):
-        _refuse_what_may_move(Derivative(variable, operator), variable, operator, premises)
+def refuse_what_may_be_no_constant(link: Node, variable: str, premises: Premises) -> None:
+    """For ∝ and + const, which hold still what a derivative would."""
+    for operand in (link, *operators_in(link, premises)):
+        _refuse_what_may_move(Derivative(variable, operand), variable, operand, premises)
+    _refuse_its_members(variable, link, premises)
+
+
+def _refuse_its_members(variable: str, operand: Node, premises: Premises) -> None:
+    """σ_y may be the spread in the class y. But μ_x and σ_x are the moments of x."""
+    for name in sorted(premises.undefined(premises.names_of(operand))):
+        if name.partition("_")[2] == variable and name not in ("μ_x", "σ_x"):
+            raise Unreadable(
+                f"{name} may change with {variable}", f"Write it as {stem(name)}({variable}), or rename it."
+            )
 
 
 def _refuse_what_moves_with_a_list(member: Element | Call, body: Node, premises: Premises) -> None:
@@ -179,7 +192,8 @@ def _tied_by_unread_formulas(
     for _ in unread:
         moving |= {each.name for each in unread if not moving.isdisjoint(each.ties)}
     for each in unread:
-        drags = held.intersection(each.ties) - _COUNTS - lists - {"P"} if each.name == variable else frozenset()
+        data = lists if re.search("[∑∏…]|max|min", each.said) else set()  # a statistic does not move its data
+        drags = held.intersection(each.ties) - _COUNTS - data - {"P"} if each.name == variable else frozenset()
         for name in drags | (held & moving & {each.name}) - called:
             yield name, f" by the unread formula {each.said}"
 

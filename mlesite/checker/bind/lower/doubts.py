@@ -12,7 +12,7 @@ from mlesite.checker.parse.names.heads import printed
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import BAR
 from mlesite.checker.parse.printed.spelling import ACCENTS, has_accent, is_capital, stem
-from mlesite.checker.parse.syntax.ranges import is_unprinted
+from mlesite.checker.parse.syntax.ranges import is_unprinted, plain_names
 from mlesite.checker.parse.tree import (
     ONE,
     TWO,
@@ -226,17 +226,19 @@ def _range_is_arbitrary(link: Link, premises: Premises) -> bool:
 
 
 def _may_be_given_of_every_member(link: Link, premises: Premises) -> bool:
-    """x_k > 0 for k ≤ 5 is taken of one k, and a reader may take it of x_2."""
+    """x_k > 0 for k ≤ 5 is taken of one k, and a reader may take it of x_2. So is p_X = a + bX of one X."""
     members = set(premises.find(Element, link))
     for given in (each for each in premises.givens if not each.index and each.origin == "given"):
         bounded = frozenset().union(
-            *(each.link.free for each in premises.givens if each.link.sign in "<≤>≥" and not each.link.has(Element))
+            *(each.link.free for each in premises.givens if each.link.sign in "<≤>≥∈" and not each.link.has(Element))
         )
         for own in given.link.find(Element):
-            is_ranged = (given.limits or bounded & own.free & given.link.free) and own.free.isdisjoint(
-                values_in(premises)
-            )
-            if is_ranged and any(each.family == own.family and each != own for each in members):
+            is_ranged = given.limits or (bounded | plain_names(given.link)) & own.free & given.link.free
+            if (
+                is_ranged
+                and own.free.isdisjoint(values_in(premises))
+                and any(each.family == own.family and each != own for each in members)
+            ):
                 return True
     return False
 

@@ -82,8 +82,10 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
         raise Unreadable(f"this rests on {len(atoms)} events, and the limit is {MAX_EVENTS}")
     space = _SampleSpace(atoms, givens, premises)
     events = Granted("events", atoms)
+    others = [each for each in premises.givens if not _is_about_events(each, premises)]
+    parsed = link, replace(premises, givens=(*givens, *others))
     if isinstance(link.left, Event):
-        return _of_sets(link, space, premises, events)
+        return replace(_of_sets(link, space, premises, events), parsed=parsed)
     stated = [with_trees(given, space.lowered) for given in givens if not given.link.has(*ABSTRACT)]
     lowered, exact = link.with_parts(space.lowered), space.lowered(exact)
     used = premises.uses(link, *(given.link for given in givens))
@@ -98,7 +100,6 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
     conditions = [space.named(EventProbability("P", each)) for each in space.conditions]
     positive = [implied(Link(each, ">", ZERO)) for each in conditions]
     positive += space.larger_than([*space.conditions, *_given_as_positive(givens, premises)])
-    others = [each for each in premises.givens if not _is_about_events(each, premises)]
     wider = Premises(
         (*space.definitions.values(), *definitions, *(each for each in premises.definitions if each not in used)),
         (*stated, *others, *positive),
@@ -113,6 +114,7 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
         tuple(positive),
         tuple(space.trials([wider.names_of(given.link) for given in stated if given.link.sign == "="], givens)),
         link.sign != "≈" and _is_a_rule(link, givens, atoms, premises),
+        parsed,
     )
 
 

@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlesite.checker.bind.lower.comparisons import compared
-from mlesite.checker.bind.lower.dependence import refuse_hidden_dependence, refuse_moving_means, without_moving_supports
+from mlesite.checker.bind.lower.dependence import (
+    refuse_hidden_dependence,
+    refuse_what_may_be_no_constant,
+    without_moving_supports,
+)
 from mlesite.checker.bind.lower.doubts import (
     doubt_about,
     has_given_chances,
@@ -65,7 +69,7 @@ def question(
         raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
     if is_up_to_a_constant(link):
-        refuse_moving_means(link, variable, premises)
+        refuse_what_may_be_no_constant(link, variable, premises)
         tested, premises = proportional(link, variable, premises)
     elif link.find(Antiderivative):
         tested = differentiated(link, premises)

@@ -83,8 +83,6 @@ def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, P
     """At any two values of the variable, the sides have the same positive ratio, or with + const, the same gap."""
     if any(variable not in premises.names_of(side) for side in (link.left, link.right)):
         raise Unreadable(f"∝ holds in {variable} here, but only one side has it", r"Name another: {for=\theta}.")
-    if f"π_{variable}" in premises.names_of(link):
-        raise Unreadable(f"π_{variable} may change with {variable}", f"Write it as π({variable}).")
     for call in premises.find(Unknown, link):
         if variable in re.sub(r"\\text\{.*?\}|\\[a-z]+", "", "".join(call.frame)):  # where it is only spelt
             raise Unreadable(f"the checker cannot follow {variable} inside {plain(call)}")

@@ -18,6 +18,7 @@ class Vocabulary(Definitions):
     own: Usage = Usage()  # noqa: RUF009 - frozen; of the formula alone
     words: frozenset[str] = frozenset()  # and runs of capitals, that a given or a definition sets as a whole
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
+    discrete: frozenset[str] = frozenset()  # letters that a given puts in a list of values, or among whole numbers
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     spoiled: frozenset[str] = frozenset()  # names whose definitions cannot be read
     laws: Laws = field(default_factory=Laws)
@@ -31,6 +32,7 @@ class Vocabulary(Definitions):
             usage=self.usage | other.usage,
             words=self.words | other.words,
             counts=self.counts | other.counts,
+            discrete=self.discrete | other.discrete,
             pi_varies=self.pi_varies or other.pi_varies,
         )
 

@@ -6,10 +6,12 @@ from dataclasses import replace
 from mlesite.checker.parse.chance_tree import Information
 from mlesite.checker.parse.functions import FUNCTIONS, WORDS
 from mlesite.checker.parse.names import roles
+from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.heads import lists_in, pieces_of, printed
 from mlesite.checker.parse.names.roles import Occurrence, settle
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.spelling import (
+    GREEK_PARAMETERS,
     has_star,
     is_capital,
     looks_random,
@@ -28,12 +30,14 @@ from mlesite.checker.parse.tree import (
     ONE,
     TWO,
     ZERO,
+    Add,
     Apply,
     Branch,
     Call,
     Cases,
     Conditional,
     Constant,
+    Density,
     Div,
     Element,
     Every,
@@ -43,6 +47,7 @@ from mlesite.checker.parse.tree import (
     Moment,
     Mul,
     Name,
+    Neg,
     Node,
     Number,
     PartialDerivative,
@@ -56,6 +61,7 @@ from mlesite.checker.parse.tree import (
     substituted,
 )
 from mlesite.checker.parse.unreadable import Unreadable
+from mlesite.checker.parse.writing import plain
 
 _SQUARED_BY_NAME = ("sin", "cos", "tan", "sinh", "cosh", "tanh")  # as in sin² x
 
@@ -212,6 +218,7 @@ def _call(cursor: Cursor, head: Head, order: int) -> tuple[Node, Atom]:
         if len(values) > len(arguments):
             raise Unreadable(f"in {printed(head)} the subscripts must agree")
         arguments |= dict(values)
+        _refuse_a_change_of_variable(cursor, head, arguments)
     elif cursor.at_factor():
         raise Unreadable(f"the function {head.letter} needs brackets round its argument", f"Write {printed(head)}.")
     elif any(
@@ -227,6 +234,28 @@ def _call(cursor: Cursor, head: Head, order: int) -> tuple[Node, Atom]:
         return substituted(body, arguments), bracket  # an operator of the page's own needs its argument as printed
     call = Call(head, tuple(arguments.values()))
     return PartialDerivative(call, (0,) * order) if order else call, bracket
+
+
+def _refuse_a_change_of_variable(cursor: Cursor, head: Head, arguments: dict[str, Node]) -> None:
+    """p(log σ) is the density of log σ as often as it is p at that point. A shift, as in p(k + 1), is a point."""
+    known = cursor.vocabulary
+    is_a_density = head.before_the_bar != head.slots or known.defined[head].body.has(Density)
+    for slot in head.before_the_bar if head.letter in ("p", "π", UPRIGHT_P) else ():
+        is_a_parameter = stem(slot.spelling) in GREEK_PARAMETERS
+        if slot.takes not in ("value", "square") or not (is_a_density or is_a_parameter):
+            continue
+        own: Node = Name(slot.spelling.removesuffix("^2"))
+        value = arguments[slot.parameter]
+        if isinstance(value, Root) and slot.takes == "square":
+            own, value = Power(own, TWO), value.radicand
+        terms = value.terms if isinstance(value, Add) else (value,)
+        is_a_transform = own.free <= known.names_of(value) and own not in terms and Neg(own) not in terms
+        is_another = (
+            is_a_parameter and isinstance(value, Name) and value.text in GREEK_PARAMETERS - {*map(stem, own.free)}
+        )
+        if is_a_transform or (is_another and value.free.isdisjoint(known.usage.varied)):
+            message = f"{head.letter}({plain(value)}) may be another density than {printed(head)}"
+            raise Unreadable(message, "Define that one, with its Jacobian. For a point, name the function f.")
 
 
 def _refuse_a_mean_left_behind(cursor: Cursor, head: Head, body: Node, arguments: dict[str, Node]) -> None:

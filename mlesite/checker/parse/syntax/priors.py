@@ -132,7 +132,7 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
             return joint
         named = _support_of(Name(parameter), found.prior, known)
         support = named or _likely_support(Name(parameter), joint, known)
-        if not support or found.parameters != {parameter}:
+        if not support or found.parameters != {parameter} or parameter in known.discrete:
             return node
         likelihood, own = known.defined[found.likelihood.head], models[found.likelihood]
         has_a_moving_support = any({parameter} < bound.free for bound in likelihood.domain)

@@ -1,8 +1,10 @@
 """A line of a formula as a statement: chains of relations, and arrows between them."""
 
 import re
+from dataclasses import replace
 
 from mlesite.checker.parse.names.abbreviations import with_runs_joined
+from mlesite.checker.parse.names.usage import usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.conditions import (
@@ -107,8 +109,12 @@ def _clause(row: Row, vocabulary: Vocabulary, may_have_asides: bool = False) -> 
     asides = [aside for atom in atoms_in(row) for aside in atom.asides]
     if asides and not may_have_asides:
         raise Unreadable("a relation in a label is a claim, so it cannot stand in a premise", "", row[0].relation)
-    rows = asides if asides and not has_relation(row) else [row, *asides]
-    return tuple(chain for each in rows for chain in _chains(each, vocabulary))
+    usage = usage_of([row])
+    if asides and not has_relation(row) and (usage.varied or usage.summed):
+        row = (*row, Atom("sign", "=", relation=asides[0][0].relation), *row)  # its tree shows what binds their letters
+    main = _chains(row, vocabulary) if has_relation(row) or not asides else ()
+    labelled = (chain for aside in asides for chain in _chains(aside, vocabulary))
+    return *main, *(tuple(replace(link, is_aside=True) for link in chain) for chain in labelled)
 
 
 def _chains(row: Row, vocabulary: Vocabulary) -> Clause:

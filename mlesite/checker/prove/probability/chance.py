@@ -91,7 +91,8 @@ def decided_by_chance(question: Question) -> Outcome:
     if question.other_readings or question.equality:
         doubt = Doubt.EVENTS_MAY_BE_RELATED if isinstance(reading, EventReading) else Doubt.DENSITIES_MAY_BE_RELATED
     if isinstance(reading, EventReading):
-        return _of_events(_with_empty_cells(reading), doubt)
+        found = _of_events(_with_empty_cells(reading), doubt)
+        return replace(found, question=replace(found.question, chance=reading)) if isinstance(found, Proved) else found
     shown = replace(question, link=reading.printed, exact=reading.printed.left)
     return _of_densities(replace(shown, premises=reading.used, granted=reading.granted), reading, doubt)
 
