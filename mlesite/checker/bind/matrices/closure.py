@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product, takewhile
 
+from mlesite.checker.bind.matrices.constants import less_its_constant, up_to_a_constant, variables_of
 from mlesite.checker.bind.matrices.data import of_the_data
-from mlesite.checker.bind.matrices.densities import by_bayes_rule, is_a_posterior, without_evidence
+from mlesite.checker.bind.matrices.densities import by_bayes_rule
 from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
 from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
-from mlesite.checker.bind.matrices.objectives import TWO_POINTS, comparing_objectives, domain_at_two_points
+from mlesite.checker.bind.matrices.objectives import comparing_objectives, domain_at_two_points
 from mlesite.checker.bind.matrices.questions import (
     Equation,
     Layout,
@@ -23,17 +24,26 @@ from mlesite.checker.bind.matrices.questions import (
     Setting,
 )
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
-from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
+from mlesite.checker.bind.matrices.table import (
+    MatrixTable,
+    indices_of,
+    is_a_member,
+    kin_key,
+    letter_in,
+    method_of,
+    named_by,
+)
 from mlesite.checker.bind.matrices.terms import (
     Covariance,
+    Matrix,
     MeanOf,
     Minimiser,
+    Product,
     UndefinedCall,
     Unit,
-    Zeros,
     is_zero,
     letters_in,
-    replaced,
+    outer,
     with_value,
 )
 from mlesite.checker.bind.matrices.undefined import Abstraction
@@ -43,9 +53,8 @@ from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of
 from mlesite.checker.parse.matrices.marks import is_table, tidied_lines, written
-from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of, without_exponent
+from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
-from mlesite.checker.parse.names.abbreviations import is_some_constant
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import BAR, END, HAT, Atom, Row
@@ -53,7 +62,7 @@ from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
-from mlesite.checker.parse.tree import ONE, Link, Name
+from mlesite.checker.parse.tree import ONE, Add, Link, Name, Node, minus
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
 from mlesite.values.data import DataSet
@@ -86,6 +95,20 @@ def matrix_obligation(table: MatrixTable, claim: Claim, opaque: Sequence[Declara
 
 def opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlier: Opaque) -> list[Declaration]:
     """What a premise leaves opaque. One about matrices leaves nothing so if each link is read and could be refuted."""
+    found = _opaque_after(table, claim, parts, earlier)
+    sides = [first_side(line) for line in table.lines_of(claim)] if found and table.is_in_use else []
+    if not sides or not all(written(side).startswith(("∇", r"\frac{∂")) for side in sides):
+        return found
+    # A formula for a slope shows only that what is differentiated moves.
+    operands = [side[1:] or side[0].parts[0][1:] for side in sides if side[1:] or side[0].parts]
+    moving = {row[0].text for row in operands if row}
+    ties = tuple(sorted({name_of(it) for it in names_in(sides)}))
+    plain = (row[0] for row in operands if len(row) == 1 and row[0].kind == "letter" and row[0].text.islower())
+    added = [Declaration(name_of(it), Role.MENTIONED, found[0].said, ties) for it in plain]
+    return [*added, *(each if stem(each.name) in map(stem, moving) else replace(each, ties=()) for each in found)]
+
+
+def _opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlier: Opaque) -> list[Declaration]:
     if claim.mark in ("unchecked", "define") or not (
         table.is_linear_algebra(claim) or claims_a_normal_law(table, claim)
     ):
@@ -130,8 +153,20 @@ def _only_called(lines: Sequence[Row]) -> frozenset[str]:
     return frozenset(telling - bare)
 
 
-def _adds_a_constant(side: Row) -> bool:
-    return is_some_constant(side, len(side) - 1)
+def _only_ends_sides(letter: Atom, grounds: Grounds) -> bool:
+    """As a + C does, of which the page says nothing else."""
+    rows = (row for line in grounds.lines for row in rows_in(line))
+    places = [
+        trio for row in rows for trio in zip((END, *row), row, (*row[1:], END), strict=False) if trio[1] == letter
+    ]
+    is_known = letter.text in grounds.scope.letters or grounds.scope.definitions_of(letter)
+    stated = (line for place in grounds.givens for line in grounds.table.lines_of(grounds.table.page.premises[place]))
+    are_last = all(before.is_sign("+") and (after is END or after.is_relation) for before, _, after in places)
+    return are_last and not is_known and letter not in names_in(list(stated))
+
+
+def _sets_a_slope_to_zero(chain: Relations) -> bool:
+    return written(chain[0].left).startswith(("∇", r"\frac{∂")) and written(chain[-1].right) in ("0", "𝟎")
 
 
 class _Binder:
@@ -160,7 +195,16 @@ class _Binder:
         self.letters.words = frozenset(name_of(it.left[0]) for it in links if len(it.left) == 1) | {
             *grounds.scope.letters
         }
+        used = (
+            *table.lines_of(self.claim),
+            *(it.body for it in grounds.named),
+            *(it.left for it in links if it.sign.text != "∈"),
+        )
+        self.letters.lists = frozenset(letter_in(it) for it in names_in(used) if spelt(it.sub) in set("ijkl"))
+        self.letters.counts_from_zero = any(it.sign.text == "∈" and written(it.right).startswith("[0,") for it in links)
+        valued = {each.name for each in opaque if each.role is not Role.MENTIONED and each.said.startswith(each.name)}
         self.letters.unread = frozenset(stem(each.name) for each in opaque if each.role is not Role.MENTIONED)
+        self.letters.c_is_any_constant = "C" not in valued and _only_ends_sides(Atom("letter", "C"), grounds)
         self.letters.binary = {
             written(link.left): other
             for link in links
@@ -175,10 +219,13 @@ class _Binder:
         has_a_cross = any("×" in each.mathml and "ℝ" not in each.mathml for each in formulas)
         self.lowering = Lowering(table, self.letters, layouts, has_a_cross)
         self.suppositions = Suppositions(self.lowering)
-        for place in grounds.givens:
+        as_densities = {each.place for each in grounds.named}
+        for place in (it for it in grounds.givens if it not in as_densities):
             self.suppositions.take_if_readable(premises[place])
         self.fault: Unreadable | None = None  # of its own {.solve}, in this layout
-        self.equation = self._equation()
+        self.member: Atom | None = None  # the unknown, if it is one of a list
+        self.slopes_solved: list[tuple[str, frozenset[str]]] = []  # which matter only to a link that rests on them
+        self.equations = self._equations(grounds.equation) if grounds.equation else []
 
     def reading(self) -> MatrixReading:
         asked: list[MatrixQuestion | Refused] = []
@@ -230,8 +277,8 @@ class _Binder:
                     raise Unreadable("only a symbol or a function can be defined", "Mark any other equation {.given}.")
                 return asked
             assert named
-            others = (each for each in table.named if each.place < place and name_of(each.atom) == name_of(named.atom))
-            if any(not each.arguments or not named.arguments or each.arguments == named.arguments for each in others):
+            others = [each for each in table.named if each.place < place and each.clashes_with(named)]
+            if others and replace(others[-1], place=place) != named:  # it may be repeated as it is
                 raise Unreadable(
                     f"{name_of(named.atom)} is already defined on this page", "Choose another letter, or drop the mark."
                 )
@@ -277,39 +324,79 @@ class _Binder:
         )
 
     def _is_a_step(self, chain: Relations) -> bool:
-        if not self.equation:
+        if not self.equations:
             return False
-        unknown = kin_key(min(self.equation.unknown.free))
+        unknowns = {kin_key(min(each.unknown.free)) for each in self.equations}
         return all(each.sign.text == "=" for each in chain) and any(
-            kin_key(atom.text) == unknown or self.grounds.scope.definitions_of(atom)
+            kin_key(atom.text) in unknowns or self.grounds.scope.definitions_of(atom)
             for each in chain
             for atom in names_in((each.left, each.right))
         )
 
-    def _equation(self) -> Equation | None:
-        solve = self.grounds.equation
+    def _equations(self, solve: Claim) -> list[Equation]:
+        """The first chain of a {.solve}, and any other in it that sets the slope by another letter to 0."""
+        found: list[Equation] = []
+        start = len(self.lowering.slopes)
         try:
-            chain = read_sentence(self.grounds.table.lines_of(solve)[0]).clauses[0][0] if solve else ()
-            if not solve:
-                return None
-            relation = next((it for it in chain if {written(it.left), written(it.right)} & {"0", "𝟎"}), chain[-1])
-            self.letters.indices.clear()
-            links = [link_of(each, self.lowering) for each in chain]
-            names = {name for name, _ in self.lowering.slopes}
-            if solve.variable:
-                names = {name_of(without_exponent(atom)[0]) for line in tidied_lines(solve.variable) for atom in line}
-            link = links[chain.index(relation)]
-            unknowns = [letter for name, letter in letters_in(link).items() if name in names]
-            if len(unknowns) != 1 or link.sign != "=":
-                raise Unreadable(
-                    "it is unclear which letter this equation is solved for", r"Name it: {.solve for=\beta}."
-                )
-            return Equation(link, unknowns[0], relation.text)
-        except (Unreadable, IndexError) as error:  # what holds without the equation still holds
+            chains = (it for line in self.grounds.table.lines_of(solve) for it in read_sentence(line).clauses[0])
+            found.append(self._equation(first := next(chains), solve.variable))
+            with suppress(Unreadable):
+                for chain in filter(_sets_a_slope_to_zero, chains if _sets_a_slope_to_zero(first) else ()):
+                    found += [] if self.member else [self._equation(chain, None)]
+        except (Unreadable, StopIteration) as error:  # what holds without the equation still holds
             if self.claim.mark == "solve" and isinstance(error, Unreadable):
                 self.fault = error
             self.suppositions.is_whole = False
+        self.slopes_solved = self.lowering.slopes[start:]
+        del self.lowering.slopes[start:]
+        return found
+
+    def _equation(self, chain: Relations, named: str | None) -> Equation:
+        relation = next((it for it in chain if {written(it.left), written(it.right)} & {"0", "𝟎"}), chain[-1])
+        self.letters.indices.clear()
+        start = len(self.lowering.slopes)
+        link = [link_of(each, self.lowering) for each in chain][chain.index(relation)]
+        names = {name for name, _ in self.lowering.slopes[start:]}
+        slopes = (it for it in self.lowering.read(chain[0].left).walk() if it.kind == "derivative" and it.operands[1:])
+        atoms = [it.operands[1].atom for it in slopes]
+        if named:
+            atoms = [without_exponent(atom)[0] for line in tidied_lines(named) for atom in line]
+            names = set(map(name_of, atoms))
+        if atoms and (member := self._member(atoms[0])):
+            self.member, link, names = atoms[0], with_value(link, *member), {name_of(atoms[0])}
+        unknowns = [letter for name, letter in letters_in(link).items() if name in names]
+        if len(unknowns) != 1 or link.sign != "=":
+            raise Unreadable("it is unclear which letter this equation is solved for", r"Name it: {.solve for=\beta}.")
+        return Equation(link, unknowns[0], relation.text)
+
+    def _equation_for(self, relation: Relation) -> Equation:
+        """Of several, the one that it states, or whose unknown stands alone on its left."""
+        alone = kin_key(relation.left[0].text or " ") if len(relation.left) == 1 else ""
+        own = [it for it in self.equations if it.text == relation.text]
+        return (*own, *(it for it in self.equations if kin_key(min(it.unknown.free)) == alone), *self.equations)[0]
+
+    def _at_the_estimates(self, equation: Link, claimed: Link, unknown: str) -> Link:
+        """A formula for σ̂ that prints β̂ and no β is about the equation with β̂ in the place of β."""
+        printed = list(names_in(self.grounds.table.lines_of(self.claim)))
+        for name, letter in letters_in(equation).items():
+            hats = {it for it in printed if it.text == name + HAT and not indices_of(it)}
+            if name != unknown and len(hats) == 1 and name not in claimed.free and name not in map(name_of, printed):
+                value = self.lowering.value_of(hats.pop())
+                self.lowering.alike([(name, letter), ("its estimate", value)], "so the one is no value of the other")
+                equation = with_value(equation, name, value) if unknown not in value.free else equation
+        return equation
+
+    def _member(self, atom: Atom) -> tuple[str, Node] | None:
+        """To solve for μ_k: the name of its list, and that list with a letter of its own in the place of μ_k."""
+        if self.grounds.scope.definitions_of(atom) or not (is_a_member(atom) or spelt(atom.sub).isdigit()):
             return None
+        match member := self.letters.member(atom):
+            case Product((Matrix() as members, Unit() as unit)):
+                if any(members.name in each.link.free for each in self.suppositions.properties):
+                    raise Unreadable(f"a given speaks of every {name_of(atom)}, so none can be solved for alone")
+                own = Matrix(name_of(atom), members.rows, ONE)
+                return members.name, Add((members, outer(minus(own, member), unit)))
+        return None
 
     def _of_a_law(self, relation: Relation, assumed: tuple[Property, ...]) -> list[MatrixQuestion | Refused]:
         """A linear function of normal letters is normal, so its mean and its covariance settle its law."""
@@ -318,8 +405,10 @@ class _Binder:
             if sign.text != "∼" or sign.sub or sign.sup:
                 raise Unreadable("the checker proves a plain ∼, with no note on it and only another ∼ after it")
             posterior = Atom("letter", "p"), Atom("bracket", "()", (relation.left,))
-            if condition and by_bayes_rule(self.lowering.read(posterior), self.grounds.scope):
-                return [self._as_a_posterior(Relation(posterior, sign, relation.right), row, assumed)]
+            is_set = any(written(row) in isolating(each.link) for each in self.suppositions.properties)
+            has_a_density = condition or ("p" in self.grounds.scope.functions and not is_set)
+            if has_a_density and by_bayes_rule(self.lowering.read(posterior), self.grounds.scope):
+                return [self._as_a_density(Relation(posterior, sign, relation.right), row, assumed, bool(condition))]
             self.lowering.conditional_on(tuple(self.lowering.read(it) for each in condition for it in split(each, ",")))
             subject = written(row), self.lowering.lower(self.lowering.read(row))
             point, mean, spread = self.suppositions.normal_law(subject, relation.right)
@@ -337,74 +426,48 @@ class _Binder:
             for name, moment, value in moments
         ]
 
-    def _as_a_posterior(self, law: Relation, subject: Row, assumed: tuple[Property, ...]) -> MatrixQuestion | Refused:
+    def _as_a_density(
+        self, law: Relation, subject: Row, assumed: tuple[Property, ...], is_a_posterior: bool
+    ) -> MatrixQuestion | Refused:
         """Two densities that are proportional everywhere are equal."""
         if not (density := density_at(subject, law.right)) or density[0].text not in NORMALS:
             raise Unreadable("of the laws of vectors, the checker reads only the normal")
-        return self._asked(Relation(law.left, replace(law.sign, text="∝"), density), assumed, varying=subject)
-
-    def _varying(self, relation: Relation) -> Row:
-        """The variable of a ∝ or a + const: that of the mark, or else the parameter of a posterior in the formula."""
-        lines = tidied_lines(self.claim.variable) if self.claim.variable else ()
-        sides = (split(line, "=", "∝")[0] for line in self.grounds.table.lines_of(self.claim) if relation.sign in line)
-        for side in () if lines else sides:
-            with suppress(Unreadable):
-                head = self.lowering.read(side[1:] if side[:1] and side[0].text in ("log", "ln") else side)
-                lines += ((head.operands[0].atom,),) if is_a_posterior(head, self.grounds.scope) else ()
-        if len(lines) != 1 or len(lines[0]) != 1:
-            raise Unreadable("with matrices, ∝ and + const need their variable", r"Name it in a mark: {for=\beta}.")
-        return (without_exponent(lines[0][0])[0],) if spelt(lines[0][0].sup) == "2" else lines[0]
-
-    def _up_to_a_constant(self, relation: Relation, varying: Row) -> Link:
-        """The gap between the sides, or for ∝ between their logs, has no slope anywhere."""
-        lowering, rows = self.lowering, (relation.left, relation.right)
-        sides = [lowering.read(row[:-2] if _adds_a_constant(row) else row) for row in rows]
-        if relation.sign.text == "∝":
-            sides = [Phrase("function", (side,), "log", text=side.text) for side in sides]
-        elif relation.sign.text != "=" or not _adds_a_constant(relation.right):
-            raise Unreadable("+ const must end a side of an equation, and each side after that one")
-        sides = [without_evidence(side, name_of(varying[0]), self.grounds.scope) for side in sides]
-        if not all(self.letters.sizes.is_number(lowering.lower(each)) for each in sides):
-            raise Unreadable("the checker reads ∝ and + const only between numbers")
-        gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))
-        if (
-            varying[0].text in self.letters.indices.keys() - self.grounds.scope.sizes
-        ):  # it is the same at any two members
-            with lowering.running(varying[0], self.letters.sizes.open()) as (index, _):
-                value = lowering.lower(gap)
-            lowering.hold_still_along(varying[0].text, value)
-            here, there = (replaced(value, index, Name(point)) for point in TWO_POINTS)
-            return Link(here, "=", there, relation.sign.relation)
-        variable = Phrase("transpose", (lowering.read(varying),), text=written(varying))
-        slope = lowering.lower(Phrase("derivative", (gap, variable), "∂"))
-        return Link(slope, "=", Zeros(*self.letters.sizes.shape(slope)), relation.sign.relation)
+        sign = replace(law.sign, text="∝" if is_a_posterior else "=")
+        return self._asked(Relation(law.left, sign, density), assumed, varying=subject)
 
     def _asked(
         self, relation: Relation, assumed: tuple[Property, ...], is_named: bool = False, varying: Row = ()
     ) -> MatrixQuestion | Refused:
         """`is_named` if a law follows, as in y = Ax + b ∼ …, where the first link may only say what y is."""
-        is_loose = relation.sign.text == "∝" or any(map(_adds_a_constant, (relation.left, relation.right)))
-        self.lowering.has_integrated = False
+        lowering, sign = self.lowering, relation.sign
+        left, right = (less_its_constant(side, lowering) for side in (relation.left, relation.right))
+        is_loose = sign.text == "∝" or (left, right) != (relation.left, relation.right)
+        heads = [split(line, "=", "∝")[0] for line in self.grounds.table.lines_of(self.claim) if sign in line]
+        lowering.has_integrated = False
         try:
-            varying = (varying or self._varying(relation)) if is_loose else ()
-            link = self._up_to_a_constant(relation, varying) if is_loose else link_of(relation, self.lowering)
+            varying = (varying or variables_of(self.claim.variable, heads, lowering)) if is_loose else ()
+            link = up_to_a_constant(relation, varying, lowering) if is_loose else link_of(relation, lowering)
         except Unreadable as error:
-            return Refused(error.placed_at(relation.sign.relation))
+            if sign.text == "=" and left != relation.left and right != relation.right:  # the rest may be equal
+                return self._asked(Relation(left, replace(sign, hedged=True), right), assumed)
+            return Refused(error.placed_at(sign.relation))
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(Unit))
         is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
+        is_hedged |= is_loose and (len(varying) > 1 or (right != relation.right and relation.right[-1].text == "C"))
         reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:
             return replace(asked, alternatives=tuple(self._by_marginals(asked, relation)))
         if is_loose:
             return replace(
-                asked, stands_for="∝" if relation.sign.text == "∝" else "+ const", varying=name_of(varying[0])
+                asked, stands_for="∝" if relation.sign.text == "∝" else "+ const", varying=tuple(map(name_of, varying))
             )
         if relation.sign.text == "≈":
             return replace(asked, stands_for="≈")
         if link.sign == "≠" and self.claim.in_general:
             return replace(asked, link=replace(link, sign="="), asks="in general")
-        return self._while_solving(asked, relation, self.equation) if self.equation and not assumed else asked
+        is_solving = self.equations and not assumed
+        return self._while_solving(asked, relation, self._equation_for(relation)) if is_solving else asked
 
     def _by_marginals(self, asked: MatrixQuestion, relation: Relation) -> Iterator[MatrixQuestion]:
         """A Gaussian integral has two forms, which the prover cannot always show to be equal."""
@@ -417,20 +480,30 @@ class _Binder:
 
     def _while_solving(self, asked: MatrixQuestion, relation: Relation, equation: Equation) -> MatrixQuestion:
         link, name = asked.link, min(equation.unknown.free)
+        for atom in (self.member, replace(self.member, text=self.member.text + HAT)) if self.member else ():
+            if name_of(atom) in self.letters.printed and (member := self._member(atom)):
+                asked = replace(asked, link=(link := with_value(link, *member)))
+        if any(other != equation and other.unknown.free & equation.link.free for other in self.equations):
+            asked = replace(asked, reservation=Reservation.HEDGED)  # it may rest on all of the equations
         if self.claim.mark == "solve" and relation.text == equation.text:
             return replace(asked, asks="equation", equation=equation)
         if name in self.claim.for_any:
             return asked
-        names = (name[0] + HAT + name[1:], f"{name}^*", f"{name}^⋆")
+        names = [name[0] + HAT + name[1:], f"{name}^*", f"{name}^⋆"]
+        estimates = (it for it in self.letters.printed.values() if method_of(it) not in ("", "new", "old"))
+        names += [name_of(it) for it in estimates if it.text in (name, name + HAT) and not it.sup]
         if (hat := next(filter(None, map(letters_in(link).get, names)), None)) is not None:
             self.lowering.alike(
                 [(name, equation.unknown), ("its estimate", hat)], "so the one is no value of the other"
             )
-            there = with_value(equation.link, name, hat)
+            there = with_value(self._at_the_estimates(equation.link, link, name), name, hat)
             bounds = (it for it in self.suppositions.properties if it.link.free == {name} and it.link.sign in "<≤>≥")
             setting = Setting(tuple(Property(with_value(each.link, name, hat)) for each in bounds))
+            if min(hat.free) in names[3:]:  # it may be the solution of another equation
+                asked = replace(asked, reservation=Reservation.TELLING_NAME)
             return replace(asked, asks="solution", setting=setting, equation=Equation(there, hat, equation.text))
-        kinds = {it.kind for side in (relation.left, relation.right) for it in self.lowering.read(side).walk()}
+        parts = (it for side in (relation.left, relation.right) for it in self.lowering.read(side).walk())
+        kinds = {it.kind for it in parts if it.kind != "call" or self.grounds.scope.definitions_of(it.atom)}
         is_a_formula = not kinds.isdisjoint(("call", "derivative")) and not any(map(is_zero, link.parts))
         is_late = name in self.claim.context.isolated and name in link.left.free & link.right.free
         if link.sign != "=" or name not in link.free or is_a_formula or is_late:
@@ -478,7 +551,8 @@ class _Binder:
         properties = [Property(it.link.with_parts(settled), it.over and it.over.with_parts(settled)) for it in stated]
         link = asked.link.with_parts(settled)
         goal = equation.link.with_parts(settled) if equation else link
-        doubts = Doubts(self.grounds, self.suppositions, self.opaque)
+        slopes = [*self.lowering.slopes, *(self.slopes_solved if equation else ())]
+        doubts = Doubts(self.grounds, self.suppositions, self.opaque, slopes)
         doubts.refuse_two_readings((link, goal), properties, asked.stands_for == "argmin")
         outlived = doubts.has_outlived_a_given()
         data = self.grounds.table.page.data_at(self.claim.context.data)
@@ -487,8 +561,8 @@ class _Binder:
         if equation and not has_noise(link) and not has_noise(goal):  # in y = Xβ + ε, y is the data
             properties = [it for it in properties if unknown not in it.link.free or not has_noise(it.link)]
         properties, (link, goal) = substituted_into(properties, (link, goal), keeping=unknown)
-        if asked.varying:
-            doubts.refuse_a_domain(asked.varying, properties, but_bounds="∼" not in self.claim.mathml)
+        for variable in asked.varying:
+            doubts.refuse_a_domain(variable, properties, but_bounds="∼" not in self.claim.mathml)
         if asked.asks == "definition" and link.has(UndefinedCall, Minimiser):
             link = goal = Link(ONE, "=", ONE, link.relation)
         if any(each.is_an_index for tree in (link, *(it.link for it in properties)) for each in tree.find(Minimiser)):

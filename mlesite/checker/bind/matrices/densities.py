@@ -63,14 +63,14 @@ def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
         return None
     defined: dict[Phrase, Signature] = {}
     for named in (each for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL):
-        if signature := _signature(head := _head_of(named)):
+        if signature := _signature(head := head_of(named)):
             letters = (written((atom,)) for atom in atoms_in(named.body) if atom.is_name)
             constants = {form for text in letters for form in (text, text.partition("^")[0])}
             defined[head] = signature._replace(constants=frozenset(constants))
     return derived(wanted, defined, scope.laws)
 
 
-def _head_of(named: DefinedName) -> Phrase:
+def head_of(named: DefinedName) -> Phrase:
     signs, rows = zip(*named.arguments, strict=True)
     return Phrase("call", tuple(map(read_phrase, rows)), atom=named.atom, signs=signs, text=named.head)
 

@@ -4,16 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
-from mlesite.checker.bind.matrices.letters import DECLARE, EACH, Lexicon
+from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH, Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import (
     Property,
     Reservation,
 )
 from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, isolating
-from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in
+from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in, method_of
 from mlesite.checker.bind.matrices.terms import (
     Covariance,
     IndexSum,
@@ -52,8 +53,14 @@ _MAY_BE_NOISE = ("e", "η", "ξ")
 
 
 class Doubts:
-    def __init__(self, grounds: Grounds, suppositions: Suppositions, opaque: Sequence[Declaration]) -> None:
-        self.grounds, self.suppositions, self.opaque = grounds, suppositions, opaque
+    def __init__(
+        self,
+        grounds: Grounds,
+        suppositions: Suppositions,
+        opaque: Sequence[Declaration],
+        slopes: list[tuple[str, frozenset[str]]],
+    ) -> None:
+        self.grounds, self.suppositions, self.opaque, self.slopes = grounds, suppositions, opaque, slopes
         self.lowering, self.letters, self.scope = suppositions.lowering, suppositions.letters, grounds.scope
 
     def unread(self, name: str, *roles: Role) -> list[Declaration]:
@@ -69,9 +76,13 @@ class Doubts:
         for name, count in Counter(name for name, *_ in forms).most_common(1):
             if count > 1:
                 raise Unreadable(f"{name} is used with two shapes here".replace(EACH, "i"), DECLARE)
+        for name in chain(*self.lowering.conditions) if self.suppositions.has_free_noise else ():
+            is_made = any(name in isolating(each.link, or_an_entry=True) for each in properties)
+            if is_made or kin_key(name) not in "xφβθwσ" or self.unread(name, *OPAQUE):
+                raise Unreadable(f"{name} may depend on the noise, whose law is not conditional on it", "Give it so.")
         self._refuse_shapeless_letters(trees)
         self._refuse_mixed_ranges(links[0], properties)
-        if self.lowering.slopes:
+        if self.slopes:
             self._refuse_hidden_dependence(links, properties, compares_objectives)
 
     def _refuse_shapeless_letters(self, trees: list[Link]) -> None:
@@ -123,6 +134,9 @@ class Doubts:
         if from_zero & (from_one | {resolved(size) for size, _ in self.letters.least}):
             raise Unreadable("one list is counted both from 0 and from 1 here", "Start every index at the same place.")
         sizes = {name for size in sizes_in(link, *(each.link for each in properties)) for name in size.free}
+        for size in map(resolved, self.lowering.class_counts):
+            if not isinstance(size, OpenSize | Name) or size.free & set("ijkl"):
+                raise Unreadable("this sum may leave out some classes", r"Write \sum_{j=1}^K, or define p(x).")
         if both := sizes & self.suppositions.indices:
             hint = "For every member, use another index. For the last, give it a name of its own."
             raise Unreadable(f"{min(both)} is a size, so a given at that index may be about one member or all", hint)
@@ -150,7 +164,7 @@ class Doubts:
             if compares_objectives or isinstance(rate, Rate | Minimiser)
         )
         calls = [call for link in links for call in link.find(UndefinedCall)]
-        for variable, held in self.lowering.slopes:
+        for variable, held in self.slopes:
             if variable in sizes or variable in self.letters.binary:
                 raise Unreadable(f"{variable} is a whole number, so nothing can be differentiated by it")
             if averages and any(variable in it.link.free and it.link.has(MeanOf, Covariance) for it in properties):
@@ -162,6 +176,13 @@ class Doubts:
             for tie in (each.link for each in properties if variable in each.link.free):
                 if held_still := [it for it in tie.find(UndefinedCall) if variable not in it.free and it in calls]:
                     raise Unreadable(f"{held_still[0].text} may change with {variable}, by a given", "Define it.")
+            for named, value in self.lowering.used.items():
+                owners = {name for name in held & value.free if name.startswith(CONSTANT)}
+                is_its_own = any(self.letters.is_some_constant(atom) for atom in atoms_in(named.body))
+                if owners and is_its_own and kin_key(variable) not in map(kin_key, named.parameters):
+                    raise Unreadable(
+                        f"the constant in {name_of(named.atom)} may change with {variable}", "Write it out."
+                    )
             if links[0].has(Minimiser):
                 self.refuse_a_domain(variable, properties)
             for name in sorted((held - {variable}) & self.letters.spellings.keys()):
@@ -176,7 +197,8 @@ class Doubts:
             links = [
                 it
                 for it in links
-                if it.sign not in "<>" or {Name(variable)} != {side for side in it.parts if variable in side.free}
+                if it.sign not in "<>≻"
+                or not all(isinstance(side, Name | Matrix) for side in it.parts if variable in side.free)
             ]
         if not all(_is_a_model(link, variable) for link in links):
             hint = "The checker takes all of its values. Use another letter in the given."
@@ -321,6 +343,8 @@ class Doubts:
             return Reservation.TELLING_NAME
         if any(self.letters.sizes.resolved(size).has(OpenSize) for size, _ in self.letters.least):
             return Reservation.UNNAMED_SIZE  # x_1 and x_2 may be all of x
+        if self.lowering.class_counts:
+            return Reservation.UNNAMED_SIZE  # there may be only two
         sizes = sizes_in(link)
         if {name for size in sizes for name in size.free} & {
             name_of(each.atom) for each in self.scope.named if not each.arguments
@@ -344,13 +368,20 @@ class Doubts:
     def _is_telling(self, name: str, link: Link) -> bool:
         """An estimate, a mean, a basis vector, Kronecker's δ, an eigenvalue or an angle."""
         if (atom := self.letters.spellings.get(name)) is None:
-            return False
+            return name.startswith(CONSTANT)
         is_a_basis = is_bold(atom.text) and kin_key(atom.text) == "e" and bool(atom.sub)
         is_an_angle = any(name in each.free and each.function in ("cos", "sin") for each in link.find(Apply))
         is_on_one_side = name not in link.left.free & link.right.free and link.has(Matrix)
         is_usual = (atom.text in "δλσ" and bool(atom.sub)) or is_an_angle
         is_a_moment = atom.text in "μσρ" and any(mark.text.isupper() for mark in atom.sub)
-        return is_hatted(atom) or has_star(atom) or is_a_basis or is_a_moment or (is_usual and is_on_one_side)
+        return (
+            is_hatted(atom)
+            or has_star(atom)
+            or bool(method_of(atom))
+            or is_a_basis
+            or is_a_moment
+            or (is_usual and is_on_one_side)
+        )
 
     def _is_declared(self, name: str) -> bool:
         atom = self.letters.spellings.get(name)
@@ -362,7 +393,7 @@ class Doubts:
         letters = [each for each in matrices if each.columns != ONE and not each.is_a_list]
         subjects = (_subjects_of(each.link) for each in properties if each.link.sign in "=≻⪰")
         alone = {name for names in subjects if len(names) == 1 for name in names}
-        varied = {variable for variable, _ in self.lowering.slopes} & {each.name for each in letters}
+        varied = {variable for variable, _ in self.slopes} & {each.name for each in letters}
         is_symmetric = link.has(Rate) and any(name in alone or kin_key(name) == "σ" for name in varied)
         marks = {atom.text for line in self.grounds.table.lines_of(self.grounds.claim) for atom in atoms_in(line)}
         return is_symmetric and (

@@ -9,7 +9,7 @@ from mlesite.checker.parse.matrices.marks import OPERATORS, written
 from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, rows_in
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.signs import may_be_about_chance
 from mlesite.values.claims import Claim
@@ -101,7 +101,8 @@ class Grounds:
             for named in self.scope.definitions_of(atom):
                 if named not in self.named:
                     self.named.append(named)
-                    self._take(named.body, (named.atom,))
+                    bold = (row for _, row in named.arguments if len(row) == 1 and is_bold(row[0].text))
+                    self._take(named.body, (named.atom,), *bold)
 
     def _shares_a_letter(self, given: Claim) -> bool:
         """An index is shared only with a given that is about the index itself."""

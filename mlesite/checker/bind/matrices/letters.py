@@ -13,16 +13,17 @@ from mlesite.checker.bind.matrices.table import (
     letter_in,
 )
 from mlesite.checker.bind.matrices.terms import Identity, Matrix, Ones, Shape, Unit, Zeros, inner, times, whole
-from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
+from mlesite.checker.parse.matrices.phrases import PSEUDO_INVERSES, Phrase, name_of, read_phrase
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import ARROW, Atom, Row
-from mlesite.checker.parse.printed.spelling import is_bold, spelt, unstyled
+from mlesite.checker.parse.printed.spelling import is_bold, own_word, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import ONE, Add, Apply, Constant, Mul, Name, Neg, Node, Number
 from mlesite.checker.parse.unreadable import Unreadable
 
 DECLARE = r"Declare it, as in $A \in \mathbb{R}^{m \times n}${.given} or $x \in \mathbb{R}^n${.given}, or make it bold."
 _ALL = (":", "⋅")  # in a subscript, for a whole row or column
+CONSTANT = own_word("const")  # with the place of its definition after it
 EACH = "•"  # in the place of an index, in the name of a whole list
 
 
@@ -47,7 +48,10 @@ class Lexicon:
     binary: dict[str, str] = field(default_factory=dict)  # each letter whose values are 1 and one other, and that
     words: frozenset[str] = frozenset()  # the names of several letters that a given speaks of
     unread: frozenset[str] = frozenset()  # the letters that a formula which was not read gives a value or a law
+    lists: frozenset[str] = frozenset()  # the letters that stand with an index, outside their declarations
+    counts_from_zero: bool = False  # a given puts a letter in {0, …, K}
     pi_varies: bool = False
+    c_is_any_constant: bool = False
     serial: int = 0
 
     def fresh(self, letter: str) -> str:
@@ -137,6 +141,10 @@ class Lexicon:
                 found.append(other)
         return sorted(found, key=lambda other: not is_bold(other.text))
 
+    def is_some_constant(self, atom: Atom) -> bool:
+        is_a_word = atom.text.lower().removesuffix(".") in ("const", "constant", "constants")
+        return (is_a_word or (atom.text == "C" and self.c_is_any_constant)) and not (atom.sub or atom.sup)
+
     def is_whole_matrix(self, atom: Atom) -> bool:
         return bool(self.scope.space_of(atom)) or is_bold(atom.text)
 
@@ -163,7 +171,7 @@ class Lexicon:
     def member(self, atom: Atom) -> Node | None:
         """x_i of a list of vectors or matrices, or the entry x_{ij} of that member."""
         letter, marks = letter_in(atom), indices_of(atom)
-        if not marks or not self.is_index(marks[0]) or marks[-1] in _ALL:
+        if not marks or not (self.is_index(marks[0]) or self._is_numbered(atom)) or marks[-1] in _ALL:
             return None
         bold = (each for each in self.printed.values() if is_bold(each.text) and is_a_member(each))
         twin = next((each for each in bold if unstyled(each.text) == atom.text), None)
@@ -189,7 +197,8 @@ class Lexicon:
         """A name that is no entry of a matrix, and no member of a list of them."""
         name, marks = name_of(atom), indices_of(atom)
         are_places = all(self.is_index(mark) or (mark.isdigit() and mark != "0") for mark in marks)
-        if len(marks) in (1, 2) and are_places and any(map(self.is_index, marks)) and not is_bold(atom.text):
+        is_listed = any(map(self.is_index, marks)) or self._is_numbered(atom)
+        if len(marks) in (1, 2) and are_places and is_listed and not is_bold(atom.text):
             name = f"{letter_in(atom)}_{EACH * len(marks)}"
             self.spellings[name] = atom
             counts = [self._count(name, axis) for axis in range(len(marks))]
@@ -203,6 +212,8 @@ class Lexicon:
         if any(mark in index for mark in bound for index in (marks or [name]) if not index.startswith("\\")):
             raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as in {name}")
         self.spellings[name] = atom
+        if spelt(atom.sup) in PSEUDO_INVERSES and name not in self.scope.letters:
+            raise Unreadable(f"{name} may be a pseudo-inverse, which the checker does not know", "Define it.")
         if (declared := self.scope.space_of(atom)) and declared.space:
             return Matrix(name, *self.shape_of(declared))
         if is_bold(atom.text):
@@ -212,6 +223,12 @@ class Lexicon:
         if name == "e":
             raise Unreadable("e may be an error term here, or 2.718…", f"Write e^1 for the constant. {DECLARE}")
         return Name(name)
+
+    def _is_numbered(self, atom: Atom) -> bool:
+        """Beside π_k, π_1 is a member of that list, unless it is declared apart or a π_0 shows another count."""
+        is_from_one = name_of(replace(atom, sub=(Atom("number", "0"),))) not in self.printed
+        is_a_digit = spelt(atom.sub) in set("123456789") and name_of(atom) not in self.scope.letters
+        return is_a_digit and is_from_one and letter_in(atom) in self.lists
 
     def membership(self, index: str, subset: Atom) -> Node:
         """1 if the index is in the subset, and else 0. A proof is for any weight that is not negative."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
+from mlesite.checker.bind.matrices.classes import by_classes
 from mlesite.checker.bind.matrices.densities import by_bayes_rule, density_of_a_number
 from mlesite.checker.bind.matrices.letters import size_in
 from mlesite.checker.bind.matrices.shaping import Piece
@@ -34,6 +35,7 @@ from mlesite.checker.bind.matrices.terms import (
 from mlesite.checker.bind.matrices.varying import VariableLowering, captured
 from mlesite.checker.parse.distributions import distribution_called
 from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of
+from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import Atom
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
 from mlesite.checker.parse.syntax.probability import looks_like_a_spread
@@ -45,6 +47,7 @@ from mlesite.checker.parse.tree import (
     Apply,
     Div,
     Mul,
+    Name,
     Neg,
     Node,
     Number,
@@ -78,7 +81,9 @@ class Lowering(VariableLowering):
             case "call" if not operands and name_of(phrase.atom) in self.scope.sizes:
                 return self.letters.letter(phrase.atom)  # the p of ℝᵖ, on a page that defines p(y)
             case "call":
-                written_out = by_bayes_rule(phrase, self.scope) or self.by_its_complement(phrase)
+                written_out = (
+                    by_classes(phrase, self) or by_bayes_rule(phrase, self.scope) or self.by_its_complement(phrase)
+                )
                 if phrase.which == "entry":
                     return self.number(replace(phrase, which=""), "so it is no entry of a vector")
                 return self.lower(written_out) if written_out else self.call(phrase)
@@ -222,6 +227,8 @@ class Lowering(VariableLowering):
             return self.applied(phrase.which, (operand.text, self.lower(operand)))
         if phrase.which not in ("trace", "determinant", "rank", "diag"):
             raise Unreadable(f"the checker cannot read {phrase.which} in a formula with vectors or matrices")
+        if phrase.which == "diag" and (members := self.as_a_list(operand)):
+            operand = members
         piece = operand.text, self.no_plain_letter(operand, f"has a {phrase.which}")
         if phrase.which == "diag":
             value = self.column(piece, "and the checker reads diag only of a column")
@@ -231,6 +238,20 @@ class Lowering(VariableLowering):
             return Rank(piece[1])
         value = self.square(piece, f"so it has no {phrase.which}")
         return Trace(value) if phrase.which == "trace" else Determinant(value)
+
+    def as_a_list(self, member: Phrase) -> Phrase | None:
+        """The p_i of diag(p_i) stands for all of them."""
+        bound = {it.atom.text for it in member.walk() if it.kind in ("series", "dotted")}
+        marks = {mark for it in member.walk() for mark in indices_of(it.atom)} & INDEX_LETTERS - bound
+        if len(marks) != 1:
+            return None
+        index, outer_unit = Atom("letter", min(marks)), self.letters.indices.get(min(marks))
+        with self.running(index, self.sizes.open()):
+            if not self.sizes.is_number(self.lower(member)):
+                return None
+        if outer_unit and outer_unit.index != Name(index.text):
+            raise Unreadable(f"diag({member.text}) may be one number here, or hold them all", "Use another index.")
+        return Phrase("dotted", (member,), "column", index, member.text)
 
     def applied(self, function: str, piece: Piece) -> Node:
         """To each entry of a column. Of a square matrix, exp and log have another meaning."""
@@ -257,7 +278,7 @@ class Lowering(VariableLowering):
         return Blocks(tuple(cells), len(widths))
 
     def dotted(self, phrase: Phrase) -> Node:
-        size = self.letters.fixed(size_in(phrase.operands[1]))
+        size = self.letters.fixed(size_in(phrase.operands[1])) if phrase.operands[1:] else self.sizes.open()
         with self.running(phrase.atom, size) as (name, unit):
             member = phrase.operands[0].text, self.lower(phrase.operands[0])
         if phrase.which == "row" or (phrase.which == "list" and self.sizes.shape(member[1])[0] != ONE):
@@ -283,6 +304,7 @@ class Lowering(VariableLowering):
         if start == "0":
             size = Number(str(int(size.digits) + 1)) if isinstance(size, Number) else Add((size, ONE))
         self.starts.append((size, start))
+        self.class_counts += [size] if phrase.signs == ("all",) else []
         with self.running(phrase.atom, size) as (name, _):
             if phrase.which == "∑":
                 term = self.lower(body)

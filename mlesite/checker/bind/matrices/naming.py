@@ -5,9 +5,17 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from mlesite.checker.bind.matrices.letters import DECLARE, EACH
+from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH
 from mlesite.checker.bind.matrices.shaping import ShapeLowering
-from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, is_raised, kin_key, letter_in
+from mlesite.checker.bind.matrices.table import (
+    DefinedName,
+    indices_of,
+    is_a_member,
+    is_hatted,
+    is_raised,
+    kin_key,
+    letter_in,
+)
 from mlesite.checker.bind.matrices.terms import (
     HALF,
     Blocks,
@@ -26,14 +34,17 @@ from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, SEPARATORS
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
-from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, is_bold, spelt
+from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, is_bold, spelt, unstyled
 from mlesite.checker.parse.tree import (
     ONE,
+    TWO,
     Add,
+    Div,
     Name,
     Node,
     Number,
     Power,
+    minus,
 )
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -43,6 +54,11 @@ _BASES = frozenset("φψ")
 
 class NameLowering(ShapeLowering):
     def name(self, phrase: Phrase) -> Node:
+        if self.expanding and self.letters.is_some_constant(phrase.atom):
+            owner = self.expanding[-1]
+            if owner.indices or not owner.arguments or not {*self.letters.bound} <= owner.parameters:
+                raise Unreadable(f"it is unclear what this {phrase.text} is constant in", "Define a function of that.")
+            return Name(f"{CONSTANT}_{{{self.scope.named.index(owner)}}}")
         value = self.value_of(phrase.atom)
         factors = {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}
         is_known = phrase.text.removesuffix("_0") in factors or phrase.text in factors
@@ -54,6 +70,9 @@ class NameLowering(ShapeLowering):
     def value_of(self, atom: Atom) -> Node:
         letters, marks = self.letters, indices_of(atom)
         if (found := self.whole(atom)) is not None:
+            return found
+        varied = letters.bound.get(f"{letter_in(atom)}_{EACH}")  # a defined list, under a derivative by its member
+        if varied and len(marks) == 1 and (found := letters.entry(varied, marks, atom.text)):
             return found
         for named in self.scope.definitions_of(atom):
             if (
@@ -151,7 +170,7 @@ class NameLowering(ShapeLowering):
         finally:
             self.letters.bound = outside
         moved = [letter for letter, stand_in in outside.items() if stand_in.free & value.free]
-        if moved and is_hatted(atom):
+        if moved and is_hatted(atom) and not (kin_key(name) in "ypt" and kin_key(moved[0]) in "wθβb"):  # a prediction
             raise Unreadable(f"it is unclear whether {name} changes with {moved[0]} here", "Write it out.")
         if is_a_model:
             self.models |= value.free
@@ -164,6 +183,11 @@ class NameLowering(ShapeLowering):
     def expanded(self, named: DefinedName) -> Node:
         if named in self.expanding:
             raise Unreadable(f"{name_of(named.atom)} is defined in terms of itself", "Mark an equation {.given}.")
+        for outer in self.expanding[-1:]:
+            made = self.table.scope_at(self.table.page.premises[outer.place].context)
+            if any(it.clashes_with(named) and it.body != named.body for it in made.definitions_of(named.atom)):
+                message = f"{name_of(named.atom)} has been defined again since {name_of(outer.atom)} was"
+                raise Unreadable(message, "Repeat that definition too, or use another letter.")
         self.expanding.append(named)
         try:
             self.used[named] = value = self.lower(self.read(named.body))
@@ -238,7 +262,11 @@ class NameLowering(ShapeLowering):
             argument = call.operands[place] if call.operands else slot
             if instead and place in instead:
                 value = instead[place]
-            elif argument.text == slot.text or any(atom.text in moved for atom in atoms_in(row)):
+            elif (
+                argument.text == slot.text
+                or any(atom.text in moved for atom in atoms_in(row))
+                or _is_another_label(named, call, place)
+            ):
                 continue
             elif call.atom.text in ("p", "π") and is_a_spread(slot.text) and argument.text == f"{slot.text}^2":
                 raise Unreadable(f"the density of {argument.text} is not that of {slot.text}", "Define it too.")
@@ -249,7 +277,9 @@ class NameLowering(ShapeLowering):
             if slot.kind != "name" or any(map(self.letters.is_index, indices_of(slot.atom))):
                 raise Unreadable(f"{name_of(named.atom)} is defined only for the argument {slot.text} in this place")
             values[slot.text] = value
+        indexed = {unstyled(it.text) for it in atoms_in(named.body) if INDEX_LETTERS.intersection(indices_of(it))}
         is_of_numbers = not self.table.is_linear_algebra(self.table.page.premises[named.place])
+        is_of_numbers &= indexed.isdisjoint(map(unstyled, named.parameters))
         if len(named.arguments) == 1 and is_of_numbers and not moved:
             [slot_name] = named.parameters or [""]
             value = values.get(slot_name) or self.lower(self.read(named.arguments[0][1]))
@@ -257,7 +287,7 @@ class NameLowering(ShapeLowering):
                 return self.by_entries(lambda entry: self.at(named, {slot_name: entry}), value)
         for name, value in values.items():
             parameter = self.letters.printed.get(name, Atom("letter", name))
-            if not self.sizes.is_number(value) and not self.letters.is_whole_matrix(parameter):
+            if not (self.sizes.is_number(value) or self.letters.is_whole_matrix(parameter) or name in indexed):
                 raise Unreadable(f"{name} is a number where {name_of(named.atom)} is defined, but not here", DECLARE)
         if not moved:
             return self.at(named, values)
@@ -314,12 +344,8 @@ class NameLowering(ShapeLowering):
     def undefined(self, call: Phrase, instead: dict[int, Node]) -> Node:
         """p(x) and p(y) are two densities, but f(x) and f(y) are one function. The θ of f_θ is an argument."""
         atom, is_a_density = call.atom, call.atom.text in DENSITIES
-        if (
-            atom.text in INDICATORS
-            and call.signs == ("", "=")
-            and all(self.is_an_index(it.atom) for it in call.operands)
-        ):
-            return self.kronecker(*(each.text for each in call.operands))
+        if atom.text in INDICATORS and (known := self.indicator(call)) is not None:
+            return known
         marks = [mark for mark in atoms_in((*atom.sub, *atom.sup)) if mark.kind == "letter"]
         operands = [*call.operands, *(Phrase("name", atom=mark, text=name_of(mark)) for mark in marks)]
         arguments = tuple(instead.get(place) or self.argument(each) for place, each in enumerate(operands))
@@ -328,6 +354,20 @@ class NameLowering(ShapeLowering):
         name = name_of(replace(atom, sub=self.without_indices(atom.sub), sup=self.without_indices(atom.sup)))
         shape = self.shape_of_a_call(call, arguments)
         return UndefinedCall(name, frame, arguments, *shape, _role_of(call, shape), call.text)
+
+    def indicator(self, call: Phrase) -> Node | None:
+        """Of two indices, or of a letter that has two values."""
+        if call.signs == ("", "≠"):
+            return minus(ONE, self.undefined(replace(call, signs=("", "=")), {}))
+        if call.signs != ("", "="):
+            return None
+        subject, value = call.operands
+        if self.is_an_index(subject.atom) and self.is_an_index(value.atom):
+            return self.kronecker(subject.text, value.text)
+        if (other := self.letters.binary.get(subject.text)) is None or value.text not in ("1", other):
+            return None
+        share = self.lower(subject) if other == "0" else Div(Add((self.lower(subject), ONE)), TWO)
+        return share if value.text == "1" else minus(ONE, share)
 
     def without_indices(self, script: Row) -> Row:
         blanked = (Atom("sign", EACH) if self.is_an_index(mark) else mark for mark in script)
@@ -374,6 +414,17 @@ class NameLowering(ShapeLowering):
                 raise Unreadable(f"the checker cannot follow a variable into {phrase.atom.text}", "Name the sample.")
             return Name(phrase.text)
         return self.lower(phrase)
+
+
+def _is_another_label(named: DefinedName, call: Phrase, place: int) -> bool:
+    """As the y_i of P(y_i = 1 ∣ x_i) is, where P(y = 1 ∣ x) is defined. It must belong to the same case as x_i."""
+    [slot, *rest], label = named.arguments[place][1], call.operands[place].atom
+    if rest or call.signs[place + 1 : place + 2] != ("=",) or slot.text != label.text or indices_of(slot):
+        return False
+    others = [it.atom for it in call.operands if it.kind == "name" and kin_key(it.text) == "x"]
+    is_one_case = all((each.sub, each.sup) == (label.sub, label.sup) for each in others)
+    is_any_case = is_a_member(label) or not indices_of(label)
+    return is_one_case and is_any_case and all(atom.text != slot.text for atom in atoms_in(named.body))
 
 
 def _role_of(call: Phrase, shape: Shape) -> CallRole:

@@ -72,7 +72,7 @@ class MatrixQuestion(Hashed):
     # gap of the sides is constant, that a linear function of normal letters has a mean or a covariance, or that two
     # objectives change alike from one point to another.
     stands_for: Literal["≈", "∝", "+ const", "∼", "argmin"] | None = None
-    varying: str = ""  # the letter in which the ratio or the gap is constant
+    varying: tuple[str, ...] = ()  # the letters in which the ratio or the gap is constant
     alternatives: tuple["MatrixQuestion", ...] = ()  # any of which would prove it
     undefined: tuple[tuple[str, CallRole], ...] = ()  # the calls that are letters in it
     of_the_data: "MatrixQuestion | None" = None  # to ask if it does not hold of any data. Its givens must be shown.

@@ -1,6 +1,7 @@
 """Relations as links between trees with shapes, and the givens as properties."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from mlesite.checker.bind.matrices.letters import EACH
@@ -11,6 +12,7 @@ from mlesite.checker.bind.matrices.terms import (
     Blocks,
     Covariance,
     IndexSum,
+    Inverse,
     Matrix,
     MeanOf,
     Product,
@@ -146,6 +148,7 @@ class Suppositions:
         self.is_given = False  # as against a premise before an arrow, which holds only for its own conclusion
         self.unread: list[frozenset[str]] = []  # the names in each given that was left out
         self.has_a_law, self.is_whole = False, True
+        self.has_free_noise = False  # its law has no condition, and so holds at any fixed inputs and coefficients
 
     def take_if_readable(self, given: Claim) -> None:
         """What holds without a given holds with it, so one that cannot be read only forbids a refutation."""
@@ -244,7 +247,10 @@ class Suppositions:
             link = link_of(relation, lowering)
             if not link.has(Matrix) and link.sign != "=":
                 self.numbers |= link.free
-            yield from [link] if link.left != link.right else []
+            if link.sign == "=" and isinstance(link.left, Inverse) and isinstance(link.left.operand, Matrix):
+                yield replace(link, left=link.left.operand, right=Inverse(link.right))
+            else:
+                yield from [link] if link.left != link.right else []
             for one, other in (link.parts, link.parts[::-1]):
                 if link.sign == "=" and isinstance(one, Covariance) and one.first == one.second:
                     yield Link(other, "⪰", Zeros(*lowering.sizes.shape(other)))
@@ -293,12 +299,20 @@ class Suppositions:
         note = "".join(filter(str.isalpha, "".join(it.text for it in (*relation.sign.sub, *relation.sign.sup)))).lower()
         if note not in ("", "iid", "ind"):
             raise Unreadable("the checker reads ∼ with nothing on it but iid or ind")
-        lowering.conditional_on(tuple(lowering.read(row) for each in condition for row in split(each, ",")))
+        conditions = tuple(lowering.read(row) for each in condition for row in split(each, ","))
         piece = written(subject), self._letter(subject)
+        is_a_stage = self.is_given and any(each.text in self.letters.random for each in conditions)
+        if self.is_given and not conditions and kin_key(piece[0]) in NOISE:
+            self.has_free_noise = True
+        elif not is_a_stage:
+            lowering.conditional_on(conditions)
         if piece[1].has(UndefinedCall):
             raise Unreadable("only a letter that is not defined can be given a distribution")
         point, mean, spread = self.normal_law(piece, relation.right)
         self._random(piece)
+        if is_a_stage:  # of a hierarchical model, which is read only as a density
+            self.is_whole = False
+            return
         if self.is_given and (note or not point.has(Unit)) and all(not whole(it.index) for it in point.find(Unit)):
             self.normal |= {each.name for each in point.find(Matrix)} or point.free
         self.has_a_law = True

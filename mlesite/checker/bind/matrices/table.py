@@ -1,6 +1,7 @@
 """Which letters of a page are vectors or matrices at each place, and so which formulas are linear algebra."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -23,16 +24,19 @@ from mlesite.checker.parse.matrices.relations import Relation, read_sentence
 from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs_joined
 from mlesite.checker.parse.names.bayes import Laws, PageLaws
 from mlesite.checker.parse.names.heads import pieces_of
-from mlesite.checker.parse.names.usage import INDEX_LETTERS, holds_arguments
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where
-from mlesite.checker.parse.printed.idioms import unbraced, without_a_log
+from mlesite.checker.parse.printed.idioms import density_at, unbraced, without_a_log
 from mlesite.checker.parse.printed.layout import carried_on
-from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, spelt, unstyled
+from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, rows_in, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, Context, PageSource
 
+_METHODS = re.compile("mle?|map|[owg]?ls|blue|ridge|lasso|opt|new|old")
+_P = Atom("letter", "p")
+_MINUS_ONE = (Atom("sign", "−"), Atom("number", "1"))
 INFERRED = Atom("letter", "?")  # the space of a letter that takes its shape from a given
 
 
@@ -62,6 +66,11 @@ class DefinedName:
         arguments = "".join(sign + spelt(row) for sign, row in self.arguments)
         return name_of(self.atom) + (f"({arguments})" if arguments and self.atom.text in DENSITIES else "")
 
+    def clashes_with(self, other: "DefinedName") -> bool:
+        """One letter can name two functions, if their arguments differ."""
+        is_same = not self.arguments or not other.arguments or self.arguments == other.arguments
+        return is_same and name_of(self.atom) == name_of(other.atom)
+
     @cached_property
     def parameters(self) -> frozenset[str]:
         return frozenset(name_of(without_exponent(row[0])[0]) for _, row in self.arguments if len(row) == 1)
@@ -78,9 +87,17 @@ class DefinedName:
 def indices_of(atom: Atom) -> list[str]:
     """What may be indices in the scripts of a name: i and j for x_{ij}, x_{i,j} and x_j^{(i)}."""
     above = [spelt(atom.sup[0].parts[0])] if is_raised(atom) else []
+    if method_of(atom):
+        return above
     if all((mark.kind in ("letter", "number") or mark.is_sign(":", "⋅")) and not mark.sub for mark in atom.sub):
         return above + [mark.text for mark in atom.sub]
     return above + [spelt(piece) for piece in split(atom.sub, ",")]
+
+
+def method_of(atom: Atom) -> str:
+    """The OLS of β̂_OLS or the new of w_new, which says which value of a coefficient it is."""
+    text = "".join(mark.text for mark in atom.sub).lower()
+    return text if _METHODS.fullmatch(text) and kin_key(atom.text or " ") in "bwβθμσ" else ""
 
 
 @lru_cache(maxsize=4096)
@@ -127,9 +144,9 @@ class ShapeScope:
             + [name_of(each.atom) for each in declared if each.is_a_function]
         )
 
-    def declaring(self, more: list[Declared]) -> "ShapeScope":
+    def declaring(self, more: list[Declared], named: Sequence[DefinedName] = ()) -> "ShapeScope":
         declared = [*self.letters.values(), *self.lists.values(), *more]
-        return ShapeScope(declared, self.named, self.laws) if more else self
+        return ShapeScope(declared, [*self.named, *named], self.laws) if more or named else self
 
     def space_of(self, atom: Atom) -> Declared | None:
         """That of the name itself, of its list, or of the letter under its hat or star."""
@@ -268,7 +285,8 @@ class MatrixTable:
                 for each in self.named
                 if known.isdisjoint((name_of(each.atom), each.head)) and (each.arguments or is_hatted(each.atom))
             ]
-            scope = ShapeScope(declared, earlier + later, self.laws.at(context))
+            named = _one_of_each(reversed(earlier))[::-1] + _one_of_each(later)
+            scope = ShapeScope(declared, named, self.laws.at(context))
             for place in context.reaching:
                 scope = self._with_inferred(scope, self.page.premises[place], place)
             self._scopes[key] = scope
@@ -279,7 +297,34 @@ class MatrixTable:
         scope = self.scope_at(claim.context)
         has_a_condition = claim.mark == "given" or any(_has_a_premise(line) for line in self.lines_of(claim))
         own = list(self._declared_by(claim, claim.context.before)) if has_a_condition else []
-        return self._with_inferred(scope.declaring(own), claim, claim.context.before)
+        scope = self._with_inferred(scope.declaring(own), claim, claim.context.before)
+        densities = list(self._densities_of_laws(scope, claim)) if claim.mark != "given" else []
+        return scope.declaring([], densities)
+
+    def _densities_of_laws(self, scope: ShapeScope, claim: Claim) -> Iterator[DefinedName]:
+        """Where a claim is about densities, the given y ∣ w ∼ N(…) of a vector defines p(y ∣ w)."""
+        premises, lines = self.page.premises, self.lines_of(claim)
+        places = (place for place in claim.context.reaching if "∼" in premises[place].mathml)
+        laws = [(at, it) for at in places for it in self.first_links(premises[at]) if it.sign.text == "∼" and it.left]
+        if not laws or "p" in scope.letters or any(it.text in MOMENTS for line in lines for it in atoms_in(line)):
+            return
+        rows = (row for each in (*lines, *(it.body for it in scope.named)) for row in rows_in(each))
+        is_called = any(it == _P and holds_arguments(after) for row in rows for it, after in pairwise(row))
+        if not is_called and not ("∼" in claim.mathml and any(law.left[1:] for _, law in laws)):
+            return
+        subjects = [law.left[0].text for _, law in laws]
+        defined = [it.arguments[0][1][0].text if it.arguments else "" for it in scope.definitions_of(_P)]
+        for place, law in laws:
+            subject, *_ = split(law.left, "∣")
+            body, beside = density_at(subject, law.right), {it.text for it in atoms_in(law.left)}
+            has_hidden_ones = any(it.text in subjects and it.text not in beside for it in atoms_in(law.right))
+            is_alone = len(subject) == 1 and [*subjects, *defined].count(subject[0].text) == 1 and "" not in defined
+            is_read = (
+                premises[place].mark == "given" and len(self.lines_of(premises[place])) == 1 and not law.sign.hedged
+            )
+            has_vectors = any(is_bold(it.text) or scope.space_of(it) for it in atoms_in((*law.left, *law.right)))
+            if body and is_alone and is_read and has_vectors and not has_hidden_ones and not indices_of(subject[0]):
+                yield DefinedName(place, _P, tuple(pieces_of(law.left)), body)
 
     def _with_inferred(self, scope: ShapeScope, given: Claim, place: int) -> ShapeScope:
         """A given shapes the letter that it sets to a matrix or calls definite, and those of a vector's normal law."""
@@ -296,7 +341,8 @@ class MatrixTable:
                 pairs = ((link.left, link.right), (link.right, link.left))
                 rows = [side for side, other in pairs if side and _may_be_a_matrix(side[0], other, has_vectors)]
                 rows += [term for term in split(link.right, "+") if has_vectors and spelt(term) in ("ε", "ϵ")]
-            for atom in (each[0] for each in rows if len(each) == 1 and each[0].kind == "letter"):
+            letters = (each[0] for each in rows if len(each) == 1 and each[0].kind == "letter")
+            for atom in (replace(it, sup=()) if it.sup == _MINUS_ONE and it.text.isupper() else it for it in letters):
                 is_known = (
                     scope.space_of(atom)
                     or scope.definitions_of(atom)
@@ -349,6 +395,15 @@ class MatrixTable:
         return False
 
 
+def _one_of_each(definitions: Iterable[DefinedName]) -> list[DefinedName]:
+    """Without those that clash with one before them."""
+    kept: dict[str, list[DefinedName]] = {}
+    for each in definitions:
+        namesakes = kept.setdefault(name_of(each.atom), [])
+        namesakes += [] if any(map(each.clashes_with, namesakes)) else [each]
+    return [each for namesakes in kept.values() for each in namesakes]
+
+
 def _may_be_a_matrix(letter: Atom, value: Row, has_vectors: bool) -> bool:
     """By what it is set to. A trace or a norm is a number, and so may xᵀy be, for a small letter."""
     if any(atom.text in ("||", NORM) or OPERATORS.get(atom.text, "diag") != "diag" for atom in value):
@@ -377,12 +432,16 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
     atom, *rest = link.left
     if len(rest) == 1 and rest[0].text == "()" and spelt(rest[0].sub) in INDEX_LETTERS and not atom.sub:
         atom, rest = replace(atom, sub=rest[0].sub), [replace(rest[0], sub=())]  # an entry, as of softmax(z)_k
-    if spelt(without_exponent(atom)[1]) not in (("",) if rest else ("", "2")):
+    name, exponent = without_exponent(atom)
+    bodies = {  # to define s² is to define s as its root, and likewise for an inverse
+        "": link.right,
+        "2": (Atom("root", "", (link.right, (Atom("number", "2"),))),),
+        "−1": (Atom("bracket", "()", (link.right,), sup=exponent),),
+    }
+    if spelt(exponent) not in (("",) if rest else bodies):
         return None
     if not rest:
-        return DefinedName(
-            place, without_exponent(atom)[0], (), _rooted(link.right) if without_exponent(atom)[1] else link.right
-        )
+        return DefinedName(place, name, (), bodies[spelt(exponent)])
     is_a_call = len(rest) == 1 and rest[0].text in ("()", "[]") and not (rest[0].sub or rest[0].sup)
     is_an_error = (
         atom.text == "E" and is_a_call and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβm"
@@ -390,14 +449,9 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
     is_new = (
         is_a_call
         and all(row for _, row in pieces_of(rest[0].parts[0]))
-        and (is_an_error or not is_operator_letter(atom, rest[0]))
+        and (is_an_error or atom.text in DENSITIES or not is_operator_letter(atom, rest[0]))
     )
     return DefinedName(place, atom, tuple(pieces_of(rest[0].parts[0])), link.right) if is_new else None
-
-
-def _rooted(square: Row) -> Row:
-    """To define s² is to define s as its root."""
-    return (Atom("root", "", (square, (Atom("number", "2"),))),)
 
 
 def values_in(row: Row, scope: ShapeScope) -> Iterator[Atom]:

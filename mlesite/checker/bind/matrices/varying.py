@@ -9,7 +9,7 @@ from mlesite.checker.bind.matrices.densities import by_bayes_rule, without_evide
 from mlesite.checker.bind.matrices.letters import DECLARE, EACH
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
-from mlesite.checker.bind.matrices.table import indices_of, is_hatted, kin_key
+from mlesite.checker.bind.matrices.table import indices_of, is_a_member, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
     Block,
     Blocks,
@@ -69,11 +69,12 @@ class VariableLowering(NameLowering):
         for call in value.find(UndefinedCall):
             is_spelt = any(letter[0] in it.text for it in call.arguments if isinstance(it, Name) and "," in it.text)
             is_free_of_it = call.role in ("basis", "indicator") or self.is_a_marginal(call, letter, value)
-            if is_spelt or (name not in call.free and (not is_free_of_it or call.name[0] in self.letters.unread)):
+            is_unread = call.name[0] in self.letters.unread and call.role != "indicator"
+            if is_spelt or (name not in call.free and (is_unread or not is_free_of_it)):
                 raise Unreadable(f"{call.text} may change with {letter}", "Define it, or print that letter in it.")
 
     def hold_still_along(self, index: str, value: Node) -> None:
-        """The same, while an index runs. An estimate such as Σ̂ is shared by all members, but a prediction ŷ may not be."""
+        """The same, while an index runs. All members share an estimate such as Σ̂, but perhaps not a ŷ."""
         held = (name for name in value.free if EACH not in name and not (HAT in name and kin_key(name) in "σβθw"))
         self.slopes.append((index, frozenset(held)))
 
@@ -102,7 +103,10 @@ class VariableLowering(NameLowering):
         if any(each.kind != "name" or self.scope.definitions_of(each.atom) for each in variables):
             raise Unreadable("a letter that is not defined must stand as the variable here")
         first, fault = variables[0], "so it has no best value"
-        is_an_index = first.text in "cijkly" and any(first.text in indices_of(it.atom) for it in body.walk())
+        is_a_class = first.text in "kl" and any(it.operands[1:2] == (first,) and "=" in it.signs for it in body.walk())
+        is_an_index = is_a_class or (
+            first.text in "cijkly" and any(first.text in indices_of(it.atom) for it in body.walk())
+        )
         if is_an_index and ("arg" not in phrase.which or variables[1:]):
             raise Unreadable("with matrices, the checker finds no best value over an index")
         if is_an_index:
@@ -251,6 +255,10 @@ class VariableLowering(NameLowering):
             whole = base.atom if self.whole(base.atom) or not self.whole(bare) else bare
             if (value := self.whole(whole)) is not None:
                 defined[name_of(whole)] = value
+            elif is_a_member(base.atom) and any(it.indices for it in self.scope.definitions_of(base.atom)):
+                with self.running(Atom("letter", indices_of(base.atom)[0]), self.sizes.open()) as (index, unit):
+                    member = self.number(base, "and only a defined number can be differentiated by")
+                defined[f"{letter_in(base.atom)}_{EACH}"] = IndexSum(index, scaled(member, unit), unit.size)
         stand_ins = {name: self.stand_in(name, value) for name, value in defined.items()}
         self.models = set()
         with self.binding(dict(stand_ins)):

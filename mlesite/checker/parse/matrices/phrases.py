@@ -23,7 +23,7 @@ from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments
 from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, label, opens_arguments, spelt
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, label, opens_arguments, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import has_relation, signs_and_sides, split, trimmed
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -34,6 +34,7 @@ PhraseKind = Literal[
 ]  # fmt: skip
 NORMALS = ("𝒩", "N", "Normal", "MVN", "Gaussian")
 DENSITIES = ("p", "q", "π", "P", "Pr", "ℙ")
+PSEUDO_INVERSES = ("†", "+")
 _OF_A_NUMBER = {"Γ": "gamma", "sign": "sign", "sgn": "sign"}
 _BINOMIAL = re.compile(r"2?[nN]([+−]\w)?; [^,;]+")
 _IN_BOLD = {"𝟏": Atom("number", "1"), "𝟐": Atom("number", "2")}  # as \mathbf{X^{-1}} has
@@ -70,10 +71,18 @@ def any_member(atom: Atom) -> str:
 
 
 def without_exponent(atom: Atom) -> tuple[Atom, Row]:
-    """A raised star or (i) belongs to the name. Whatever is raised after that is an exponent."""
+    """A raised star, dagger or (i) belongs to the name. Whatever is raised after that is an exponent."""
     first = atom.sup[0] if atom.sup else END
     is_a_tag = first.kind in ("text", "word") and len(first.text) > 1 and first.text != "tr"  # "H" may conjugate
-    is_own = first.is_sign("⋅", "⋆") or is_a_tag or (first.text == "()" and spelt(first.parts[0]) != "−1")
+    is_a_pseudo_inverse = first.is_sign(*PSEUDO_INVERSES) and not any(
+        it.kind != "sign" for it in atom.sup[1:] if not is_transpose(it)
+    )
+    is_own = (
+        first.is_sign("⋅", "⋆")
+        or is_a_pseudo_inverse
+        or is_a_tag
+        or (first.text == "()" and spelt(first.parts[0]) != "−1")
+    )
     if is_own and first.sup:  # x^{(i)^T}
         return replace(atom, sup=(replace(first, sup=()),)), first.sup + atom.sup[1:]
     return replace(atom, sup=atom.sup[:is_own]), atom.sup[is_own:]
@@ -157,6 +166,9 @@ class _PhraseReader:
         start, term = self.position, self.run()
         while sign := self.accept("⋅", "/", "⊙", "∘"):
             other = self.factor() if sign == "/" else self.run()
+            is_a_square = spelt(self.peek(-3).sup) == "2"
+            if sign == "/" and is_a_square and other.text == "2" and spelt((self.peek(),)) in ("σ^2", "β^{−1}"):
+                other = Phrase("product", (other, self.factor()), text="2σ^2")  # as in x²/2σ²
             if sign == "/" and (self.at_factor() or self.peek().is_sign("/")):
                 raise Unreadable(
                     "it is unclear how much stands under the slash", r"Write \frac{1}{2n}, or add brackets."
@@ -261,6 +273,8 @@ class _PhraseReader:
 
     def table(self, rows: list[list[Row]]) -> Phrase:
         rows = [cells for cells in rows if any(cells)]
+        if diagonal := _diagonal_of(rows):
+            return Phrase("function", (self.table([[cell] for cell in diagonal]),), "diag")
         if rows and len(rows[0]) == 3 and spelt(rows[0][0]) == spelt(rows[0][2]) == "−":  # dashes show a row's length
             rows = [cells[1:2] if spelt(sum(cells[::2], ())) in ("", "−−") else cells for cells in rows]
         is_a_row = len(rows) == 1
@@ -380,27 +394,19 @@ class _PhraseReader:
     def series(self) -> Phrase:
         sign, start = self.take(), self.position
         limits: tuple[Phrase, ...] = ()
-        subset = weight = None
-        match signs_and_sides(sign.sub), sign.sup:
-            case (["="], [(index, Atom("sign", ":" | "∣"), *subject), value]), _:
-                below, event = (index,), (*subject, Atom("sign", "="), *value)
-                weight = Phrase(
-                    "call",
-                    tuple(map(self.read, (tuple(subject), value))),
-                    atom=_INDICATOR,
-                    text=f"𝟙({written(event)})",
-                    signs=("", "="),
-                )
-                limits = (Phrase("number", which="1", text="1"), self.read(sign.sup)) if sign.sup else ()
+        subset, (run, condition) = None, _run_and_condition(sign)
+        match signs_and_sides(run), sign.sup:
             case (["="], [below, lower]), (_, *_):
                 limits = self.read(lower), self.read(sign.sup)
-            case (["∈"], [(index,) as below, (Atom("letter", sup=()) as named,)]), () if _is_subset(index, named):
-                subset = named
+            case (["∈"], [(member,), (Atom("letter", sup=()) as named,)]), () if _is_subset(member, named):
+                below, subset = (_index_in(member),), named
             case ([], [below]), _:
                 limits = (Phrase("number", which="1", text="1"), self.read(sign.sup)) if sign.sup else ()
             case _:
                 raise Unreadable(f"the checker cannot read the limits of this {sign.text}", r"Write \sum_{i=1}^n.")
-        indices, body = [atom for atom in below if not atom.is_sign(",")], self.signed_term()
+        weight = condition and self.read((_INDICATOR, Atom("bracket", "()", (condition,))))
+        indices = [atom for atom in below if not atom.is_sign(",")]
+        body = self.factors_of(sign, indices) if sign.text == "∏" else self.signed_term()
         if not indices:
             scripts = {mark for atom in atoms_in(self.row[start : self.position]) for mark in atom.sub}
             indices = [mark for mark in scripts if mark.text in INDEX_LETTERS]
@@ -414,18 +420,25 @@ class _PhraseReader:
                 raise Unreadable(
                     f"this {sign.text} ends at the next + or −, but its index stands after that", _BRACKETS
                 )
-        if (
-            sign.text == "∏"
-            and body.kind in ("product", "dot")
-            and body.operands[-1].kind in ("series", "call", "density")
-        ):
-            raise Unreadable("it is unclear where this product ends", "Put brackets round it, and define its factor.")
         if weight and sign.text == "∑":
             body = Phrase("product", (weight, body), text=body.text)
         elif weight:
             body = Phrase("power", (body, weight), text=body.text)
         for index in reversed(indices):
             body = Phrase("series", (body, *limits), sign.text, index, body.text, subset=subset)
+        return body
+
+    def factors_of(self, sign: Atom, indices: list[Atom]) -> Phrase:
+        """A product ends before the next one over its index. A density without that index may stand outside it."""
+        term = split(self.row[self.position :], "+", "−")[0]
+        end = next((at for at, it in enumerate(term) if at and it.text == "∏" and it.sub[:1] == sign.sub[:1]), 0)
+        if end:
+            self.position += (end := end - term[end - 1].is_sign("⋅"))
+        body = self.read(term[:end]) if end else self.signed_term()
+        last = body.operands[-1] if body.kind in ("product", "dot") else None
+        marks = [mark for it in last.walk() for mark in atoms_in((*it.atom.sub, *it.atom.sup))] if last else []
+        if last and last.kind in ("series", "call", "density") and not any(mark in indices for mark in marks):
+            raise Unreadable("it is unclear where this product ends", "Put brackets round it, or round its factor.")
         return body
 
     def of_a_pair(self) -> Phrase:
@@ -486,7 +499,7 @@ class _PhraseReader:
         if atom.kind != "fraction" or not all(part and part[0].text in ("∂", "d") for part in atom.parts):
             return None
         (first, *top), bottom = atom.parts
-        if len(bottom) < 2 or (first.text == "d" and top and top[0].kind == "sign"):
+        if len(bottom) < 2 or (first.text == "d" and (first.sub or (top and top[0].kind == "sign"))):
             return None
         self.take()
         variables = [
@@ -532,9 +545,38 @@ class _PhraseReader:
         return operand, ()
 
 
-def _is_subset(index: Atom, atom: Atom) -> bool:
-    """Of the indices of a list, as in i ∈ S or n ∈ C_k. ℕ is endless, and a bold N may be too."""
-    if index.text not in INDEX_LETTERS:
+def _diagonal_of(rows: list[list[Row]]) -> list[Row]:
+    """Of a matrix with dots down its diagonal, and nothing but zeros and dots beside that. Else it is empty."""
+    diagonal = [cell for place, row in enumerate(rows) for cell in row[place : place + 1]]
+    others = {spelt(cell) for place, row in enumerate(rows) for cell in (*row[:place], *row[place + 1 :])}
+    is_square = len(diagonal) == len(rows) == max(map(len, rows), default=0)
+    are_zeros = others <= ({"", "0", "…", "⋮", "⋱"} if "0" in others else {""})
+    return diagonal if is_square and are_zeros and "⋱" in map(spelt, diagonal) else []
+
+
+def _run_and_condition(sign: Atom) -> tuple[Row, Row]:
+    """What stands under a sum: i and y_i = k, for i: y_i = k and for a bare y_i = k."""
+    *run, last = split(sign.sub, ":", "∣", ",")
+    signs, sides = signs_and_sides(last)
+    if signs not in (["="], ["≠"]) or not all(sides):
+        return sign.sub, ()
+    index = _index_in(sides[0][0])
+    if run:  # i, j = 1 starts two indices
+        is_a_start = signs == ["="] and index == sides[0][0] and not has_relation(run[0])
+        return (sign.sub, ()) if run[1:] or is_a_start else (run[0], last)
+    is_of_members = index != sides[0][0] and len(sides[0]) == 1 and not (sign.sup and signs == ["="])
+    return ((index,), last) if is_of_members else (sign.sub, ())
+
+
+def _index_in(member: Atom) -> Atom:
+    """The i of x_i and of x^{(i)}. Any other mark stays as it is."""
+    scripts = (*member.sub, *(member.sup[0].parts[0] if member.sup and member.sup[0].text == "()" else member.sup))
+    return scripts[0] if len(scripts) == 1 and scripts[0].text in INDEX_LETTERS else member
+
+
+def _is_subset(member: Atom, atom: Atom) -> bool:
+    """Of the indices of a list, as in i ∈ S or x_n ∈ C_k. ℕ is endless, and a bold N may be too."""
+    if (_index_in(member) if unstyled(member.text) == "x" else member).text not in INDEX_LETTERS:
         return False
     is_known = is_bold(atom.text) or "DOUBLE-STRUCK" in unicodedata.name(atom.text[0], "")
     return atom.text.isupper() and not is_known and len(atom.sub) < 2 and not any(it.sub or it.sup for it in atom.sub)

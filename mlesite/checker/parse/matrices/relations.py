@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from mlesite.checker.parse.matrices.marks import tidied, written
-from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row
 from mlesite.checker.parse.printed.conditions import FOR_ALL, condition_start, is_range, with_and_as_comma, words
 from mlesite.checker.parse.printed.spelling import atoms_in
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, split, trimmed
@@ -90,6 +90,14 @@ def _chains(row: Row) -> Iterator[Relations]:
     first = (*relation_places(row), 0)[0]
     if sample := whole_sample(row[:first]):
         row = (sample.each, *row[first:])
+    if (
+        0 < first < len(row)
+        and row[first].text == "∼"
+        and len(split(row[:first], "∣")) == 2
+        and len(relation_places(row)) == 1
+    ):
+        yield _chain(tuple(COMMA if atom.is_sign(";") else atom for atom in row))  # y ∣ X, β ∼ …
+        return
     subjects: list[Row] = []
     for piece in filter(None, split(with_and_as_comma(row), ",", ";")):
         if not (places := relation_places(piece)):

@@ -54,7 +54,13 @@ def parted_at_where(lines: tuple[Row, ...]) -> tuple[Row, ...]:
                 return
         yield line
 
-    return tuple(part for line in lines for part in parted(line))
+    return tuple(_without_its_index(part) for line in lines for part in parted(line))
+
+
+def _without_its_index(line: Row) -> Row:
+    """A definition of p_k holds for all k anyway."""
+    is_said = len(line) > 3 and words(line[-2]) in FOR_ALL and line[-1].text in set("ijkl") and line[-1] in line[0].sub
+    return trimmed(line[:-2]) if is_said else line
 
 
 def is_range(row: Row) -> bool:

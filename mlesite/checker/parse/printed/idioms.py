@@ -138,6 +138,8 @@ def _with_plain_marks(row: Row) -> Row:
     for atom, after in zip(row, (*row[1:], END), strict=False):
         if atom.kind == "word" and atom.text in _BOUNDS and atom.sub:
             atoms.append(replace(atom, text=_BOUNDS[atom.text]))
+        elif atom.kind == "text" and atom.text in ("max", "min") and after.text in ("()", "{}"):
+            atoms.append(replace(atom, kind="word"))
         elif atom == Atom("number", "1") and after.text in ("{}", "[]") and has_relation(after.parts[0]):
             atoms.append(replace(atom, kind="letter", text="𝟙"))
         elif atom.text in INDICATORS and not atom.sup and has_relation(event := unbraced(atom.sub, ("()", "[]", "{}"))):

@@ -274,6 +274,8 @@ def _is_a_reason_with_symbols(chunk: Chunk) -> bool:
     is_bracketed = len(row) == 1 and row[0] == Atom("bracket", "()", row[0].parts)
     row = row[0].parts[0] if is_bracketed else row
     may_claim = any(it.asides or it.kind == "illegible" or any(map(is_relation, it.text)) for it in atoms_in(row))
+    if row[2:] and words(row[0]) == "(" and re.match(r"(is|are|has|have) ", words(row[-1])):  # (U is orthogonal)
+        return not may_claim and (chunk.column > 0 or not chunk.opens_row)
     if not row or may_claim or not (opening := words(row[0]).lstrip("( ")):
         return False
     goes_on = bool(row[1:]) and row[1].is_sign("+", "⋅", "/")

@@ -57,7 +57,7 @@ class Algebra(OrderedRing):
         self.has_determinants = any(each.has(t.Determinant) for each in trees)
         for size in sizes:
             self.learn(self.number(size) - 1, NONNEGATIVE)
-        links.sort(key=lambda link: (not is_number(link.left) or link.has(t.Matrix), link.sign != "="))
+        links.sort(key=lambda link: (not is_number(link.left) or link.has(t.Matrix), _is_late(link)))
         with self.in_mode("assuming"):
             for _ in range(2):  # a later given can change the form of what an earlier one says
                 changes = self.changes
@@ -300,7 +300,28 @@ class Algebra(OrderedRing):
         if not others and all(each.rows == each.columns for each in word):
             inverses = (self._inverse_letter({(each,): S.One}, each.rows) for each in reversed(word))
             return self._filled(operand, self.product({(): 1 / coefficient}, *inverses))
+        if turn := self._turn_in(cell, grid.heights[0]):
+            return self.known_grid(
+                times(turn, t.Inverse(tree_of_grid(self, self._turned(operand, turn))), transposed(turn))
+            )
         return self._filled(operand, self._inverse_letter(cell, grid.heights[0]))
+
+    def _turn_in(self, cell: Polynomial, size: Node) -> Node | None:
+        """The V of VDVᵀ + cI, if it is square with VᵀV = I."""
+        first = next((word[0] for word in cell if word), None)
+        if not first or first.columns != size or self.reduced((first.transposed, first)) != {(): S.One}:
+            return None
+        are_inside = (
+            len(word) > 2
+            and (word[0], word[-1]) == (first, first.transposed)
+            and {first, first.transposed}.isdisjoint(word[1:-1])
+            for word in cell
+            if word
+        )
+        return first.node if all(are_inside) else None
+
+    def _turned(self, node: Node, turn: Node) -> Grid:
+        return self.known_grid(times(transposed(turn), node, turn))
 
     def _inverse_letter(self, cell: Polynomial, size: Node) -> Polynomial:
         """A new letter Z with the rules PZ = ZP = I, unless P is a multiple of something that has one."""
@@ -311,9 +332,11 @@ class Algebra(OrderedRing):
                 if (ratio := self.ratio(cell, other)) is not None:
                     return added([(1 / ratio, self.reduced((own,)))])
         word = next(iter(cell))
-        if cell == {word: S.One} and len(word) == 1 and (entry := word[0].entry):
-            unit = t.Unit(Name(entry[0]), size)
-            return self.again(t.IndexSum(entry[0], tree.Div(t.outer(unit, unit), entry[1]), size))
+        if any(cell) and all(not each or (len(each) == 1 and each[0].entry) for each in cell):  # it is diagonal
+            whole_matrix = self.tree_of(cell, (size, size))
+            unit = t.Unit(Name(index := index_for(size, whole_matrix.free)), size)
+            entry = self.tree_of_number(self.again(times(t.inner(unit, whole_matrix), unit))[()])
+            return self.again(t.IndexSum(index, tree.Div(t.outer(unit, unit), entry), size))
         if (lead := cell[word]).is_Rational:
             cell = added([(1 / lead, cell)])
         is_symmetric = not cleaned(added([(S.One, cell), (S.NegativeOne, self.transpose(cell))]))
@@ -373,12 +396,14 @@ class Algebra(OrderedRing):
                     return self._determinant(blocks[0]) * self._determinant(schur(*blocks))
         elif len(cell := cleaned(grid.cells[0][0])) < 2:
             word, coefficient = next(iter(cell.items()), ((), S.Zero))
-            is_the_letter = len(word) == 1 and word[0].node == node
             if len(word) == 1 and word[0].entry and coefficient == 1 and self.definite(node) == Definite.POSITIVE:
                 index, entry = word[0].entry
                 return sympy.exp(self.number(t.IndexSum(index, tree.Apply("log", (entry,)), word[0].rows)))
-            if all(each.rows == each.columns for each in word) and not is_the_letter:
+            is_circular = any(node in each.node.walk() for each in word)
+            if all(each.rows == each.columns for each in word) and not is_circular:
                 return (coefficient and coefficient**size) * sympy.Mul(*(self._determinant(each.node) for each in word))
+        elif turn := self._turn_in(cell, grid.heights[0]):
+            return self._determinant(tree_of_grid(self, self._turned(node, turn)))
         elif update := self.rank_one_update(grid):
             return self._determinant(update[0]) * self.number(update[1])
         for other in self._determinants:
@@ -496,6 +521,11 @@ class Algebra(OrderedRing):
                 }
                 self.forget()
                 return
+
+
+def _is_late(link: Link) -> int:
+    """Equations come first. One that only says that a side has a value comes last, when most is known of it."""
+    return 2 if link.left == link.right else int(link.sign != "=")
 
 
 def _over_one_block(total: t.IndexSum, parts: Partition, place: int) -> Node:

@@ -171,7 +171,7 @@ class OrderedRing(Ring):
             case Inverse(operand) if self.definite(operand):
                 return Definite.POSITIVE
             case Add(terms) if not is_number(node):
-                found = [self.definite(term) for term in terms]
+                found = [self.definite(term) for term in self._uncancelled(terms)] or [Definite.SEMI]
                 return max(found) if all(found) else Definite.UNKNOWN
             case Mul() | Div() if not is_number(node):
                 return min(map(self.definite, node.parts))
@@ -186,6 +186,17 @@ class OrderedRing(Ring):
                         inside = self.definite(times(*factors[start:end])) if start < end else Definite.POSITIVE
                         return inside and min(inside, Definite.POSITIVE if self.is_injective(last) else Definite.SEMI)
         return Definite.UNKNOWN
+
+    def _uncancelled(self, terms: tuple[Node, ...]) -> list[Node]:
+        """Of A + B − B′, only A if B′ equals B."""
+        left = [part for term in terms for part in (term.terms if isinstance(term, Add) else (term,))]
+        for term in [each for each in left if isinstance(each, Neg)]:
+            if term in left and (
+                equal := next((it for it in left if it != term and self.are_equal(it, term.operand)), None)
+            ):
+                left.remove(term)
+                left.remove(equal)
+        return left
 
     def is_injective(self, node: Node) -> bool:
         """Whether its columns are shown to be independent. For a square matrix, that it has an inverse."""
