@@ -1,7 +1,6 @@
 """What was not read still speaks of its letters. Those that it declares or defines are opaque from there on."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
@@ -28,6 +27,7 @@ from mlesite.checker.parse.printed.spelling import (
     rows_in,
     spelt,
     stem,
+    unstyled,
 )
 from mlesite.checker.parse.printed.splitting import has_relation, signs_and_sides, split
 from mlesite.checker.parse.signs import ARROWS, is_arrow, printed_text
@@ -118,7 +118,7 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
         is_whole = any(side == (atom,) for side in sides) or atom in listed  # and no member of a pair, or a function
         is_data = not is_whole and _plain(atom) in _DATA and (atom.text not in "xy" or bool(atom.sub) or "X" in ties)
         is_data = is_data and _is_a_normal_equation(sides)
-        own = tuple(it for it in ties if unicodedata.normalize("NFKC", it[0]) not in _COEFFICIENTS) if is_data else ties
+        own = tuple(it for it in ties if unstyled(it[0]) not in _COEFFICIENTS) if is_data else ties
         yield from _about(atom, Declaration("", role, said, own))
         is_a_square = is_square(atom) and not is_capital(atom.text) and atom.text != "Σ"  # no vector has one
         if shape and ((is_whole and not is_a_square) or shape is Role.COMPLEX):
@@ -142,7 +142,7 @@ def _is_a_normal_equation(sides: Sequence[Row]) -> bool:
 
 
 def _plain(atom: Atom) -> str:
-    return unicodedata.normalize("NFKC", atom.text)
+    return unstyled(atom.text)
 
 
 def _about(atom: Atom, declaration: Declaration) -> Iterator[Declaration]:

@@ -1,6 +1,5 @@
 """Which densities follow from a prior and a likelihood that the page defines."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,7 +8,7 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import lines_if_any
-from mlesite.checker.parse.printed.spelling import atoms_in, label, opens_arguments, stem
+from mlesite.checker.parse.printed.spelling import atoms_in, label, opens_arguments, stem, unstyled
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.values.claims import Context, PageSource
 
@@ -97,7 +96,7 @@ def _key(name: str) -> str:
 
 
 def _letter(name: str) -> str:
-    return unicodedata.normalize("NFKC", stem(name))
+    return unstyled(stem(name))
 
 
 class PageLaws:

@@ -1,7 +1,6 @@
 """Unspecified densities: p(x ∣ y), their sums and integrals, means under them, divergences and entropies."""
 
 import re
-import unicodedata
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -9,7 +8,16 @@ from typing import Literal
 from mlesite.checker.parse.chance_tree import Information, Mass, MeanUnder, Spelt, Total, Variables
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, family, is_bold, is_capital, label, opens_arguments, spelt
+from mlesite.checker.parse.printed.spelling import (
+    atoms_in,
+    family,
+    is_bold,
+    is_capital,
+    label,
+    opens_arguments,
+    spelt,
+    unstyled,
+)
 from mlesite.checker.parse.printed.splitting import has_relation, split
 from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.tree import Derivative, Element, Link, Name, Node, PartialDerivative, Unknown
@@ -23,7 +31,7 @@ _ANOTHER_VALUE = re.compile(r"0|t|old|new|true")  # as subscripts of a parameter
 
 def bare_letter(name: str) -> str:
     """x, for x, X, a bold x and 𝒳."""
-    return unicodedata.normalize("NFKC", name[0]).lower()
+    return unstyled(name[0]).lower()
 
 
 def variable_named(name: str) -> str:
