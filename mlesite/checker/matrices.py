@@ -124,9 +124,8 @@ def _with_second_opinion(proof: MatrixProof) -> MatrixProof | MatrixVeto:
     question, claims = proof.question, [(proof.question.link, proof.question.setting)]
     if question.equation and proof.solution:
         name, solution = min(question.equation.unknown.free), proof.solution
-        rest = tuple(each for each in question.setting.properties if name not in each.link.free)
         links = dict.fromkeys((question.equation.link, question.link))
-        claims = [(with_value(it, name, solution), replace(question.setting, properties=rest)) for it in links]
+        claims = [(with_value(it, name, solution), question.setting.at(name, solution)) for it in links]
     elif question.equation and (proof.is_a_step or question.asks == "equation"):  # which has no one solution to put in
         objection = matrix_opinion(question.link, _with_its_equation(question)).objection
         if objection:

@@ -8,7 +8,7 @@ from itertools import pairwise, product, takewhile
 from mlesite.checker.bind.matrices.constants import less_its_constant, up_to_a_constant, variables_of
 from mlesite.checker.bind.matrices.data import of_the_data
 from mlesite.checker.bind.matrices.densities import by_bayes_rule
-from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
+from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, subjects_of, widths_of_capitals
 from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
@@ -364,7 +364,15 @@ class _Binder:
             names = set(map(name_of, atoms))
         if atoms and (member := self._member(atoms[0])):
             self.member, link, names = atoms[0], with_value(link, *member), {name_of(atoms[0])}
-        unknowns = [letter for name, letter in letters_in(link).items() if name in names]
+        letters = letters_in(link)
+        if not named and names.isdisjoint(letters):  # the estimate at which a slope is taken, or the one coefficient
+            keys = set(map(kin_key, names)) or set("βθw")
+            names = {
+                name
+                for name, it in letters.items()
+                if kin_key(name) in keys and isinstance(it, Matrix) and not it.is_a_list
+            }
+        unknowns = [letter for name, letter in letters.items() if name in names]
         if len(unknowns) != 1 or link.sign != "=":
             raise Unreadable("it is unclear which letter this equation is solved for", r"Name it: {.solve for=\beta}.")
         return Equation(link, unknowns[0], relation.text)
@@ -497,7 +505,9 @@ class _Binder:
                 [(name, equation.unknown), ("its estimate", hat)], "so the one is no value of the other"
             )
             there = with_value(self._at_the_estimates(equation.link, link, name), name, hat)
-            bounds = (it for it in self.suppositions.properties if it.link.free == {name} and it.link.sign in "<≤>≥")
+            bounds = (
+                it for it in self.suppositions.properties if subjects_of(it.link) == {name} and it.link.sign in "<≤>≥≻"
+            )
             setting = Setting(tuple(Property(with_value(each.link, name, hat)) for each in bounds))
             if min(hat.free) in names[3:]:  # it may be the solution of another equation
                 asked = replace(asked, reservation=Reservation.TELLING_NAME)
@@ -565,8 +575,14 @@ class _Binder:
             doubts.refuse_a_domain(variable, properties, but_bounds="∼" not in self.claim.mathml)
         if asked.asks == "definition" and link.has(UndefinedCall, Minimiser):
             link = goal = Link(ONE, "=", ONE, link.relation)
-        if any(each.is_an_index for tree in (link, *(it.link for it in properties)) for each in tree.find(Minimiser)):
-            raise Unreadable("the checker compares the best index only with another", "Compare the values.")
+        if any(
+            each.is_an_index or each.domain
+            for tree in (link, *(it.link for it in properties))
+            for each in tree.find(Minimiser)
+        ):
+            raise Unreadable(
+                "an argmin over an index or a set can be compared only with another", "Compare the values."
+            )
         if any(unknown in call.free for call in goal.find(UndefinedCall)):
             raise Unreadable(f"{unknown} stands in a function that is not defined", "Define it.")
         abstraction = Abstraction()

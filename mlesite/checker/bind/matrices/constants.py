@@ -53,8 +53,7 @@ def up_to_a_constant(relation: Relation, variables: Row, lowering: Lowering) -> 
         sides = [Phrase("function", (side,), "log", text=side.text) for side in sides]
     elif relation.sign.text != "=" or less_its_constant(relation.right, lowering) == relation.right:
         raise Unreadable("+ const must end a side of an equation, and each side after that one")
-    if not variables[1:]:
-        sides = [without_evidence(side, name_of(first), lowering.scope) for side in sides]
+    sides = [without_evidence(side, set(map(name_of, variables)), lowering.scope) for side in sides]
     if not all(letters.sizes.is_number(lowering.lower(each)) for each in sides):
         raise Unreadable("the checker reads ∝ and + const only between numbers")
     gap = Phrase("sum", (sides[0], Phrase("negation", (sides[1],))))

@@ -1,8 +1,11 @@
 """Densities among matrices: those that follow from a prior and a likelihood, and the named ones of a number."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import permutations
 
-from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope
+from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope, kin_key
 from mlesite.checker.bind.matrices.terms import HALF, log_of
 from mlesite.checker.parse.distributions import POINT, Distribution
 from mlesite.checker.parse.matrices.marks import written
@@ -38,6 +41,14 @@ def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
     joint = Phrase("product", (found.likelihood, found.prior), text=call.text)
     if found.kind == "joint":
         return joint
+    if not all(map(partial(_is_defined, scope=scope), (found.likelihood, found.prior))):
+        rest = [it for it in call.operands if it.text not in found.parameters]
+        data = [it for it in rest if it.text in {each.text for each in _outcomes_of(found.likelihood)}]
+        fixed = [it for it in rest if it not in data]
+        signs = ["", *"," * (len(data) - 1), "∣", *"," * len(fixed)][: len(rest)]
+        text = f"{call.atom.text}({''.join(sign + it.text for sign, it in zip(signs, (*data, *fixed), strict=True))})"
+        unknown = replace(call, operands=(*data, *fixed), signs=tuple(signs), text=text)
+        return Phrase("quotient", (joint, unknown), text=call.text) if found.kind == "posterior" else None
     if len(found.parameters) > 1:
         raise Unreadable(f"{call.text} needs an integral over several variables", r"State it with \propto.")
     evidence = Phrase("integral", (joint, found.prior.operands[0]), "evidence", text=call.text)
@@ -50,10 +61,10 @@ def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:
     return found is not None and found.kind == "posterior" and found.parameters == {name_of(call.operands[0].atom)}
 
 
-def without_evidence(side: Phrase, variable: str, scope: ShapeScope) -> Phrase:
-    """The log of a posterior, less a term that is constant in the variable. Any other side stays as it is."""
+def without_evidence(side: Phrase, variables: set[str], scope: ShapeScope) -> Phrase:
+    """The log of a posterior, less a term that is constant in the variables. Any other side stays as it is."""
     found = _derivation(side.operands[0], scope) if (side.kind, side.which) == ("function", "log") else None
-    if not found or found.kind != "posterior" or variable not in found.parameters:
+    if not found or found.kind != "posterior" or not variables <= {it.removesuffix("^2") for it in found.parameters}:
         return side
     return replace(side, operands=(Phrase("product", (found.likelihood, found.prior), text=side.operands[0].text),))
 
@@ -67,7 +78,34 @@ def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
             letters = (written((atom,)) for atom in atoms_in(named.body) if atom.is_name)
             constants = {form for text in letters for form in (text, text.partition("^")[0])}
             defined[head] = signature._replace(constants=frozenset(constants))
-    return derived(wanted, defined, scope.laws)
+    if (found := derived(wanted, defined, scope.laws)) or not defined:
+        return found
+    # A prior may come in two stages, and the claim may print a factor that is not defined.
+    more = {
+        Phrase("product", (one, other), text=one.text + other.text): Signature(
+            own.letter, own.outcomes | first.outcomes, first.given, own.constants | first.constants
+        )
+        for (one, own), (other, first) in permutations(defined.items(), 2)
+        if own.given == first.outcomes | first.given and own.outcomes < wanted.outcomes
+    }
+    known = {(it.outcomes, it.given) for it in (wanted, *defined.values())}
+    for each in scope.printed_densities:
+        with suppress(Unreadable):
+            signature = _signature(head := head_of(each))
+            more |= {head: signature} if signature and (signature.outcomes, signature.given) not in known else {}
+    found = derived(wanted, defined | more, scope.laws)
+    if not found or _is_defined(found.likelihood, scope):
+        return found
+    others = more[found.likelihood].given - found.parameters  # the prior must not change with them
+    return found if _is_defined(found.prior, scope) and all(kin_key(it) in "xσ" for it in others) else None
+
+
+def _is_defined(density: Phrase, scope: ShapeScope) -> bool:
+    return density.kind == "product" or any(each.head == density.text for each in scope.named)
+
+
+def _outcomes_of(call: Phrase) -> tuple[Phrase, ...]:
+    return call.operands[: next((place for place, sign in enumerate(call.signs) if sign in ("∣", ";")), None)]
 
 
 def head_of(named: DefinedName) -> Phrase:
@@ -79,8 +117,7 @@ def _signature(call: Phrase) -> Signature | None:
     is_a_density = call.kind == "call" and bool(call.operands) and name_of(call.atom) in ONE_MODEL
     if not is_a_density or not set(call.signs) <= {"", ",", ";", "∣"} or call.signs.count("∣") > 1:
         return None
-    bar = next((place for place, sign in enumerate(call.signs) if sign in ("∣", ";")), len(call.signs))
-    names = [each.text for each in call.operands]
+    names, bar = [each.text for each in call.operands], len(_outcomes_of(call))
     return Signature(call.atom.text, frozenset(names[:bar]), frozenset(names[bar:]))
 
 

@@ -336,7 +336,7 @@ class Doubts:
             return Reservation.KIN
         if self._may_be_a_defined_member(letters.keys()):
             return Reservation.KIN
-        if self.grounds.claim.partly and not all(self._is_declared(name) for name in _subjects_of(link)):
+        if self.grounds.claim.partly and not all(self._is_declared(name) for name in subjects_of(link)):
             return Reservation.HEDGED  # the mark may be there because the prose says what they are
         stated = {name for each in properties for name in each.link.free} | {unknown}
         if any(self._is_telling(name, link) for name in own.keys() - stated):
@@ -391,7 +391,7 @@ class Doubts:
         """Its derivative is G, (G + Gᵀ)/2 or G + Gᵀ − diag G, as the book has it."""
         matrices = (each for each in letters_in(link).values() if isinstance(each, Matrix))
         letters = [each for each in matrices if each.columns != ONE and not each.is_a_list]
-        subjects = (_subjects_of(each.link) for each in properties if each.link.sign in "=≻⪰")
+        subjects = (subjects_of(each.link) for each in properties if each.link.sign in "=≻⪰")
         alone = {name for names in subjects if len(names) == 1 for name in names}
         varied = {variable for variable, _ in self.slopes} & {each.name for each in letters}
         is_symmetric = link.has(Rate) and any(name in alone or kin_key(name) == "σ" for name in varied)
@@ -408,7 +408,7 @@ def _is_a_model(link: Link, variable: str) -> bool:
 
 def _are_on_opposite_sides(link: Link, name: str, variable: str) -> bool:
     """As y and w are in Ay = 2w. The two sides of the normal equations share their X."""
-    left, right = map(_subjects_of, link.parts)
+    left, right = map(subjects_of, link.parts)
     return left.isdisjoint(right) and (name in left) != (variable in left)
 
 
@@ -418,7 +418,7 @@ def outside_means(node: Node) -> frozenset[str]:
     return node.free if isinstance(node, Name | Matrix) else frozenset().union(*map(outside_means, node.parts))
 
 
-def _subjects_of(link: Node) -> frozenset[str]:
+def subjects_of(link: Node) -> frozenset[str]:
     return link.free.difference(*(size.free for size in sizes_in(link)))
 
 

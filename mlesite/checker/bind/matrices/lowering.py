@@ -82,7 +82,10 @@ class Lowering(VariableLowering):
                 return self.letters.letter(phrase.atom)  # the p of ℝᵖ, on a page that defines p(y)
             case "call":
                 written_out = (
-                    by_classes(phrase, self) or by_bayes_rule(phrase, self.scope) or self.by_its_complement(phrase)
+                    by_classes(phrase, self)
+                    or self.by_its_two_values(phrase)
+                    or by_bayes_rule(phrase, self.scope)
+                    or self.by_its_complement(phrase)
                 )
                 if phrase.which == "entry":
                     return self.number(replace(phrase, which=""), "so it is no entry of a vector")

@@ -329,6 +329,29 @@ class NameLowering(ShapeLowering):
             body = replaced(body, stand_in.name, values[name])
         return body
 
+    def by_its_two_values(self, call: Phrase) -> Phrase | None:
+        """An undefined p(y ∣ x) as p(y = 1 ∣ x)^y p(y = 0 ∣ x)^(1 − y), where the page defines the first of those."""
+        signs, one = (*call.signs, ""), Phrase("number", which="1", text="1")
+        places = [
+            at
+            for at, it in enumerate(call.operands)
+            if self.letters.binary.get(it.text) == "0" and "=" not in signs[at : at + 2]
+        ]
+        if call.atom.text not in DENSITIES or len(places) != 1 or self.definition_of(call):
+            return None
+        end, label = places[0] + 1, call.operands[places[0]]
+        cases = [
+            replace(
+                call,
+                operands=(*call.operands[:end], it, *call.operands[end:]),
+                signs=(*signs[:end], "=", *signs[end:-1]),
+            )
+            for it in (one, Phrase("number", which="0", text="0"))
+        ]
+        shares = label, Phrase("sum", (one, Phrase("negation", (label,))))
+        factors = tuple(Phrase("power", pair) for pair in zip(cases, shares, strict=True))
+        return Phrase("product", factors, text=call.text) if self.definition_of(cases[0]) else None
+
     def by_its_complement(self, call: Phrase) -> Phrase | None:
         """P(y = 0 ∣ x) as 1 − P(y = 1 ∣ x), where y has two values and the page does not define it."""
         is_an_event = call.atom.text in DENSITIES and call.signs[:2] == ("", "=") and call.signs[2:3] != (",",)

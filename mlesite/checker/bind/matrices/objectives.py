@@ -25,7 +25,7 @@ def comparing_objectives(link: Link) -> Iterator[Link]:
     first, second = link.parts
     if not (isinstance(first, Minimiser) and isinstance(second, Minimiser) and link.sign == "="):
         return
-    if first.is_an_index != second.is_an_index:
+    if (first.is_an_index, first.domain) != (second.is_an_index, second.domain):
         return
     points = [Name(name) if first.is_an_index else Matrix(name, first.size, ONE) for name in TWO_POINTS]
 

@@ -1,10 +1,10 @@
 """What the prover of matrices is asked. Every letter has its shape, and every definition is written out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Literal
 
-from mlesite.checker.bind.matrices.terms import CallRole, Matrix, Unit
+from mlesite.checker.bind.matrices.terms import CallRole, Matrix, Unit, with_value
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.hashed import Hashed
 from mlesite.checker.parse.tree import Link, Name, Node
@@ -45,6 +45,12 @@ class Setting(Hashed):
     samples: tuple[str, ...] = ()  # the lists whose members are independent
     has_a_law: bool = False  # more is assumed of the random letters than the means and covariances in `properties`
     may_be_one: tuple[Node, ...] = ()  # the widths of bold capitals that a reader may take for columns
+
+    def at(self, name: str, value: Node) -> "Setting":
+        """With a value in the place of a letter."""
+        return replace(
+            self, properties=tuple(replace(it, link=with_value(it.link, name, value)) for it in self.properties)
+        )
 
 
 @dataclass(frozen=True)

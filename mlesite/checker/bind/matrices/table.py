@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -25,8 +26,8 @@ from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs
 from mlesite.checker.parse.names.bayes import Laws, PageLaws
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments
-from mlesite.checker.parse.printed.atoms import END, Atom, Row
-from mlesite.checker.parse.printed.conditions import parted_at_where
+from mlesite.checker.parse.printed.atoms import COMMA, END, Atom, Row
+from mlesite.checker.parse.printed.conditions import parted_at_where, words
 from mlesite.checker.parse.printed.idioms import density_at, unbraced, without_a_log
 from mlesite.checker.parse.printed.layout import carried_on
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, rows_in, spelt, unstyled
@@ -97,7 +98,7 @@ def indices_of(atom: Atom) -> list[str]:
 def method_of(atom: Atom) -> str:
     """The OLS of β̂_OLS or the new of w_new, which says which value of a coefficient it is."""
     text = "".join(mark.text for mark in atom.sub).lower()
-    return text if _METHODS.fullmatch(text) and kin_key(atom.text or " ") in "bwβθμσ" else ""
+    return text if _METHODS.fullmatch(text) and kin_key(atom.text or " ") in "bwαβγθλμστφ" else ""
 
 
 @lru_cache(maxsize=4096)
@@ -131,6 +132,7 @@ class ShapeScope:
 
     def __init__(self, declared: list[Declared], named: list[DefinedName], laws: Laws) -> None:
         self.laws = laws
+        self.printed_densities: list[DefinedName] = []  # the calls of p in one claim, each with no body
         self.letters = {name_of(each.atom): each for each in declared if not is_a_member(each.atom)}
         self.lists = {letter_in(each.atom): each for each in declared if is_a_member(each.atom)}
         self.named = named
@@ -212,6 +214,8 @@ class MatrixTable:
     def lines_of(self, claim: Claim) -> tuple[Row, ...]:
         lines = carried_on(tidied_lines(claim.mathml), tidied_lines(claim.lead) if claim.lead else ())
         lines = parted_at_where(tuple(map(unbraced, lines))) if claim.mark == "define" else lines
+        if claim.mark == "given" and "∼" in claim.mathml:  # y = Xβ + ε, where ε ∼ …
+            lines = tuple(tuple(COMMA if words(it) in ("where", "with") else it for it in line) for line in lines)
         return tuple(with_runs_joined(line, self.words) for line in lines)
 
     def first_links(self, claim: Claim) -> Iterator[Relation]:
@@ -299,7 +303,13 @@ class MatrixTable:
         own = list(self._declared_by(claim, claim.context.before)) if has_a_condition else []
         scope = self._with_inferred(scope.declaring(own), claim, claim.context.before)
         densities = list(self._densities_of_laws(scope, claim)) if claim.mark != "given" else []
-        return scope.declaring([], densities)
+        scope = scope.declaring([], densities)
+        if scope.definitions_of(_P):
+            pairs = (pair for line in self.lines_of(claim) for row in rows_in(line) for pair in pairwise(row))
+            calls = (pieces_of(after.parts[0]) for atom, after in pairs if atom == _P and after.text == "()")
+            scope = copy(scope)
+            scope.printed_densities = [DefinedName(claim.context.before, _P, tuple(each), ()) for each in calls]
+        return scope
 
     def _densities_of_laws(self, scope: ShapeScope, claim: Claim) -> Iterator[DefinedName]:
         """Where a claim is about densities, the given y ∣ w ∼ N(…) of a vector defines p(y ∣ w)."""

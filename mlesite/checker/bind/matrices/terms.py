@@ -192,6 +192,7 @@ class Minimiser(Binder):
 
     size: Node
     is_an_index: bool = False  # it runs over the members of a list, and its size is 1
+    domain: str = ""  # the set that it runs over, as printed, unless that is everything
 
 
 @dataclass(frozen=True)

@@ -109,11 +109,12 @@ class VariableLowering(NameLowering):
         )
         if is_an_index and ("arg" not in phrase.which or variables[1:]):
             raise Unreadable("with matrices, the checker finds no best value over an index")
+        domain = "".join(phrase.signs)
         if is_an_index:
             with self.running(first.atom, self.sizes.open()) as (name, _):
                 value = self.number(body, fault)
             self.hold_still_along(first.text, value)
-            return Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, is_an_index=True)
+            return Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, True, domain)
         heights = [self.sizes.shape(self.column(piece, "and must be a column"))[0] for piece in self.pieces(variables)]
         best = Matrix(self.letters.fresh(first.text), stacked(heights), ONE)
         if variables[1:] and any(height != ONE and isinstance(height, Number) for height in heights):
@@ -125,7 +126,7 @@ class VariableLowering(NameLowering):
             value = self.number(body, fault)
         for each in variables:
             self.hold_still(each.text, value, best.name)
-        where = Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows)
+        where = Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows, domain=domain)
         return where if "arg" in phrase.which else replaced(value, best.name, where)
 
     def integral(self, phrase: Phrase) -> Node:
@@ -248,7 +249,7 @@ class VariableLowering(NameLowering):
 
     def differentiated(self, operand: Phrase, steps: list[tuple[str, Phrase]]) -> Node:
         bases = [_base_of(variable) for _, variable in steps]
-        operand = without_evidence(operand, bases[0].text, self.scope)
+        operand = without_evidence(operand, {each.text for each in bases}, self.scope)
         defined: dict[str, Node] = {}
         for base in bases:
             bare = Atom("letter", base.atom.text)

@@ -99,6 +99,8 @@ def prints_matrices(line: Row) -> bool:
             is_a_list = atom.text in ("()", "[]") and any(mark.is_sign(",") for mark in atom.parts[0])
             if is_a_list and any(map(is_transpose, atom.sup)) and not before.is_name:
                 return True
+            if atom.text == "𝟏" and any(map(is_transpose, atom.sup)):
+                return True
             if is_operator or is_sign or is_table(atom) or is_space(atom):
                 return True
     return False

@@ -272,7 +272,7 @@ class _PhraseReader:
         return Phrase("entry", (phrase,), atom=atom) if atom.sub else phrase, atom.sup
 
     def table(self, rows: list[list[Row]]) -> Phrase:
-        rows = [cells for cells in rows if any(cells)]
+        rows = [cells for cells in rows if not {*map(spelt, cells)} <= {"", "|", "∣"}]  # bars show a column's length
         if diagonal := _diagonal_of(rows):
             return Phrase("function", (self.table([[cell] for cell in diagonal]),), "diag")
         if rows and len(rows[0]) == 3 and spelt(rows[0][0]) == spelt(rows[0][2]) == "−":  # dashes show a row's length
@@ -324,6 +324,9 @@ class _PhraseReader:
         if is_a_law and not atom.sup and separators[1:2] in ([";"], ["∣"]) and set(separators[2:]) <= {","}:
             arguments = tuple(self.read(row) for _, row in pieces_of(self.take().parts[0]))
             return Phrase("density", arguments, atom.text), after.sup
+        if atom.text in NORMALS and separators == ["", ","] and spelt(atom.sub) in set("wxyzβθμ") and not atom.sup:
+            rows = atom.sub, *split(self.take().parts[0], ",")  # 𝒩_x(μ, Σ)
+            return Phrase("density", tuple(map(self.read, rows)), atom.text), after.sup
         if atom.text in _OF_A_NUMBER and separators == [""] and not (atom.sub or atom.sup or after.sub):
             return Phrase("function", (self.read(self.take().parts[0]),), _OF_A_NUMBER[atom.text]), after.sup
         if (atom.text in DENSITIES and separators[1:]) or (atom.text in INDICATORS and is_an_event):
@@ -420,6 +423,9 @@ class _PhraseReader:
                 raise Unreadable(
                     f"this {sign.text} ends at the next + or −, but its index stands after that", _BRACKETS
                 )
+        is_a_pair = sign.sub == condition != () and condition[0] in indices  # j ≠ i
+        if is_a_pair and condition[-1] in atoms_in(self.row[start : self.position]):
+            raise Unreadable(f"this {sign.text} may run over both of its indices", r"Write \sum_{j=1, j \ne i}^n.")
         if weight and sign.text == "∑":
             body = Phrase("product", (weight, body), text=body.text)
         elif weight:
@@ -460,14 +466,12 @@ class _PhraseReader:
     def extremum(self) -> Phrase:
         word = self.take()
         signs, (variable, *domain) = signs_and_sides(word.sub)
-        is_everywhere = not signs or (signs == ["∈"] and len(domain[0]) == 1 and is_space(domain[0][0]))
+        is_everywhere = not signs or (
+            signs == ["∈"] and len(domain[0]) == 1 and is_space(domain[0][0]) and domain[0][0].text != "𝕊"
+        )
         variables = split(variable, ",")
-        if (
-            any(len(each) != 1 for each in variables)
-            or word.sup
-            or not is_everywhere
-            or (domain and domain[0][0].text == "𝕊")
-        ):
+        is_in_a_set = signs == ["∈"] and all(domain) and not is_everywhere and "arg" in word.text and not variables[1:]
+        if any(len(each) != 1 for each in variables) or word.sup or not (is_everywhere or is_in_a_set):
             raise Unreadable(
                 f"with matrices, {word.text} runs over all values of its letters", r"Write \arg\min_\beta."
             )
@@ -477,10 +481,17 @@ class _PhraseReader:
             raise Unreadable(f"it is unclear how far {word.text} reaches", _BRACKETS)
         if "arg" in word.text and later and all(each[0].text not in later[-1].text for each in variables):
             raise Unreadable(f"it is unclear how far {word.text} reaches", "Leave out the constant term.")
-        return Phrase("extremum", (body, *map(self.read, variables)), word.text)
+        return Phrase(
+            "extremum",
+            (body, *map(self.read, variables)),
+            word.text,
+            signs=(spelt(domain[0]),) if is_in_a_set else (),
+        )
 
     def evaluation(self, body: Phrase, scripted: Atom) -> Phrase:
         pieces = split(scripted.sub, "=")
+        if not pieces[1:] and not scripted.sup and body.kind == "derivative" and body.operands[1:]:
+            return Phrase("evaluation", (body, body.operands[1], self.read(scripted.sub)))
         if len(pieces) != 2 or scripted.sup:
             raise Unreadable("the checker needs the variable and its value here", r"Write \left.f(x)\right|_{x=a}.")
         return Phrase("evaluation", (body, *map(self.read, pieces)))
@@ -564,8 +575,8 @@ def _run_and_condition(sign: Atom) -> tuple[Row, Row]:
     if run:  # i, j = 1 starts two indices
         is_a_start = signs == ["="] and index == sides[0][0] and not has_relation(run[0])
         return (sign.sub, ()) if run[1:] or is_a_start else (run[0], last)
-    is_of_members = index != sides[0][0] and len(sides[0]) == 1 and not (sign.sup and signs == ["="])
-    return ((index,), last) if is_of_members else (sign.sub, ())
+    is_of_members = index != sides[0][0] and not (sign.sup and signs == ["="])
+    return ((index,), last) if len(sides[0]) == 1 and (is_of_members or signs == ["≠"]) else (sign.sub, ())
 
 
 def _index_in(member: Atom) -> Atom:

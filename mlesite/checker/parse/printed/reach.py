@@ -47,7 +47,7 @@ def _summing_to_the_end(row: Row, index: str) -> Row:
 def _is_one_summand(row: Row, index: str) -> bool:
     """Not if anything else could bind the index, or take it for any one. Nor is ∑ x_i − x_i, which leaves one out."""
     first, *later = [term for term in split(row, "+", "−") if term] or [()]
-    if not later or not (_stands_free(index, first) and _stands_free(index, later[-1])):
+    if not later or not _stands_free(index, later[-1]):
         return False
     for atom in atoms_in(sum(later, ())):
         is_another_sum = atom.text in ("∑", "∏") and (not atom.sub or any(it.text == index for it in atom.sub))

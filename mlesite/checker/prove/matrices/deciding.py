@@ -35,9 +35,9 @@ def proof_of(question: MatrixQuestion, is_refuted: Callable[[], bool]) -> Matrix
                 raise
             return MatrixProof(question)
     if equation and question.asks == "solution":
-        solution, name = solution_of(equation, setting), min(equation.unknown.free)
+        solution, name = _only_root(equation.link, equation, setting), min(equation.unknown.free)
         there = with_value(link, name, solution)
-        return MatrixProof(question, True, solution) if holds(there, _without(setting, name), is_refuted) else None
+        return MatrixProof(question, True, solution) if holds(there, setting.at(name, solution), is_refuted) else None
     if question.stands_for == "argmin":
         return MatrixProof(question) if _have_one_sign(link.left.parts, setting) else None
     if holds(link, setting, is_refuted):
@@ -283,12 +283,14 @@ def _as_a_step(question: MatrixQuestion, equation: Equation) -> MatrixProof | No
         own = _only_root(link, equation, setting)
     except Unshown:
         return None
-    solution = solution_of(equation, setting)
-    if not holds(Link(own, "=", solution), setting):
+    solution = _only_root(equation.link, equation, setting)  # that it is allowed is asked of the equation itself
+    if not holds(Link(own, "=", solution), setting.at(name, solution)):
         return None
     # A slope with the wrong sign has the same zeros as the right one.
     vanishes = Link(replaced(link.left, name, solution), "=", t.zero_like(link.left))
     is_on_both_sides = name in link.left.free & link.right.free
     return (
-        None if is_on_both_sides and holds(vanishes, _without(setting, name)) else MatrixProof(question, True, solution)
+        None
+        if is_on_both_sides and holds(vanishes, setting.at(name, solution))
+        else MatrixProof(question, True, solution)
     )
