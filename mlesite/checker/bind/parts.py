@@ -24,11 +24,24 @@ from mlesite.checker.parse.syntax.defining import Defining, defining, is_new, pa
 from mlesite.checker.parse.syntax.densities import read_conditional_independence
 from mlesite.checker.parse.syntax.events import without_distinct_indices
 from mlesite.checker.parse.syntax.expressions import Parser
-from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_law
-from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_its_law_as_a_density, with_supports
+from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_law, uncorrelated_in
+from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_its_law_as_a_density
 from mlesite.checker.parse.syntax.ranges import index_letters, plain_names, subscripts_in
 from mlesite.checker.parse.syntax.statements import any_reals_in, read_side, read_statement
-from mlesite.checker.parse.tree import TWO, Clause, Definition, Element, Every, Link, Name, Power, Statement, Unread
+from mlesite.checker.parse.syntax.supports import with_supports
+from mlesite.checker.parse.tree import (
+    TWO,
+    Clause,
+    Definition,
+    Element,
+    Every,
+    Link,
+    Moment,
+    Name,
+    Power,
+    Statement,
+    Unread,
+)
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 from mlesite.values.claims import Claim, source_of
@@ -84,7 +97,8 @@ def _assertions(lines: tuple[Row, ...], vocabulary: Vocabulary, variable: str) -
     any_reals = tuple(sorted(any_reals_in(lines)))
     for line in lines:
         try:
-            read = read_statement(with_its_law_as_a_density(line, vocabulary), vocabulary)
+            written = with_its_law_as_a_density(line, vocabulary)
+            read = read_statement(written, vocabulary if written == line else with_own_usage((written,), vocabulary))
             statement, varying = _with_priors(read, variable, vocabulary)
             for each in with_braces_apart(statement, vocabulary):
                 yield Assertion(each, varying, any_reals, tuple(isolated_in(line)))
@@ -114,6 +128,10 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
     clauses = [*before, *(statement.clauses[0] if statement else () for statement in statements), *after]
     source, found = source_of(claim.mathml) if claim else "", list[Hypothesis]()
     for place, (row, statement) in enumerate(zip(rows, statements, strict=True), len(before)):
+        beside = [link for clause in (*before[-1:], *after[:1]) for links in clause for link in links]
+        if statement and (group := uncorrelated_in(statement, [it for it in beside if not it.has(Moment)])):
+            found.append(replace(group, limits=limits_beside(group.members[0], clauses, place)))
+            continue
         if statement:
             for given in givens_of(clauses[place], "given", statement.last_index):
                 limits = limits_beside(given.link, clauses, place, given.limits)
@@ -134,9 +152,16 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
 
 def _assumed(row: Row, vocabulary: Vocabulary) -> Statement:
     statement = read_statement(row, vocabulary)
-    if statement.arrows or any(atom.asides for atom in atoms_in(row)):
+    if (statement.arrows and not uncorrelated_in(_as_a_list(statement), ())) or any(
+        atom.asides for atom in atoms_in(row)
+    ):
         raise Unreadable("a given cannot be an implication, or hold a claim", "Give each part on its own.")
-    return statement
+    return _as_a_list(statement)
+
+
+def _as_a_list(statement: Statement) -> Statement:
+    """ "A for i ≠ j" as "A, i ≠ j"."""
+    return Statement((sum(statement.clauses[::-1], ()),)) if statement.is_condition else statement
 
 
 def _range_in(mathml: str, vocabulary: Vocabulary) -> Clause:
@@ -168,14 +193,16 @@ def _introductions(claim: Claim, vocabulary: Vocabulary, variable: str) -> Itera
                 claimed = link.claimed
                 made = [
                     _within_bounds(each, claim, inside)
-                    for each in read_definitions(link, inside, source_of(claim.mathml))
+                    for each in read_definitions(link, inside, source_of(claim.mathml), variable)
                 ]
                 vocabulary = replace(vocabulary, definitions=(*vocabulary.definitions, *made))
                 proportional_in = variable or _sole_argument(made)
                 yield Introduction(tuple(made), link.sign.relation)
         except Unreadable as error:
             error.relation = link.sign.relation if link else line[0].relation
-            yield Refused(error, spoils=label(with_runs_joined(line, vocabulary.words)[0]))
+            joined = with_runs_joined(line, vocabulary.words)
+            names = (atom for atom in atoms_in(joined[:1]) if atom.is_name)  # the σ of 2/σ, too
+            yield Refused(error, spoils=label(next(names, joined[0]) if joined[0].kind == "fraction" else joined[0]))
             claimed = claimed if link else _after_the_first_link(line)
         if claimed:
             pi_varies = vocabulary.pi_varies or any("π" in each.head.parameters for each in vocabulary.definitions)
@@ -186,7 +213,7 @@ def _later_link(line: Row, vocabulary: Vocabulary) -> Defining | None:
     """After the first equation of a display, whatever defines no new name is a claim."""
     with suppress(Unreadable):
         link = defining(line, vocabulary)
-        return link if is_new(link, vocabulary) else None
+        return link if is_new(link, vocabulary) and link.sign.text != "∝" else None
     return None
 
 

@@ -7,11 +7,10 @@ from mlesite.checker.parse.declarations import with_own_usage
 from mlesite.checker.parse.names.abbreviations import run_at
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import END
-from mlesite.checker.parse.printed.idioms import without_a_log
 from mlesite.checker.parse.printed.layout import lines_if_any
 from mlesite.checker.parse.printed.spelling import atoms_in, family, label, opens_arguments, stem
 from mlesite.checker.parse.printed.splitting import first_side
-from mlesite.checker.parse.syntax.defining import parts_of
+from mlesite.checker.parse.syntax.defining import parts_of, solved_for_the_name
 from mlesite.values.claims import Claim
 
 
@@ -59,7 +58,7 @@ def names_printed(mathml: str) -> frozenset[str]:
 def heads_printed(mathml: str) -> Iterator[tuple[str, bool]]:
     """The name that starts each equation, and whether a bracket follows it. That of r_i is r."""
     for line in parts_of(lines_if_any(mathml)):
-        line = without_a_log(first_side(line), ())[0] or line
+        line = solved_for_the_name(first_side(line), line[len(first_side(line)) + 1 :])[0] or line
         first, after = line[0], (*line, END)[max(1, len(run_at(line, 0)))]
         if first.is_name:
             is_a_list = not opens_arguments(after) and [mark.kind for mark in first.sub] == ["letter"]

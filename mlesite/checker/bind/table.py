@@ -1,6 +1,7 @@
 """The symbol table of a page: each premise parsed, with the vocabulary of its own place."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -17,8 +18,9 @@ from mlesite.checker.bind.sight import Sight, heads_printed, names_printed
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
+from mlesite.checker.parse.names.bayes import Laws
 from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
-from mlesite.checker.parse.names.vocabulary import Vocabulary
+from mlesite.checker.parse.names.vocabulary import Stated, Vocabulary
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, has_accent, stem
@@ -26,6 +28,7 @@ from mlesite.checker.parse.signs import printed_text
 from mlesite.checker.parse.syntax.laws import Law
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import Definition, Head, Name
+from mlesite.checker.parse.writing import plain
 from mlesite.values.claims import Claim, Context, PageSource
 
 _LIKELIHOODS = frozenset("Lℓℒ")
@@ -91,6 +94,7 @@ class SymbolTable:
         for premise in page.premises:
             self._shown.append(self._shown_by(premise))
         self._parsed: dict[int, Parsed] = {}
+        self._begun: set[int] = set()
         self._reparsed: dict[tuple[int, Vocabulary], Parsed] = {}
         self.places: dict[Head, list[int]] = {}  # of each definition that can be read, which may be repeated
         for place in self._defining:
@@ -123,6 +127,7 @@ class SymbolTable:
 
     def __getitem__(self, place: int) -> Parsed:
         if place not in self._parsed:
+            self._begun.add(place)
             self._parsed[place] = parsed = self._parse(self.page.premises[place])
             self._spoiling += [place] if parsed.claim.mark == "define" and parsed.spoils else []
         return self._parsed[place]
@@ -208,7 +213,18 @@ class SymbolTable:
         for place in (*self._read_back(claim), *ahead):
             self[place]
         vocabulary = self.vocabulary_at(claim.context, ahead, claim)
+        if claim.mark != "given" and vocabulary.laws.stated:
+            vocabulary = replace(vocabulary, densities=tuple(self._densities_at(claim.context, vocabulary.laws)))
         return Parsed(claim, vocabulary, parts_in(claim, vocabulary))
+
+    def _densities_at(self, context: Context, laws: Laws) -> Iterator[Stated]:
+        """Of the named laws in reach, but for any that is stated twice, or that waits for this formula to be read."""
+        subjects = Counter((name, bool(each.given)) for each in laws.stated for name in each.outcomes)
+        for place in self.givens_at(context):
+            if "∼" in self.page.premises[place].mathml and place not in self._begun - self._parsed.keys():
+                for law in (each for each in self[place].hypotheses if isinstance(each, Law)):
+                    if subjects[plain(law.subject), bool(law.given)] == 1 and (density := law.density):
+                        yield Stated(law.subject, law.given, density)
 
     def _read_back(self, claim: Claim) -> list[int]:
         """The earlier definitions of the names that it prints."""

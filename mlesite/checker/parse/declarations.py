@@ -11,10 +11,13 @@ from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.conditions import is_range, words
 from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
-from mlesite.checker.parse.printed.splitting import has_relation, split
+from mlesite.checker.parse.printed.splitting import signs_and_sides, split
 from mlesite.checker.parse.signs import COMPARISONS
 from mlesite.checker.parse.syntax.defining import parts_of
 from mlesite.checker.parse.syntax.laws import states_a_law
+from mlesite.checker.parse.tree import MIRRORED
+
+_ORDERS = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
 
 
 def with_own_usage(lines: tuple[Row, ...], vocabulary: Vocabulary) -> Vocabulary:
@@ -31,21 +34,30 @@ def knowing_of(givens: Iterable[Row], definitions: Iterable[Row], vocabulary: Vo
     names = vocabulary.words.union(*(words_set_by(row, single) for row in (*givens, *heads)))
     declared = (line[0].text for line in givens if spelt(line[1:2]) in ("∈", "=", ","))
     counts = vocabulary.counts.union(declared, _counts(definitions))
-    discrete, pi_varies = vocabulary.discrete.union(*map(_discrete, givens)), any(map(_bounds_pi, givens))
-    return replace(
-        vocabulary, words=names, counts=counts, discrete=discrete, pi_varies=vocabulary.pi_varies or pi_varies
-    )
+    bounds, pi_varies = vocabulary.bounds.union(*map(_bounds_in, givens)), any(map(_bounds_pi, givens))
+    return replace(vocabulary, words=names, counts=counts, bounds=bounds, pi_varies=vocabulary.pi_varies or pi_varies)
 
 
-def _discrete(line: Row) -> Iterator[str]:
-    """The θ of θ ∈ {0.2, 0.8}, θ ∈ ℕ, θ = 1, …, 5 and "θ = 0.2 or θ = 0.8"."""
-    waiting: list[str] = []
+def _bounds_in(line: Row) -> Iterator[tuple[str, str]]:
+    """(θ, >0) and (θ, <1), for 0 ≤ θ < 1 or θ ∈ [0, 1]. A set of any other kind is kept whole, after its ∈."""
+    if is_range(line) or any(words(atom) == "or" for atom in line):
+        yield label(line[0]), "∈…"
+    listed: list[Row] = []  # the a of "a, b > 0"
     for piece in split(line, ","):
-        waiting += map(label, piece[:1])
-        has_cases = is_range(line) or any(words(atom) == "or" for atom in piece)
-        if has_cases or any(sign.is_sign("∈") and it.text in ("{}", "ℕ", "ℤ") for sign, it in pairwise(piece)):
-            yield from waiting
-        waiting = [] if has_relation(piece) else waiting
+        signs, sides = signs_and_sides(piece)
+        for sign, (left, right) in zip(signs, pairwise(sides), strict=False):
+            bounds = [_ORDERS[sign] + spelt(right)] if sign in _ORDERS else _ends_of(right) if sign == "∈" else []
+            yield from ((spelt(each), bound) for each in (*listed, left) for bound in bounds if bound != "<∞")
+            if sign in _ORDERS and spelt(left) != "−∞":
+                yield spelt(right), MIRRORED[_ORDERS[sign]] + spelt(left)
+        listed = [] if signs else [*listed, piece]
+
+
+def _ends_of(members: Row) -> list[str]:
+    if len(members) == 1 and members[0].text in ("()", "[]", "(]", "[)"):
+        ends = map(spelt, split(members[0].parts[0], ","))
+        return [sign + end for sign, end in zip("><", ends, strict=False) if end != "−∞"]
+    return {"ℝ": [], "ℝ_+": [">0"], "ℝ^+": [">0"]}.get(spelt(members), ["∈" + spelt(members)])
 
 
 def _counts(lines: Iterable[Row]) -> frozenset[str]:

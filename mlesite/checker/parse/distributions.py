@@ -65,7 +65,7 @@ DISTRIBUTIONS = (
     ),
     Distribution(
         "inverse gamma",
-        ("InvGamma", "IG", "Inv-Gamma", "InverseGamma"),
+        ("InvGamma", "IG", "Inv-Gamma", "InverseGamma", "Inverse-Gamma", "Inverse Gamma"),
         ("a", "b"),
         "a > 0, b > 0",
         r"(0, \infty)",

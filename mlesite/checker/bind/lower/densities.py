@@ -135,7 +135,14 @@ class _Lowering:
         is_unread = any(mass.letter in premises.declared(*OPAQUE) for mass in self._calls)  # it may be a polynomial
         is_shown = (has_totals and not is_unread) or any(mass.variables[mass.bar :] for mass in self._calls)
         is_shown |= any(mass.letter in "pP" and mass.bar > 1 for mass in self._calls)
-        named = {call.letter[0] for call in premises.find(Unknown, *trees) if re.match(r"._\{?[A-ZΘ]", call.letter)}
+        factors = (each.body for each in premises.find(Series, *trees) if each.kind == "product")
+        of_samples = {
+            it.letter for each in factors if isinstance(each, Unknown) for it in masses_in(each) if it.parameters
+        }
+        is_shown |= bool(of_samples) and not is_unread  # as in ∏ f(x_i; θ)
+        named = of_samples | {
+            call.letter[0] for call in premises.find(Unknown, *trees) if re.match(r"._\{?[A-ZΘ]", call.letter)
+        }
         letters = {mass.letter for mass in self._calls if is_shown and self._is_a_density(mass, named)}
         self._letters = {letter: letter for letter in letters}
         self._letters |= dict.fromkeys(

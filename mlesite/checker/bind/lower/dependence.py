@@ -12,6 +12,7 @@ from mlesite.checker.bind.lower.randomness import letters_outside, operators_in,
 from mlesite.checker.bind.premises import Given, Premises, Role, implied, letter_of
 from mlesite.checker.parse.printed.atoms import BAR, HAT
 from mlesite.checker.parse.printed.spelling import ACCENTS, GREEK_PARAMETERS, has_accent, is_capital, stem
+from mlesite.checker.parse.syntax.proportional import may_change_with
 from mlesite.checker.parse.syntax.ranges import index_letters
 from mlesite.checker.parse.syntax.shadowing import is_averaged
 from mlesite.checker.parse.tree import (
@@ -226,7 +227,8 @@ def _may_hide(variable: str, call: Unknown, premises: Premises) -> bool:
     """P(X = k) and f(x) need not print the parameter that they depend on."""
     is_a_parameter = stem(variable) in _PARAMETERS
     is_of_a_law = call.letter == "P" or (is_a_parameter and call.letter in {"f", "F", *_LIKELIHOODS})
-    return is_of_a_law and variable not in premises.names_of(call) and variable not in "".join(call.frame)
+    is_hidden = variable not in premises.names_of(call) and variable not in "".join(call.frame)
+    return (is_of_a_law or may_change_with(variable, call)) and is_hidden
 
 
 def without_moving_supports(link: Node, premises: Premises) -> Premises:

@@ -105,6 +105,9 @@ def _may_be_conditioned_on_more(link: Link, premises: Premises) -> bool:
     is_a_model = not all(operators_in(side, premises) for side in link.parts) and spoken_of.isdisjoint(
         inside_operators(link, premises) - given
     )
+    laws = premises.randomness.laws
+    in_laws = premises.letters_of(*(it for law in laws for it in (law.subject, *law.given)))
+    is_a_model |= any(letter_of(law.subject) not in given for law in laws) and not given <= spoken_of | in_laws
     return bool(given) and (is_a_model or any(name.lower() in lists or stem(name) in tuple("ABDℱ𝒟𝒢") for name in names))
 
 

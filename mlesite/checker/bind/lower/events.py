@@ -97,6 +97,10 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
     stated += space.emptied()
     beside = (call.condition for each in chain for call in probabilities_in(each, premises))  # its bars count too
     space.conditions |= {it: None for it in beside if it != CERTAIN and set(it.find(Occurs)) <= set(atoms)}
+    divisors = (probability_in(it.bottom, premises) for it in premises.find(Div, link))  # as in odds, given the data
+    space.conditions |= {
+        Intersection((it.event, it.condition)): None for it in divisors if it and it.condition != CERTAIN
+    }
     conditions = [space.named(EventProbability("P", each)) for each in space.conditions]
     positive = [implied(Link(each, ">", ZERO)) for each in conditions]
     positive += space.larger_than([*space.conditions, *_given_as_positive(givens, premises)])

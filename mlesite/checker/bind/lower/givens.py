@@ -95,7 +95,8 @@ def givens_of(clause: Clause, origin: Literal["given", "premise"], last_index: N
         for link, exact in with_exact_values(links):
             require_read(link)
             if is_up_to_a_constant(link) or link.find(Antiderivative):
-                raise Unreadable("the checker cannot assume this", "", link.relation)
+                hint = "If it says what a function is, mark it {.define}." if link.sign == "∝" else ""
+                raise Unreadable("the checker cannot assume this", hint, link.relation)
             comparison = compared(link, exact)
             limits: list[Link] = []
             for index in running_in(link):

@@ -350,6 +350,7 @@ def unknown_function(at: Occurrence) -> Role | None:
         return None
     is_called = at.name in at.vocabulary.usage.called or at.is_primed or at.atom.text in _USUAL_FUNCTIONS
     is_density = at.name in ("p", "π") and holds_arguments(at.bracket) and len(at.bracket.parts[0]) > 1
+    is_called |= at.name == "p" and spelt(at.bracket.parts[0]) in ("σ^2", "τ^2")
     is_number = at.is_variable and not is_density
     if at.name == "π" and not (holds_arguments(at.bracket) and at.bracket.parts[0][0].kind == "letter"):
         return None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import Laws
@@ -9,7 +10,16 @@ from mlesite.checker.parse.names.usage import INDEX_LETTERS, Usage
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import family
 from mlesite.checker.parse.printed.splitting import split
+from mlesite.checker.parse.tree import Density, Element, Name, Node
 from mlesite.values.claims import Conventions
+
+
+class Stated(NamedTuple):
+    """A law, as its density at its own letter."""
+
+    subject: Name | Element
+    given: tuple[Node, ...]
+    density: Density
 
 
 @dataclass(frozen=True)
@@ -18,7 +28,8 @@ class Vocabulary(Definitions):
     own: Usage = Usage()  # noqa: RUF009 - frozen; of the formula alone
     words: frozenset[str] = frozenset()  # and runs of capitals, that a given or a definition sets as a whole
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
-    discrete: frozenset[str] = frozenset()  # letters that a given puts in a list of values, or among whole numbers
+    bounds: frozenset[tuple[str, str]] = frozenset()  # of a letter, as the givens print them: >0, <1 or ∈\{0,1\}
+    densities: tuple[Stated, ...] = ()  # of the named laws in force
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     spoiled: frozenset[str] = frozenset()  # names whose definitions cannot be read
     laws: Laws = field(default_factory=Laws)
@@ -32,9 +43,12 @@ class Vocabulary(Definitions):
             usage=self.usage | other.usage,
             words=self.words | other.words,
             counts=self.counts | other.counts,
-            discrete=self.discrete | other.discrete,
+            bounds=self.bounds | other.bounds,
             pi_varies=self.pi_varies or other.pi_varies,
         )
+
+    def bounds_on(self, name: str) -> set[str]:
+        return {bound for letter, bound in self.bounds if letter == name}
 
     def is_list(self, name: str) -> bool:
         return name.partition("_")[0] in self._lists

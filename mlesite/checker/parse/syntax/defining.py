@@ -27,14 +27,17 @@ from mlesite.checker.parse.printed.spelling import (
     is_capital,
     is_square,
     label,
+    spelt,
     stem,
 )
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, split, trimmed
 from mlesite.checker.parse.signs import ARROWS
 from mlesite.checker.parse.syntax.chains import read_conditions
-from mlesite.checker.parse.syntax.priors import with_supports
+from mlesite.checker.parse.syntax.priors import with_densities_written
+from mlesite.checker.parse.syntax.proportional import with_a_free_constant
 from mlesite.checker.parse.syntax.shadowing import with_parameters_unshadowed
 from mlesite.checker.parse.syntax.statements import is_every_index, read_side
+from mlesite.checker.parse.syntax.supports import with_supports
 from mlesite.checker.parse.tree import (
     Apply,
     Branch,
@@ -73,7 +76,7 @@ class Defining:
     @property
     def named(self) -> tuple[Row, Row]:
         """What it defines, and as what."""
-        return without_a_log(self.left, self.right)
+        return solved_for_the_name(self.left, self.right)
 
     @property
     def claimed(self) -> Row:
@@ -81,6 +84,34 @@ class Defining:
         condition = (Atom("text", "for"), *self.condition) if self.condition else ()
         has_aside = any(atom.asides for atom in atoms_in(self.right))
         return (*self.right, *self.rest, *condition) if self.rest or has_aside else ()
+
+
+def solved_for_the_name(left: Row, right: Row) -> tuple[Row, Row]:
+    """To define 1/σ², logit(p) or log(p/(1 − p)) is to define σ² or p."""
+    one, whole = Atom("number", "1"), Atom("bracket", "()", (right,))
+    falling = (one, Atom("sign", "+"), Atom("word", "exp"), Atom("bracket", "()", ((Atom("sign", "−"), whole),)))
+    name: Row = ()
+    match left:
+        case [Atom("fraction", parts=(top, (_,) as name), sub=(), sup=())] if top == (one,):
+            bottom = right
+        case [Atom(text="logit", sub=(), sup=()), *rest]:
+            name, bottom = unbraced(tuple(rest), ("()", "[]")), falling
+        case [Atom("word", "log" | "ln", sub=(), sup=()), *rest]:
+            odds = unbraced(tuple(rest), ("()", "[]"))
+            top, bottom = (
+                odds[0].parts if len(odds) == 1 and odds[0].kind == "fraction" and not odds[0].sup else ((), ())
+            )
+            name, bottom = top if spelt(bottom) == f"1−{spelt(top)}" else (), falling
+        case _:
+            name = ()
+    if (
+        not name
+        or not name[0].is_name
+        or label(name[0]) in map(label, atoms_in(right))
+        or any(it.asides for it in atoms_in(left))
+    ):
+        return without_a_log(left, right)
+    return name, (Atom("fraction", "", ((one,), bottom)),)
 
 
 def parts_of(lines: tuple[Row, ...]) -> Iterator[Row]:
@@ -114,7 +145,7 @@ def defining(line: Row, vocabulary: Vocabulary) -> Defining:
     line, condition = trimmed(line[:start]), line[start + 1 :]
     signs = relation_places(line)
     note = "".join(atom.text for atom in atoms_in(line[signs[0]].sub + line[signs[0]].sup)) if signs else ""
-    is_equals = bool(signs) and (line[signs[0]].text in ("=", "≔") or (line[signs[0]].text, note) == ("≡", ""))
+    is_equals = bool(signs) and (line[signs[0]].text in ("=", "≔") or (line[signs[0]].text in "≡∝" and not note))
     if not is_equals or "?" in note:
         raise Unreadable("a definition must be an equation", r"Write it as L(\theta) = ….")
     if any(atom.is_sign(*ARROWS) for atom in line):
@@ -151,12 +182,18 @@ def _read_if_known(left: Row, vocabulary: Vocabulary) -> Node | None:
     return None
 
 
-def read_definitions(link: Defining, vocabulary: Vocabulary, source: str) -> list[Definition]:
+def read_definitions(link: Defining, vocabulary: Vocabulary, source: str, variable: str = "") -> list[Definition]:
+    """`variable` is any that the mark names for a ∝."""
     heads = _heads_of(link)
     inside = _inside_of(link, vocabulary)
     body = read_side(link.named[1], inside)
     if all(head.slots for _, head in heads):  # F = ∫ f(x) dx may be a function of x
         body = with_supports(body, Every((body, *map(Name, inside.parameters))), vocabulary)
+    body = with_densities_written(body, inside)
+    if link.sign.text == "∝":
+        if link.named[0] != link.left:
+            raise Unreadable("only a function itself can be defined with ∝", r"Write p(\theta) \propto ….")
+        body = with_a_free_constant(heads[0][1], body, variable, vocabulary)
     if link.condition:
         condition = Every(read_conditions(link.condition, lambda side: read_side(side, inside)))
         if not condition.free & inside.parameters:

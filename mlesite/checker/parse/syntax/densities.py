@@ -81,7 +81,7 @@ def _is_parameter(row: Row) -> bool:
 def _entry(cursor: Cursor, piece: Row) -> tuple[str, Node]:
     """The variable, and its value. θ̂ and θ′ are values of θ, but x′ and x_1 are variables of their own."""
     match split(piece, "="):
-        case [(Atom("letter") as name,), value] if not any(is_capital(atom.text) for atom in value[:1] if atom.text):
+        case [(Atom("letter") as name,), value] if _may_be_a_value(name, value):
             return variable_named(spelt((name,))), _value(cursor, value)
         case [(Atom("letter") as name,)] if _is_parameter(piece):
             is_a_value = not name.sub or _ANOTHER_VALUE.fullmatch("".join(atom.text for atom in name.sub))
@@ -92,6 +92,12 @@ def _entry(cursor: Cursor, piece: Row) -> tuple[str, Node]:
         case [(Atom("letter"), *_)] if DOTS in piece and not has_relation(piece):
             return spelt(piece), _spelt(piece)
     raise Unreadable("this is no variable")
+
+
+def _may_be_a_value(name: Atom, value: Row) -> bool:
+    """The class C_k is one. The Y of X = Y is another variable."""
+    is_a_class = len(value) == 1 and value[0].text in ("C", "𝒞") and bool(value[0].sub) and name.text in "yYtz"
+    return is_a_class or not any(is_capital(atom.text) for atom in value[:1] if atom.text)
 
 
 def _value(cursor: Cursor, row: Row) -> Node:

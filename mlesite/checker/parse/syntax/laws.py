@@ -1,7 +1,7 @@
 """The givens that say how letters are distributed, with ∼, and which are independent, with ⟂."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mlesite.checker.parse.distributions import Distribution, distribution_called
@@ -11,11 +11,29 @@ from mlesite.checker.parse.printed.idioms import with_samples_as_words
 from mlesite.checker.parse.printed.spelling import atoms_in, is_square, opens_arguments, own_word, spelt
 from mlesite.checker.parse.printed.splitting import has_relation, relation_places, split, split_despite_notes
 from mlesite.checker.parse.syntax.cursor import Cursor
-from mlesite.checker.parse.syntax.probability import LawFormulas, read_condition, read_parameters, with_parameters
+from mlesite.checker.parse.syntax.probability import (
+    LawFormulas,
+    as_a_density,
+    read_condition,
+    read_parameters,
+    with_parameters,
+)
 from mlesite.checker.parse.syntax.ranges import up_to
 from mlesite.checker.parse.syntax.sets import whole_sample
 from mlesite.checker.parse.syntax.statements import is_every_index, last_index_in
-from mlesite.checker.parse.tree import Element, Every, Link, Name, Node, rewritten
+from mlesite.checker.parse.tree import (
+    Density,
+    Element,
+    Every,
+    Link,
+    Moment,
+    Name,
+    Node,
+    Number,
+    Statement,
+    rewritten,
+    substituted,
+)
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 
@@ -40,6 +58,14 @@ class Law:
     is_independent: bool = False  # given those, the members of its list are
 
     @property
+    def density(self) -> Density | None:
+        """At its own letter."""
+        if not (self.distribution and self.formulas):
+            return None
+        drawn = as_a_density(self.distribution, (DRAWN, *self.parameters), self.formulas)
+        return drawn.with_parts(lambda part: substituted(part, {DRAWN.text: self.subject}))
+
+    @property
     def is_normal(self) -> bool:
         return self.distribution is not None and self.distribution.name == "normal"
 
@@ -52,6 +78,21 @@ class Independence:
     within_lists: bool = False
     identical: bool = False
     limits: tuple[Link, ...] = ()  # on the indices of its members, such as i ≠ j
+    only_uncorrelated: bool = False  # two members of the one list, and no more is said of them
+
+
+def uncorrelated_in(statement: Statement, beside: Sequence[Link]) -> Independence | None:
+    """Cov(ε_i, ε_j) = 0, where all that the links `beside` it say of both indices is that i ≠ j."""
+    pairs = [link for link in (*statement.links, *beside) if link.free == {"i", "j"}]
+    match pairs:
+        case [
+            Link(Moment("Cov", (Element(family, (Name(),)), Element(other, (Name(),))), ""), "=", Number("0")),
+            *rest,
+        ]:
+            are_distinct = bool(rest) and all(it.sign == "≠" and {*it.parts} == {Name("i"), Name("j")} for it in rest)
+            if family == other and are_distinct and {*statement.links} <= {*pairs}:
+                return Independence((Element(family, (Name("i"),)),), within_lists=True, only_uncorrelated=True)
+    return None
 
 
 def states_a_law(line: Row) -> bool:

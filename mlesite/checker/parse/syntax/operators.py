@@ -6,13 +6,23 @@ from typing import cast
 
 from mlesite.checker.parse.names.usage import holds_arguments
 from mlesite.checker.parse.printed.atoms import Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, is_square, label, opens_arguments, rows_in, spelt
+from mlesite.checker.parse.printed.spelling import (
+    atoms_in,
+    is_a_spread,
+    is_bold,
+    is_square,
+    label,
+    opens_arguments,
+    rows_in,
+    spelt,
+)
 from mlesite.checker.parse.printed.splitting import relation_places, signs_and_sides, split
 from mlesite.checker.parse.syntax.constraints import has_a_constraint, read_constrained
 from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.syntax.densities import read_total
 from mlesite.checker.parse.syntax.ranges import read_series
 from mlesite.checker.parse.syntax.sets import read_set, whole_sample
+from mlesite.checker.parse.syntax.supports import over_a_square
 from mlesite.checker.parse.tree import (
     INFINITIES,
     INFINITY,
@@ -109,6 +119,8 @@ def _integral(cursor: Cursor) -> Node:
                 letter = cursor.take()
                 _refuse_more_after_the_differential(cursor, letter)
                 total = read_total(cursor, sign, [(letter,)], sign.sub, integrand)
+                if not total and is_square(letter) and is_a_spread(label(letter)) and sign.sub and sign.sup:
+                    return over_a_square(label(letter), integrand, cursor.read(sign.sub), cursor.read(sign.sup))
                 return total or _with_limits(cursor, sign, cursor.variable((letter,)), integrand)
             inner -= 1
         body.append(atom)

@@ -1,164 +1,246 @@
-"""What a page's prior settles: the range of an integral with no limits, and with a likelihood, the posterior."""
+"""The densities that a page defines or gives as laws, and the evidence and the posterior that they settle."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
-from mlesite.checker.parse.chance_tree import ABSTRACT, Total
+from mlesite.checker.parse.chance_tree import ABSTRACT, Mass, Total
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
-from mlesite.checker.parse.names.vocabulary import Vocabulary
+from mlesite.checker.parse.names.vocabulary import Stated, Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
-from mlesite.checker.parse.printed.spelling import spelt
+from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, label, spelt, stem
 from mlesite.checker.parse.printed.splitting import signs_and_sides
-from mlesite.checker.parse.syntax.densities import masses_in
+from mlesite.checker.parse.syntax.densities import masses_in, variable_named
+from mlesite.checker.parse.syntax.proportional import has_a_free_constant
+from mlesite.checker.parse.syntax.supports import at_its_letters, likely_support, over_a_square, support_of
 from mlesite.checker.parse.tree import (
-    INFINITIES,
     INFINITY,
     ONE,
+    REALS,
+    TWO,
     ZERO,
-    Add,
-    Antiderivative,
+    At,
     Branch,
     Call,
     Cases,
     Chain,
-    Density,
+    Conditional,
     Div,
+    Element,
+    Every,
     Integral,
     Interval,
     Link,
+    Moment,
     Mul,
     Name,
     Node,
     Number,
     Power,
     Unknown,
+    literal,
     minus,
+    renamed,
     rewritten,
 )
 from mlesite.checker.parse.writing import plain
 
 _NEARLY_ONE = Interval(Number("0." + "9" * 15), Number("1." + "0" * 14 + "1"))  # which a quadrature can confirm
-_CONSTANTS = tuple(map(Name, "CcK"))
-
-
-def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
-    """An integral with no limits runs over the support of the named density that is a factor of it.
-
-    `around` holds the tree. Its other integrals share that range if their integrands have no values beyond it. All
-    stay antiderivatives if it has the variable outside them, or a + C.
-    """
-    if not tree.has(Antiderivative):
-        return tree
-    emptied = rewritten(around, lambda node: Name("") if isinstance(node, Antiderivative) else node)
-    has_a_constant = any(term in _CONSTANTS for each in emptied.find(Add) for term in each.terms)
-
-    def change(node: Node) -> Node:
-        if not isinstance(node, Antiderivative) or has_a_constant or node.variable in known.names_of(emptied):
-            return node
-        variable = Name(node.variable)
-        if not (support := _support_of(variable, node.body, known)):
-            bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
-            shared = _support_of(variable, Mul(tuple(bodies)), known)
-            support = shared if shared and _ends_with(shared, variable, node.body, known) else None
-        return Integral(node.variable, node.body, support.lower, support.upper) if support else node
-
-    return rewritten(tree, change)
-
-
-def _support_of(variable: Name, product: Node, known: Definitions) -> Interval | None:
-    """Where the named densities of the variable among its factors are not 0, if they agree."""
-    densities = (it for it in _factors(product, known) if isinstance(it, Density) and it.arguments[0] == variable)
-    links = (link for each in densities for link in each.meaning.find(Link))
-    supports = {link.right for link in links if link.sign == "∈" and link.left == variable}
-    support = supports.pop() if len(supports) == 1 else None
-    return support if isinstance(support, Interval) and not support.free else None
-
-
-def _likely_support(variable: Name, product: Node, known: Definitions) -> Interval | None:
-    """[0, 1] beside a factor 1 − θ, and else the half-line beside a power of θ. The prior must have its mass there."""
-    bases = {it.base if isinstance(it, Power) else it for it in _factors(product, known)}
-    if minus(ONE, variable) in bases:
-        return Interval(ZERO, ONE)
-    return Interval(ZERO, INFINITY) if variable in bases else None
-
-
-def _ends_with(support: Interval, variable: Name, product: Node, known: Definitions) -> bool:
-    """As xᵃ(1 − x)ᵇ does with [0, 1]."""
-    bases = {it.base for it in _factors(product, known) if isinstance(it, Power) and it.exponent.free}
-    starts = support.lower in INFINITIES or (support.lower == ZERO and variable in bases)
-    return starts and (support.upper in INFINITIES or minus(support.upper, variable) in bases)
-
-
-def _factors(node: Node, known: Definitions) -> Iterator[Node]:
-    """Through each function that is called at its own letters."""
-    match node:
-        case Mul(parts):
-            yield from (each for part in parts for each in _factors(part, known))
-        case Div(top):
-            yield from _factors(top, known)
-        case Call(head, arguments) if arguments == tuple(map(Name, head.parameters)) and head in known.defined:
-            yield from _factors(known.defined[head].body, known)
-        case _:
-            yield node
+_USUAL_RANGES = {(): REALS, (">0",): Interval(ZERO, INFINITY), ("<1", ">0"): Interval(ZERO, ONE)}
 
 
 def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Chain, str]:
-    """With p(y, θ), p(y) and p(θ ∣ y) written out, in each link that gives a formula for them.
+    """With p(y, θ), p(y), p(θ ∣ y) and E[θ ∣ y] written out, in each link that gives a formula for them.
 
     Also the variable of a ∝, which is the mark's `variable` or else the parameter of a posterior.
     """
-    models = {
-        Call(each.head, tuple(map(Name, each.head.parameters))): signature._replace(
-            constants=_printed_in(each.body, known)
+    if not any(link.has(Unknown, Moment) for link in chain):
+        return chain, variable
+    model = _Model(Every(chain), known)
+    head = _signature(chain[0].left)
+    is_a_posterior = (found := model.derivation(head)) is not None and found.kind == "posterior"
+    if (
+        not variable
+        and head
+        and len(head.outcomes) == 1
+        and (is_a_posterior or stem(min(head.outcomes)) in GREEK_PARAMETERS)
+    ):
+        variable = min(head.outcomes).removesuffix("^2") if any(link.sign == "∝" for link in chain) else ""
+    return tuple(model.link(link, variable) for link in chain) if model.densities else chain, variable
+
+
+def with_densities_written(body: Node, known: Vocabulary) -> Node:
+    """The body of a definition, if that settles all of its densities."""
+    written = rewritten(body, _Model(body, known).written_out) if body.has(Unknown) else body
+    return body if masses_in(written) or written.has(*ABSTRACT) else written
+
+
+class _Model:
+    """The densities in force at one formula."""
+
+    def __init__(self, formula: Node, known: Vocabulary) -> None:
+        self._known, self._printed = (
+            known,
+            {*formula.free, *(it for each in masses_in(formula) for it in each.variables)},
         )
-        for each in (known.definitions if any(link.has(Unknown) for link in chain) else ())
-        if each.stands_for and (signature := _signature(each.stands_for))
-    }
 
-    def derivation(node: Node) -> Derived[Call] | None:
-        signature = _signature(node) if models else None
-        return derived(signature, models, known.laws) if signature else None
+    @cached_property
+    def densities(self) -> dict[Node, Signature]:
+        """Those that are defined, and then those of the other letters that have laws."""
+        known = self._known
+        found: dict[Node, Signature] = {
+            at_its_letters(each.head): signature._replace(constants=_printed_in(each.body, known))
+            for each in known.definitions
+            if each.stands_for and (signature := _signature(each.stands_for))
+        }
+        defined = {(each.outcomes, bool(each.given)) for each in found.values()}
+        laws = [self._as_printed(each) for each in known.densities]
+        random = {plain(each.subject) for each in laws}.union(*(each.outcomes for each in found.values()))
+        for subject, given, density in laws:
+            constants = _printed_in(Every(density.arguments[1:]), known)
+            given_too = frozenset(map(plain, given)) | (constants & random)
+            signature = Signature("p", frozenset({plain(subject)}), given_too, constants | known.letters_of(subject))
+            if (signature.outcomes, bool(given_too)) not in defined:
+                found[density] = signature
+        return found
 
-    def written_out(node: Node) -> Node:
-        if isinstance(node, Total) and node.sign == "∫" and isinstance(node.over, Name) and not masses_in(node.body):
-            support = _support_of(node.over, node.body, known)
-            return Integral(node.over.text, node.body, support.lower, support.upper) if support else node
-        if not (found := derivation(node)):
-            return node
-        joint, parameter = Mul((found.likelihood, found.prior)), min(found.parameters)
-        if found.kind == "joint":
-            return joint
-        named = _support_of(Name(parameter), found.prior, known)
-        support = named or _likely_support(Name(parameter), joint, known)
-        if not support or found.parameters != {parameter} or parameter in known.discrete:
-            return node
-        likelihood, own = known.defined[found.likelihood.head], models[found.likelihood]
-        has_a_moving_support = any({parameter} < bound.free for bound in likelihood.domain)
-        with_priors = {name for each in models.values() for name in each.outcomes} - own.outcomes - own.given
-        if has_a_moving_support or with_priors & known.names_of(likelihood.body):
-            return node
-        evidence: Node = Integral(parameter, joint, support.lower, support.upper)
-        if not named:
-            has_all_the_mass = Link(Integral(parameter, found.prior, support.lower, support.upper), "∈", _NEARLY_ONE)
-            evidence = Cases((Branch(evidence, has_all_the_mass),))
-        return evidence if found.kind == "evidence" else Div(joint, evidence)
+    def _as_printed(self, law: Stated) -> Stated:
+        """A law of Y is a density of y, unless the formula has the capital."""
+        subjects = (it for each in self._known.densities for it in (each.subject, *each.given))
+        letters = (each.family if isinstance(each, Element) else plain(each) for each in subjects)
+        small = {name: variable_named(name) for name in letters if name not in self._printed and name[0] in "KXYZΘ"}
+        return Stated(renamed(law.subject, small), renamed(Every(law.given), small).parts, renamed(law.density, small))
 
-    def change(link: Link) -> Link:
-        are_abstract = all(any(isinstance(it, Unknown) or it in models for it in side.walk()) for side in link.parts)
-        if are_abstract and not link.has(Integral):
+    def derivation(self, wanted: Signature | None) -> Derived[Node] | None:
+        return derived(wanted, self.densities, self._known.laws) if wanted and self.densities else None
+
+    def link(self, link: Link, variable: str) -> Link:
+        if not all(side.has(Moment) for side in link.parts):  # else the rules for any means decide it
+            link = link.with_parts(self._with_means)
+        is_abstract = (any(isinstance(it, Unknown) or self._is_called(it) for it in side.walk()) for side in link.parts)
+        if all(is_abstract) and not link.has(Integral):
             return link  # the rules for any densities decide it
-        found = derivation(link.left)
-        if link.sign == "∝" and found and found.kind == "posterior" and variable in found.parameters:
-            return replace(link, left=Mul((found.likelihood, found.prior)))
-        written = link.with_parts(lambda side: rewritten(side, written_out))
+        found = self.derivation(_signature(link.left))
+        if link.sign == "∝" and found and found.kind == "posterior" and {variable, f"{variable}^2"} & found.parameters:
+            link = replace(link, left=Mul((found.likelihood, found.prior)))
+        written = link.with_parts(lambda side: rewritten(side, self.written_out))
         return link if written.has(*ABSTRACT) else written
 
-    head = derivation(chain[0].left)
-    if not variable and head and head.kind == "posterior" and len(head.parameters) == 1:
-        variable = min(head.parameters) if any(link.sign == "∝" for link in chain) else ""
-    return tuple(map(change, chain)) if models else chain, variable
+    def _is_called(self, node: Node) -> bool:
+        return isinstance(node, Call) and node in self.densities
+
+    def written_out(self, node: Node) -> Node:
+        if isinstance(node, Total) and node.sign == "∫" and not masses_in(node.body):
+            return self._integral(plain(node.over), node.body) or node
+        mass = _mass(node)
+        if not mass or not isinstance(node, Unknown):
+            return node
+        values = {name: it for name, it in zip(mass.variables, mass.values, strict=True) if plain(it) != name}
+        if not all(literal(value) is not None for value in values.values()):
+            return node
+        wanted = Signature(mass.letter, frozenset(mass.variables[: mass.bar]), frozenset(mass.variables[mass.bar :]))
+        found = self._stated(wanted, node, mass) or (None if mass.parameters else self._derived(wanted))
+        if found is None or not values.keys() <= self._known.names_of(found):
+            return node
+        for name, value in values.items():  # as in p(θ ∣ x = 1)
+            found = At(name, found, value)
+        return found
+
+    def _stated(self, wanted: Signature, call: Unknown, mass: Mass) -> Node | None:
+        """By a law, or by a definition that prints no values. A bare p(x) or f(θ) may be any other function."""
+        fixed = wanted.given | {*map(plain, mass.parameters)}
+        is_of_a_parameter = mass.letter in "pπ" and stem(mass.variables[0]) in GREEK_PARAMETERS
+        found = [
+            density
+            for density, own in self.densities.items()
+            if own.outcomes == wanted.outcomes
+            if (
+                (own.letter, own.given) == (wanted.letter, fixed)
+                if isinstance(density, Call)
+                else own.given <= fixed <= own.given | {*own.constants, *self._members_in(density)}
+            )
+        ]
+        is_a_density = bool(fixed) or is_of_a_parameter or call.letter[1:2] == "_"
+        return found[0] if len(found) == 1 and is_a_density else None
+
+    def _members_in(self, density: Node) -> Iterator[str]:
+        return map(plain, self._known.find(Element, density))
+
+    def _derived(self, wanted: Signature) -> Node | None:
+        if not (found := self.derivation(wanted)):
+            return None
+        joint = Mul((found.likelihood, found.prior))
+        if found.kind == "joint":
+            return joint
+        evidence = self._total(found, joint)
+        return evidence if found.kind == "evidence" or not evidence else Div(joint, evidence)
+
+    def _total(self, found: Derived[Node], body: Node) -> Node | None:
+        """Over all values of the one parameter."""
+        known, parameter, own = self._known, min(found.parameters), self.densities[found.likelihood]
+        likelihood = known.defined[found.likelihood.head] if isinstance(found.likelihood, Call) else None
+        has_a_moving_support = likelihood and any({parameter} < bound.free for bound in likelihood.domain)
+        with_priors = {name for each in self.densities.values() for name in each.outcomes} - own.outcomes - own.given
+        if found.parameters != {parameter} or has_a_moving_support or with_priors & known.names_of(found.likelihood):
+            return None
+        return self._integral(parameter, body, found.prior)
+
+    def _integral(self, parameter: str, body: Node, density: Node | None = None) -> Node | None:
+        """Over the support of a density: its own if it is named, or else a usual range that holds all of its mass."""
+        known, name = self._known, parameter.removesuffix("^2")
+        variable = Name(name) if name == parameter else Power(Name(name), TWO)
+        bounds = known.bounds_on(name) | known.bounds_on(parameter)
+        if any(bound[0] == "∈" for bound in bounds) or not (name == parameter or is_a_spread(name)):
+            return None
+
+        def over(support: Interval, integrand: Node) -> Node:
+            return (Integral if name == parameter else over_a_square)(name, integrand, support.lower, support.upper)
+
+        if named := support_of(variable, density or body, known):
+            return over(named, body)
+        if density is None:
+            priors = [it for it, own in self.densities.items() if own.outcomes == {parameter} and it in body.walk()]
+            return self._integral(parameter, body, priors[0]) if len(priors) == 1 else None
+        if isinstance(density, Call) and has_a_free_constant(definition := known.defined[density.head]):
+            usual = _USUAL_RANGES.get(tuple(sorted(bounds)))
+            return over(usual, body) if usual and not definition.body.has(Cases) else None
+        likely = likely_support(variable, body, known) or _USUAL_RANGES.get(tuple(sorted(bounds)), REALS)
+        return Cases((Branch(over(likely, body), Link(over(likely, density), "∈", _NEARLY_ONE)),))
+
+    def _with_means(self, node: Node) -> Node:
+        """E[θ ∣ y] and Var(θ ∣ y) as integrals. One inside another operator is left to the tower rule."""
+        if not isinstance(node, Moment | Conditional):
+            return node.with_parts(self._with_means)
+        moment = node.moment if isinstance(node, Conditional) else node
+        pairs = list(zip(node.given, node.at, strict=True)) if isinstance(node, Conditional) else []
+        operand, names = moment.operands[0], self._known.letters_of(moment)
+        parameter = f"{min(names)}^2" if names == {"σ"} or names == {"τ"} else min(names, default="")
+        are_values = all(plain(at) in (plain(it), variable_named(plain(it))) for it, at in pairs)
+        if len(names) != 1 or stem(parameter) not in GREEK_PARAMETERS or moment.kind == "Cov" or not are_values:
+            return node
+        given = frozenset(re.sub(r"\\text\{(.*….*)\}", r"\1", plain(at)).replace("\\_", "_") for _, at in pairs)
+        wanted = Signature("p", frozenset({parameter}), given)
+        first, second = (self._mean(wanted, each) for each in (operand, Power(operand, TWO)))
+        if moment.under or operand.has(Moment) or not (first and second):
+            return node
+        return first if moment.kind == "E" else minus(second, Power(first, TWO))
+
+    def _mean(self, wanted: Signature, operand: Node) -> Node | None:
+        """The prover has its own way with the mean under a law."""
+        parameter = min(wanted.outcomes)
+        if found := self.derivation(wanted):
+            joint = Mul((found.likelihood, found.prior))
+            top, bottom = (self._total(found, each) for each in (Mul((operand, joint)), joint))
+            return Div(top, bottom) if top and bottom else None
+        own = [it for it, each in self.densities.items() if (each.outcomes, each.given) == wanted[1:3]]
+        is_defined = len(own) == 1 and isinstance(own[0], Call) and stem(parameter) not in self._known.laws.superseded
+        if is_defined and not any(plain(law.subject) == parameter for law in self._known.densities):
+            top, bottom = (self._integral(parameter, each, own[0]) for each in (Mul((operand, own[0])), own[0]))
+            return Div(top, bottom) if top and bottom else None
+        return None
 
 
 def _printed_in(body: Node, known: Definitions) -> frozenset[str]:
@@ -167,7 +249,7 @@ def _printed_in(body: Node, known: Definitions) -> frozenset[str]:
 
 
 def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
-    """θ ∣ y ∼ Beta(a, b) as p(θ ∣ y) ∝ Beta(θ; a, b) = p(θ ∣ y), on a page that defines p(θ).
+    """θ ∣ y ∼ Beta(a, b) as p(θ ∣ y) ∝ Beta(θ; a, b) = p(θ ∣ y), on a page that has a prior.
 
     The = makes sure that no mass lies elsewhere, and the ∝ that θ has more than one value.
     """
@@ -175,16 +257,22 @@ def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
         case ["∼"], [((subject, Atom("sign", "∣"), *_) as left), law] if density := density_at((subject,), law):
             heads = (each.head for each in known.definitions if each.head.letter in ONE_MODEL)
             priors = (head for head in heads if [it.spelling for it in head.before_the_bar] == [spelt((subject,))])
-            if (prior := next(priors, None)) and not (sign := line[len(left)]).sub and not sign.sup:
-                call = Atom("letter", prior.letter), Atom("bracket", "()", (left,))
+            has_a_law = any(plain(each.subject) == label(subject) and not each.given for each in known.densities)
+            letter = next((head.letter for head in priors), "p" * has_a_law)
+            if letter and not (sign := line[len(left)]).sub and not sign.sup:
+                call = Atom("letter", letter), Atom("bracket", "()", (left,))
                 return *call, replace(sign, text="∝"), *density, replace(sign, text="="), *call
     return line
 
 
+def _mass(call: Node) -> Mass | None:
+    masses = masses_in(call)[:1] if isinstance(call, Unknown) and call.meanings else []
+    return next((each for each in masses if each.letter in ONE_MODEL), None)
+
+
 def _signature(call: Node) -> Signature | None:
     """Only of a call whose every variable stands for itself, as in p(y ∣ θ) and not in p(y ∣ θ̂)."""
-    masses = masses_in(call)[:1] if isinstance(call, Unknown) and call.meanings else []
-    for mass in (each for each in masses if each.letter in ONE_MODEL and not each.parameters):
-        if all(plain(value) == name for name, value in zip(mass.variables, mass.values, strict=True)):
-            return Signature(mass.letter, frozenset(mass.variables[: mass.bar]), frozenset(mass.variables[mass.bar :]))
-    return None
+    mass = _mass(call)
+    if not mass or mass.parameters or tuple(map(plain, mass.values)) != mass.variables:
+        return None
+    return Signature(mass.letter, frozenset(mass.variables[: mass.bar]), frozenset(mass.variables[mass.bar :]))

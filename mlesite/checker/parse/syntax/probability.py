@@ -262,9 +262,13 @@ def read_density(cursor: Cursor, distribution: Distribution) -> tuple[Node, Atom
     first, *rest = (row for _, row in pieces_of(bracket.parts[0]))
     point, parameters = cursor.read(first), read_parameters(cursor, distribution, rest)
     formulas = with_parameters(cursor, distribution, parameters, point)
+    return as_a_density(distribution, (point, *parameters), formulas), bracket
+
+
+def as_a_density(distribution: Distribution, arguments: tuple[Node, ...], formulas: LawFormulas) -> Density:
     anywhere = Cases((Branch(formulas.density, formulas.in_support), Branch(ZERO, None)))
     meaning = Cases((Branch(anywhere, Every(formulas.requires)),))
-    return Density(distribution.spellings[0], (point, *parameters), meaning), bracket
+    return Density(distribution.spellings[0], arguments, meaning)
 
 
 def read_dirichlet(cursor: Cursor) -> tuple[Node, Atom] | None:

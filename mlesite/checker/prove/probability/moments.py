@@ -22,6 +22,7 @@ from mlesite.checker.prove.probability.laws import conditions_of, support_of, we
 from mlesite.checker.prove.probability.sources import (
     are_independent,
     first_of_its_list,
+    for_two_factors,
     is_one_of_a_kind,
     named_law,
     rows_are_independent,
@@ -198,7 +199,7 @@ class Expectation:
         if len(sources) == 1:
             return self.of_one(product, in_order(sources)[0])
         is_separated = all(len(self.sources(factor)) == 1 for factor in factors)
-        if is_separated and are_independent(sources, self.randomness, self.region):
+        if is_separated and are_independent(sources, for_two_factors(factors, self.randomness), self.region):
             own = ([factor for factor in factors if source in self.sources(factor)] for source in in_order(sources))
             return Mul(*map(self.of_product, own))
         return self.unknown(product)
@@ -310,7 +311,8 @@ class Expectation:
         sources = self.sources(Mul(*factors))
         span = Range(sums[0].lower, sums[0].upper, "[]")
         has_one_range = len({each.ends for each in sums}) == 1
-        if 1 < len(pieces) <= _MOST_FACTORS and has_one_range and rows_are_independent(sources, self.randomness):
+        are_apart = rows_are_independent(sources, for_two_factors(pieces, self.randomness))
+        if 1 < len(pieces) <= _MOST_FACTORS and has_one_range and are_apart:
             return self.by_cumulants(pieces, span)
         if len(sums) == 1:
             return self.summed(lambda inner, index: inner.mean(sums[0].term.xreplace({INDEX: index}) * rest), span)

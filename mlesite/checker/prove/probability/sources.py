@@ -1,5 +1,6 @@
 """The random variables in one of SymPy's values, and which of them are independent."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from sympy import Expr
@@ -7,6 +8,7 @@ from sympy import Expr
 from mlesite.checker.bind.premises import Randomness, Variable, covers
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.syntax.laws import Law
+from mlesite.checker.prove.signs.algebra import as_line
 from mlesite.checker.prove.signs.facts import NONZERO, Fact
 from mlesite.checker.prove.signs.region import Region
 from mlesite.checker.prove.signs.symbols import (
@@ -16,6 +18,7 @@ from mlesite.checker.prove.signs.symbols import (
     Mean,
     MeanAt,
     RandomIndex,
+    Summation,
     in_order,
 )
 
@@ -77,6 +80,19 @@ def are_independent(sources: frozenset[Expr], randomness: Randomness, region: Re
     return _in_one_group(sources, randomness, within_lists=bool(longer)) and all(are_distinct)
 
 
+def for_two_factors(factors: list[Expr], randomness: Randomness) -> Randomness:
+    """In the mean of two factors that are linear in one list, members that are uncorrelated are as if independent."""
+    terms = [each.term if isinstance(each, Summation) else each for each in factors]
+    sources = [sources_in(term, randomness) for term in terms]
+    if len(terms) != 2 or any(len(each) != 1 for each in sources):
+        return randomness
+    if not all(as_line(term, *source) for term, source in zip(terms, sources, strict=True)):
+        return randomness
+    return replace(
+        randomness, independence=tuple(replace(it, only_uncorrelated=False) for it in randomness.independence)
+    )
+
+
 def _are_distinct(one: Expr, other: Expr, region: Region) -> bool:
     have_one_index = len(one.indices) == len(other.indices) == 1
     return have_one_index and region.proves(Fact(one.indices[0] - other.indices[0], NONZERO))
@@ -84,7 +100,7 @@ def _are_distinct(one: Expr, other: Expr, region: Region) -> bool:
 
 def _in_one_group(sources: frozenset[Expr], randomness: Randomness, within_lists: bool) -> bool:
     variables = [as_variable(source) for source in sources]
-    for group in randomness.independence:
+    for group in (each for each in randomness.independence if not each.only_uncorrelated):
         places = [next((member for member in group.members if covers(member, each)), None) for each in variables]
         if None not in places and (group.within_lists or not within_lists or len(set(places)) == len(places)):
             return True
@@ -96,8 +112,7 @@ def rows_are_independent(sources: frozenset[Expr], randomness: Randomness) -> bo
     if not all(isinstance(source, IndexedValue) and len(source.indices) == 1 for source in sources):
         return False
     firsts = frozenset(map(first_of_its_list, sources))
-    lists = [
-        member for group in randomness.independence if group.within_lists for member in group.members if member.free
-    ]
+    groups = (group for group in randomness.independence if group.within_lists and not group.only_uncorrelated)
+    lists = [member for group in groups for member in group.members if member.free]
     each_alone = all(any(covers(member, as_variable(first)) for member in lists) for first in firsts)
     return each_alone and (len(firsts) == 1 or _in_one_group(firsts, randomness, within_lists=False))

@@ -1,0 +1,105 @@
+"""The range of an integral with no limits, as the densities in it settle that."""
+
+from collections.abc import Iterator
+
+from mlesite.checker.parse.definitions import Definitions
+from mlesite.checker.parse.printed.spelling import own_word
+from mlesite.checker.parse.tree import (
+    INFINITIES,
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Antiderivative,
+    At,
+    Call,
+    Density,
+    Div,
+    Head,
+    Integral,
+    Interval,
+    Link,
+    Mul,
+    Name,
+    Node,
+    Power,
+    Root,
+    minus,
+    rewritten,
+)
+
+_CONSTANTS = tuple(map(Name, "CcK"))
+
+
+def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
+    """An integral with no limits runs over the support of the named density that is a factor of it.
+
+    `around` holds the tree. Its other integrals share that range if their integrands have no values beyond it. All
+    stay antiderivatives if it has the variable outside them, or a + C.
+    """
+    if not tree.has(Antiderivative):
+        return tree
+    emptied = rewritten(around, lambda node: Name("") if isinstance(node, Antiderivative) else node)
+    has_a_constant = any(term in _CONSTANTS for each in emptied.find(Add) for term in each.terms)
+
+    def change(node: Node) -> Node:
+        if not isinstance(node, Antiderivative) or has_a_constant or node.variable in known.names_of(emptied):
+            return node
+        variable = Name(node.variable)
+        if not (support := support_of(variable, node.body, known)):
+            bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
+            shared = support_of(variable, Mul(tuple(bodies)), known)
+            support = shared if shared and _ends_with(shared, variable, node.body, known) else None
+        return Integral(node.variable, node.body, support.lower, support.upper) if support else node
+
+    return rewritten(tree, change)
+
+
+def support_of(variable: Node, product: Node, known: Definitions) -> Interval | None:
+    """Where the named densities of the variable among its factors are not 0, if they agree."""
+    densities = (it for it in _factors(product, known) if isinstance(it, Density) and it.arguments[0] == variable)
+    links = (link for each in densities for link in each.meaning.find(Link))
+    supports = {link.right for link in links if link.sign == "∈" and link.left == variable}
+    support = supports.pop() if len(supports) == 1 else None
+    return support if isinstance(support, Interval) and not support.free else None
+
+
+def likely_support(variable: Node, product: Node, known: Definitions) -> Interval | None:
+    """[0, 1] beside a factor 1 − θ, and else the half-line beside a power of θ. The prior must have its mass there."""
+    bases = {it.base if isinstance(it, Power) else it for it in _factors(product, known)}
+    if minus(ONE, variable) in bases:
+        return Interval(ZERO, ONE)
+    return Interval(ZERO, INFINITY) if variable in bases else None
+
+
+def _ends_with(support: Interval, variable: Node, product: Node, known: Definitions) -> bool:
+    """As xᵃ(1 − x)ᵇ does with [0, 1]."""
+    bases = {it.base for it in _factors(product, known) if isinstance(it, Power) and it.exponent.free}
+    starts = support.lower in INFINITIES or (support.lower == ZERO and variable in bases)
+    return starts and (support.upper in INFINITIES or minus(support.upper, variable) in bases)
+
+
+def _factors(node: Node, known: Definitions) -> Iterator[Node]:
+    """Through each function that is called at its own letters."""
+    match node:
+        case Mul(parts):
+            yield from (each for part in parts for each in _factors(part, known))
+        case Div(top):
+            yield from _factors(top, known)
+        case Call(head) if node == at_its_letters(head) and head in known.defined:
+            yield from _factors(known.defined[head].body, known)
+        case _:
+            yield node
+
+
+def at_its_letters(head: Head) -> Call:
+    """The call that is printed as the head is."""
+    squared = {slot.parameter for slot in head.slots if slot.takes == "square"}
+    return Call(head, tuple(Root(Power(Name(it), TWO)) if it in squared else Name(it) for it in head.parameters))
+
+
+def over_a_square(name: str, body: Node, lower: Node, upper: Node) -> Integral:
+    """The integral in σ², of a formula in σ."""
+    square = own_word(f"{name}²")
+    return Integral(square, At(name, body, Root(Name(square))), lower, upper)
