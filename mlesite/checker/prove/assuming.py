@@ -47,6 +47,7 @@ def _environment_of_givens(premises: Premises, names_observations: bool) -> Envi
     plain = [given for given in premises.givens if _is_plain(given, premises)]
     blank = replace(_blank(premises), names_observations=names_observations)
     env = replace(blank, fixed=_fixed_in(_assume(plain, blank)))
+    env = replace(env, fixed={**dict(_modelled(plain, env)), **env.fixed})
     if premises.randomness.in_use:
         env = replace(env, fixed=_with_means(_assume(plain, env)))
     return _assume([*plain, *(given for given in premises.givens if given not in plain)], env)
@@ -96,6 +97,22 @@ def _fixed_in(env: Environment) -> Mapping[Expr, Expr]:
             if not (rest := element - fact.value).has(IndexedValue):
                 fixed.setdefault(element, rest.xreplace(fixed))
     return fixed
+
+
+def _modelled(givens: list[Given], env: Environment) -> Iterator[tuple[Expr, Expr]]:
+    """The y_i of y_i = a + b x_i + ε_i and its value, so that the model reaches inside a sum."""
+    indexed = [given for given in env.premises.givens if given.index]
+    for given in (each for each in givens if each.index and each.link.sign == "="):
+        left, right = given.link.parts
+        if not isinstance(left, tree.Element) or left.indices != (tree.Name(given.index or ""),):
+            continue
+        is_free = left.family not in env.premises.letters_of(right, *(it.link for it in indexed if it != given))
+        if is_free and (not env.premises.randomness.in_use or env.premises.randomness.stand_in(left)):
+            with suppress(Undecided):
+                yield (
+                    IndexedValue.of(left.family, (INDEX,)),
+                    Translator(env, assuming=True).value(right, scope_of(given)),
+                )
 
 
 def _with_means(env: Environment) -> Mapping[Expr, Expr]:

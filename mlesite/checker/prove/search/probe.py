@@ -121,7 +121,8 @@ class PointEnvironment(Environment):
 def _gives_covariances(premises: Premises) -> bool:
     """One draw alone makes every two letters perfectly correlated."""
     moments = [moment for given in premises.givens for moment in given.link.find(tree.Moment)]
-    return any(len(random_in(moment, premises)) > 1 for moment in moments)
+    is_conditional = any(given.link.has(tree.Conditional) for given in premises.givens)
+    return is_conditional or any(len(random_in(moment, premises)) > 1 for moment in moments)
 
 
 def environment_at(

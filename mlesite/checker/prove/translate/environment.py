@@ -47,7 +47,9 @@ class Environment:
 
     def element(self, family: str, indices: tuple[Expr, ...]) -> Expr:
         free, every = (IndexedValue.of(family, at, family in self.whole_lists) for at in (indices, (INDEX,)))
-        return self.fixed.get(free, self.fixed.get(every, free) if len(indices) == 1 else free)
+        if free not in self.fixed and every in self.fixed and len(indices) == 1:
+            return self.fixed[every].xreplace({INDEX: indices[0]})
+        return self.fixed.get(free, free)
 
     def unknown(self, call: Unknown, arguments: tuple[Expr, ...]) -> Expr:
         name = Auxiliary.labelled(call.letter, call.frame, call.about)
