@@ -37,6 +37,16 @@ PREAMBLES["@gaussian"] = r"""$\mu, x_i \in \mathbb{R}^d, \Sigma \in \mathbb{S}^d
     $\ell(\mu, \Sigma) = \log\prod_{i=1}^n \mathcal{N}(x_i; \mu, \Sigma)${.define}"""
 PREAMBLES["@prior"] = r"""$a > 0, b > 0, 0 < \theta < 1${.given} $n, k \in \mathbb{N}${.given} $k \le n${.given}
     $p(\theta) = \mathrm{Beta}(\theta; a, b)${.define} $p(k \mid \theta) = \mathrm{Bin}(k; n, \theta)${.define}"""
+PREAMBLES["@laws"] = r"""$a, b > 0${.given} $n \in \mathbb{N}${.given}
+    $\theta \sim \mathrm{Beta}(a, b)${.given} $y \mid \theta \sim \mathrm{Bin}(n, \theta)${.given}"""
+PREAMBLES["@kernels"] = r"""$a, b > 0, 0 < \theta < 1${.given} $n, k \in \mathbb{N}${.given} $k \le n${.given}
+    $p(\theta) \propto \theta^{a-1}(1-\theta)^{b-1}${.define}
+    $p(D \mid \theta) \propto \theta^k(1-\theta)^{n-k}${.define}"""
+PREAMBLES["@variance"] = r"""$a, b, \sigma > 0${.given} $p(\sigma^2) = \mathrm{IG}(\sigma^2; a, b)${.define}
+    $p(y \mid \sigma^2) = \mathcal{N}(y; 0, \sigma^2)${.define}"""
+PREAMBLES["@errors"] = r"""$n \in \mathbb{N}${.given} $E[\varepsilon_i] = 0${.given}
+    $\operatorname{Var}(\varepsilon_i) = \sigma^2${.given}
+    $\operatorname{Cov}(\varepsilon_i, \varepsilon_j) = 0${.given} for $i \ne j${.unchecked}."""
 PREAMBLES["@stages"] = r"""$a > 0, b > 0${.given} $n \in \mathbb{N}${.given} $k \in \{0, \dots, n\}${.given}
     $X \sim \mathrm{Beta}(a, b)${.given} $K \mid X \sim \mathrm{Bin}(n, X)${.given}"""
 PREAMBLES["@weights"] = r"""$X \in \mathbb{R}^{n \times p}, y \in \mathbb{R}^n, w \in \mathbb{R}^p, \sigma > 0${.given}

@@ -41,6 +41,7 @@ class Assertion:
     any_reals: tuple[str, ...] = ()  # the formula prints their range as all of ℝ
     isolated: tuple[str, ...] = ()  # they stand alone on one side of an equation
     ranges: tuple[Link, ...] = ()  # that follow it in its sentence, as "for k = 1, …, 5" does
+    claims_normality: bool = False  # its one link gives the mean and the variance of what is claimed to be normal
 
 
 Part = Supposition | Introduction | Assertion | Refused

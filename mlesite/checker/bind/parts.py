@@ -24,7 +24,7 @@ from mlesite.checker.parse.syntax.defining import Defining, defining, is_new, pa
 from mlesite.checker.parse.syntax.densities import read_conditional_independence
 from mlesite.checker.parse.syntax.events import without_distinct_indices
 from mlesite.checker.parse.syntax.expressions import Parser
-from mlesite.checker.parse.syntax.laws import read_law, statements_in, states_a_law, uncorrelated_in
+from mlesite.checker.parse.syntax.laws import read_law, read_normal_claim, statements_in, states_a_law, uncorrelated_in
 from mlesite.checker.parse.syntax.priors import with_bayes_rule, with_its_law_as_a_density
 from mlesite.checker.parse.syntax.ranges import index_letters, plain_names, subscripts_in
 from mlesite.checker.parse.syntax.statements import any_reals_in, read_side, read_statement
@@ -36,7 +36,6 @@ from mlesite.checker.parse.tree import (
     Element,
     Every,
     Link,
-    Moment,
     Name,
     Power,
     Statement,
@@ -98,6 +97,9 @@ def _assertions(lines: tuple[Row, ...], vocabulary: Vocabulary, variable: str) -
     for line in lines:
         try:
             written = with_its_law_as_a_density(line, vocabulary)
+            if link := read_normal_claim(Parser(with_runs_joined(written, vocabulary.words), vocabulary)):
+                yield Assertion(Statement((((link,),),)), claims_normality=True)
+                continue
             read = read_statement(written, vocabulary if written == line else with_own_usage((written,), vocabulary))
             statement, varying = _with_priors(read, variable, vocabulary)
             for each in with_braces_apart(statement, vocabulary):
@@ -128,8 +130,8 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
     clauses = [*before, *(statement.clauses[0] if statement else () for statement in statements), *after]
     source, found = source_of(claim.mathml) if claim else "", list[Hypothesis]()
     for place, (row, statement) in enumerate(zip(rows, statements, strict=True), len(before)):
-        beside = [link for clause in (*before[-1:], *after[:1]) for links in clause for link in links]
-        if statement and (group := uncorrelated_in(statement, [it for it in beside if not it.has(Moment)])):
+        beside = [link for clause in (*before, *after) for links in clause for link in links]
+        if statement and (group := uncorrelated_in(statement, beside)):
             found.append(replace(group, limits=limits_beside(group.members[0], clauses, place)))
             continue
         if statement:

@@ -48,6 +48,8 @@ def _bounds_in(line: Row) -> Iterator[tuple[str, str]]:
         for sign, (left, right) in zip(signs, pairwise(sides), strict=False):
             bounds = [_ORDERS[sign] + spelt(right)] if sign in _ORDERS else _ends_of(right) if sign == "∈" else []
             yield from ((spelt(each), bound) for each in (*listed, left) for bound in bounds if bound != "<∞")
+            inner = (it for side in (left, right) if side[1:] or (side and side[0].parts) for it in atoms_in(side))
+            yield from ((label(atom), "?") for atom in inner if atom.is_name and sign in _ORDERS)  # as in |θ| < 5
             if sign in _ORDERS and spelt(left) != "−∞":
                 yield spelt(right), MIRRORED[_ORDERS[sign]] + spelt(left)
         listed = [] if signs else [*listed, piece]

@@ -91,7 +91,9 @@ def _reading(
         first = masses_in(head) if isinstance(head, Unknown | Mass) else []
         if adds_a_constant and not variable and first and (first[0].outcomes[1:] or puts_data_first(chain)):
             raise unclear_variable()
-        varying = (Name(variable),) if variable else first[0].outcomes if first else ()
+        varying = first[0].outcomes if first else ()
+        if variable and sorted(plain(each).removesuffix("^2") for each in varying) != variable.split(","):
+            varying = tuple(map(Name, variable.split(",")))
         if not varying or any(literal(each) is not None for each in varying):
             return None
     elif isinstance(link.left, Extremum):

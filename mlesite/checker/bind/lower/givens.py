@@ -73,8 +73,11 @@ def limits_on(index: str, clause: Clause, others: frozenset[str]) -> Iterator[Li
 def limits_beside(node: Node, clauses: Sequence[Clause], place: int, own: Sequence[Link] = ()) -> tuple[Link, ...]:
     """Its `own`, or else the next bounds after its place. The last bounds before it close any end that those leave."""
     found = list(own)
+    # The i ≠ j beside Cov(ε_i, ε_j) is about that formula alone.
+    paired = (link.free for clause in clauses for links in clause for link in links if link.has(Moment))
+    others = node.free.union(*(free for free in paired if free >= {"i", "j"}))
     for index in running_in(node):
-        limits = [() if _has_members(clause) else tuple(limits_on(index, clause, node.free)) for clause in clauses]
+        limits = [() if _has_members(clause) else tuple(limits_on(index, clause, others)) for clause in clauses]
         found += [] if own else _first_run(limits[place + 1 :])
         closed = {_END_OF.get(limit.sign) for limit in found if limit.left == Name(index)} - {None}
         if len(closed) < 2:

@@ -10,6 +10,7 @@ from mlesite.checker.bind.lower.dependence import refuse_hidden_dependence
 from mlesite.checker.bind.lower.givens import prepared, supposing
 from mlesite.checker.bind.lower.goals import read_goal
 from mlesite.checker.bind.lower.index_ranges import ranges_apart, refuse_beyond_its_givens
+from mlesite.checker.bind.lower.normality import refuse_unless_normal
 from mlesite.checker.bind.lower.provisos import agreements_of
 from mlesite.checker.bind.obligations import Assertion, Introduction, Obligation, Part, Supposition, trees_in
 from mlesite.checker.bind.premises import Premises, implied, with_trees
@@ -57,6 +58,8 @@ def tasks_of(obligation: Obligation, premises: Premises, defined_later: tuple[st
                         variable="" if obligation.mark == "solve" else variable,
                         any_reals=frozenset(any_reals),
                     )
+                    if part.claims_normality:
+                        refuse_unless_normal(statement.links[0], premises)
                     for over in part.ranges:
                         refuse_beyond_its_givens(statement, over, premises)
                     yield from list(own.statement(statement, premises))

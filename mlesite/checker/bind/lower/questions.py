@@ -6,7 +6,6 @@ from dataclasses import replace
 from mlesite.checker.bind.lower.comparisons import compared
 from mlesite.checker.bind.lower.dependence import (
     refuse_hidden_dependence,
-    refuse_what_may_be_no_constant,
     without_moving_supports,
 )
 from mlesite.checker.bind.lower.doubts import (
@@ -69,7 +68,6 @@ def question(
         raise Unreadable("i may be the imaginary unit here", r"If it is real, give $i \in \mathbb{R}${.given}.")
     tested: Node = link
     if is_up_to_a_constant(link):
-        refuse_what_may_be_no_constant(link, variable, premises)
         tested, premises = proportional(link, variable, premises)
     elif link.find(Antiderivative):
         tested = differentiated(link, premises)

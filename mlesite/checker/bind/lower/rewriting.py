@@ -2,8 +2,9 @@
 
 import re
 
-from mlesite.checker.bind.lower.givens import copied_for, moved
-from mlesite.checker.bind.premises import Premises
+from mlesite.checker.bind.lower.dependence import refuse_what_may_be_no_constant
+from mlesite.checker.bind.lower.givens import moved
+from mlesite.checker.bind.premises import Premises, implied
 from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT
 from mlesite.checker.parse.printed.spelling import own_word, script, stem
 from mlesite.checker.parse.tree import (
@@ -32,7 +33,7 @@ from mlesite.checker.parse.writing import plain
 
 def twin_of(name: str) -> str:
     """A second value of a letter."""
-    return stem(name) + script("_", own_word("other"))
+    return stem(name) + script("_", own_word(f"other {name.partition('_')[2].strip('{}')}".strip()))
 
 
 def head_of(chain: Chain) -> Node:
@@ -81,16 +82,18 @@ def _before_the_bar(head: Node) -> list[Node]:
 
 def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, Premises]:
     """At any two values of the variable, the sides have the same positive ratio, or with + const, the same gap."""
-    if any(variable not in premises.names_of(side) for side in (link.left, link.right)):
+    varying = variable.split(",")
+    if any(premises.names_of(side).isdisjoint(varying) for side in (link.left, link.right)):
         raise Unreadable(f"∝ holds in {variable} here, but only one side has it", r"Name another: {for=\theta}.")
-    for call in premises.find(Unknown, link):
-        if variable in re.sub(r"\\text\{.*?\}|\\[a-z]+", "", "".join(call.frame)):  # where it is only spelt
-            raise Unreadable(f"the checker cannot follow {variable} inside {plain(call)}")
-    for given in premises.givens:
-        if given.link.sign in "=≈" and variable in premises.names_of(given.link):
-            raise Unreadable(f"the given {plain(given.link)} holds {variable} still, so nothing is proportional in it")
-    there = moved(link, variable, Name(twin_of(variable)), premises)
-    wider = premises.assuming(*copied_for(premises, variable, twin_of(variable)))
+    there = link
+    copies = [
+        it for it in premises.givens if it.link.sign != "≈" and not premises.names_of(it.link).isdisjoint(varying)
+    ]
+    for name in varying:
+        _refuse_what_cannot_vary(link, name, premises)
+        there = moved(there, name, Name(twin_of(name)), premises)
+        copies = [implied(moved(it.link, name, Name(twin_of(name)), premises), it.index) for it in copies]
+    wider = premises.assuming(*copies)
     if link.sign != "∝":
         return Link(
             minus(*map(without_its_constant, link.parts)), "=", minus(*map(without_its_constant, there.parts))
@@ -99,6 +102,16 @@ def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, P
     both_vanish = Every((Link(link.left, "=", ZERO), Link(link.right, "=", ZERO)))
     same_sign = Some((Link(Mul((link.left, link.right)), ">", ZERO), both_vanish))
     return Every((same_ratio, same_sign)), wider
+
+
+def _refuse_what_cannot_vary(link: Link, variable: str, premises: Premises) -> None:
+    refuse_what_may_be_no_constant(link, variable, premises)
+    for call in premises.find(Unknown, link):
+        if variable in re.sub(r"\\text\{.*?\}|\\[a-z]+", "", "".join(call.frame)):  # where it is only spelt
+            raise Unreadable(f"the checker cannot follow {variable} inside {plain(call)}")
+    for given in premises.givens:
+        if given.link.sign in "=≈" and variable in premises.names_of(given.link):
+            raise Unreadable(f"the given {plain(given.link)} holds {variable} still, so nothing is proportional in it")
 
 
 def without_its_constant(side: Node) -> Node:

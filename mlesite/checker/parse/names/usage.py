@@ -8,11 +8,11 @@ from itertools import pairwise
 from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import is_range
 from mlesite.checker.parse.printed.spelling import (
-    GREEK_PARAMETERS,
     atoms_in,
     family,
     is_capital,
     label,
+    looks_random,
     opens_arguments,
     rows_in,
     spelt,
@@ -114,9 +114,10 @@ def _laws(line: Row) -> Iterator[tuple[Row, Row]]:
         if any(atom.text == "∼" for atom in piece):
             before, after = split_despite_notes(piece, "∼")[:2]
             named = split((*subjects, *before), ";")[0]  # without the parameters, or the x of Y ∣ X = x
-            is_worked_out = any(atom.is_sign("+", "−", "⋅", "/") for atom in named)  # X − μ ∼ … leaves μ as it was
+            # X − μ ∼ … leaves μ as it was, and ∑ x_i ε_i ∼ … leaves x.
+            is_worked_out = any(atom.is_sign("+", "−", "⋅", "/", "∑") for atom in named)
             own = (atom for last, atom in pairwise((END, *named)) if not last.is_sign("="))
-            yield tuple(atom for atom in own if not (is_worked_out and atom.text in GREEK_PARAMETERS)), after
+            yield tuple(atom for atom in own if not is_worked_out or looks_random(atom.text or " ")), after
         subjects = () if has_relation(piece) else (*subjects, *piece)
 
 

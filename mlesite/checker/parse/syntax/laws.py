@@ -9,7 +9,13 @@ from mlesite.checker.parse.printed.atoms import COMMA, DOTS, Atom, Row
 from mlesite.checker.parse.printed.conditions import condition_start
 from mlesite.checker.parse.printed.idioms import with_samples_as_words
 from mlesite.checker.parse.printed.spelling import atoms_in, is_square, opens_arguments, own_word, spelt
-from mlesite.checker.parse.printed.splitting import has_relation, relation_places, split, split_despite_notes
+from mlesite.checker.parse.printed.splitting import (
+    has_relation,
+    relation_places,
+    signs_and_sides,
+    split,
+    split_despite_notes,
+)
 from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.syntax.probability import (
     LawFormulas,
@@ -18,19 +24,23 @@ from mlesite.checker.parse.syntax.probability import (
     read_parameters,
     with_parameters,
 )
-from mlesite.checker.parse.syntax.ranges import up_to
+from mlesite.checker.parse.syntax.ranges import plain_names, up_to
 from mlesite.checker.parse.syntax.sets import whole_sample
 from mlesite.checker.parse.syntax.statements import is_every_index, last_index_in
 from mlesite.checker.parse.tree import (
+    ONE,
+    ZERO,
+    Conditional,
     Density,
     Element,
     Every,
+    Integers,
     Link,
     Moment,
     Name,
     Node,
-    Number,
     Statement,
+    Tuple,
     rewritten,
     substituted,
 )
@@ -82,17 +92,18 @@ class Independence:
 
 
 def uncorrelated_in(statement: Statement, beside: Sequence[Link]) -> Independence | None:
-    """Cov(ε_i, ε_j) = 0, where all that the links `beside` it say of both indices is that i ≠ j."""
-    pairs = [link for link in (*statement.links, *beside) if link.free == {"i", "j"}]
-    match pairs:
-        case [
-            Link(Moment("Cov", (Element(family, (Name(),)), Element(other, (Name(),))), ""), "=", Number("0")),
-            *rest,
-        ]:
-            are_distinct = bool(rest) and all(it.sign == "≠" and {*it.parts} == {Name("i"), Name("j")} for it in rest)
-            if family == other and are_distinct and {*statement.links} <= {*pairs}:
-                return Independence((Element(family, (Name("i"),)),), within_lists=True, only_uncorrelated=True)
-    return None
+    """Cov(ε_i, ε_j) = 0, where it and the links `beside` it say that i ≠ j, and no more of j than of i."""
+    i, j = Name("i"), Name("j")
+    first, *rest = statement.links
+    family = next((each.family for each in first.find(Element)), "")
+    members = (Element(family, (i,)), Element(family, (j,)))
+    if first not in (Link(Moment("Cov", pair), "=", ZERO) for pair in (members, members[::-1])):
+        return None
+    stated = {link for link in (*rest, *beside) if link in rest or plain_names(link) & {"i", "j"}}
+    distinct = stated & {Link(i, "≠", j), Link(j, "≠", i)}
+    ranges = {link.right if link.sign == "∈" and link.left in (i, j) else None for link in stated - distinct}
+    are_whole = len(ranges) < 2 and all(isinstance(it, Integers) and it.lower == ONE for it in ranges)
+    return Independence(members[:1], within_lists=True, only_uncorrelated=True) if distinct and are_whole else None
 
 
 def states_a_law(line: Row) -> bool:
@@ -153,6 +164,25 @@ def read_law(cursor: Cursor) -> tuple[list[Law], list[Independence]]:
     if len(subjects) > 1 and note == "iid" and laws[0].distribution is None:
         raise Unreadable("the checker reads iid for a list, or with a named distribution", "Write X_i.")
     return laws, [Independence(subjects, within_lists=True, identical=note == "iid")] if note else []
+
+
+def read_normal_claim(cursor: Cursor) -> Link | None:
+    """T ∼ N(m, v) as (E[T], Var(T)) = (m, v). That T is normal is left to be shown from its form."""
+    match signs_and_sides(cursor.row):
+        case ["∼"], [left, (Atom(sub=(), sup=()) as name, Atom("bracket", "()" | "[]", sub=(), sup=()) as bracket)]:
+            sign = cursor.row[len(left)]
+        case _:
+            return None
+    law = distribution_called("N", ())
+    if name.text not in law.spellings or sign.sub or sign.sup or not left:
+        return None
+    subject, *conditions = split(split(left, ";")[0], "∣")
+    known = [read_condition(cursor, piece) for row in conditions for piece in split(row, ",")]
+    moments: list[Node] = []
+    for moment in (Moment("E", (cursor.read(subject),)), Moment("Var", (cursor.read(subject),))):
+        moments.append(Conditional(moment, *zip(*known, strict=True)) if known else moment)
+    parameters = read_parameters(cursor, law, split(bracket.parts[0], ","))
+    return Link(Tuple(tuple(moments)), "=", Tuple(parameters), sign.relation, hedged=sign.hedged)
 
 
 def _of_variables(cursor: Cursor, law: Law, variables: Mapping[Node, Node]) -> Law:

@@ -14,7 +14,7 @@ from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, label, spelt, stem
 from mlesite.checker.parse.printed.splitting import signs_and_sides
 from mlesite.checker.parse.syntax.densities import masses_in, variable_named
-from mlesite.checker.parse.syntax.proportional import has_a_free_constant
+from mlesite.checker.parse.syntax.proportional import bounds_where_defined, has_a_free_constant
 from mlesite.checker.parse.syntax.supports import at_its_letters, likely_support, over_a_square, support_of
 from mlesite.checker.parse.tree import (
     INFINITY,
@@ -22,6 +22,7 @@ from mlesite.checker.parse.tree import (
     REALS,
     TWO,
     ZERO,
+    Apply,
     At,
     Branch,
     Call,
@@ -31,6 +32,7 @@ from mlesite.checker.parse.tree import (
     Div,
     Element,
     Every,
+    Extremum,
     Integral,
     Interval,
     Link,
@@ -44,7 +46,6 @@ from mlesite.checker.parse.tree import (
     literal,
     minus,
     renamed,
-    rewritten,
 )
 from mlesite.checker.parse.writing import plain
 
@@ -55,7 +56,7 @@ _USUAL_RANGES = {(): REALS, (">0",): Interval(ZERO, INFINITY), ("<1", ">0"): Int
 def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Chain, str]:
     """With p(y, θ), p(y), p(θ ∣ y) and E[θ ∣ y] written out, in each link that gives a formula for them.
 
-    Also the variable of a ∝, which is the mark's `variable` or else the parameter of a posterior.
+    Also the variable of a ∝, which is the mark's `variable` or else the parameters of a posterior, between commas.
     """
     if not any(link.has(Unknown, Moment) for link in chain):
         return chain, variable
@@ -65,16 +66,16 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
     if (
         not variable
         and head
-        and len(head.outcomes) == 1
-        and (is_a_posterior or stem(min(head.outcomes)) in GREEK_PARAMETERS)
+        and any(link.sign == "∝" for link in chain)
+        and (is_a_posterior or {*map(stem, head.outcomes)} <= GREEK_PARAMETERS)
     ):
-        variable = min(head.outcomes).removesuffix("^2") if any(link.sign == "∝" for link in chain) else ""
+        variable = ",".join(sorted(name.removesuffix("^2") for name in head.outcomes))
     return tuple(model.link(link, variable) for link in chain) if model.densities else chain, variable
 
 
 def with_densities_written(body: Node, known: Vocabulary) -> Node:
     """The body of a definition, if that settles all of its densities."""
-    written = rewritten(body, _Model(body, known).written_out) if body.has(Unknown) else body
+    written = _Model(body, known).written_out(body) if body.has(Unknown) else body
     return body if masses_in(written) or written.has(*ABSTRACT) else written
 
 
@@ -98,7 +99,9 @@ class _Model:
         }
         defined = {(each.outcomes, bool(each.given)) for each in found.values()}
         laws = [self._as_printed(each) for each in known.densities]
-        random = {plain(each.subject) for each in laws}.union(*(each.outcomes for each in found.values()))
+        random = {plain(each.subject) for each in laws}.union(
+            *(it.outcomes for it in (*found.values(), *known.laws.stated))
+        )
         for subject, given, density in laws:
             constants = _printed_in(Every(density.arguments[1:]), known)
             given_too = frozenset(map(plain, given)) | (constants & random)
@@ -108,10 +111,11 @@ class _Model:
         return found
 
     def _as_printed(self, law: Stated) -> Stated:
-        """A law of Y is a density of y, unless the formula has the capital."""
+        """A law of Y is a density of y, unless the formula has only the capital."""
         subjects = (it for each in self._known.densities for it in (each.subject, *each.given))
         letters = (each.family if isinstance(each, Element) else plain(each) for each in subjects)
-        small = {name: variable_named(name) for name in letters if name not in self._printed and name[0] in "KXYZΘ"}
+        small = {name: variable_named(name) for name in letters if name[0] in "KXYZΘ"}
+        small = {name: value for name, value in small.items() if value in self._printed or name not in self._printed}
         return Stated(renamed(law.subject, small), renamed(Every(law.given), small).parts, renamed(law.density, small))
 
     def derivation(self, wanted: Signature | None) -> Derived[Node] | None:
@@ -121,18 +125,32 @@ class _Model:
         if not all(side.has(Moment) for side in link.parts):  # else the rules for any means decide it
             link = link.with_parts(self._with_means)
         is_abstract = (any(isinstance(it, Unknown) or self._is_called(it) for it in side.walk()) for side in link.parts)
-        if all(is_abstract) and not link.has(Integral):
-            return link  # the rules for any densities decide it
         found = self.derivation(_signature(link.left))
-        if link.sign == "∝" and found and found.kind == "posterior" and {variable, f"{variable}^2"} & found.parameters:
+        is_of_a_variance = found and any(name.endswith("^2") for name in found.parameters)
+        if all(is_abstract) and not (link.has(Integral) or is_of_a_variance):
+            return link  # the rules for any densities decide it
+        if (
+            link.sign == "∝"
+            and found
+            and found.kind == "posterior"
+            and {*variable.split(",")} <= {it.removesuffix("^2") for it in found.parameters}
+        ):
             link = replace(link, left=Mul((found.likelihood, found.prior)))
-        written = link.with_parts(lambda side: rewritten(side, self.written_out))
+        written = link.with_parts(self.written_out)
         return link if written.has(*ABSTRACT) else written
 
     def _is_called(self, node: Node) -> bool:
         return isinstance(node, Call) and node in self.densities
 
     def written_out(self, node: Node) -> Node:
+        if isinstance(node, Extremum) and node.is_argument:  # the evidence does not move the mode
+            posterior = (
+                node.body.parts[0] if isinstance(node.body, Apply) and node.body.function == "log" else node.body
+            )
+            own = self.derivation(_signature(posterior))
+            if own and own.kind == "posterior" and own.parameters == {*node.variables}:
+                node = replace(node, body=Mul((own.likelihood, own.prior)))
+        node = node.with_parts(self.written_out)
         if isinstance(node, Total) and node.sign == "∫" and not masses_in(node.body):
             return self._integral(plain(node.over), node.body) or node
         mass = _mass(node)
@@ -205,8 +223,10 @@ class _Model:
             priors = [it for it, own in self.densities.items() if own.outcomes == {parameter} and it in body.walk()]
             return self._integral(parameter, body, priors[0]) if len(priors) == 1 else None
         if isinstance(density, Call) and has_a_free_constant(definition := known.defined[density.head]):
-            usual = _USUAL_RANGES.get(tuple(sorted(bounds)))
-            return over(usual, body) if usual and not definition.body.has(Cases) else None
+            usual = _USUAL_RANGES.get(tuple(sorted(bounds | bounds_where_defined(definition))))
+            ends = {end for link in definition.domain if name in link.free for end in link.walk() if not end.parts}
+            is_narrower = not ends <= {*variable.walk(), *(usual or REALS).walk()} or definition.body.has(Cases)
+            return over(usual, body) if usual and not is_narrower else None
         likely = likely_support(variable, body, known) or _USUAL_RANGES.get(tuple(sorted(bounds)), REALS)
         return Cases((Branch(over(likely, body), Link(over(likely, density), "∈", _NEARLY_ONE)),))
 
@@ -267,7 +287,10 @@ def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
 
 def _mass(call: Node) -> Mass | None:
     masses = masses_in(call)[:1] if isinstance(call, Unknown) and call.meanings else []
-    return next((each for each in masses if each.letter in ONE_MODEL), None)
+    for mass in (each for each in masses if each.letter in ONE_MODEL):
+        pairs = zip(mass.variables, map(plain, mass.values), strict=True)  # beside β_1, β_0 is no value of a β
+        return replace(mass, variables=tuple(it if f"{name}_1" in mass.variables else name for name, it in pairs))
+    return None
 
 
 def _signature(call: Node) -> Signature | None:

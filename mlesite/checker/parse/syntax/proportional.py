@@ -1,7 +1,7 @@
 """A function that is defined with ∝ is its formula times a positive constant, of which nothing else is known."""
 
-from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.heads import printed
+from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.spelling import own_word, stem
 from mlesite.checker.parse.tree import Apply, Definition, Head, Mul, Name, Node, Unknown
 from mlesite.checker.parse.unreadable import Unreadable
@@ -10,19 +10,20 @@ _CONSTANT = own_word("log constant")
 _DATA, _ALL_THE_DATA = frozenset("kstxyzXY"), ("D", "𝒟", r"\text{data}")
 
 
-def with_a_free_constant(head: Head, kernel: Node, variable: str, known: Definitions) -> Node:
+def with_a_free_constant(head: Head, kernel: Node, variable: str, known: Vocabulary) -> Node:
     """The constant may change with every letter but the `variable`, by default what the head is a function of."""
     first = [slot.parameter or slot.spelling for slot in head.before_the_bar]
     rest = [slot.parameter or slot.spelling for slot in head.slots[len(first) :]]
-    varying = [variable] if variable else rest if len(first) == 1 and first[0] in _ALL_THE_DATA else first
+    varying = variable.split(",") if variable else rest if len(first) == 1 and first[0] in _ALL_THE_DATA else first
     is_unclear = not variable and (bool(rest) or stem(head.letter) in "Lℒ") and not _DATA.isdisjoint(map(stem, varying))
     if not varying or is_unclear or not {*varying} <= {*first, *rest}:
         raise Unreadable(f"it is unclear which letter varies in {printed(head)}", r"Name it: {.define for=\theta}.")
     letters = sorted(known.undefined({*known.names_of(kernel), *head.parameters}) - {*varying})
     # A density is scaled by what it prints. A likelihood may have lost any factor that is free of its variable.
     own = "" if varying == first and stem(head.letter) not in "Lℒ" else ",".join(varying)
+    bounds = ";".join(sorted(bound for name in varying for it in (name, f"{name}^2") for bound in known.bounds_on(it)))
     frame = ("(", *[","] * (len(letters) - 1), ")") if letters else ("()",)
-    constant = Unknown(_CONSTANT, frame, tuple(map(Name, letters)), f"{printed(head)}:{own}")
+    constant = Unknown(_CONSTANT, frame, tuple(map(Name, letters)), f"{printed(head)} {bounds} {own}")
     return Mul((Apply("exp", (constant,)), kernel))
 
 
@@ -30,7 +31,13 @@ def has_a_free_constant(definition: Definition) -> bool:
     return any(call.letter == _CONSTANT for call in definition.body.find(Unknown))
 
 
+def bounds_where_defined(definition: Definition) -> set[str]:
+    """Those that the givens there put on its variable."""
+    constants = (call for call in definition.body.find(Unknown) if call.letter == _CONSTANT)
+    return {bound for call in constants for bound in call.about.split(" ")[-2].split(";") if bound}
+
+
 def may_change_with(variable: str, call: Unknown) -> bool:
     """Whether it is such a constant, and may hold a letter that it does not print."""
-    own = call.about.rpartition(":")[2]
+    own = call.about.rpartition(" ")[2]
     return call.letter == _CONSTANT and bool(own) and variable not in own.split(",")
