@@ -47,6 +47,10 @@ PREAMBLES["@variance"] = r"""$a, b, \sigma > 0${.given} $p(\sigma^2) = \mathrm{I
 PREAMBLES["@errors"] = r"""$n \in \mathbb{N}${.given} $E[\varepsilon_i] = 0${.given}
     $\operatorname{Var}(\varepsilon_i) = \sigma^2${.given}
     $\operatorname{Cov}(\varepsilon_i, \varepsilon_j) = 0${.given} for $i \ne j${.unchecked}."""
+PREAMBLES["@draws"] = r"""$n \in \mathbb{N}, n \ge 1${.given} $\bar y = \frac1n \sum_{i=1}^n y_i${.define}
+    $\theta \sim N(0, 1)${.given} $y_1, \dots, y_n \mid \theta \overset{\text{iid}}{\sim} N(\theta, 1)${.given}"""
+PREAMBLES["@classes"] = r"""$y \in \{0, 1\}, 0 < q < 1${.given} $p(y = 1) = q${.define}
+    $p(x \mid y = 0) = \mathcal{N}(x; 0, 1)${.define} $p(x \mid y = 1) = \mathcal{N}(x; 2, 1)${.define}"""
 PREAMBLES["@stages"] = r"""$a > 0, b > 0${.given} $n \in \mathbb{N}${.given} $k \in \{0, \dots, n\}${.given}
     $X \sim \mathrm{Beta}(a, b)${.given} $K \mid X \sim \mathrm{Bin}(n, X)${.given}"""
 PREAMBLES["@weights"] = r"""$X \in \mathbb{R}^{n \times p}, y \in \mathbb{R}^n, w \in \mathbb{R}^p, \sigma > 0${.given}

@@ -11,6 +11,7 @@ from mlesite.checker.bind.obligations import Assertion, Introduction, Part, Supp
 from mlesite.checker.bind.premises import Given, Hypothesis
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
+from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.mentions import isolated_in
 from mlesite.checker.parse.names.abbreviations import with_runs_joined
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -18,9 +19,16 @@ from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
-from mlesite.checker.parse.printed.splitting import relation_places, split
+from mlesite.checker.parse.printed.splitting import first_side, relation_places, split
 from mlesite.checker.parse.syntax.braces import with_braces_apart
-from mlesite.checker.parse.syntax.defining import Defining, defining, is_new, parts_of, read_definitions
+from mlesite.checker.parse.syntax.defining import (
+    Defining,
+    defining,
+    is_new,
+    named_on_the_way,
+    parts_of,
+    read_definitions,
+)
 from mlesite.checker.parse.syntax.densities import read_conditional_independence
 from mlesite.checker.parse.syntax.events import without_distinct_indices
 from mlesite.checker.parse.syntax.expressions import Parser
@@ -192,23 +200,30 @@ def _introductions(claim: Claim, vocabulary: Vocabulary, variable: str) -> Itera
         proportional_in = variable
         try:
             if link := _later_link(line, inside) if place else defining(line, inside):
-                claimed = link.claimed
-                made = [
-                    _within_bounds(each, claim, inside)
-                    for each in read_definitions(link, inside, source_of(claim.mathml), variable)
-                ]
-                vocabulary = replace(vocabulary, definitions=(*vocabulary.definitions, *made))
-                proportional_in = variable or _sole_argument(made)
-                yield Introduction(tuple(made), link.sign.relation)
+                second = named_on_the_way(link, inside)
+                claimed = (second or link).claimed
+                for each in filter(None, (second, link)):
+                    definitions = read_definitions(each, inside, source_of(claim.mathml), variable)
+                    made = [_within_bounds(it, claim, inside) for it in definitions]
+                    vocabulary = replace(vocabulary, definitions=(*vocabulary.definitions, *made))
+                    inside = with_own_usage((line,), vocabulary)
+                    proportional_in = variable or _sole_argument(made)
+                    yield Introduction(tuple(made), each.sign.relation)
         except Unreadable as error:
             error.relation = link.sign.relation if link else line[0].relation
             joined = with_runs_joined(line, vocabulary.words)
-            names = (atom for atom in atoms_in(joined[:1]) if atom.is_name)  # the σ of 2/σ, too
-            yield Refused(error, spoils=label(next(names, joined[0]) if joined[0].kind == "fraction" else joined[0]))
+            names = (it for it in atoms_in(first_side(joined)) if it.is_name and it.text not in WORDS)  # the σ of 2/σ
+            yield Refused(error, spoils=label(next(names, joined[0]) if _may_be_solved_for(joined) else joined[0]))
             claimed = claimed if link else _after_the_first_link(line)
         if claimed:
             pi_varies = vocabulary.pi_varies or any("π" in each.head.parameters for each in vocabulary.definitions)
             yield from _assertions((claimed,), replace(vocabulary, pi_varies=pi_varies), proportional_in)
+
+
+def _may_be_solved_for(line: Row) -> bool:
+    """As 2/σ = … and log λ = … may. A derivative defines nothing."""
+    is_a_derivative = any(atom.text in ("d", "∂") for atom in atoms_in(line[:1]))
+    return line[0].text in WORDS or (line[0].kind in ("fraction", "root") and not is_a_derivative)
 
 
 def _later_link(line: Row, vocabulary: Vocabulary) -> Defining | None:

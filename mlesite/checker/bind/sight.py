@@ -9,7 +9,7 @@ from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import END
 from mlesite.checker.parse.printed.layout import lines_if_any
 from mlesite.checker.parse.printed.spelling import atoms_in, family, label, opens_arguments, stem
-from mlesite.checker.parse.printed.splitting import first_side
+from mlesite.checker.parse.printed.splitting import first_side, relation_places
 from mlesite.checker.parse.syntax.defining import parts_of, solved_for_the_name
 from mlesite.values.claims import Claim
 
@@ -23,7 +23,8 @@ class Sight:
         self._by_number: dict[str, list[int]] = {}  # "" for those with a name that has none
         self._by_letter: dict[str, list[int]] = {}
         for place, mathml in definitions.items():
-            for name in [name for name, _ in heads_printed(mathml)] or [""]:
+            is_a_chain = any(len(relation_places(line)) > 1 for line in lines_if_any(mathml))  # it may define more
+            for name in [name for name, _ in heads_printed(mathml)] + [""] * is_a_chain or [""]:
                 self._by_number.setdefault(_number_of(name), []).append(place)
                 self._by_letter.setdefault(stem(name), []).append(place)
 

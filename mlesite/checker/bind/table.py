@@ -25,9 +25,9 @@ from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, has_accent, stem
 from mlesite.checker.parse.signs import printed_text
-from mlesite.checker.parse.syntax.laws import Law
+from mlesite.checker.parse.syntax.laws import Independence, Law
 from mlesite.checker.parse.syntax.ranges import is_unprinted
-from mlesite.checker.parse.tree import Definition, Head, Name
+from mlesite.checker.parse.tree import ONE, Definition, Head, Name, Node
 from mlesite.checker.parse.writing import plain
 from mlesite.values.claims import Claim, Context, PageSource
 
@@ -219,12 +219,12 @@ class SymbolTable:
 
     def _densities_at(self, context: Context, laws: Laws) -> Iterator[Stated]:
         """Of the named laws in reach, but for any that is stated twice, or that waits for this formula to be read."""
-        subjects = Counter((name, bool(each.given)) for each in laws.stated for name in each.outcomes)
+        subjects = Counter((it, bool(each.given)) for each in laws.stated for it in set(map(_list_of, each.outcomes)))
         for place in self.givens_at(context):
             if "∼" in self.page.premises[place].mathml and place not in self._begun - self._parsed.keys():
                 for law in (each for each in self[place].hypotheses if isinstance(each, Law)):
-                    if subjects[plain(law.subject), bool(law.given)] == 1 and (density := law.density):
-                        yield Stated(law.subject, law.given, density)
+                    if subjects[_list_of(plain(law.subject)), bool(law.given)] == 1 and (density := law.density):
+                        yield Stated(law.subject, law.given, density, _size_of(law, self[place].hypotheses))
 
     def _read_back(self, claim: Claim) -> list[int]:
         """The earlier definitions of the names that it prints."""
@@ -286,6 +286,20 @@ class SymbolTable:
 
 
 table_of = lru_cache(maxsize=16)(SymbolTable)
+
+
+def _list_of(name: str) -> str:
+    """y for y_i, y_1 and y_n. A Greek letter with a subscript is a parameter of its own."""
+    return stem(name) if name[0].isascii() else name
+
+
+def _size_of(law: Law, beside: Iterable[Hypothesis]) -> Node | None:
+    """The n of y_1, …, y_n, if they are independent."""
+    groups = (each for each in beside if isinstance(each, Independence) and each.within_lists)
+    is_a_sample = law.is_independent or any(law.subject in each.members for each in groups)
+    uppers = [limit.right for limit in law.limits if limit.sign == "≤"]
+    starts_at_one = all(limit.sign == "≤" or (limit.sign, limit.right) == ("≥", ONE) for limit in law.limits)
+    return uppers[0] if is_a_sample and starts_at_one and len(uppers) == 1 else None
 
 
 def _sets(premise: Claim, name: str) -> bool:

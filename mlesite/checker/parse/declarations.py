@@ -10,7 +10,7 @@ from mlesite.checker.parse.names.usage import usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.conditions import is_range, words
-from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
+from mlesite.checker.parse.printed.spelling import atoms_in, label, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import signs_and_sides, split
 from mlesite.checker.parse.signs import COMPARISONS
 from mlesite.checker.parse.syntax.defining import parts_of
@@ -34,6 +34,8 @@ def knowing_of(givens: Iterable[Row], definitions: Iterable[Row], vocabulary: Vo
     names = vocabulary.words.union(*(words_set_by(row, single) for row in (*givens, *heads)))
     declared = (line[0].text for line in givens if spelt(line[1:2]) in ("∈", "=", ","))
     counts = vocabulary.counts.union(declared, _counts(definitions))
+    called = (label(atom) for line in givens for row in rows_in(line) for atom, it in pairwise(row) if it.parts)
+    vocabulary = replace(vocabulary, called_in_givens=vocabulary.called_in_givens.union(called))
     bounds, pi_varies = vocabulary.bounds.union(*map(_bounds_in, givens)), any(map(_bounds_pi, givens))
     return replace(vocabulary, words=names, counts=counts, bounds=bounds, pi_varies=vocabulary.pi_varies or pi_varies)
 

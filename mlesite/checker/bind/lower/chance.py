@@ -19,6 +19,7 @@ from mlesite.checker.parse.syntax.densities import masses_in
 from mlesite.checker.parse.tree import (
     Apply,
     Binder,
+    Cases,
     Chain,
     Conditional,
     Extremum,
@@ -28,6 +29,7 @@ from mlesite.checker.parse.tree import (
     Name,
     Node,
     Probability,
+    Root,
     Unknown,
     Unread,
     literal,
@@ -124,7 +126,7 @@ def _is_of_events(link: Link, premises: Premises) -> bool:
     given = [call for each in premises.givens for call in probabilities_in(each.link, premises)]
     events = [event for call in (*own, *given) for event in (call.event, call.condition)]
     shows_events = any(each.has(Complement, Union) or any(it.equals for it in each.find(Occurs)) for each in events)
-    return own[0].letter == "P" or shows_events
+    return own[0].letter == "P" or shows_events or has_a_density
 
 
 def _counts_cases(link: Link, premises: Premises) -> bool:
@@ -132,5 +134,9 @@ def _counts_cases(link: Link, premises: Premises) -> bool:
     listed = {plain(given.link.left) for given in premises.givens if isinstance(given.link.right, Listed)}
     sides = [probabilities_in(side, premises) for side in link.parts]
     has_cases = any(it.equals and it.subject in listed for side in sides for call in side for it in call.find(Occurs))
-    is_given = any(probabilities_in(given.link, premises) for given in premises.givens)
-    return link.sign == "=" and all(sides) and has_cases and not is_given
+    related = {it for given in premises.givens if isinstance(given.link.left, Event) for it in given.link.find(Occurs)}
+    has_cases |= any(it in related for side in sides for call in side for it in call.find(Occurs))
+    stated = (call for given in premises.givens for call in probabilities_in(given.link, premises))
+    is_given = any(it.kind == "letter" for call in stated for it in call.find(Occurs))
+    is_smooth = not link.has(Cases, Root) and all(each.function in ("log", "exp") for each in link.find(Apply))
+    return link.sign == "=" and is_smooth and all(sides) and has_cases and not is_given

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import combinations, product
 
 from mlesite.checker.bind.lower.givens import prepared
-from mlesite.checker.bind.premises import OPAQUE, Given, Premises, letter_of
+from mlesite.checker.bind.premises import OPAQUE, Given, Premises, Role, letter_of
 from mlesite.checker.bind.tasks import DensityEquation, DensityReading, Granted
 from mlesite.checker.parse.chance_tree import (
     ABSTRACT,
@@ -31,6 +31,7 @@ from mlesite.checker.parse.tree import (
     ZERO,
     Apply,
     Call,
+    Conditional,
     Div,
     Element,
     Extremum,
@@ -174,7 +175,33 @@ class _Lowering:
         return any(mass.letter in self._letters for mass in _calls_in(tree, self._premises))
 
     def lowered(self, tree: Node) -> Node:
-        return rewritten(rewritten(tree, self._with_masses), self._with_totals)
+        return self._with_means(rewritten(rewritten(tree, self._with_masses), self._with_totals))
+
+    def _with_means(self, node: Node) -> Node:
+        if isinstance(node, Moment) and node.kind == "E" and not node.under:
+            return self._under_its_density(node.operands[0], {}) or node
+        return node if isinstance(node, Conditional | Moment) else node.with_parts(self._with_means)
+
+    def _under_its_density(self, operand: Node, given: dict[str, Node]) -> Node | None:
+        """E[g(Y) ∣ X = x] as the total of g(y) p(y ∣ x), if the link has that density."""
+        random = {it for it in operand.free if looks_random(it) or it in self._premises.declared(Role.RANDOM)}
+        small = {name: variable_named(name) for name in random}
+        found = {
+            replace(mass, letter=self._letters[mass.letter])
+            for mass in masses_in(self._link)
+            if mass.letter in ONE_MODEL & self._letters.keys() and not mass.parameters
+            if dict(zip(mass.variables[mass.bar :], mass.values[mass.bar :], strict=True)) == given
+            if set(mass.outcomes) == set(map(Name, mass.variables[: mass.bar])) == set(map(Name, small.values()))
+        }
+        is_captured = any(value in operand.free for name, value in small.items() if value != name)
+        if (
+            len(found) != 1
+            or is_captured
+            or random & self._premises.randomness.with_named_laws
+            or operand.has(Moment, Total, Mass)
+        ):
+            return None
+        return _mean(found.pop(), substituted(operand, {name: Name(value) for name, value in small.items()}))
 
     def _with_masses(self, node: Node) -> Node:
         premises = self._premises
@@ -221,6 +248,9 @@ class _Lowering:
                 return _mean(self._called(density) if is_bare else density, operand)
             case Moment("E", (operand,), under) if under in self._letters and under:
                 return _mean(self._called(Mass(self._letters[under])), operand)
+            case Conditional(Moment("E", (operand,), ""), given, at):
+                pairs = zip(map(plain, given), at, strict=True)
+                return self._under_its_density(operand, {variable_named(name): it for name, it in pairs}) or node
             case Information("I", (first, second)):
                 joint = replace(
                     second,

@@ -32,6 +32,7 @@ from mlesite.checker.parse.tree import (
     Integral,
     Limit,
     Link,
+    Listed,
     Moment,
     Mul,
     Name,
@@ -232,9 +233,8 @@ def _may_be_given_of_every_member(link: Link, premises: Premises) -> bool:
     """x_k > 0 for k ≤ 5 is taken of one k, and a reader may take it of x_2. So is p_X = a + bX of one X."""
     members = set(premises.find(Element, link))
     for given in (each for each in premises.givens if not each.index and each.origin == "given"):
-        bounded = frozenset().union(
-            *(each.link.free for each in premises.givens if each.link.sign in "<≤>≥∈" and not each.link.has(Element))
-        )
+        bounds = (each.link for each in premises.givens if each.link.sign in "<≤>≥" or each.link.has(Listed))
+        bounded = frozenset().union(*(each.free for each in bounds if not each.has(Element)))
         for own in given.link.find(Element):
             is_ranged = given.limits or (bounded | plain_names(given.link)) & own.free & given.link.free
             if (

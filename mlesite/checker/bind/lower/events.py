@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, compress, product
 from math import nan
 from random import Random
 
@@ -80,7 +80,7 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
     givens, atoms = _bearing_on(link, premises)
     if len(atoms) > MAX_EVENTS:
         raise Unreadable(f"this rests on {len(atoms)} events, and the limit is {MAX_EVENTS}")
-    space = _SampleSpace(atoms, givens, premises)
+    space = _SampleSpace(atoms, givens, premises, isinstance(link.left, Event))
     events = Granted("events", atoms)
     others = [each for each in premises.givens if not _is_about_events(each, premises)]
     parsed = link, replace(premises, givens=(*givens, *others))
@@ -97,7 +97,10 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
     stated += space.emptied()
     beside = (call.condition for each in chain for call in probabilities_in(each, premises))  # its bars count too
     space.conditions |= {it: None for it in beside if it != CERTAIN and set(it.find(Occurs)) <= set(atoms)}
-    divisors = (probability_in(it.bottom, premises) for it in premises.find(Div, link))  # as in odds, given the data
+    bottoms = (it.bottom for it in premises.find(Div, link))  # as in the odds, given the data
+    divisors = (
+        probability_in(it, premises) for each in bottoms for it in (each.parts if isinstance(each, Mul) else [each])
+    )
     space.conditions |= {
         Intersection((it.event, it.condition)): None for it in divisors if it and it.condition != CERTAIN
     }
@@ -187,6 +190,13 @@ def _breaks(link: Link, cell: Cell) -> bool:
     return {"=": left != right, "⊆": left and not right, "⊇": right and not left}[link.sign]
 
 
+def _adding_up_to_one(givens: list[Given], premises: Premises) -> Iterator[list[Event]]:
+    for link in (given.link for given in givens if given.link.sign == "=" and given.link.right == ONE):
+        calls = [probability_in(term, premises) for term in link.left.parts] if isinstance(link.left, Add) else []
+        if calls and all(call and call.condition == CERTAIN for call in calls):
+            yield [call.event for call in calls if call]
+
+
 def _subsets(atoms: Sequence[Occurs]) -> list[Cell]:
     return [frozenset(some) for size in range(len(atoms) + 1) for some in combinations(atoms, size)]
 
@@ -194,11 +204,15 @@ def _subsets(atoms: Sequence[Occurs]) -> list[Cell]:
 class _SampleSpace:
     """Collects, as trees are lowered, the names that they need and the events that they condition on."""
 
-    def __init__(self, atoms: tuple[Occurs, ...], givens: list[Given], premises: Premises) -> None:
+    def __init__(self, atoms: tuple[Occurs, ...], givens: list[Given], premises: Premises, is_of_sets: bool) -> None:
         self.atoms, self._premises = atoms, premises
         self._all = _subsets(atoms)
         self.inclusions = [given for given in givens if isinstance(given.link.left, Event)]
         self.cells = [cell for cell in self._all if self._is_possible(cell)]
+        for parts in _adding_up_to_one(givens, premises):
+            counts = [sum(_happens(part, cell) for part in parts) for cell in self.cells]
+            if max(counts, default=0) == 1 and not is_of_sets:  # what lies outside a partition has no probability
+                self.cells = list(compress(self.cells, counts))
         self.definitions: dict[str, Definition] = {}
         self._calls: dict[EventProbability, None] = {}
         self.conditions: dict[Event, None] = {}

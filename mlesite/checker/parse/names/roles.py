@@ -26,6 +26,7 @@ from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.raised import RAISED
 from mlesite.checker.parse.printed.spelling import (
+    GREEK_PARAMETERS,
     family,
     is_capital,
     label,
@@ -228,11 +229,17 @@ def defined_function(at: Occurrence) -> Role | None:
         return FunctionOfAList(heads[0])
     if is_operator or at.name in ("p", "π", UPRIGHT_P):  # these name many things, of which the page defines some
         return None
+    if at.name == "f" and any(atom.is_sign("∣") for atom in at.bracket.parts[0]) and _has_a_prior(heads):
+        return UnknownFunction(at.name)
     known = " and ".join(map(printed, heads))
     hint = (
         "Match its arguments." if functions else "Its formula leaves out what is in the brackets, so it is no function."
     )
     raise Unreadable(f"the page defines only {known}", hint)
+
+
+def _has_a_prior(heads: list[Head]) -> bool:
+    return any(len(head.slots) == 1 and head.slots[0].spelling in GREEK_PARAMETERS for head in heads)
 
 
 def _is_an_operator(atom: Atom) -> bool:
@@ -422,8 +429,11 @@ def constant(at: Occurrence) -> Role | None:
     """e, and π unless a given bounds it. Nobody takes 3.14… from 1."""
     if at.name not in ("e", "π") or (at.name == "π" and at.vocabulary.pi_varies):
         return None
-    if at.name == "e" and _may_be_an_error_term(at):
-        hint = r"Write \varepsilon for the one, or e^1 for the other."
+    is_declared = at.name == "e" and "e" in at.vocabulary.counts | at.vocabulary.usage.distributed
+    if is_declared and spelt(at.atom.sup) in ("", "2"):
+        return None
+    if at.name == "e" and (_may_be_an_error_term(at) or (is_declared and spelt(at.atom.sup).isdigit())):
+        hint = r"For an error term, give $e \in \mathbb{R}${.given}. For the number, write \exp(1)."
         raise Unreadable("e may be an error term here, or 2.718…", hint)
     is_taken_from_one = at.beside(-1).is_sign("−") and at.beside(-2) == Atom("number", "1")
     stands_alone = not at.atom.sup and (at.beside(1) is END or at.beside(1).is_sign("+", "−"))

@@ -115,7 +115,7 @@ def _laws(line: Row) -> Iterator[tuple[Row, Row]]:
             before, after = split_despite_notes(piece, "∼")[:2]
             named = split((*subjects, *before), ";")[0]  # without the parameters, or the x of Y ∣ X = x
             # X − μ ∼ … leaves μ as it was, and ∑ x_i ε_i ∼ … leaves x.
-            is_worked_out = any(atom.is_sign("+", "−", "⋅", "/", "∑") for atom in named)
+            is_worked_out = any(atom.is_sign("+", "−", "⋅", "/") or atom.text == "∑" for atom in named)
             own = (atom for last, atom in pairwise((END, *named)) if not last.is_sign("="))
             yield tuple(atom for atom in own if not is_worked_out or looks_random(atom.text or " ")), after
         subjects = () if has_relation(piece) else (*subjects, *piece)

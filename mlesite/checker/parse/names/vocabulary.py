@@ -20,6 +20,7 @@ class Stated(NamedTuple):
     subject: Name | Element
     given: tuple[Node, ...]
     density: Density
+    size: Node | None  # of a sample whose members are independent, given the rest
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Vocabulary(Definitions):
     own: Usage = Usage()  # noqa: RUF009 - frozen; of the formula alone
     words: frozenset[str] = frozenset()  # and runs of capitals, that a given or a definition sets as a whole
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
+    called_in_givens: frozenset[str] = frozenset()
     bounds: frozenset[tuple[str, str]] = frozenset()  # of a letter, as the givens print them: >0, <1 or ∈\{0,1\}
     densities: tuple[Stated, ...] = ()  # of the named laws in force
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
@@ -43,6 +45,7 @@ class Vocabulary(Definitions):
             usage=self.usage | other.usage,
             words=self.words | other.words,
             counts=self.counts | other.counts,
+            called_in_givens=self.called_in_givens | other.called_in_givens,
             bounds=self.bounds | other.bounds,
             pi_varies=self.pi_varies or other.pi_varies,
         )

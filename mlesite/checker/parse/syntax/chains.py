@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
+from mlesite.checker.parse.names.abbreviations import run_at
 from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row
 from mlesite.checker.parse.printed.conditions import is_range, with_and_as_comma, words
 from mlesite.checker.parse.printed.spelling import atoms_in, label
@@ -35,7 +36,7 @@ def read_clause(row: Row, read: Read) -> Clause:
         if not signs:
             subjects.append(piece)
             continue
-        listed = all(len(subject) == 1 and subject[0].kind == "letter" for subject in (*subjects, piece[: signs[0]]))
+        listed = all(map(_is_one_name, (*subjects, piece[: signs[0]])))
         if subjects and (not listed or chains or len(signs) > 1):
             break
         chains += [_chain(subject + piece[signs[0] :], read) for subject in (*subjects, piece[: signs[0]])]
@@ -45,6 +46,10 @@ def read_clause(row: Row, read: Read) -> Clause:
         read(stray)  # its own fault, if it has one, says more; an empty row always has
         raise Unreadable("a part of this formula has no relation of its own", "", stray[0].relation)
     return tuple(chains)
+
+
+def _is_one_name(row: Row) -> bool:
+    return (len(row) == 1 and row[0].kind == "letter") or (len(row) > 1 and run_at(row, 0) == row)
 
 
 def _refuse_commas_between_digits(row: Row) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from mlesite.checker.parse.chance_tree import ABSTRACT
 from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT, with_runs_joined
 from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.heads import clash, keeping, printed, read_head
@@ -52,6 +53,7 @@ from mlesite.checker.parse.tree import (
     Moment,
     Name,
     Node,
+    Number,
     PlusMinus,
     Probability,
     Root,
@@ -87,7 +89,7 @@ class Defining:
 
 
 def solved_for_the_name(left: Row, right: Row) -> tuple[Row, Row]:
-    """To define 1/σ², logit(p) or log(p/(1 − p)) is to define σ² or p."""
+    """To define 1/σ², log p, logit(p) or log(p/(1 − p)) is to define σ² or p."""
     one, whole = Atom("number", "1"), Atom("bracket", "()", (right,))
     falling = (one, Atom("sign", "+"), Atom("word", "exp"), Atom("bracket", "()", ((Atom("sign", "−"), whole),)))
     name: Row = ()
@@ -102,6 +104,8 @@ def solved_for_the_name(left: Row, right: Row) -> tuple[Row, Row]:
                 odds[0].parts if len(odds) == 1 and odds[0].kind == "fraction" and not odds[0].sup else ((), ())
             )
             name, bottom = top if spelt(bottom) == f"1−{spelt(top)}" else (), falling
+            if len(odds) == 1 and odds[0].kind == "letter" and not odds[0].sup:
+                name, bottom = odds, (Atom("word", "exp"), Atom("bracket", "()", ((Atom("sign", "−"), whole),)))
         case _:
             name = ()
     if (
@@ -153,6 +157,23 @@ def defining(line: Row, vocabulary: Vocabulary) -> Defining:
     first, second = (*signs, len(line))[:2]
     kept = () if is_every_index(condition) else condition
     return Defining(line[:first], line[first], line[first + 1 : second], line[second:], kept)
+
+
+def named_on_the_way(link: Defining, vocabulary: Vocabulary) -> Defining | None:
+    """In a = σ(z) = …, the second link defines σ, if nothing is known of σ and it could be no claim."""
+    call = link.right
+    if len(call) != 2 or call[1].text != "()" or not link.rest or not link.rest[0].is_sign("=") or link.condition:
+        return None
+    with suppress(Unreadable):
+        second = defining((*call, *link.rest), vocabulary)
+        unknown, body = (with_densities_written(read_side(it, vocabulary), vocabulary) for it in (call, second.right))
+        is_a_model = isinstance(unknown, Unknown) and not body.has(Unknown, Moment, Probability, *ABSTRACT)
+        is_of_a_law = bool(vocabulary.usage.distributed) and call[0].text in {"f", "F", "p", *PROBABILITIES}
+        is_spoken_of = is_of_a_law or label(call[0]) in vocabulary.called_in_givens
+        is_at_its_letters = bool(unknown.free) and all(isinstance(it, Name | Element | Number) for it in unknown.parts)
+        if is_a_model and not is_spoken_of and is_at_its_letters and vocabulary.letters_of(body):
+            return second if is_new(second, vocabulary) and not any(it.asides for it in atoms_in(call)) else None
+    return None
 
 
 def _heads_of(link: Defining) -> list[tuple[Row, Head]]:

@@ -7,15 +7,13 @@ from mlesite.checker.parse.chance_tree import Information
 from mlesite.checker.parse.functions import FUNCTIONS, WORDS
 from mlesite.checker.parse.names import roles
 from mlesite.checker.parse.names.bayes import UPRIGHT_P
-from mlesite.checker.parse.names.heads import head_called, lists_in, pieces_of, printed
+from mlesite.checker.parse.names.heads import lists_in, pieces_of, printed
 from mlesite.checker.parse.names.roles import Occurrence, settle
-from mlesite.checker.parse.names.usage import PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.spelling import (
     GREEK_PARAMETERS,
     has_star,
     is_capital,
-    label,
     looks_random,
     opens_arguments,
     primed,
@@ -24,6 +22,7 @@ from mlesite.checker.parse.printed.spelling import (
 )
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.syntax import probability
+from mlesite.checker.parse.syntax.classes import read_mean_of_a_class, read_of_two_classes
 from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.syntax.densities import read_information, read_mass
 from mlesite.checker.parse.syntax.ranges import without_limits
@@ -58,7 +57,6 @@ from mlesite.checker.parse.tree import (
     Series,
     Slot,
     Unknown,
-    minus,
     renamed,
     rewritten,
     substituted,
@@ -74,7 +72,7 @@ def read_named(cursor: Cursor) -> tuple[Node, Atom]:
     start = cursor.position
     if found := read_information(cursor):
         return _also_as_a_call(cursor, start, found[0]), found[1]
-    if found := probability.read_dirichlet(cursor) or _the_other_class(cursor):
+    if found := probability.read_dirichlet(cursor) or read_of_two_classes(cursor) or read_mean_of_a_class(cursor):
         return found
     try:
         return _in_its_role(cursor)
@@ -83,30 +81,6 @@ def read_named(cursor: Cursor) -> tuple[Node, Atom]:
         if found := read_mass(cursor) or probability.read_estimator_error(cursor):
             return found
         raise
-
-
-def _the_other_class(cursor: Cursor) -> tuple[Node, Atom] | None:
-    """P(Y = 0 ∣ x) is 1 − P(Y = 1 ∣ x), where that is defined and Y is given to be 0 or 1."""
-    word, bracket, known = cursor.peek(), cursor.peek(1), cursor.vocabulary
-    heads = [head for head in known.heads(label(word)) if head.slots]
-    if not heads or word.text not in {"p", *PROBABILITIES} or word.sup or bracket.text != "()":
-        return None
-    event = split(split(bracket.parts[0], "∣")[0], ";")[0]
-    subject, *value = split(event, "=")
-    for first, second in (("0", "1"), ("−1", "1"), ("−1", "+1")):
-        is_binary = rf"∈\{{{first},{second}\}}" in known.bounds_on(spelt(subject))
-        if (
-            is_binary
-            and value
-            and spelt(value[0]) == first
-            and not value[1:]
-            and not head_called(heads, bracket.parts[0])
-        ):
-            inside = (*event[: len(subject) + 1], Atom("number", "1"), *bracket.parts[0][len(event) :])
-            if head_called(heads, inside):
-                cursor.position += 2
-                return minus(ONE, cursor.read((word, Atom("bracket", "()", (inside,))))), bracket
-    return None
 
 
 def _also_as_a_call(cursor: Cursor, start: int, node: Node) -> Node:

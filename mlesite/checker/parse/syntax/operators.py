@@ -71,7 +71,17 @@ def read_operator(cursor: Cursor) -> Node | None:
 
 
 def _series(cursor: Cursor) -> Node:
-    sign, start, body = cursor.take(), cursor.position, cursor.signed_term()
+    sign, start, row = cursor.take(), cursor.position, cursor.row
+    # A second product over the same index can only stand beside the first.
+    again = (
+        at for at in range(start + 1, len(row)) if sign.text == row[at].text == "∏" and row[at].sub[:1] == sign.sub[:1]
+    )
+    end = next(again, len(row))
+    cursor.row = row[: end - (end < len(row) and row[end - 1].is_sign("⋅"))]
+    try:
+        body = cursor.signed_term()
+    finally:
+        cursor.row += row[len(cursor.row) :]
     try:
         series = read_series(cursor, "sum" if sign.text == "∑" else "product", sign, body)
     except Unreadable:
@@ -84,7 +94,7 @@ def _series(cursor: Cursor) -> Node:
     if series.variable in body.free:
         _refuse_the_index_beyond(cursor, sign, series.variable)
     if sign.text == "∏" and isinstance(body, Mul | Div):
-        again = any(inner.variable == series.variable for inner in body.find(Series))
+        is_nested = any(inner.variable == series.variable for inner in body.find(Series))
         last, is_in_brackets = body.parts[-1], cursor.position == start + 1
         # As in ∏ x_i ∏ y_j, and in ∏ f(x_i∣θ) p(θ). The Z(θ) of ∏ h(x_i)/Z(θ) is in each factor.
         may_be_apart = isinstance(last, Series | Unknown) or (isinstance(last, Call) and isinstance(body, Mul))
@@ -92,7 +102,7 @@ def _series(cursor: Cursor) -> Node:
         # As in ∏ [λ x_i] e^{−λ}.
         first, rest = cursor.row[start], cursor.vocabulary.names_of(*body.parts[1:])
         is_closed = first.text in ("[]", "{}") and not first.sup and series.variable not in rest
-        if again or ((is_apart or is_closed) and not is_in_brackets):
+        if is_nested or ((is_apart or is_closed) and not is_in_brackets):
             raise Unreadable("it is unclear where this product ends", "Put brackets round it, or round its factors.")
     return series
 

@@ -11,7 +11,7 @@ from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, der
 from mlesite.checker.parse.names.vocabulary import Stated, Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
-from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, label, spelt, stem
+from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, is_capital, label, spelt, stem
 from mlesite.checker.parse.printed.splitting import signs_and_sides
 from mlesite.checker.parse.syntax.densities import masses_in, variable_named
 from mlesite.checker.parse.syntax.proportional import bounds_where_defined, has_a_free_constant
@@ -42,10 +42,12 @@ from mlesite.checker.parse.tree import (
     Node,
     Number,
     Power,
+    Series,
     Unknown,
     literal,
     minus,
     renamed,
+    rewritten,
 )
 from mlesite.checker.parse.writing import plain
 
@@ -83,10 +85,8 @@ class _Model:
     """The densities in force at one formula."""
 
     def __init__(self, formula: Node, known: Vocabulary) -> None:
-        self._known, self._printed = (
-            known,
-            {*formula.free, *(it for each in masses_in(formula) for it in each.variables)},
-        )
+        self._formula, self._known = formula, known
+        self._printed = {*map(_as_spelt, formula.free), *(it for each in masses_in(formula) for it in each.variables)}
 
     @cached_property
     def densities(self) -> dict[Node, Signature]:
@@ -97,18 +97,38 @@ class _Model:
             for each in known.definitions
             if each.stands_for and (signature := _signature(each.stands_for))
         }
+        likelihoods = (each for each in known.definitions if each.head.letter in ("L", "ℒ"))
+        for each in likelihoods if not any(it.given for it in found.values()) else ():
+            first, rest = each.head.before_the_bar, each.head.slots[len(each.head.before_the_bar) :]
+            are_data = bool(rest) and all(stem(slot.spelling) in "kxyXYD𝒟" for slot in rest)
+            if are_data and all(slot.parameter and stem(slot.spelling) in {"p", *GREEK_PARAMETERS} for slot in first):
+                data, parameters = (frozenset(slot.spelling for slot in slots) for slots in (rest, first))
+                found[at_its_letters(each.head)] = Signature("L", data, parameters, _printed_in(each.body, known))
         defined = {(each.outcomes, bool(each.given)) for each in found.values()}
         laws = [self._as_printed(each) for each in known.densities]
         random = {plain(each.subject) for each in laws}.union(
             *(it.outcomes for it in (*found.values(), *known.laws.stated))
         )
-        for subject, given, density in laws:
+        for subject, given, density, size in laws:
             constants = _printed_in(Every(density.arguments[1:]), known)
             given_too = frozenset(map(plain, given)) | (constants & random)
             signature = Signature("p", frozenset({plain(subject)}), given_too, constants | known.letters_of(subject))
             if (signature.outcomes, bool(given_too)) not in defined:
                 found[density] = signature
+            names = self._names_of_the_sample(subject, size) if size and not Every(given).has(Element) else frozenset()
+            if size and len(names) == 1 and not any(outcomes == names for outcomes, _ in defined):
+                found[Series("i", density, ONE, size, "product")] = signature._replace(outcomes=names)
         return found
+
+    def _names_of_the_sample(self, member: Node, size: Node) -> frozenset[str]:
+        """Those that the formula prints: y_1, …, y_n, or a y that it has nowhere as a number."""
+        if not isinstance(member, Element) or member.indices != (Name("i"),):
+            return frozenset()
+        y, last = member.family, plain(Element(member.family, (size,)))
+        outside = rewritten(self._formula, lambda it: ZERO if isinstance(it, Unknown | Conditional) else it)
+        return frozenset(
+            {y, f"{y}_1,…,{last}", f"{y}_1,{y}_2,…,{last}", f"{y}_{{1:{plain(size)}}}"} & self._printed - outside.free
+        )
 
     def _as_printed(self, law: Stated) -> Stated:
         """A law of Y is a density of y, unless the formula has only the capital."""
@@ -116,7 +136,8 @@ class _Model:
         letters = (each.family if isinstance(each, Element) else plain(each) for each in subjects)
         small = {name: variable_named(name) for name in letters if name[0] in "KXYZΘ"}
         small = {name: value for name, value in small.items() if value in self._printed or name not in self._printed}
-        return Stated(renamed(law.subject, small), renamed(Every(law.given), small).parts, renamed(law.density, small))
+        given = renamed(Every(law.given), small).parts
+        return Stated(renamed(law.subject, small), given, renamed(law.density, small), law.size)
 
     def derivation(self, wanted: Signature | None) -> Derived[Node] | None:
         return derived(wanted, self.densities, self._known.laws) if wanted and self.densities else None
@@ -127,7 +148,8 @@ class _Model:
         is_abstract = (any(isinstance(it, Unknown) or self._is_called(it) for it in side.walk()) for side in link.parts)
         found = self.derivation(_signature(link.left))
         is_of_a_variance = found and any(name.endswith("^2") for name in found.parameters)
-        if all(is_abstract) and not (link.has(Integral) or is_of_a_variance):
+        is_of_a_sample = any(isinstance(it, Series) for it in self.densities) and link.has(Series)
+        if all(is_abstract) and not (link.has(Integral) or is_of_a_variance or is_of_a_sample or self._has_an_l(link)):
             return link  # the rules for any densities decide it
         if (
             link.sign == "∝"
@@ -138,6 +160,9 @@ class _Model:
             link = replace(link, left=Mul((found.likelihood, found.prior)))
         written = link.with_parts(self.written_out)
         return link if written.has(*ABSTRACT) else written
+
+    def _has_an_l(self, link: Link) -> bool:
+        return any(self.densities[call].letter == "L" for call in link.find(Call) if call in self.densities)
 
     def _is_called(self, node: Node) -> bool:
         return isinstance(node, Call) and node in self.densities
@@ -190,6 +215,8 @@ class _Model:
     def _derived(self, wanted: Signature) -> Node | None:
         if not (found := self.derivation(wanted)):
             return None
+        if found.kind != "posterior" and self.densities[found.likelihood].letter == "L":
+            return None  # a likelihood may have lost a constant
         joint = Mul((found.likelihood, found.prior))
         if found.kind == "joint":
             return joint
@@ -227,7 +254,9 @@ class _Model:
             ends = {end for link in definition.domain if name in link.free for end in link.walk() if not end.parts}
             is_narrower = not ends <= {*variable.walk(), *(usual or REALS).walk()} or definition.body.has(Cases)
             return over(usual, body) if usual and not is_narrower else None
-        likely = likely_support(variable, body, known) or _USUAL_RANGES.get(tuple(sorted(bounds)), REALS)
+        otherwise = _USUAL_RANGES.get(tuple(sorted(bounds))) if bounds or name in known.names_of(density) else None
+        if not (likely := likely_support(variable, body, known) or otherwise):
+            return None
         return Cases((Branch(over(likely, body), Link(over(likely, density), "∈", _NEARLY_ONE)),))
 
     def _with_means(self, node: Node) -> Node:
@@ -239,9 +268,9 @@ class _Model:
         operand, names = moment.operands[0], self._known.letters_of(moment)
         parameter = f"{min(names)}^2" if names == {"σ"} or names == {"τ"} else min(names, default="")
         are_values = all(plain(at) in (plain(it), variable_named(plain(it))) for it, at in pairs)
-        if len(names) != 1 or stem(parameter) not in GREEK_PARAMETERS or moment.kind == "Cov" or not are_values:
+        if len(names) != 1 or is_capital(parameter) or moment.kind == "Cov" or not are_values:
             return node
-        given = frozenset(re.sub(r"\\text\{(.*….*)\}", r"\1", plain(at)).replace("\\_", "_") for _, at in pairs)
+        given = frozenset(_as_spelt(plain(at)) for _, at in pairs)
         wanted = Signature("p", frozenset({parameter}), given)
         first, second = (self._mean(wanted, each) for each in (operand, Power(operand, TWO)))
         if moment.under or operand.has(Moment) or not (first and second):
@@ -261,6 +290,11 @@ class _Model:
             top, bottom = (self._integral(parameter, each, own[0]) for each in (Mul((operand, own[0])), own[0]))
             return Div(top, bottom) if top and bottom else None
         return None
+
+
+def _as_spelt(name: str) -> str:
+    """After the bar of a mean, a whole sample is one word."""
+    return re.sub(r"\\text\{(.*….*)\}", r"\1", name).replace("\\_", "_")
 
 
 def _printed_in(body: Node, known: Definitions) -> frozenset[str]:

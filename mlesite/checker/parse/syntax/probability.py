@@ -26,6 +26,7 @@ from mlesite.checker.parse.printed.spelling import (
     stem,
 )
 from mlesite.checker.parse.printed.splitting import has_relation, split
+from mlesite.checker.parse.syntax.classes import indicator_of
 from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.syntax.unknowns import unknown_call
 from mlesite.checker.parse.tree import (
@@ -254,7 +255,7 @@ def _is_one_comparison(event: Row) -> bool:
 
 def read_indicator(cursor: Cursor) -> tuple[Node, Atom]:
     bracket = cursor.take()
-    return Cases((Branch(ONE, Every(cursor.read_links(bracket.parts[0]))), Branch(ZERO, None))), bracket
+    return indicator_of(cursor, bracket.parts[0]), bracket
 
 
 def read_density(cursor: Cursor, distribution: Distribution) -> tuple[Node, Atom]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
-from mlesite.checker.parse.printed.splitting import signs_and_sides, split
+from mlesite.checker.parse.printed.splitting import has_relation, signs_and_sides, split
+from mlesite.checker.parse.syntax.classes import indicator_of
 from mlesite.checker.parse.syntax.cursor import Cursor
 from mlesite.checker.parse.syntax.sets import as_a_run, read_set
 from mlesite.checker.parse.tree import (
@@ -22,6 +23,7 @@ from mlesite.checker.parse.tree import (
     Mul,
     Name,
     Node,
+    Power,
     Series,
     SeriesKind,
     minus,
@@ -78,6 +80,8 @@ def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Ser
     *limits, last = split(sign.sub, ",")
     if kind == "sum" and len(limits) < 2 and signs_and_sides(last)[0] == ["≠"]:
         return _without_a_term(cursor, sign, body, sum(limits, ()), last)
+    if kind in ("sum", "product") and (chosen := _over_those_where(cursor, kind, sign, body)):
+        return chosen
     signs, sides = signs_and_sides(sign.sub)
     match signs, sides, sign.sup:
         case ["="], [index, lower], (_, *_):
@@ -99,6 +103,16 @@ def read_series(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Ser
         case [], [(Atom("letter"),) as index], _:
             return Series(cursor.variable(index), body, ONE, _upper(cursor, index, body, sign.sup), kind)
     raise Unreadable(f"the checker cannot read what this {sign.text} runs over", r"Write \sum_{i=1}^n.")
+
+
+def _over_those_where(cursor: Cursor, kind: SeriesKind, sign: Atom, body: Node) -> Series | None:
+    """Over i: y_i = 1, as over all i with an indicator for a weight or a power."""
+    *named, event = split(sign.sub, ":", "∣", "|")
+    index = event[0].sub if event and not named else named[0] if named else ()
+    if sign.sup or named[1:] or spelt(index) not in ("i", "j", "n") or not has_relation(event) or event[0].sub != index:
+        return None
+    weight = indicator_of(cursor, event)
+    return without_limits(cursor, kind, spelt(index), Mul((weight, body)) if kind == "sum" else Power(body, weight))
 
 
 def _without_a_term(cursor: Cursor, sign: Atom, body: Node, start: Row, inequality: Row) -> Series:
