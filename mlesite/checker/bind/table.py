@@ -20,7 +20,7 @@ from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import Laws
 from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
-from mlesite.checker.parse.names.vocabulary import Stated, Vocabulary
+from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, has_accent, stem
@@ -217,14 +217,14 @@ class SymbolTable:
             vocabulary = replace(vocabulary, densities=tuple(self._densities_at(claim.context, vocabulary.laws)))
         return Parsed(claim, vocabulary, parts_in(claim, vocabulary))
 
-    def _densities_at(self, context: Context, laws: Laws) -> Iterator[Stated]:
+    def _densities_at(self, context: Context, laws: Laws) -> Iterator[LawDensity]:
         """Of the named laws in reach, but for any that is stated twice, or that waits for this formula to be read."""
         subjects = Counter((it, bool(each.given)) for each in laws.stated for it in set(map(_list_of, each.outcomes)))
         for place in self.givens_at(context):
             if "∼" in self.page.premises[place].mathml and place not in self._begun - self._parsed.keys():
                 for law in (each for each in self[place].hypotheses if isinstance(each, Law)):
                     if subjects[_list_of(plain(law.subject)), bool(law.given)] == 1 and (density := law.density):
-                        yield Stated(law.subject, law.given, density, _size_of(law, self[place].hypotheses))
+                        yield LawDensity(law.subject, law.given, density, _size_of(law, self[place].hypotheses))
 
     def _read_back(self, claim: Claim) -> list[int]:
         """The earlier definitions of the names that it prints."""

@@ -14,7 +14,7 @@ from mlesite.checker.parse.tree import Density, Element, Name, Node
 from mlesite.values.claims import Conventions
 
 
-class Stated(NamedTuple):
+class LawDensity(NamedTuple):
     """A law, as its density at its own letter."""
 
     subject: Name | Element
@@ -31,7 +31,7 @@ class Vocabulary(Definitions):
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
     called_in_givens: frozenset[str] = frozenset()
     bounds: frozenset[tuple[str, str]] = frozenset()  # of a letter, as the givens print them: >0, <1 or ∈\{0,1\}
-    densities: tuple[Stated, ...] = ()  # of the named laws in force
+    densities: tuple[LawDensity, ...] = ()  # of the named laws in force
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     spoiled: frozenset[str] = frozenset()  # names whose definitions cannot be read
     laws: Laws = field(default_factory=Laws)

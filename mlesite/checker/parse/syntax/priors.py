@@ -8,7 +8,7 @@ from functools import cached_property
 from mlesite.checker.parse.chance_tree import ABSTRACT, Mass, Total
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
-from mlesite.checker.parse.names.vocabulary import Stated, Vocabulary
+from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, is_capital, label, spelt, stem
@@ -130,14 +130,14 @@ class _Model:
             {y, f"{y}_1,…,{last}", f"{y}_1,{y}_2,…,{last}", f"{y}_{{1:{plain(size)}}}"} & self._printed - outside.free
         )
 
-    def _as_printed(self, law: Stated) -> Stated:
+    def _as_printed(self, law: LawDensity) -> LawDensity:
         """A law of Y is a density of y, unless the formula has only the capital."""
         subjects = (it for each in self._known.densities for it in (each.subject, *each.given))
         letters = (each.family if isinstance(each, Element) else plain(each) for each in subjects)
         small = {name: variable_named(name) for name in letters if name[0] in "KXYZΘ"}
         small = {name: value for name, value in small.items() if value in self._printed or name not in self._printed}
         given = renamed(Every(law.given), small).parts
-        return Stated(renamed(law.subject, small), given, renamed(law.density, small), law.size)
+        return LawDensity(renamed(law.subject, small), given, renamed(law.density, small), law.size)
 
     def derivation(self, wanted: Signature | None) -> Derived[Node] | None:
         return derived(wanted, self.densities, self._known.laws) if wanted and self.densities else None
@@ -280,7 +280,7 @@ class _Model:
     def _mean(self, wanted: Signature, operand: Node) -> Node | None:
         """The prover has its own way with the mean under a law."""
         parameter = min(wanted.outcomes)
-        if found := self.derivation(wanted):
+        if (found := self.derivation(wanted)) and found.kind == "posterior":
             joint = Mul((found.likelihood, found.prior))
             top, bottom = (self._total(found, each) for each in (Mul((operand, joint)), joint))
             return Div(top, bottom) if top and bottom else None
