@@ -62,6 +62,8 @@ def with_samples_as_words(arguments: Row) -> Row:
     while at := next((at for at in range(2, len(atoms) - 2) if atoms[at - 1 : at + 2] == [COMMA, DOTS, COMMA]), 0):
         start, last = at - 2, atoms[at + 2]
         while start > 1 and atoms[start - 1] == COMMA and atoms[start - 2].text == last.text:
+            if spelt(atoms[start - 2].sub) + spelt(atoms[start].sub) not in ("01", "12", "23"):
+                break  # y_1, y_3, …, y_n is not the whole sample
             start -= 2
         if not last.is_name or atoms[start].text != last.text:
             break
