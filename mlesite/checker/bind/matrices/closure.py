@@ -8,8 +8,8 @@ from itertools import pairwise, product, takewhile
 from mlesite.checker.bind.matrices.constants import less_its_constant, up_to_a_constant, variables_of
 from mlesite.checker.bind.matrices.data import of_the_data
 from mlesite.checker.bind.matrices.densities import by_bayes_rule
-from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, subjects_of, widths_of_capitals
-from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, names_in
+from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
+from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, is_a_later_density, names_in
 from mlesite.checker.bind.matrices.letters import Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.objectives import comparing_objectives, domain_at_two_points
@@ -23,29 +23,10 @@ from mlesite.checker.bind.matrices.questions import (
     Reservation,
     Setting,
 )
+from mlesite.checker.bind.matrices.solving import Solving
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
-from mlesite.checker.bind.matrices.table import (
-    MatrixTable,
-    indices_of,
-    is_a_member,
-    kin_key,
-    letter_in,
-    method_of,
-    named_by,
-)
-from mlesite.checker.bind.matrices.terms import (
-    Covariance,
-    Matrix,
-    MeanOf,
-    Minimiser,
-    Product,
-    UndefinedCall,
-    Unit,
-    is_zero,
-    letters_in,
-    outer,
-    with_value,
-)
+from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, letter_in, named_by
+from mlesite.checker.bind.matrices.terms import Covariance, MeanOf, Minimiser, UndefinedCall, Unit, letters_in
 from mlesite.checker.bind.matrices.undefined import Abstraction
 from mlesite.checker.bind.obligations import Part
 from mlesite.checker.bind.opaque import Opaque, left_opaque
@@ -57,12 +38,12 @@ from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exp
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import BAR, END, HAT, Atom, Row
+from mlesite.checker.parse.printed.atoms import BAR, END, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
-from mlesite.checker.parse.tree import ONE, Add, Link, Name, Node, minus
+from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
 from mlesite.values.data import DataSet
@@ -82,6 +63,11 @@ def matrix_obligation(table: MatrixTable, claim: Claim, opaque: Sequence[Declara
         readings = [binders[0].reading()]
         if any(binders[0].lowering.uses_layouts):
             readings += [_Binder(grounds, opaque, layouts).reading() for layouts in _LAYOUTS[1:]]
+        if claim.mark in ("claim", "define") and any(is_a_later_density(each, claim.context) for each in grounds.named):
+            earlier = Grounds(table, claim, looks_ahead=False)
+            readings = [
+                _or_else(it, _Binder(earlier, opaque, at).reading()) for it, at in zip(readings, _LAYOUTS, strict=False)
+            ]
     except Unreadable as error:
         return MatrixObligation((MatrixReading((Refused(error),)),))
     definitions = sorted({source_of(table.page.premises[named.place].mathml) for named in binders[0].lowering.used})
@@ -91,6 +77,23 @@ def matrix_obligation(table: MatrixTable, claim: Claim, opaque: Sequence[Declara
     return MatrixObligation(
         tuple({each.layouts: each for each in readings}.values()), tuple(givens), tuple(definitions)
     )
+
+
+def _or_else(reading: MatrixReading, other: MatrixReading) -> MatrixReading:
+    """A rule for any density is often stated before the page defines one. The `other` reading can only prove."""
+
+    def either(own: MatrixQuestion | Refused, spare: MatrixQuestion | Refused) -> MatrixQuestion | Refused:
+        if isinstance(spare, Refused):
+            return own
+        spare = replace(spare, reservation=Reservation.UNDEFINED)
+        return (
+            spare
+            if isinstance(own, Refused)
+            else replace(own, alternatives=(*own.alternatives, spare, *spare.alternatives))
+        )
+
+    is_alike = len(reading.links) == len(other.links)
+    return replace(reading, links=tuple(map(either, reading.links, other.links))) if is_alike else reading
 
 
 def opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlier: Opaque) -> list[Declaration]:
@@ -165,10 +168,6 @@ def _only_ends_sides(letter: Atom, grounds: Grounds) -> bool:
     return are_last and not is_known and letter not in names_in(list(stated))
 
 
-def _sets_a_slope_to_zero(chain: Relations) -> bool:
-    return written(chain[0].left).startswith(("∇", r"\frac{∂")) and written(chain[-1].right) in ("0", "𝟎")
-
-
 class _Binder:
     """Lowers a formula and its givens together, since a bold letter takes its shape from all of them."""
 
@@ -222,16 +221,13 @@ class _Binder:
         as_densities = {each.place for each in grounds.named}
         for place in (it for it in grounds.givens if it not in as_densities):
             self.suppositions.take_if_readable(premises[place])
-        self.fault: Unreadable | None = None  # of its own {.solve}, in this layout
-        self.member: Atom | None = None  # the unknown, if it is one of a list
-        self.slopes_solved: list[tuple[str, frozenset[str]]] = []  # which matter only to a link that rests on them
-        self.equations = self._equations(grounds.equation) if grounds.equation else []
+        self.solving = Solving(grounds, self.suppositions)
 
     def reading(self) -> MatrixReading:
         asked: list[MatrixQuestion | Refused] = []
         bridges: list[tuple[int, int, MatrixQuestion]] = []
-        if self.fault:
-            asked.append(Refused(self.fault))
+        if self.solving.fault:
+            asked.append(Refused(self.solving.fault))
         elif self.claim.mark == "given":
             asked.append(self._given())
         for count, line in enumerate(self.grounds.table.lines_of(self.claim) if not asked else ()):
@@ -302,7 +298,7 @@ class _Binder:
         clauses = sentence.clauses
         if self.claim.mark == "define" and sentence.arrows:
             raise Unreadable("a definition cannot have a condition", "State it apart, as a {.given}.")
-        if not sentence.arrows or all(self._is_a_step(chain) for clause in clauses for chain in clause):
+        if not sentence.arrows or all(self.solving.is_a_step(chain) for clause in clauses for chain in clause):
             yield from ((chain, ()) for clause in (*clauses, sentence.asides) for chain in clause)
             return
         # In ∇f = F = 0 ⟹ …, that the gradient is F is a claim.
@@ -322,89 +318,6 @@ class _Binder:
             for side in (relation.left, relation.right)
             for it in self.lowering.read(side).walk()
         )
-
-    def _is_a_step(self, chain: Relations) -> bool:
-        if not self.equations:
-            return False
-        unknowns = {kin_key(min(each.unknown.free)) for each in self.equations}
-        return all(each.sign.text == "=" for each in chain) and any(
-            kin_key(atom.text) in unknowns or self.grounds.scope.definitions_of(atom)
-            for each in chain
-            for atom in names_in((each.left, each.right))
-        )
-
-    def _equations(self, solve: Claim) -> list[Equation]:
-        """The first chain of a {.solve}, and any other in it that sets the slope by another letter to 0."""
-        found: list[Equation] = []
-        start = len(self.lowering.slopes)
-        try:
-            chains = (it for line in self.grounds.table.lines_of(solve) for it in read_sentence(line).clauses[0])
-            found.append(self._equation(first := next(chains), solve.variable))
-            with suppress(Unreadable):
-                for chain in filter(_sets_a_slope_to_zero, chains if _sets_a_slope_to_zero(first) else ()):
-                    found += [] if self.member else [self._equation(chain, None)]
-        except (Unreadable, StopIteration) as error:  # what holds without the equation still holds
-            if self.claim.mark == "solve" and isinstance(error, Unreadable):
-                self.fault = error
-            self.suppositions.is_whole = False
-        self.slopes_solved = self.lowering.slopes[start:]
-        del self.lowering.slopes[start:]
-        return found
-
-    def _equation(self, chain: Relations, named: str | None) -> Equation:
-        relation = next((it for it in chain if {written(it.left), written(it.right)} & {"0", "𝟎"}), chain[-1])
-        self.letters.indices.clear()
-        start = len(self.lowering.slopes)
-        link = [link_of(each, self.lowering) for each in chain][chain.index(relation)]
-        names = {name for name, _ in self.lowering.slopes[start:]}
-        slopes = (it for it in self.lowering.read(chain[0].left).walk() if it.kind == "derivative" and it.operands[1:])
-        atoms = [it.operands[1].atom for it in slopes]
-        if named:
-            atoms = [without_exponent(atom)[0] for line in tidied_lines(named) for atom in line]
-            names = set(map(name_of, atoms))
-        if atoms and (member := self._member(atoms[0])):
-            self.member, link, names = atoms[0], with_value(link, *member), {name_of(atoms[0])}
-        letters = letters_in(link)
-        if not named and names.isdisjoint(letters):  # the estimate at which a slope is taken, or the one coefficient
-            keys = set(map(kin_key, names)) or set("βθw")
-            names = {
-                name
-                for name, it in letters.items()
-                if kin_key(name) in keys and isinstance(it, Matrix) and not it.is_a_list
-            }
-        unknowns = [letter for name, letter in letters.items() if name in names]
-        if len(unknowns) != 1 or link.sign != "=":
-            raise Unreadable("it is unclear which letter this equation is solved for", r"Name it: {.solve for=\beta}.")
-        return Equation(link, unknowns[0], relation.text)
-
-    def _equation_for(self, relation: Relation) -> Equation:
-        """Of several, the one that it states, or whose unknown stands alone on its left."""
-        alone = kin_key(relation.left[0].text or " ") if len(relation.left) == 1 else ""
-        own = [it for it in self.equations if it.text == relation.text]
-        return (*own, *(it for it in self.equations if kin_key(min(it.unknown.free)) == alone), *self.equations)[0]
-
-    def _at_the_estimates(self, equation: Link, claimed: Link, unknown: str) -> Link:
-        """A formula for σ̂ that prints β̂ and no β is about the equation with β̂ in the place of β."""
-        printed = list(names_in(self.grounds.table.lines_of(self.claim)))
-        for name, letter in letters_in(equation).items():
-            hats = {it for it in printed if it.text == name + HAT and not indices_of(it)}
-            if name != unknown and len(hats) == 1 and name not in claimed.free and name not in map(name_of, printed):
-                value = self.lowering.value_of(hats.pop())
-                self.lowering.alike([(name, letter), ("its estimate", value)], "so the one is no value of the other")
-                equation = with_value(equation, name, value) if unknown not in value.free else equation
-        return equation
-
-    def _member(self, atom: Atom) -> tuple[str, Node] | None:
-        """To solve for μ_k: the name of its list, and that list with a letter of its own in the place of μ_k."""
-        if self.grounds.scope.definitions_of(atom) or not (is_a_member(atom) or spelt(atom.sub).isdigit()):
-            return None
-        match member := self.letters.member(atom):
-            case Product((Matrix() as members, Unit() as unit)):
-                if any(members.name in each.link.free for each in self.suppositions.properties):
-                    raise Unreadable(f"a given speaks of every {name_of(atom)}, so none can be solved for alone")
-                own = Matrix(name_of(atom), members.rows, ONE)
-                return members.name, Add((members, outer(minus(own, member), unit)))
-        return None
 
     def _of_a_law(self, relation: Relation, assumed: tuple[Property, ...]) -> list[MatrixQuestion | Refused]:
         """A linear function of normal letters is normal, so its mean and its covariance settle its law."""
@@ -474,8 +387,7 @@ class _Binder:
             return replace(asked, stands_for="≈")
         if link.sign == "≠" and self.claim.in_general:
             return replace(asked, link=replace(link, sign="="), asks="in general")
-        is_solving = self.equations and not assumed
-        return self._while_solving(asked, relation, self._equation_for(relation)) if is_solving else asked
+        return self.solving.asking(asked, relation) if self.solving.equations and not assumed else asked
 
     def _by_marginals(self, asked: MatrixQuestion, relation: Relation) -> Iterator[MatrixQuestion]:
         """A Gaussian integral has two forms, which the prover cannot always show to be equal."""
@@ -485,40 +397,6 @@ class _Binder:
                 yield replace(asked, link=link_of(relation, self.lowering))
         finally:
             self.lowering.prefers_a_marginal = False
-
-    def _while_solving(self, asked: MatrixQuestion, relation: Relation, equation: Equation) -> MatrixQuestion:
-        link, name = asked.link, min(equation.unknown.free)
-        for atom in (self.member, replace(self.member, text=self.member.text + HAT)) if self.member else ():
-            if name_of(atom) in self.letters.printed and (member := self._member(atom)):
-                asked = replace(asked, link=(link := with_value(link, *member)))
-        if any(other != equation and other.unknown.free & equation.link.free for other in self.equations):
-            asked = replace(asked, reservation=Reservation.HEDGED)  # it may rest on all of the equations
-        if self.claim.mark == "solve" and relation.text == equation.text:
-            return replace(asked, asks="equation", equation=equation)
-        if name in self.claim.for_any:
-            return asked
-        names = [name[0] + HAT + name[1:], f"{name}^*", f"{name}^⋆"]
-        estimates = (it for it in self.letters.printed.values() if method_of(it) not in ("", "new", "old"))
-        names += [name_of(it) for it in estimates if it.text in (name, name + HAT) and not it.sup]
-        if (hat := next(filter(None, map(letters_in(link).get, names)), None)) is not None:
-            self.lowering.alike(
-                [(name, equation.unknown), ("its estimate", hat)], "so the one is no value of the other"
-            )
-            there = with_value(self._at_the_estimates(equation.link, link, name), name, hat)
-            bounds = (
-                it for it in self.suppositions.properties if subjects_of(it.link) == {name} and it.link.sign in "<≤>≥≻"
-            )
-            setting = Setting(tuple(Property(with_value(each.link, name, hat)) for each in bounds))
-            if min(hat.free) in names[3:]:  # it may be the solution of another equation
-                asked = replace(asked, reservation=Reservation.TELLING_NAME)
-            return replace(asked, asks="solution", setting=setting, equation=Equation(there, hat, equation.text))
-        parts = (it for side in (relation.left, relation.right) for it in self.lowering.read(side).walk())
-        kinds = {it.kind for it in parts if it.kind != "call" or self.grounds.scope.definitions_of(it.atom)}
-        is_a_formula = not kinds.isdisjoint(("call", "derivative")) and not any(map(is_zero, link.parts))
-        is_late = name in self.claim.context.isolated and name in link.left.free & link.right.free
-        if link.sign != "=" or name not in link.free or is_a_formula or is_late:
-            return asked
-        return replace(asked, asks="step", equation=equation)
 
     def _bridges(
         self, chain: Relations, assumed: tuple[Property, ...], start: int
@@ -561,8 +439,9 @@ class _Binder:
         properties = [Property(it.link.with_parts(settled), it.over and it.over.with_parts(settled)) for it in stated]
         link = asked.link.with_parts(settled)
         goal = equation.link.with_parts(settled) if equation else link
-        slopes = [*self.lowering.slopes, *(self.slopes_solved if equation else ())]
+        slopes = [*self.lowering.slopes, *(self.solving.slopes if equation else ())]
         doubts = Doubts(self.grounds, self.suppositions, self.opaque, slopes)
+        properties = doubts.legible_among(properties, link)
         doubts.refuse_two_readings((link, goal), properties, asked.stands_for == "argmin")
         outlived = doubts.has_outlived_a_given()
         data = self.grounds.table.page.data_at(self.claim.context.data)

@@ -9,10 +9,7 @@ from itertools import chain
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH, Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
-from mlesite.checker.bind.matrices.questions import (
-    Property,
-    Reservation,
-)
+from mlesite.checker.bind.matrices.questions import Property, Reservation
 from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, isolating
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in, method_of
 from mlesite.checker.bind.matrices.terms import (
@@ -67,6 +64,20 @@ class Doubts:
         atom = self.letters.spellings.get(name)
         names = (name, letter_in(atom)) if atom and EACH in name else (name,)
         return [each for each in self.opaque if each.name in names and each.role in roles]
+
+    def legible_among(self, properties: list[Property], link: Link) -> list[Property]:
+        """A given with a letter of unknown shape counts as unread, and so does not stop a link without that letter."""
+        with suppress(Unreadable):
+            self._refuse_shapeless_letters([link, *(each.link for each in properties)])
+            return properties
+        kept = []
+        for each in properties:
+            try:
+                self._refuse_shapeless_letters([link, each.link])
+                kept.append(each)
+            except Unreadable:
+                self.suppositions.leave_out(each.link.free)
+        return kept
 
     def refuse_two_readings(
         self, links: tuple[Link, ...], properties: list[Property], compares_objectives: bool
@@ -193,6 +204,7 @@ class Doubts:
     def refuse_a_domain(self, variable: str, properties: list[Property], but_bounds: bool = False) -> None:
         """A best value is found over all values of its variable. A ratio with no slope is constant between bounds."""
         links = [each.link for each in properties if variable in each.link.free]
+        links = [it for it in links if not any("∣" in call.frame for call in it.find(UndefinedCall))]  # an independence
         if but_bounds:
             links = [
                 it
@@ -221,7 +233,9 @@ class Doubts:
             return "by a given that was not read"
         unread = self.unread(name, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC, Role.MENTIONED)
         is_whole = any(each.link.sign == "∈" and each.link.left == Name(name) for each in properties)
-        if not is_whole and any(variable.partition("_")[0] in each.ties for each in unread):
+        family = variable.partition("_")[0]  # which μ_0 and μ_1 share with each other, whatever was said
+        tie = variable if family == name.partition("_")[0] and EACH not in variable else family
+        if not is_whole and any(tie in each.ties for each in unread):
             return "by a formula that was not read"
         tying = {each.said for each in unread if each.ties}  # these have just been judged
         own = self.unread(variable, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
@@ -322,7 +336,11 @@ class Doubts:
         letters, own = letters_in(link, *(each.link for each in properties)), letters_in(link)
         page, context = self.grounds.table.page, self.grounds.claim.context
         measured = {kin_key(name) for data in page.data_at(context.data) for name in data.letters}
-        if not self.suppositions.is_whole or any(self.unread(name, *Role) for name in letters):
+        if (
+            not self.suppositions.is_whole
+            or self.lowering.has_reused_a_letter
+            or any(self.unread(name, *Role) for name in letters)
+        ):
             return Reservation.UNREAD
         if self.letters.subsets & letters.keys():
             return Reservation.SUBSET

@@ -6,13 +6,13 @@ from typing import Literal
 
 from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, kin_key
 from mlesite.checker.parse.matrices.marks import OPERATORS, written
-from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
+from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, name_of, without_exponent
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.signs import may_be_about_chance
-from mlesite.values.claims import Claim
+from mlesite.values.claims import Claim, Context
 
 _NO_LETTERS = ("𝖳", "ℝ", "ℕ", "𝔼", "I", "𝐈", "𝒩")
 
@@ -25,12 +25,19 @@ def names_in(lines: Sequence[Row]) -> Iterator[Atom]:
             yield without_exponent(atom)[0]
 
 
+def is_a_later_density(named: DefinedName, context: Context) -> bool:
+    is_later = named.place >= context.before and named.place not in context.sentence
+    return is_later and named.atom.text in DENSITIES and bool(named.arguments)
+
+
 class Grounds:
     """Grows from a formula by each definition that it uses, and each given that shares a letter with any of these."""
 
-    def __init__(self, table: MatrixTable, claim: Claim, through_sizes: bool = True) -> None:
+    def __init__(self, table: MatrixTable, claim: Claim, through_sizes: bool = True, looks_ahead: bool = True) -> None:
         self.table, self.claim, self.scope, self._through_sizes = table, claim, table.scope_of(claim), through_sizes
         premises, context = table.page.premises, claim.context
+        if not looks_ahead:
+            self.scope = self.scope.without([it for it in self.scope.named if is_a_later_density(it, context)])
         self.printed: dict[str, Atom] = {}
         self.lines: list[Row] = []
         self.givens: list[int] = []  # those that say more than a shape

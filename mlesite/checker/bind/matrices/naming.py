@@ -35,17 +35,7 @@ from mlesite.checker.parse.names.usage import INDEX_LETTERS, SEPARATORS
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, is_bold, spelt, unstyled
-from mlesite.checker.parse.tree import (
-    ONE,
-    TWO,
-    Add,
-    Div,
-    Name,
-    Node,
-    Number,
-    Power,
-    minus,
-)
+from mlesite.checker.parse.tree import ONE, TWO, Add, Div, Name, Node, Number, Power, minus
 from mlesite.checker.parse.unreadable import Unreadable
 
 _USUAL_FACTORS = frozenset("abcdkmnNtαβγηλρτ")
@@ -174,10 +164,19 @@ class NameLowering(ShapeLowering):
             raise Unreadable(f"it is unclear whether {name} changes with {moved[0]} here", "Write it out.")
         if is_a_model:
             self.models |= value.free
-        if (declared := self.scope.letters.get(name)) and declared.space:
-            self.alike(
-                [(f"{name} as declared", Zeros(*self.letters.shape_of(declared))), ("its definition", value)], ""
-            )
+        declared = self.scope.letters.get(name)
+        is_later = (
+            declared is not None and declared.place >= self.table.page.premises[named.place].context.paragraph.stop
+        )
+        if declared and (declared.space or is_later):
+            like = Zeros(*self.letters.shape_of(declared)) if declared.space else ONE
+            if is_later and not all(map(self.sizes.fit, self.sizes.shape(like), self.sizes.shape(value))):
+                if older := [each for each in self.expanding if each.place < declared.place]:
+                    raise Unreadable(f"{name} had another shape where {name_of(older[0].atom)} was defined", DECLARE)
+                self.has_reused_a_letter = True  # for something else, of which only the shape is known
+                del self.used[named]
+                return None if declared.space else Name(name)
+            self.alike([(f"{name} as declared", like), ("its definition", value)], "")
         return value
 
     def expanded(self, named: DefinedName) -> Node:

@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from mlesite.checker.bind.matrices.questions import (
-    Property,
-)
-from mlesite.checker.bind.matrices.terms import (
-    HALF,
-    Matrix,
-    Minimiser,
-    log_of,
-    replaced,
-    with_value,
-)
+from mlesite.checker.bind.matrices.questions import Property
+from mlesite.checker.bind.matrices.terms import HALF, Matrix, Minimiser, log_of, replaced, with_value
 from mlesite.checker.parse.printed.spelling import own_word
 from mlesite.checker.parse.tree import ONE, ZERO, Add, Link, Mul, Name, Neg, Node, Power, minus
 

@@ -22,15 +22,7 @@ from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
 from mlesite.checker.parse.matrices.phrases import Phrase, any_member, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import unstyled
-from mlesite.checker.parse.tree import (
-    ONE,
-    TWO,
-    ZERO,
-    Apply,
-    Constant,
-    Mul,
-    Node,
-)
+from mlesite.checker.parse.tree import ONE, TWO, ZERO, Apply, Constant, Mul, Node
 from mlesite.checker.parse.unreadable import Unreadable
 
 _V = Atom("letter", "V")
@@ -53,7 +45,7 @@ class ShapeLowering(ABC):
         self.starts: list[tuple[Node, str]] = []  # each size that is summed over, and where its index starts
         self.normals: dict[Node, tuple[Node, Node, Node]] = {}  # of each normal density, its point, mean and covariance
         self.class_counts: list[Node] = []  # of the sums over all classes that Bayes' rule has brought in
-        self.has_integrated = self.prefers_a_marginal = False
+        self.has_integrated = self.prefers_a_marginal = self.has_reused_a_letter = False
         self.work = 0
         called = [atom for atom in letters.printed.values() if self.is_only_called(atom)]
         self.functions = self.scope.functions.union(map(name_of, called), (any_member(it) for it in called if it.sub))

@@ -2,15 +2,7 @@
 
 from collections import Counter
 
-from mlesite.checker.bind.matrices.terms import (
-    NUMBER,
-    OpenSize,
-    Shape,
-    Stacked,
-    shape_of,
-    stacked,
-    whole,
-)
+from mlesite.checker.bind.matrices.terms import NUMBER, OpenSize, Shape, Stacked, shape_of, stacked, whole
 from mlesite.checker.parse.tree import ONE, Add, Node
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain

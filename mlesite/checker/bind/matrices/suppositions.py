@@ -161,10 +161,13 @@ class Suppositions:
                 for atom in atoms
                 for name in (name_of(without_exponent(atom)[0]), atom.text, f"{atom.text}_{EACH}")
             }
-            self.normal -= names
-            self.samples -= names
-            self.unread.append(frozenset(names))
-            self.is_whole = False
+            self.leave_out(frozenset(names))
+
+    def leave_out(self, names: frozenset[str]) -> None:
+        self.normal -= names
+        self.samples -= names
+        self.unread.append(names)
+        self.is_whole = False
 
     def take(self, given: Claim) -> None:
         stated_lines(given.mathml)

@@ -150,6 +150,13 @@ class ShapeScope:
         declared = [*self.letters.values(), *self.lists.values(), *more]
         return ShapeScope(declared, [*self.named, *named], self.laws) if more or named else self
 
+    def without(self, definitions: list[DefinedName]) -> "ShapeScope":
+        """Their letters are still functions."""
+        named = [each for each in self.named if each not in definitions]
+        scope = ShapeScope([*self.letters.values(), *self.lists.values()], named, self.laws)
+        scope.functions, scope.printed_densities = self.functions, self.printed_densities
+        return scope
+
     def space_of(self, atom: Atom) -> Declared | None:
         """That of the name itself, of its list, or of the letter under its hat or star."""
         letter, marks = letter_in(atom), indices_of(atom)

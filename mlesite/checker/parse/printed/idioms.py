@@ -7,13 +7,7 @@ from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.reach import with_brackets_meant
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, atoms_in, everywhere, label, spelt
-from mlesite.checker.parse.printed.splitting import (
-    has_relation,
-    relation_places,
-    signs_and_sides,
-    split,
-    trimmed,
-)
+from mlesite.checker.parse.printed.splitting import has_relation, relation_places, signs_and_sides, split, trimmed
 
 _BOUNDS = {"sup": "max", "inf": "min", "argsup": "argmax", "arginf": "argmin"}  # equal wherever a max is proved
 _ALSO_FUNCTIONS = ("B", "U", "Γ", "Exp")

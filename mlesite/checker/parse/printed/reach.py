@@ -7,12 +7,7 @@ from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, PROBABILIT
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.spelling import atoms_in, everywhere, rows_in, spelt
-from mlesite.checker.parse.printed.splitting import (
-    first_side,
-    hedged,
-    relation_places,
-    split,
-)
+from mlesite.checker.parse.printed.splitting import first_side, hedged, relation_places, split
 
 
 def with_brackets_meant(line: Row) -> Row:

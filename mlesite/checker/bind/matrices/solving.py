@@ -1,0 +1,152 @@
+"""The equations of a {.solve} among matrices, and what a later link claims of them."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from mlesite.checker.bind.matrices.doubts import subjects_of
+from mlesite.checker.bind.matrices.grounds import Grounds, names_in
+from mlesite.checker.bind.matrices.questions import Equation, MatrixQuestion, Property, Reservation, Setting
+from mlesite.checker.bind.matrices.suppositions import Suppositions, link_of
+from mlesite.checker.bind.matrices.table import indices_of, is_a_member, kin_key, method_of
+from mlesite.checker.bind.matrices.terms import Matrix, Product, Unit, is_zero, letters_in, outer, with_value
+from mlesite.checker.parse.matrices.marks import tidied_lines, written
+from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
+from mlesite.checker.parse.matrices.relations import Relation, Relations, read_sentence
+from mlesite.checker.parse.printed.atoms import HAT, Atom
+from mlesite.checker.parse.printed.spelling import spelt
+from mlesite.checker.parse.tree import ONE, Add, Link, Node, minus
+from mlesite.checker.parse.unreadable import Unreadable
+from mlesite.values.claims import Claim
+
+
+class Solving:
+    def __init__(self, grounds: Grounds, suppositions: Suppositions) -> None:
+        self.grounds, self.claim, self.suppositions = grounds, grounds.claim, suppositions
+        self.lowering, self.letters = suppositions.lowering, suppositions.letters
+        self.fault: Unreadable | None = None  # of its own {.solve}, in this layout
+        self.member: Atom | None = None  # the unknown, if it is one of a list
+        self.slopes: list[tuple[str, frozenset[str]]] = []  # which matter only to a link that rests on them
+        self.equations = self._equations(grounds.equation) if grounds.equation else []
+
+    def is_a_step(self, chain: Relations) -> bool:
+        if not self.equations:
+            return False
+        unknowns = {kin_key(min(each.unknown.free)) for each in self.equations}
+        return all(each.sign.text == "=" for each in chain) and any(
+            kin_key(atom.text) in unknowns or self.grounds.scope.definitions_of(atom)
+            for each in chain
+            for atom in names_in((each.left, each.right))
+        )
+
+    def _equations(self, solve: Claim) -> list[Equation]:
+        """The first chain of a {.solve}, and any other in it that sets the slope by another letter to 0."""
+        found: list[Equation] = []
+        start = len(self.lowering.slopes)
+        try:
+            chains = (it for line in self.grounds.table.lines_of(solve) for it in read_sentence(line).clauses[0])
+            found.append(self._equation(first := next(chains), solve.variable))
+            with suppress(Unreadable):
+                for chain in filter(_sets_a_slope_to_zero, chains if _sets_a_slope_to_zero(first) else ()):
+                    found += [] if self.member else [self._equation(chain, None)]
+        except (Unreadable, StopIteration) as error:  # what holds without the equation still holds
+            if self.claim.mark == "solve" and isinstance(error, Unreadable):
+                self.fault = error
+            self.suppositions.is_whole = False
+        self.slopes = self.lowering.slopes[start:]
+        del self.lowering.slopes[start:]
+        return found
+
+    def _equation(self, chain: Relations, named: str | None) -> Equation:
+        relation = next((it for it in chain if {written(it.left), written(it.right)} & {"0", "𝟎"}), chain[-1])
+        self.letters.indices.clear()
+        start = len(self.lowering.slopes)
+        link = [link_of(each, self.lowering) for each in chain][chain.index(relation)]
+        names = {name for name, _ in self.lowering.slopes[start:]}
+        slopes = (it for it in self.lowering.read(chain[0].left).walk() if it.kind == "derivative" and it.operands[1:])
+        atoms = [it.operands[1].atom for it in slopes]
+        if named:
+            atoms = [without_exponent(atom)[0] for line in tidied_lines(named) for atom in line]
+            names = set(map(name_of, atoms))
+        if atoms and (member := self._member(atoms[0])):
+            self.member, link, names = atoms[0], with_value(link, *member), {name_of(atoms[0])}
+        letters = letters_in(link)
+        if not named and names.isdisjoint(letters):  # the estimate at which a slope is taken, or the one coefficient
+            keys = set(map(kin_key, names)) or set("βθw")
+            names = {
+                name
+                for name, it in letters.items()
+                if kin_key(name) in keys and isinstance(it, Matrix) and not it.is_a_list
+            }
+        unknowns = [letter for name, letter in letters.items() if name in names]
+        if len(unknowns) != 1 or link.sign != "=":
+            raise Unreadable("it is unclear which letter this equation is solved for", r"Name it: {.solve for=\beta}.")
+        return Equation(link, unknowns[0], relation.text)
+
+    def _equation_for(self, relation: Relation) -> Equation:
+        """Of several, the one that it states, or whose unknown stands alone on its left."""
+        alone = kin_key(relation.left[0].text or " ") if len(relation.left) == 1 else ""
+        own = [it for it in self.equations if it.text == relation.text]
+        return (*own, *(it for it in self.equations if kin_key(min(it.unknown.free)) == alone), *self.equations)[0]
+
+    def _at_the_estimates(self, equation: Link, claimed: Link, unknown: str) -> Link:
+        """A formula for σ̂ that prints β̂ and no β is about the equation with β̂ in the place of β."""
+        printed = list(names_in(self.grounds.table.lines_of(self.claim)))
+        for name, letter in letters_in(equation).items():
+            hats = {it for it in printed if it.text == name + HAT and not indices_of(it)}
+            if name != unknown and len(hats) == 1 and name not in claimed.free and name not in map(name_of, printed):
+                value = self.lowering.value_of(hats.pop())
+                self.lowering.alike([(name, letter), ("its estimate", value)], "so the one is no value of the other")
+                equation = with_value(equation, name, value) if unknown not in value.free else equation
+        return equation
+
+    def _member(self, atom: Atom) -> tuple[str, Node] | None:
+        """To solve for μ_k: the name of its list, and that list with a letter of its own in the place of μ_k."""
+        if self.grounds.scope.definitions_of(atom) or not (is_a_member(atom) or spelt(atom.sub).isdigit()):
+            return None
+        match member := self.letters.member(atom):
+            case Product((Matrix() as members, Unit() as unit)):
+                if any(members.name in each.link.free for each in self.suppositions.properties):
+                    raise Unreadable(f"a given speaks of every {name_of(atom)}, so none can be solved for alone")
+                own = Matrix(name_of(atom), members.rows, ONE)
+                return members.name, Add((members, outer(minus(own, member), unit)))
+        return None
+
+    def asking(self, asked: MatrixQuestion, relation: Relation) -> MatrixQuestion:
+        """The link as the equation itself, as a step, as a claim about the solution, or else as it is."""
+        equation = self._equation_for(relation)
+        link, name = asked.link, min(equation.unknown.free)
+        for atom in (self.member, replace(self.member, text=self.member.text + HAT)) if self.member else ():
+            if name_of(atom) in self.letters.printed and (member := self._member(atom)):
+                asked = replace(asked, link=(link := with_value(link, *member)))
+        if any(other != equation and other.unknown.free & equation.link.free for other in self.equations):
+            asked = replace(asked, reservation=Reservation.HEDGED)  # it may rest on all of the equations
+        if self.claim.mark == "solve" and relation.text == equation.text:
+            return replace(asked, asks="equation", equation=equation)
+        if name in self.claim.for_any:
+            return asked
+        names = [name[0] + HAT + name[1:], f"{name}^*", f"{name}^⋆"]
+        estimates = (it for it in self.letters.printed.values() if method_of(it) not in ("", "new", "old"))
+        names += [name_of(it) for it in estimates if it.text in (name, name + HAT) and not it.sup]
+        if (hat := next(filter(None, map(letters_in(link).get, names)), None)) is not None:
+            self.lowering.alike(
+                [(name, equation.unknown), ("its estimate", hat)], "so the one is no value of the other"
+            )
+            there = with_value(self._at_the_estimates(equation.link, link, name), name, hat)
+            bounds = (
+                it for it in self.suppositions.properties if subjects_of(it.link) == {name} and it.link.sign in "<≤>≥≻"
+            )
+            setting = Setting(tuple(Property(with_value(each.link, name, hat)) for each in bounds))
+            if min(hat.free) in names[3:]:  # it may be the solution of another equation
+                asked = replace(asked, reservation=Reservation.TELLING_NAME)
+            return replace(asked, asks="solution", setting=setting, equation=Equation(there, hat, equation.text))
+        parts = (it for side in (relation.left, relation.right) for it in self.lowering.read(side).walk())
+        kinds = {it.kind for it in parts if it.kind != "call" or self.grounds.scope.definitions_of(it.atom)}
+        is_a_formula = not kinds.isdisjoint(("call", "derivative")) and not any(map(is_zero, link.parts))
+        is_late = name in self.claim.context.isolated and name in link.left.free & link.right.free
+        if link.sign != "=" or name not in link.free or is_a_formula or is_late:
+            return asked
+        return replace(asked, asks="step", equation=equation)
+
+
+def _sets_a_slope_to_zero(chain: Relations) -> bool:
+    return written(chain[0].left).startswith(("∇", r"\frac{∂")) and written(chain[-1].right) in ("0", "𝟎")
