@@ -38,10 +38,10 @@ from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exp
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import BAR, END, Atom, Row
+from mlesite.checker.parse.printed.atoms import BAR, COMMA, END, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem, unstyled
 from mlesite.checker.parse.printed.splitting import first_side, split
 from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
@@ -166,6 +166,18 @@ def _only_ends_sides(letter: Atom, grounds: Grounds) -> bool:
     stated = (line for place in grounds.givens for line in grounds.table.lines_of(grounds.table.page.premises[place]))
     are_last = all(before.is_sign("+") and (after is END or after.is_relation) for before, _, after in places)
     return are_last and not is_known and letter not in names_in(list(stated))
+
+
+def _is_a_parameter(atom: Atom, grounds: Grounds) -> bool:
+    """A letter of the model, which no given makes from others."""
+    lefts = (
+        it.left
+        for at in grounds.givens
+        for it in grounds.table.first_links(grounds.table.page.premises[at])
+        if it.sign.text in "=∼"
+    )
+    is_set = grounds.scope.definitions_of(atom) or any(len(left) == 1 and left[0].text == atom.text for left in lefts)
+    return atom.text in grounds.scope.sizes or (unstyled(atom.text) in ("β", "θ", "σ", "I") and not is_set)
 
 
 class _Binder:
@@ -360,6 +372,7 @@ class _Binder:
         self, relation: Relation, assumed: tuple[Property, ...], is_named: bool = False, varying: Row = ()
     ) -> MatrixQuestion | Refused:
         """`is_named` if a law follows, as in y = Ax + b ∼ …, where the first link may only say what y is."""
+        relation = self._given_the_conditions(relation)
         lowering, sign = self.lowering, relation.sign
         left, right = (less_its_constant(side, lowering) for side in (relation.left, relation.right))
         is_loose = sign.text == "∝" or (left, right) != (relation.left, relation.right)
@@ -388,6 +401,29 @@ class _Binder:
         if link.sign == "≠" and self.claim.in_general:
             return replace(asked, link=replace(link, sign="="), asks="in general")
         return self.solving.asking(asked, relation) if self.solving.equations and not assumed else asked
+
+    def _given_the_conditions(self, relation: Relation) -> Relation:
+        """E[Z] = β follows from E[Z ∣ X] = β. Each side must be a whole mean, or be made of parameters."""
+        conditions = [self.letters.printed.get(name) for names in self.lowering.conditions for name in names]
+        if relation.sign.text != "=" or not conditions or not all(conditions):
+            return relation
+        after = tuple(mark for atom in filter(None, conditions) for mark in (COMMA, atom))[1:]
+        sides: list[Row] = []
+        for side in (relation.left, relation.right):
+            match side:
+                case Atom(sub=(), sup=()) as word, Atom(
+                    text="[]" | "()", parts=[inside], sub=(), sup=()
+                ) as bracket if MOMENTS.get(word.text) == "E" and not split(inside, "∣")[1:]:
+                    sides.append((word, replace(bracket, parts=((*inside, Atom("sign", "∣"), *after),))))
+                case _ if all(_is_a_parameter(it, self.grounds) for it in atoms_in(side) if it.is_name):
+                    sides.append(side)
+                case _:
+                    return relation
+        return (
+            Relation(sides[0], replace(relation.sign, hedged=True), sides[1])
+            if sides != [relation.left, relation.right]
+            else relation
+        )
 
     def _by_marginals(self, asked: MatrixQuestion, relation: Relation) -> Iterator[MatrixQuestion]:
         """A Gaussian integral has two forms, which the prover cannot always show to be equal."""

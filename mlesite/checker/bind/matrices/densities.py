@@ -55,6 +55,25 @@ def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
     return evidence if found.kind == "evidence" else Phrase("quotient", (joint, evidence), text=call.text)
 
 
+def as_defined(call: Phrase, scope: ShapeScope) -> Phrase | None:
+    """The defined p(y ∣ w) for p(y ∣ X, w, σ²), if its formula holds those letters. Fixed ones may be left out too."""
+    if not (wanted := _signature(call)):
+        return None
+    defined, found = _defined_densities(scope), []
+    random = {kin_key(it) for each in (*defined.values(), *scope.laws.stated) for it in each.outcomes}
+    for head, own in defined.items():
+        left_out = own.given - wanted.given
+        are_fixed = all(kin_key(it) in {"x", "σ"} - random for it in left_out)
+        keeps_a_coefficient = not left_out or any(kin_key(it) in "βθw" for it in own.given & wanted.given)
+        if (own.letter, own.outcomes) == (wanted.letter, wanted.outcomes):
+            found.append(
+                head if wanted.given - own.given <= own.constants and are_fixed and keeps_a_coefficient else None
+            )
+    return (
+        found[0] if len(found) == 1 and {*wanted.outcomes}.isdisjoint({*wanted.given, *scope.laws.superseded}) else None
+    )
+
+
 def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:
     """Of one letter."""
     found = _derivation(call, scope)
@@ -72,12 +91,7 @@ def without_evidence(side: Phrase, variables: set[str], scope: ShapeScope) -> Ph
 def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
     if not (wanted := _signature(call)):
         return None
-    defined: dict[Phrase, Signature] = {}
-    for named in (each for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL):
-        if signature := _signature(head := head_of(named)):
-            letters = (written((atom,)) for atom in atoms_in(named.body) if atom.is_name)
-            constants = {form for text in letters for form in (text, text.partition("^")[0])}
-            defined[head] = signature._replace(constants=frozenset(constants))
+    defined = _defined_densities(scope)
     if (found := derived(wanted, defined, scope.laws)) or not defined:
         return found
     # A prior may come in two stages, and the claim may print a factor that is not defined.
@@ -98,6 +112,16 @@ def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
         return found
     others = more[found.likelihood].given - found.parameters  # the prior must not change with them
     return found if _is_defined(found.prior, scope) and all(kin_key(it) in "xσ" for it in others) else None
+
+
+def _defined_densities(scope: ShapeScope) -> dict[Phrase, Signature]:
+    defined = {}
+    for named in (each for each in scope.named if each.arguments and name_of(each.atom) in ONE_MODEL):
+        if signature := _signature(head := head_of(named)):
+            letters = (written((atom,)) for atom in atoms_in(named.body) if atom.is_name)
+            constants = {form for text in letters for form in (text, text.partition("^")[0])}
+            defined[head] = signature._replace(constants=frozenset(constants))
+    return defined
 
 
 def _is_defined(density: Phrase, scope: ShapeScope) -> bool:

@@ -190,7 +190,7 @@ class Doubts:
             for named, value in self.lowering.used.items():
                 owners = {name for name in held & value.free if name.startswith(CONSTANT)}
                 is_its_own = any(self.letters.is_some_constant(atom) for atom in atoms_in(named.body))
-                if owners and is_its_own and kin_key(variable) not in map(kin_key, named.parameters):
+                if owners and is_its_own and kin_key(variable) not in map(kin_key, named.constant_in):
                     raise Unreadable(
                         f"the constant in {name_of(named.atom)} may change with {variable}", "Write it out."
                     )
@@ -318,6 +318,10 @@ class Doubts:
         if any(each.free.isdisjoint(firm | unsure) for each in operators):
             hint = r"Give the random letter a law with \sim, or a mean, as in $E[x] = \mu${.given}."
             raise Unreadable("nothing inside this mean or covariance is known to be random", hint)
+        for named in (it for it in self.lowering.averaged_over if not trees[0].free & (firm | unsure) <= it <= firm):
+            raise Unreadable(
+                f"the subscript {', '.join(sorted(named))} must name all that is random here", "Leave it out."
+            )
         return firm, unsure
 
     def _is_constant(self, name: str, random: set[str]) -> bool:

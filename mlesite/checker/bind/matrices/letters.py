@@ -9,6 +9,7 @@ from mlesite.checker.bind.matrices.table import (
     ShapeScope,
     indices_of,
     is_a_member,
+    is_raised,
     kin_key,
     letter_in,
 )
@@ -171,6 +172,8 @@ class Lexicon:
     def member(self, atom: Atom) -> Node | None:
         """x_i of a list of vectors or matrices, or the entry x_{ij} of that member."""
         letter, marks = letter_in(atom), indices_of(atom)
+        if len(atom.sub) == 1 and is_a_member(label := atom.sub[0]) and label.kind == "letter" and not is_raised(atom):
+            return self._picked_by(atom, label)
         if not marks or not (self.is_index(marks[0]) or self._is_numbered(atom)) or marks[-1] in _ALL:
             return None
         bold = (each for each in self.printed.values() if is_bold(each.text) and is_a_member(each))
@@ -223,6 +226,17 @@ class Lexicon:
         if name == "e":
             raise Unreadable("e may be an error term here, or 2.718…", f"Write e^1 for the constant. {DECLARE}")
         return Name(name)
+
+    def _picked_by(self, atom: Atom, label: Atom) -> Node:
+        """The μ_{y_i} are a list of their own. What holds for any list holds for that one."""
+        name = f"{letter_in(atom)}_{{{letter_in(label)}_{EACH}}}"
+        like = (replace(atom, sub=(mark,)) for mark in (Atom("letter", "k"), Atom("number", "1")))
+        declared = next(filter(None, map(self.scope.space_of, like)), None)
+        if not declared and (is_bold(atom.text) or _is_capital(atom.text)):
+            raise Unreadable(f"{name_of(atom)} has no shape", DECLARE)
+        rows, columns = self.shape_of(declared) if declared else (ONE, ONE)
+        self.spellings[name], unit = atom, self.unit(indices_of(label)[0], self._count(name, 0), name_of(atom))
+        return Matrix(name, rows, columns, member=unit, is_a_list=True)
 
     def _is_numbered(self, atom: Atom) -> bool:
         """Beside π_k, π_1 is a member of that list, unless it is declared apart or a π_0 shows another count."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from mlesite.checker.bind.matrices.classes import by_classes
-from mlesite.checker.bind.matrices.densities import by_bayes_rule, density_of_a_number
+from mlesite.checker.bind.matrices.densities import as_defined, by_bayes_rule, density_of_a_number
 from mlesite.checker.bind.matrices.letters import size_in
 from mlesite.checker.bind.matrices.shaping import Piece
 from mlesite.checker.bind.matrices.table import indices_of
@@ -34,10 +34,12 @@ from mlesite.checker.bind.matrices.terms import (
 )
 from mlesite.checker.bind.matrices.varying import VariableLowering, captured
 from mlesite.checker.parse.distributions import distribution_called
-from mlesite.checker.parse.matrices.phrases import NORMALS, Phrase, name_of
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import Atom
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
+from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.syntax.probability import looks_like_a_spread
 from mlesite.checker.parse.tree import (
     ONE,
@@ -81,14 +83,9 @@ class Lowering(VariableLowering):
             case "call" if not operands and name_of(phrase.atom) in self.scope.sizes:
                 return self.letters.letter(phrase.atom)  # the p of ℝᵖ, on a page that defines p(y)
             case "call":
-                written_out = (
-                    by_classes(phrase, self)
-                    or self.by_its_two_values(phrase)
-                    or by_bayes_rule(phrase, self.scope)
-                    or self.by_its_complement(phrase)
-                )
                 if phrase.which == "entry":
                     return self.number(replace(phrase, which=""), "so it is no entry of a vector")
+                written_out = self.by_other_densities(phrase) if phrase.atom.text in (*DENSITIES, "f") else None
                 return self.lower(written_out) if written_out else self.call(phrase)
             case "sum":
                 return Add(tuple(self.alike(self.pieces(operands), "so they cannot be added")))
@@ -319,7 +316,15 @@ class Lowering(VariableLowering):
 
     # Probability
 
+    def by_other_densities(self, call: Phrase) -> Phrase | None:
+        """One that the page does not define, in terms of those that it does."""
+        found = by_classes(call, self) or self.by_its_two_values(call) or by_bayes_rule(call, self.scope)
+        is_undefined = call.atom.text in DENSITIES and not found and not self.definition_of(call)
+        return found or self.by_its_complement(call) or (as_defined(call, self.scope) if is_undefined else None)
+
     def moment(self, phrase: Phrase) -> Node:
+        if phrase.atom.sub:
+            self.averaged_over.append({written(each) for each in split(phrase.atom.sub, ",")})
         if "=" in phrase.signs[2:] and phrase.signs[1] == "∣":  # a function of the values that are given
             if phrase.which == "E" and self.letters.binary.get(phrase.operands[0].text) == "0":
                 operands = phrase.operands[0], Phrase("number", which="1", text="1"), *phrase.operands[1:]

@@ -46,8 +46,9 @@ class NameLowering(ShapeLowering):
     def name(self, phrase: Phrase) -> Node:
         if self.expanding and self.letters.is_some_constant(phrase.atom):
             owner = self.expanding[-1]
-            if owner.indices or not owner.arguments or not {*self.letters.bound} <= owner.parameters:
-                raise Unreadable(f"it is unclear what this {phrase.text} is constant in", "Define a function of that.")
+            if owner.indices or not owner.constant_in or not {*self.letters.bound} <= owner.constant_in:
+                hint = r"Define a function of that, or name it in the mark: {.define for=\beta}."
+                raise Unreadable(f"it is unclear what the unprinted part of {owner.head} is constant in", hint)
             return Name(f"{CONSTANT}_{{{self.scope.named.index(owner)}}}")
         value = self.value_of(phrase.atom)
         factors = {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}
@@ -61,6 +62,8 @@ class NameLowering(ShapeLowering):
         letters, marks = self.letters, indices_of(atom)
         if (found := self.whole(atom)) is not None:
             return found
+        if any(map(is_a_member, atom.sub)) and any(kin_key(name) == kin_key(atom.text) for name in letters.bound):
+            raise Unreadable(f"it is unclear whether {name_of(atom)} changes with the argument", DECLARE)
         varied = letters.bound.get(f"{letter_in(atom)}_{EACH}")  # a defined list, under a derivative by its member
         if varied and len(marks) == 1 and (found := letters.entry(varied, marks, atom.text)):
             return found
@@ -279,6 +282,7 @@ class NameLowering(ShapeLowering):
         indexed = {unstyled(it.text) for it in atoms_in(named.body) if INDEX_LETTERS.intersection(indices_of(it))}
         is_of_numbers = not self.table.is_linear_algebra(self.table.page.premises[named.place])
         is_of_numbers &= indexed.isdisjoint(map(unstyled, named.parameters))
+        is_of_numbers &= any(it.text in named.parameters for it in atoms_in(named.body)) or bool(values)  # a flat prior
         if len(named.arguments) == 1 and is_of_numbers and not moved:
             [slot_name] = named.parameters or [""]
             value = values.get(slot_name) or self.lower(self.read(named.arguments[0][1]))

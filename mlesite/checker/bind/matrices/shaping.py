@@ -44,6 +44,7 @@ class ShapeLowering(ABC):
         self.models: set[str] = set()  # the letters that a definition with noise in it was found to hold
         self.starts: list[tuple[Node, str]] = []  # each size that is summed over, and where its index starts
         self.normals: dict[Node, tuple[Node, Node, Node]] = {}  # of each normal density, its point, mean and covariance
+        self.averaged_over: list[set[str]] = []  # the subscripts of each E that has some
         self.class_counts: list[Node] = []  # of the sums over all classes that Bayes' rule has brought in
         self.has_integrated = self.prefers_a_marginal = self.has_reused_a_letter = False
         self.work = 0

@@ -81,7 +81,7 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
         value = lowering.number(lowering.read(relation.left), "and no member of ℝ")
         return Link(value, "=", value, place)
     if sign not in ("=", "≠", "<", "≤", ">", "≥", "≈", *ORDERS):
-        hint = {"≔": "Mark a definition {.define}.", "∼": "Mark a distribution {.given}."}.get(sign, "")
+        hint = {**dict.fromkeys("≔∝", "Mark a definition {.define}."), "∼": "Mark a law {.given}."}.get(sign, "")
         raise Unreadable(f"with vectors or matrices, the checker cannot prove the relation {sign}", hint)
     right = written(relation.right), lowering.lower(lowering.read(relation.right))
     first, second = lowering.alike([left, right], "so they cannot be compared")
@@ -311,9 +311,15 @@ class Suppositions:
             lowering.conditional_on(conditions)
         if piece[1].has(UndefinedCall):
             raise Unreadable("only a letter that is not defined can be given a distribution")
+        if self.is_given and spelt(relation.right) in set("FGP"):  # which says only that it is random
+            self._random(piece)
+            self.is_whole = False
+            return
         point, mean, spread = self.normal_law(piece, relation.right)
         self._random(piece)
-        if is_a_stage:  # of a hierarchical model, which is read only as a density
+        if is_a_stage or (
+            self.is_given and (mean.free | spread.free) & self.letters.random - point.free
+        ):  # of a hierarchical model, which is read only as a density
             self.is_whole = False
             return
         if self.is_given and (note or not point.has(Unit)) and all(not whole(it.index) for it in point.find(Unit)):

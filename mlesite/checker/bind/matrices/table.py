@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from mlesite.checker.parse.matrices.marks import (
     NORM,
@@ -60,6 +60,15 @@ class DefinedName:
     arguments: tuple[tuple[str, Row], ...]  # each with the sign before it
     body: Row
     sizes: frozenset[str] = field(default=frozenset(), compare=False)  # of its page, which are no indices
+    variable: str = field(default="", compare=False)  # the for= of its mark
+
+    @cached_property
+    def constant_in(self) -> frozenset[str]:
+        """What a const in it is free of. After p(y ∣ w), which may vary in either, the mark must say."""
+        first = list(takewhile(lambda pair: pair[0] in ("", ","), self.arguments))
+        names = frozenset(name_of(without_exponent(row[0])[0]) for _, row in first)
+        is_of_data = len(first) < len(self.arguments) and any(kin_key(name) in "xytd" for name in names)
+        return frozenset({self.variable}) if self.variable else frozenset() if is_of_data else names
 
     @cached_property
     def head(self) -> str:
@@ -90,7 +99,10 @@ def indices_of(atom: Atom) -> list[str]:
     above = [spelt(atom.sup[0].parts[0])] if is_raised(atom) else []
     if method_of(atom):
         return above
-    if all((mark.kind in ("letter", "number") or mark.is_sign(":", "⋅")) and not mark.sub for mark in atom.sub):
+    if all(
+        (mark.kind in ("letter", "number") or mark.is_sign(":", "⋅")) and not (mark.sub or mark.sup)
+        for mark in atom.sub
+    ):
         return above + [mark.text for mark in atom.sub]
     return above + [spelt(piece) for piece in split(atom.sub, ",")]
 
@@ -275,7 +287,11 @@ class MatrixTable:
             for count, link in enumerate(self.first_links(premise) if premise.mark == "define" else ()):
                 named = named_by(link, place)
                 if named and not (count and any(each.head == named.head for each in found)):
-                    found.append(replace(named, sizes=sizes))
+                    marked = (
+                        without_exponent(it[0])[0]
+                        for it in (tidied_lines(premise.variable) if premise.variable else ())
+                    )
+                    found.append(replace(named, sizes=sizes, variable="".join(map(name_of, marked))))
         return found
 
     def scope_at(self, context: Context) -> ShapeScope:
@@ -334,14 +350,23 @@ class MatrixTable:
         for place, law in laws:
             subject, *_ = split(law.left, "∣")
             body, beside = density_at(subject, law.right), {it.text for it in atoms_in(law.left)}
-            has_hidden_ones = any(it.text in subjects and it.text not in beside for it in atoms_in(law.right))
+            arguments = pieces_of(law.left)
+            for _, other in laws:  # y ∼ N(w, I) is given w, if that has a law
+                if other.left[0].text in {it.text for it in atoms_in(law.right)} - beside:
+                    arguments.append(("," if arguments[1:] else "∣", other.left[:1]))
             is_alone = len(subject) == 1 and [*subjects, *defined].count(subject[0].text) == 1 and "" not in defined
             is_read = (
                 premises[place].mark == "given" and len(self.lines_of(premises[place])) == 1 and not law.sign.hedged
             )
             has_vectors = any(is_bold(it.text) or scope.space_of(it) for it in atoms_in((*law.left, *law.right)))
-            if body and is_alone and is_read and has_vectors and not has_hidden_ones and not indices_of(subject[0]):
-                yield DefinedName(place, _P, tuple(pieces_of(law.left)), body)
+            if (
+                body
+                and is_alone
+                and is_read
+                and has_vectors
+                and (is_a_member(subject[0]) or not indices_of(subject[0]))
+            ):
+                yield DefinedName(place, _P, tuple(arguments), body)
 
     def _with_inferred(self, scope: ShapeScope, given: Claim, place: int) -> ShapeScope:
         """A given shapes the letter that it sets to a matrix or calls definite, and those of a vector's normal law."""
@@ -442,8 +467,13 @@ def is_hatted(atom: Atom) -> bool:
 
 def named_by(link: Relation, place: int) -> DefinedName | None:
     """None if the link cannot be a definition."""
-    left, right = without_a_log(link.left, link.right)
+    unlogged, (left, right) = link.left, without_a_log(link.left, link.right)
     link = replace(link, left=left, right=right)
+    if link.sign.text == "∝" and len(left) == 2 and left == unlogged:  # the factor is positive, and else unknown
+        factor = Atom("word", "exp"), Atom("bracket", "()", ((Atom("text", "const"),),))
+        link = Relation(
+            left, replace(link.sign, text="="), (*factor, Atom("sign", "⋅"), Atom("bracket", "()", (right,)))
+        )
     if link.sign.text not in ("=", "≔", "≡") or not link.left or not link.left[0].is_name:
         return None
     atom, *rest = link.left

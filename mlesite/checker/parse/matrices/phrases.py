@@ -386,10 +386,10 @@ class _PhraseReader:
         goes_on = opens_arguments(self.peek()) or (len(bracket.parts[0]) > 1 and bracket.sup and self.at_factor())
         if is_open and (goes_on or (bracket.sup and not is_transpose(bracket.sup[0]))):
             raise Unreadable(f"it is unclear how far {word.text} reaches", "Put square brackets round all of it.")
-        if word.sub or which == "Corr":
+        if which == "Corr" or (word.sub and "=" in written(bracket.parts[0])):
             raise Unreadable(f"of vectors, the checker reads a plain E, Var, SD and Cov, and not {label(word)}")
         signs, rows = zip(*pieces_of(bracket.parts[0]), strict=True)
-        phrase = Phrase("moment", tuple(map(self.read, rows)), which, signs=signs)
+        phrase = Phrase("moment", tuple(map(self.read, rows)), which, word, signs=signs)
         return Phrase("entry", (phrase,), atom=bracket) if bracket.sub else phrase, bracket.sup
 
     # Notation with a variable of its own
@@ -424,6 +424,7 @@ class _PhraseReader:
                     f"this {sign.text} ends at the next + or −, but its index stands after that", _BRACKETS
                 )
         is_a_pair = sign.sub == condition != () and condition[0] in indices  # j ≠ i
+        is_a_pair = is_a_pair and condition[-1] not in atoms_in(self.row[: start - 1])
         if is_a_pair and condition[-1] in atoms_in(self.row[start : self.position]):
             raise Unreadable(f"this {sign.text} may run over both of its indices", r"Write \sum_{j=1, j \ne i}^n.")
         if weight and sign.text == "∑":

@@ -391,9 +391,12 @@ class Algebra(OrderedRing):
             a, b, c, d = quarters(self, grid)
             if any(self.are_equal(each, t.zero_like(each)) for each in (b, c)):
                 return self._determinant(a) * self._determinant(d)
-            for blocks in ((a, b, c, d), (d, c, b, a)):
-                if self.is_injective(blocks[0]):
-                    return self._determinant(blocks[0]) * self._determinant(schur(*blocks))
+            pivots = [blocks for blocks in ((a, b, c, d), (d, c, b, a)) if self.is_injective(blocks[0])]
+            forms = [(self._determinant(blocks[0]), self._determinant(schur(*blocks))) for blocks in pivots]
+            if forms[1:] and forms[1][1].is_Symbol and not sympy.Mul(*forms[0], forms[1][0]).has(forms[1][1]):
+                self._set(forms[1][1], sympy.Mul(*forms[0]) / forms[1][0])  # the two ways agree
+            if forms:
+                return sympy.Mul(*forms[0])
         elif len(cell := cleaned(grid.cells[0][0])) < 2:
             word, coefficient = next(iter(cell.items()), ((), S.Zero))
             if len(word) == 1 and word[0].entry and coefficient == 1 and self.definite(node) == Definite.POSITIVE:
@@ -404,6 +407,8 @@ class Algebra(OrderedRing):
                 return (coefficient and coefficient**size) * sympy.Mul(*(self._determinant(each.node) for each in word))
         elif turn := self._turn_in(cell, grid.heights[0]):
             return self._determinant(tree_of_grid(self, self._turned(node, turn)))
+        elif factors := self._by_the_determinant_lemma(cell, grid.heights[0]):
+            return sympy.Mul(*map(self._determinant, factors))
         elif update := self.rank_one_update(grid):
             return self._determinant(update[0]) * self.number(update[1])
         for other in self._determinants:
@@ -412,6 +417,17 @@ class Algebra(OrderedRing):
                     return ratio**size * self.atom(t.Determinant(other))
         self._determinants.append(node)
         return self.atom(t.Determinant(node))
+
+    def _by_the_determinant_lemma(self, cell: Polynomial, size: Node) -> tuple[Node, ...]:
+        """|R + XMXᵀ| is |R| |M| |M⁻¹ + XᵀR⁻¹X|, for a letter X that is neither square nor a column."""
+        for word, number in cell.items():
+            first = word[0].node if word[1:] and word[-1] is word[0].transposed else None
+            if isinstance(first, t.Matrix) and first.columns not in (size, ONE):
+                rest = self.tree_of({it: c for it, c in cell.items() if it != word}, (size, size))
+                middle = self.tree_of({word[1:-1]: number}, (first.columns, first.columns))
+                if first.name not in rest.free | middle.free and self.is_injective(rest) and self.is_injective(middle):
+                    return rest, middle, tree.Add((t.Inverse(middle), times(transposed(first), t.Inverse(rest), first)))
+        return ()
 
     def _sends_to_zero(self, square: Node, other: Node) -> bool:
         """As A − λI does to an eigenvector."""
@@ -515,12 +531,12 @@ class Algebra(OrderedRing):
         ):
             line = as_line(value, symbol)
             if line and line[0].is_number and not isinstance(self.nodes[symbol], Name | t.OpenSize):
-                found = -line[1] / line[0]
-                self.values = {old: each.xreplace({symbol: found}) for old, each in self.values.items()} | {
-                    symbol: found
-                }
-                self.forget()
+                self._set(symbol, -line[1] / line[0])
                 return
+
+    def _set(self, symbol: Symbol, value: Expr) -> None:
+        self.values = {old: each.xreplace({symbol: value}) for old, each in self.values.items()} | {symbol: value}
+        self.forget()
 
 
 def _is_late(link: Link) -> int:
