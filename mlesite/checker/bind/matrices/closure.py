@@ -26,7 +26,16 @@ from mlesite.checker.bind.matrices.questions import (
 from mlesite.checker.bind.matrices.solving import Solving
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, letter_in, named_by
-from mlesite.checker.bind.matrices.terms import Covariance, MeanOf, Minimiser, UndefinedCall, Unit, letters_in
+from mlesite.checker.bind.matrices.terms import (
+    Covariance,
+    LogIntegral,
+    MeanOf,
+    Minimiser,
+    Rate,
+    UndefinedCall,
+    Unit,
+    letters_in,
+)
 from mlesite.checker.bind.matrices.undefined import Abstraction
 from mlesite.checker.bind.obligations import Part
 from mlesite.checker.bind.opaque import Opaque, left_opaque
@@ -166,18 +175,6 @@ def _only_ends_sides(letter: Atom, grounds: Grounds) -> bool:
     stated = (line for place in grounds.givens for line in grounds.table.lines_of(grounds.table.page.premises[place]))
     are_last = all(before.is_sign("+") and (after is END or after.is_relation) for before, _, after in places)
     return are_last and not is_known and letter not in names_in(list(stated))
-
-
-def _is_a_parameter(atom: Atom, grounds: Grounds) -> bool:
-    """A letter of the model, which no given makes from others."""
-    lefts = (
-        it.left
-        for at in grounds.givens
-        for it in grounds.table.first_links(grounds.table.page.premises[at])
-        if it.sign.text in "=∼"
-    )
-    is_set = grounds.scope.definitions_of(atom) or any(len(left) == 1 and left[0].text == atom.text for left in lefts)
-    return atom.text in grounds.scope.sizes or (unstyled(atom.text) in ("β", "θ", "σ", "I") and not is_set)
 
 
 class _Binder:
@@ -392,6 +389,9 @@ class _Binder:
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:
             return replace(asked, alternatives=tuple(self._by_marginals(asked, relation)))
+        if is_loose and sign.text == "=" and left != relation.left and right != relation.right:
+            rest = self._asked(Relation(left, replace(sign, hedged=True), right), assumed)
+            asked = replace(asked, alternatives=() if isinstance(rest, Refused) else (rest,))
         if is_loose:
             return replace(
                 asked, stands_for="∝" if relation.sign.text == "∝" else "+ const", varying=tuple(map(name_of, varying))
@@ -408,6 +408,15 @@ class _Binder:
         if relation.sign.text != "=" or not conditions or not all(conditions):
             return relation
         after = tuple(mark for atom in filter(None, conditions) for mark in (COMMA, atom))[1:]
+        made = self.letters.unread.union(
+            *self.lowering.conditions,
+            *(isolating(it.link) for it in self.suppositions.properties if not it.link.has(MeanOf, Covariance)),
+        )
+
+        def is_fixed(atom: Atom) -> bool:
+            is_a_parameter = unstyled(atom.text) in ("β", "θ", "σ", "I") or atom.text in self.grounds.scope.sizes
+            return is_a_parameter and atom.text not in made and not self.grounds.scope.definitions_of(atom)
+
         sides: list[Row] = []
         for side in (relation.left, relation.right):
             match side:
@@ -415,7 +424,7 @@ class _Binder:
                     text="[]" | "()", parts=[inside], sub=(), sup=()
                 ) as bracket if MOMENTS.get(word.text) == "E" and not split(inside, "∣")[1:]:
                     sides.append((word, replace(bracket, parts=((*inside, Atom("sign", "∣"), *after),))))
-                case _ if all(_is_a_parameter(it, self.grounds) for it in atoms_in(side) if it.is_name):
+                case _ if all(map(is_fixed, (it for it in atoms_in(side) if it.is_name))):
                     sides.append(side)
                 case _:
                     return relation
@@ -475,7 +484,9 @@ class _Binder:
         properties = [Property(it.link.with_parts(settled), it.over and it.over.with_parts(settled)) for it in stated]
         link = asked.link.with_parts(settled)
         goal = equation.link.with_parts(settled) if equation else link
-        slopes = [*self.lowering.slopes, *(self.solving.slopes if equation else ())]
+        varies = any(it.has(Rate, Minimiser, LogIntegral) for it in (link, *(each.link for each in properties)))
+        slopes = list(self.lowering.slopes) if varies or asked.varying or asked.stands_for == "argmin" else []
+        slopes += self.solving.slopes if equation else ()
         doubts = Doubts(self.grounds, self.suppositions, self.opaque, slopes)
         properties = doubts.legible_among(properties, link)
         doubts.refuse_two_readings((link, goal), properties, asked.stands_for == "argmin")

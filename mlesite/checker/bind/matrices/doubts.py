@@ -10,7 +10,7 @@ from mlesite.checker.bind.matrices.grounds import Grounds, names_in
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH, Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property, Reservation
-from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, isolating
+from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, has_noise, isolating
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in, method_of
 from mlesite.checker.bind.matrices.terms import (
     Covariance,
@@ -88,7 +88,10 @@ class Doubts:
             if count > 1:
                 raise Unreadable(f"{name} is used with two shapes here".replace(EACH, "i"), DECLARE)
         for name in chain(*self.lowering.conditions) if self.suppositions.has_free_noise else ():
-            is_made = any(name in isolating(each.link, or_an_entry=True) for each in properties)
+            ties = (
+                isolating(it.link, or_an_entry=True) for it in properties if name in it.link.free and has_noise(it.link)
+            )
+            is_made = any(name in alone or all(kin_key(it) in NOISE for it in alone) for alone in ties)
             if is_made or kin_key(name) not in "xφβθwσ" or self.unread(name, *OPAQUE):
                 raise Unreadable(f"{name} may depend on the noise, whose law is not conditional on it", "Give it so.")
         self._refuse_shapeless_letters(trees)
@@ -146,7 +149,7 @@ class Doubts:
             raise Unreadable("one list is counted both from 0 and from 1 here", "Start every index at the same place.")
         sizes = {name for size in sizes_in(link, *(each.link for each in properties)) for name in size.free}
         for size in map(resolved, self.lowering.class_counts):
-            if not isinstance(size, OpenSize | Name) or size.free & set("ijkl"):
+            if not isinstance(size, OpenSize | Name) or not size.free <= set("CGJKLM"):
                 raise Unreadable("this sum may leave out some classes", r"Write \sum_{j=1}^K, or define p(x).")
         if both := sizes & self.suppositions.indices:
             hint = "For every member, use another index. For the last, give it a name of its own."
@@ -229,6 +232,11 @@ class Doubts:
                 name in alone or ((variable in alone or is_across) and link in given)
             ):
                 return "by a given"
+        premises = self.grounds.table.page.premises
+        for stated in (it for place in self.grounds.givens for it in self.grounds.table.first_links(premises[place])):
+            defined = {it.text for it in names_in((stated.right,)) if self.scope.definitions_of(it)}
+            if "#" in variable and variable[0] in defined and [it.text for it in stated.left] == [atom.text]:
+                return "by a given"  # in which the variable has been written out
         if any({name, variable} <= names for names in self.suppositions.unread):
             return "by a given that was not read"
         unread = self.unread(name, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC, Role.MENTIONED)
@@ -327,7 +335,12 @@ class Doubts:
     def _is_constant(self, name: str, random: set[str]) -> bool:
         atom = self.letters.spellings.get(name, Atom("letter", name))
         is_kin = any(self.letters.are_kin(name, other) or self.letters.are_kin(other, name) for other in random)
-        if is_kin or is_hatted(atom) or self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC):
+        if (
+            is_kin
+            or is_hatted(atom)
+            or method_of(atom)
+            or self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
+        ):
             return False
         if self.letters.is_whole_matrix(atom):
             return kin_key(name) not in _MAY_BE_NOISE

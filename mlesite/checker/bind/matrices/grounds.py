@@ -9,7 +9,7 @@ from mlesite.checker.parse.matrices.marks import OPERATORS, written
 from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, name_of, without_exponent
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.signs import may_be_about_chance
 from mlesite.values.claims import Claim, Context
@@ -26,8 +26,9 @@ def names_in(lines: Sequence[Row]) -> Iterator[Atom]:
 
 
 def is_a_later_density(named: DefinedName, context: Context) -> bool:
+    is_a_prior = any(kin_key(spelt(row)) in "wβθμστ" for _, row in named.arguments)
     is_later = named.place >= context.before and named.place not in context.sentence
-    return is_later and named.atom.text in DENSITIES and bool(named.arguments)
+    return is_later and named.atom.text in DENSITIES and (bool(named.arguments[1:]) or is_a_prior)
 
 
 class Grounds:

@@ -215,7 +215,7 @@ class Lexicon:
         if any(mark in index for mark in bound for index in (marks or [name]) if not index.startswith("\\")):
             raise Unreadable(f"with matrices, an index can stand only alone in a subscript, and not as in {name}")
         self.spellings[name] = atom
-        if spelt(atom.sup) in PSEUDO_INVERSES and name not in self.scope.letters:
+        if spelt(atom.sup) in PSEUDO_INVERSES:
             raise Unreadable(f"{name} may be a pseudo-inverse, which the checker does not know", "Define it.")
         if (declared := self.scope.space_of(atom)) and declared.space:
             return Matrix(name, *self.shape_of(declared))

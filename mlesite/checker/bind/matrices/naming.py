@@ -390,7 +390,8 @@ class NameLowering(ShapeLowering):
         subject, value = call.operands
         if self.is_an_index(subject.atom) and self.is_an_index(value.atom):
             return self.kronecker(subject.text, value.text)
-        if (other := self.letters.binary.get(subject.text)) is None or value.text not in ("1", other):
+        other = None if subject.text in self.letters.bound else self.letters.binary.get(subject.text)
+        if other is None or value.text not in ("1", other):
             return None
         share = self.lower(subject) if other == "0" else Div(Add((self.lower(subject), ONE)), TWO)
         return share if value.text == "1" else minus(ONE, share)
@@ -447,8 +448,13 @@ def _is_another_label(named: DefinedName, call: Phrase, place: int) -> bool:
     [slot, *rest], label = named.arguments[place][1], call.operands[place].atom
     if rest or call.signs[place + 1 : place + 2] != ("=",) or slot.text != label.text or indices_of(slot):
         return False
-    others = [it.atom for it in call.operands if it.kind == "name" and kin_key(it.text) == "x"]
+    others = [
+        it.atom for it in call.operands if it.kind == "name" and (kin_key(it.text) == "x" or is_a_member(it.atom))
+    ]
     is_one_case = all((each.sub, each.sup) == (label.sub, label.sup) for each in others)
+    is_one_case &= any(kin_key(it.text) == "x" for it in others) or all(
+        unstyled(it.text) != "x" for it in atoms_in(named.body)
+    )
     is_any_case = is_a_member(label) or not indices_of(label)
     return is_one_case and is_any_case and all(atom.text != slot.text for atom in atoms_in(named.body))
 

@@ -25,7 +25,7 @@ from mlesite.checker.parse.matrices.relations import Relation, read_sentence
 from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs_joined
 from mlesite.checker.parse.names.bayes import Laws, PageLaws
 from mlesite.checker.parse.names.heads import pieces_of
-from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.printed.atoms import COMMA, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where, words
 from mlesite.checker.parse.printed.idioms import density_at, unbraced, without_a_log
@@ -110,7 +110,8 @@ def indices_of(atom: Atom) -> list[str]:
 def method_of(atom: Atom) -> str:
     """The OLS of β̂_OLS or the new of w_new, which says which value of a coefficient it is."""
     text = "".join(mark.text for mark in atom.sub).lower()
-    return text if _METHODS.fullmatch(text) and kin_key(atom.text or " ") in "bwαβγθλμστφ" else ""
+    are_indices = len(atom.sub) == 2 and spelt(atom.sub).islower()
+    return text if _METHODS.fullmatch(text) and not are_indices and kin_key(atom.text or " ") in "bwαβγθλμστφ" else ""
 
 
 @lru_cache(maxsize=4096)
@@ -347,13 +348,15 @@ class MatrixTable:
             return
         subjects = [law.left[0].text for _, law in laws]
         defined = [it.arguments[0][1][0].text if it.arguments else "" for it in scope.definitions_of(_P)]
+        stated = (line for at in claim.context.reaching for line in self.lines_of(premises[at]))
+        averaged = usage_of(line for line in stated if line[0].text in MOMENTS).random
         for place, law in laws:
             subject, *_ = split(law.left, "∣")
             body, beside = density_at(subject, law.right), {it.text for it in atoms_in(law.left)}
             arguments = pieces_of(law.left)
-            for _, other in laws:  # y ∼ N(w, I) is given w, if that has a law
-                if other.left[0].text in {it.text for it in atoms_in(law.right)} - beside:
-                    arguments.append(("," if arguments[1:] else "∣", other.left[:1]))
+            for atom in dict.fromkeys(_made_of(law.right, scope)):  # y ∼ N(w, I) is given w, if that is random
+                if atom.text in {*subjects, *defined, *averaged} - beside:
+                    arguments.append(("," if arguments[1:] else "∣", (atom,)))
             is_alone = len(subject) == 1 and [*subjects, *defined].count(subject[0].text) == 1 and "" not in defined
             is_read = (
                 premises[place].mark == "given" and len(self.lines_of(premises[place])) == 1 and not law.sign.hedged
@@ -435,6 +438,14 @@ class MatrixTable:
                         seen.add(named)
                         waiting.append((named.body, named.parameters))
         return False
+
+
+def _made_of(row: Row, scope: ShapeScope, seen: tuple[DefinedName, ...] = ()) -> Iterator[Atom]:
+    """Its names, and those of their definitions."""
+    for atom in values_in(row, scope):
+        yield atom
+        for named in (each for each in scope.definitions_of(atom) if each not in seen):
+            yield from _made_of(named.body, scope, (*seen, named))
 
 
 def _one_of_each(definitions: Iterable[DefinedName]) -> list[DefinedName]:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import permutations
 
 from mlesite.checker.bind.matrices.densities import by_bayes_rule, without_evidence
-from mlesite.checker.bind.matrices.letters import DECLARE, EACH
+from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
 from mlesite.checker.bind.matrices.table import indices_of, is_a_member, is_hatted, kin_key, letter_in
@@ -91,6 +91,8 @@ class VariableLowering(NameLowering):
         if not isinstance(letter, Name | Matrix) or letter.free != {variable.text}:
             raise Unreadable("a plain letter must stand as the variable here")
         self.refuse_capture(variable.text, lowered := self.lower(body))
+        if any(name.startswith(CONSTANT) for name in lowered.free):
+            raise Unreadable(f"a constant in this may change with {variable.text}", "Write it out.")
         return replaced(lowered, variable.text, there)
 
     def refuse_capture(self, name: str, body: Node) -> None:

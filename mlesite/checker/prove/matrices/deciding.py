@@ -35,9 +35,10 @@ def proof_of(question: MatrixQuestion, is_refuted: Callable[[], bool]) -> Matrix
                 raise
             return MatrixProof(question)
     if equation and question.asks == "solution":
-        solution, name = _only_root(equation.link, equation, setting), min(equation.unknown.free)
+        solution = _only_root(equation.link, equation, setting) if link.sign == "=" else solution_of(equation, setting)
+        name = min(equation.unknown.free)
         there = with_value(link, name, solution)
-        return MatrixProof(question, True, solution) if holds(there, setting.at(name, solution), is_refuted) else None
+        return MatrixProof(question, True, solution) if holds(there, _at(setting, name, solution), is_refuted) else None
     if question.stands_for == "argmin":
         return MatrixProof(question) if _have_one_sign(link.left.parts, setting) else None
     if holds(link, setting, is_refuted):
@@ -154,6 +155,12 @@ def simplified(node: Node, setting: Setting) -> Node | None:
 
 def _without(setting: Setting, name: str) -> Setting:
     return replace(setting, properties=tuple(each for each in setting.properties if name not in each.link.free))
+
+
+def _at(setting: Setting, name: str, solution: Node) -> Setting:
+    """The solution is taken to meet strict bounds, which give it a value and cannot make an equation hold."""
+    kept = tuple(each for each in setting.properties if name not in each.link.free or each.link.sign in "<>")
+    return replace(setting, properties=kept).at(name, solution)
 
 
 def solution_of(equation: Equation, setting: Setting) -> Node:
@@ -284,13 +291,13 @@ def _as_a_step(question: MatrixQuestion, equation: Equation) -> MatrixProof | No
     except Unshown:
         return None
     solution = _only_root(equation.link, equation, setting)  # that it is allowed is asked of the equation itself
-    if not holds(Link(own, "=", solution), setting.at(name, solution)):
+    if not holds(Link(own, "=", solution), _at(setting, name, solution)):
         return None
     # A slope with the wrong sign has the same zeros as the right one.
     vanishes = Link(replaced(link.left, name, solution), "=", t.zero_like(link.left))
     is_on_both_sides = name in link.left.free & link.right.free
     return (
         None
-        if is_on_both_sides and holds(vanishes, setting.at(name, solution))
+        if is_on_both_sides and holds(vanishes, _at(setting, name, solution))
         else MatrixProof(question, True, solution)
     )
