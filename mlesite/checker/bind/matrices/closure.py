@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product, takewhile
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.constants import less_its_constant, up_to_a_constant, variables_of
 from mlesite.checker.bind.matrices.data import of_the_data
 from mlesite.checker.bind.matrices.densities import by_bayes_rule
@@ -26,16 +27,7 @@ from mlesite.checker.bind.matrices.questions import (
 from mlesite.checker.bind.matrices.solving import Solving
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
 from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, letter_in, named_by
-from mlesite.checker.bind.matrices.terms import (
-    Covariance,
-    LogIntegral,
-    MeanOf,
-    Minimiser,
-    Rate,
-    UndefinedCall,
-    Unit,
-    letters_in,
-)
+from mlesite.checker.bind.matrices.terms import letters_in
 from mlesite.checker.bind.matrices.undefined import Abstraction
 from mlesite.checker.bind.obligations import Part
 from mlesite.checker.bind.opaque import Opaque, left_opaque
@@ -299,7 +291,7 @@ class _Binder:
     def _chains(self, sentence: Sentence, is_first: bool) -> Iterator[tuple[Relations, tuple[Property, ...]]]:
         """Each chain that must hold, with what is assumed for it. Steps in solving are checked, and never assumed."""
         for index, last in sentence.ranges:
-            self.letters.indices[index.text] = Unit(Name(index.text), self.letters.size(last))
+            self.letters.indices[index.text] = t.Unit(Name(index.text), self.letters.size(last))
         own = {name_of(atom) for atom in sentence.for_all}
         self.is_for_all |= bool(own or sentence.arrows)
         if any(own & each.link.free for each in self.suppositions.properties):
@@ -344,7 +336,7 @@ class _Binder:
             point, mean, spread = self.suppositions.normal_law(subject, relation.right)
         except Unreadable as error:
             return [Refused(error.placed_at(sign.relation))]
-        moments = (("E", MeanOf(point), mean), (r"\text{Cov}", Covariance(point, point), spread))
+        moments = (("E", t.MeanOf(point), mean), (r"\text{Cov}", t.Covariance(point, point), spread))
         return [
             MatrixQuestion(
                 Link(moment, "=", value, sign.relation),
@@ -382,7 +374,7 @@ class _Binder:
             if sign.text == "=" and left != relation.left and right != relation.right:  # the rest may be equal
                 return self._asked(Relation(left, replace(sign, hedged=True), right), assumed)
             return Refused(error.placed_at(sign.relation))
-        has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(Unit))
+        has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(t.Unit))
         is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
         is_hedged |= is_loose and (len(varying) > 1 or (right != relation.right and relation.right[-1].text == "C"))
         reservation = Reservation.HEDGED if is_hedged else None
@@ -410,7 +402,7 @@ class _Binder:
         after = tuple(mark for atom in filter(None, conditions) for mark in (COMMA, atom))[1:]
         made = self.letters.unread.union(
             *self.lowering.conditions,
-            *(isolating(it.link) for it in self.suppositions.properties if not it.link.has(MeanOf, Covariance)),
+            *(isolating(it.link) for it in self.suppositions.properties if not it.link.has(t.MeanOf, t.Covariance)),
         )
 
         def is_fixed(atom: Atom) -> bool:
@@ -484,7 +476,7 @@ class _Binder:
         properties = [Property(it.link.with_parts(settled), it.over and it.over.with_parts(settled)) for it in stated]
         link = asked.link.with_parts(settled)
         goal = equation.link.with_parts(settled) if equation else link
-        varies = any(it.has(Rate, Minimiser, LogIntegral) for it in (link, *(each.link for each in properties)))
+        varies = any(it.has(t.Rate, t.Minimiser, t.LogIntegral) for it in (link, *(each.link for each in properties)))
         slopes = list(self.lowering.slopes) if varies or asked.varying or asked.stands_for == "argmin" else []
         slopes += self.solving.slopes if equation else ()
         doubts = Doubts(self.grounds, self.suppositions, self.opaque, slopes)
@@ -499,20 +491,20 @@ class _Binder:
         properties, (link, goal) = substituted_into(properties, (link, goal), keeping=unknown)
         for variable in asked.varying:
             doubts.refuse_a_domain(variable, properties, but_bounds="∼" not in self.claim.mathml)
-        if asked.asks == "definition" and link.has(UndefinedCall, Minimiser):
+        if asked.asks == "definition" and link.has(t.UndefinedCall, t.Minimiser):
             link = goal = Link(ONE, "=", ONE, link.relation)
         if any(
             each.is_an_index or each.domain
             for tree in (link, *(it.link for it in properties))
-            for each in tree.find(Minimiser)
+            for each in tree.find(t.Minimiser)
         ):
             raise Unreadable(
                 "an argmin over an index or a set can be compared only with another", "Compare the values."
             )
-        if any(unknown in call.free for call in goal.find(UndefinedCall)):
+        if any(unknown in call.free for call in goal.find(t.UndefinedCall)):
             raise Unreadable(f"{unknown} stands in a function that is not defined", "Define it.")
         abstraction = Abstraction()
-        printed = [call for each in (link, *(it.link for it in properties)) for call in each.find(UndefinedCall)]
+        printed = [call for each in (link, *(it.link for it in properties)) for call in each.find(t.UndefinedCall)]
         link, goal = abstraction.of(link), abstraction.of(goal)
         properties = [replace(each, link=abstraction.of(each.link)) for each in properties]
         properties += abstraction.bounds if link.sign == "=" or asked.stands_for == "argmin" else []

@@ -6,25 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH, Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property, Reservation
 from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, has_noise, isolating
 from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in, method_of
-from mlesite.checker.bind.matrices.terms import (
-    Covariance,
-    IndexSum,
-    Matrix,
-    MeanOf,
-    Minimiser,
-    OpenSize,
-    Rate,
-    UndefinedCall,
-    Unit,
-    letters_in,
-    sizes_in,
-)
+from mlesite.checker.bind.matrices.terms import letters_in, sizes_in
 from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.parse.matrices.phrases import DENSITIES, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
@@ -83,7 +72,7 @@ class Doubts:
         self, links: tuple[Link, ...], properties: list[Property], compares_objectives: bool
     ) -> None:
         trees = [*links, *(each.link for each in properties)]
-        forms = {(it.name, it.rows, it.columns, it.member is None) for tree in trees for it in tree.find(Matrix)}
+        forms = {(it.name, it.rows, it.columns, it.member is None) for tree in trees for it in tree.find(t.Matrix)}
         for name, count in Counter(name for name, *_ in forms).most_common(1):
             if count > 1:
                 raise Unreadable(f"{name} is used with two shapes here".replace(EACH, "i"), DECLARE)
@@ -106,9 +95,9 @@ class Doubts:
             *(it.parts[1] for tree in trees for it in tree.walk() if isinstance(it, Div | Power)),
         ]
         numbers = self.suppositions.numbers.union(
-            self.suppositions.random_numbers, *(each.free for each in places if not each.has(Matrix))
+            self.suppositions.random_numbers, *(each.free for each in places if not each.has(t.Matrix))
         )
-        outside_calls = [rewritten(tree, lambda it: ONE if isinstance(it, UndefinedCall) else it) for tree in trees]
+        outside_calls = [rewritten(tree, lambda it: ONE if isinstance(it, t.UndefinedCall) else it) for tree in trees]
         for name in letters_in(*outside_calls):
             atom = self.letters.spellings.get(name)
             if atom is None or self.scope.space_of(atom):
@@ -149,18 +138,18 @@ class Doubts:
             raise Unreadable("one list is counted both from 0 and from 1 here", "Start every index at the same place.")
         sizes = {name for size in sizes_in(link, *(each.link for each in properties)) for name in size.free}
         for size in map(resolved, self.lowering.class_counts):
-            if not isinstance(size, OpenSize | Name) or not size.free <= set("CGJKLM"):
+            if not isinstance(size, t.OpenSize | Name) or not size.free <= set("CGJKLM"):
                 raise Unreadable("this sum may leave out some classes", r"Write \sum_{j=1}^K, or define p(x).")
         if both := sizes & self.suppositions.indices:
             hint = "For every member, use another index. For the last, give it a name of its own."
             raise Unreadable(f"{min(both)} is a size, so a given at that index may be about one member or all", hint)
-        is_an_index = any(unit.index == Name("i") for unit in link.find(Unit))
+        is_an_index = any(unit.index == Name("i") for unit in link.find(t.Unit))
         if "i" in link.free and not is_an_index and "i" not in self.suppositions.numbers:
             raise Unreadable("i may be imaginary here", r"Give $i \in \mathbb{R}${.given} if it is real.")
-        units = (unit for unit in link.find(Unit) if unit.index != unit.size)
+        units = (unit for unit in link.find(t.Unit) if unit.index != unit.size)
         indices = {name for unit in units for name in unit.index.free & link.free}
         for each in properties:
-            plain = {name for side in each.link.parts if not side.has(Unit) for name in side.free}
+            plain = {name for side in each.link.parts if not side.has(t.Unit) for name in side.free}
             if indices & plain and not (each.link.sign == "≠" and plain <= indices):
                 index = min(indices & plain)
                 hint = rf"Give ${index} \in \{{1, \dots, n\}}$."
@@ -172,23 +161,23 @@ class Doubts:
         """A derivative holds the other letters still, so none of them may be known to move with its variable."""
         sizes = {name for size in sizes_in(*links) for name in size.free}
         averages = any(
-            rate.has(MeanOf, Covariance)
+            rate.has(t.MeanOf, t.Covariance)
             for link in links
             for rate in link.walk()
-            if compares_objectives or isinstance(rate, Rate | Minimiser)
+            if compares_objectives or isinstance(rate, t.Rate | t.Minimiser)
         )
-        calls = [call for link in links for call in link.find(UndefinedCall)]
+        calls = [call for link in links for call in link.find(t.UndefinedCall)]
         for variable, held in self.slopes:
             if variable in sizes or variable in self.letters.binary:
                 raise Unreadable(f"{variable} is a whole number, so nothing can be differentiated by it")
-            if averages and any(variable in it.link.free and it.link.has(MeanOf, Covariance) for it in properties):
+            if averages and any(variable in it.link.free and it.link.has(t.MeanOf, t.Covariance) for it in properties):
                 raise Unreadable(f"a law depends on {variable}, and the checker cannot differentiate a mean under it")
             if averages and any(call.name[0] in DENSITIES for call in calls):
                 raise Unreadable(
                     f"a density may depend on {variable}, and the checker cannot differentiate a mean under it"
                 )
             for tie in (each.link for each in properties if variable in each.link.free):
-                if held_still := [it for it in tie.find(UndefinedCall) if variable not in it.free and it in calls]:
+                if held_still := [it for it in tie.find(t.UndefinedCall) if variable not in it.free and it in calls]:
                     raise Unreadable(f"{held_still[0].text} may change with {variable}, by a given", "Define it.")
             for named, value in self.lowering.used.items():
                 owners = {name for name in held & value.free if name.startswith(CONSTANT)}
@@ -197,7 +186,7 @@ class Doubts:
                     raise Unreadable(
                         f"the constant in {name_of(named.atom)} may change with {variable}", "Write it out."
                     )
-            if links[0].has(Minimiser):
+            if links[0].has(t.Minimiser):
                 self.refuse_a_domain(variable, properties)
             for name in sorted((held - {variable}) & self.letters.spellings.keys()):
                 if reason := self._why_it_may_move(name, variable, properties, variable in held):
@@ -207,13 +196,15 @@ class Doubts:
     def refuse_a_domain(self, variable: str, properties: list[Property], but_bounds: bool = False) -> None:
         """A best value is found over all values of its variable. A ratio with no slope is constant between bounds."""
         links = [each.link for each in properties if variable in each.link.free]
-        links = [it for it in links if not any("∣" in call.frame for call in it.find(UndefinedCall))]  # an independence
+        links = [
+            it for it in links if not any("∣" in call.frame for call in it.find(t.UndefinedCall))
+        ]  # an independence
         if but_bounds:
             links = [
                 it
                 for it in links
                 if it.sign not in "<>≻"
-                or not all(isinstance(side, Name | Matrix) for side in it.parts if variable in side.free)
+                or not all(isinstance(side, Name | t.Matrix) for side in it.parts if variable in side.free)
             ]
         if not all(_is_a_model(link, variable) for link in links):
             hint = "The checker takes all of its values. Use another letter in the given."
@@ -225,7 +216,7 @@ class Doubts:
         given = {each.link.with_parts(settled) for each in self.suppositions.properties}
         for link in (each.link for each in properties if {name, variable} <= each.link.free):
             alone = isolating(link, or_an_entry=True)
-            if _is_a_model(link, variable) and kin_key(name) in NOISE and not link.has(MeanOf, Covariance):
+            if _is_a_model(link, variable) and kin_key(name) in NOISE and not link.has(t.MeanOf, t.Covariance):
                 return "by the model"
             is_across = link.sign == "=" and _are_on_opposite_sides(link, name, variable)
             if not _is_a_model(link, variable) and (
@@ -287,27 +278,27 @@ class Doubts:
         return found
 
     def random_in(
-        self, trees: list[Link], properties: list[Property], calls: dict[str, UndefinedCall]
+        self, trees: list[Link], properties: list[Property], calls: dict[str, t.UndefinedCall]
     ) -> tuple[set[str], set[str]]:
         """The letters that are random, and those that a proof must take as random too, though they may not be."""
-        operators = [node for tree in trees for node in tree.walk() if isinstance(node, MeanOf | Covariance)]
+        operators = [node for tree in trees for node in tree.walk() if isinstance(node, t.MeanOf | t.Covariance)]
         if not operators:
             return set(), set()
         letters, said = letters_in(*trees), self.letters.random
-        counts = [*sizes_in(*trees), *(unit.index for tree in trees for unit in tree.find(Unit))]
+        counts = [*sizes_in(*trees), *(unit.index for tree in trees for unit in tree.find(t.Unit))]
         steady = {name for each in counts for name in each.free}.union(*self.lowering.conditions)
         firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE}
         counters = {name for each in counts for name in each.free}
         if counted := sorted(name for name in counters if name in said or self.unread(name, Role.UNREAD_STATISTIC)):
             raise Unreadable(f"{counted[0]} is random, so it can be no size or index")
         firm -= steady
-        for link in (each.link for each in properties if each.link.has(MeanOf, Covariance)):
+        for link in (each.link for each in properties if each.link.has(t.MeanOf, t.Covariance)):
             if above := firm & outside_means(link):
                 hint = "Write the model as a sum, as in y = Ax + ε."
                 raise Unreadable(
                     f"{min(above)} is random, and a law or a mean of a vector is given in terms of it", hint
                 )
-        plain = [it.link for it in properties if not it.link.has(MeanOf, Covariance)]
+        plain = [it.link for it in properties if not it.link.has(t.MeanOf, t.Covariance)]
         tied = frozenset[str]().union(
             *(link.free for link in plain if link.free & firm and link.left != link.right), *self.suppositions.unread
         )
@@ -315,8 +306,8 @@ class Doubts:
 
         def is_constant(name: str) -> bool:
             if call := calls.get(name):
-                arguments = call.free.difference(steady, *(unit.index.free for unit in call.find(Unit)))
-                names = [each.name for each in call.find(UndefinedCall)]
+                arguments = call.free.difference(steady, *(unit.index.free for unit in call.find(t.Unit)))
+                names = [each.name for each in call.find(t.UndefinedCall)]
                 is_an_estimate = any(has_accent(it, ACCENTS) or it[0] in self.letters.unread for it in names)
                 return name not in tied and not is_an_estimate and all(map(is_constant, arguments))
             is_random = {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE
@@ -376,7 +367,7 @@ class Doubts:
         stated = {name for each in properties for name in each.link.free} | {unknown}
         if any(self._is_telling(name, link) for name in own.keys() - stated):
             return Reservation.TELLING_NAME
-        if any(self.letters.sizes.resolved(size).has(OpenSize) for size, _ in self.letters.least):
+        if any(self.letters.sizes.resolved(size).has(t.OpenSize) for size, _ in self.letters.least):
             return Reservation.UNNAMED_SIZE  # x_1 and x_2 may be all of x
         if self.lowering.class_counts:
             return Reservation.UNNAMED_SIZE  # there may be only two
@@ -386,7 +377,7 @@ class Doubts:
         }:
             return Reservation.DEFINED_SIZE
         loose = (own.keys() & _USUAL_SIZES) - {name for size in sizes for name in size.free}
-        if any(isinstance(own[name], Name) for name in loose) and any(size.has(OpenSize) for size in sizes):
+        if any(isinstance(own[name], Name) for name in loose) and any(size.has(t.OpenSize) for size in sizes):
             return Reservation.UNNAMED_SIZE
         return Reservation.SYMMETRIC_VARIABLE if self._varies_a_symmetric_matrix(link, properties) else None
 
@@ -406,7 +397,7 @@ class Doubts:
             return name.startswith(CONSTANT)
         is_a_basis = is_bold(atom.text) and kin_key(atom.text) == "e" and bool(atom.sub)
         is_an_angle = any(name in each.free and each.function in ("cos", "sin") for each in link.find(Apply))
-        is_on_one_side = name not in link.left.free & link.right.free and link.has(Matrix)
+        is_on_one_side = name not in link.left.free & link.right.free and link.has(t.Matrix)
         is_usual = (atom.text in "δλσ" and bool(atom.sub)) or is_an_angle
         is_a_moment = atom.text in "μσρ" and any(mark.text.isupper() for mark in atom.sub)
         return (
@@ -424,12 +415,12 @@ class Doubts:
 
     def _varies_a_symmetric_matrix(self, link: Link, properties: list[Property]) -> bool:
         """Its derivative is G, (G + Gᵀ)/2 or G + Gᵀ − diag G, as the book has it."""
-        matrices = (each for each in letters_in(link).values() if isinstance(each, Matrix))
+        matrices = (each for each in letters_in(link).values() if isinstance(each, t.Matrix))
         letters = [each for each in matrices if each.columns != ONE and not each.is_a_list]
         subjects = (subjects_of(each.link) for each in properties if each.link.sign in "=≻⪰")
         alone = {name for names in subjects if len(names) == 1 for name in names}
         varied = {variable for variable, _ in self.slopes} & {each.name for each in letters}
-        is_symmetric = link.has(Rate) and any(name in alone or kin_key(name) == "σ" for name in varied)
+        is_symmetric = link.has(t.Rate) and any(name in alone or kin_key(name) == "σ" for name in varied)
         marks = {atom.text for line in self.grounds.table.lines_of(self.grounds.claim) for atom in atoms_in(line)}
         return is_symmetric and (
             not marks.isdisjoint(("diag", "⊙", "∘")) or any(it.name not in alone | varied for it in letters)
@@ -438,7 +429,7 @@ class Doubts:
 
 def _is_a_model(link: Link, variable: str) -> bool:
     """It says how the data come about, and so puts no bound on a parameter."""
-    return link.has(MeanOf, Covariance) or any(kin_key(name) in NOISE for name in link.free - {variable})
+    return link.has(t.MeanOf, t.Covariance) or any(kin_key(name) in NOISE for name in link.free - {variable})
 
 
 def _are_on_opposite_sides(link: Link, name: str, variable: str) -> bool:
@@ -448,9 +439,9 @@ def _are_on_opposite_sides(link: Link, name: str, variable: str) -> bool:
 
 
 def outside_means(node: Node) -> frozenset[str]:
-    if isinstance(node, MeanOf | Covariance):
+    if isinstance(node, t.MeanOf | t.Covariance):
         return frozenset()
-    return node.free if isinstance(node, Name | Matrix) else frozenset().union(*map(outside_means, node.parts))
+    return node.free if isinstance(node, Name | t.Matrix) else frozenset().union(*map(outside_means, node.parts))
 
 
 def subjects_of(link: Node) -> frozenset[str]:
@@ -463,9 +454,9 @@ def _changed(letter: str, named: DefinedName) -> Unreadable:
 
 def widths_of_capitals(trees: list[Link]) -> Iterator[Node]:
     """A bold X or Y is often a column, unless something gives it more columns."""
-    letters = [each for each in letters_in(*trees).values() if isinstance(each, Matrix)]
-    heights = {each.rows for each in letters} | {each.size for tree in trees for each in tree.find(IndexSum)}
+    letters = [each for each in letters_in(*trees).values() if isinstance(each, t.Matrix)]
+    heights = {each.rows for each in letters} | {each.size for tree in trees for each in tree.find(t.IndexSum)}
     for size in dict.fromkeys(each.columns for each in letters):
         users = [kin_key(each.name) for each in letters if each.columns == size]
-        if isinstance(size, OpenSize) and size not in heights and set(users) <= set("uvwxyz"):
+        if isinstance(size, t.OpenSize) and size not in heights and set(users) <= set("uvwxyz"):
             yield size

@@ -4,34 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.classes import by_classes
 from mlesite.checker.bind.matrices.densities import as_defined, by_bayes_rule, density_of_a_number
 from mlesite.checker.bind.matrices.letters import size_in
 from mlesite.checker.bind.matrices.shaping import Piece
 from mlesite.checker.bind.matrices.table import indices_of
-from mlesite.checker.bind.matrices.terms import (
-    HALF,
-    Blocks,
-    Covariance,
-    Determinant,
-    Identity,
-    IndexSum,
-    Inverse,
-    Matrix,
-    MeanOf,
-    Product,
-    Rank,
-    SquareRoot,
-    Trace,
-    Unit,
-    Zeros,
-    inner,
-    log_of,
-    outer,
-    scaled,
-    times,
-    transposed,
-)
+from mlesite.checker.bind.matrices.terms import HALF, inner, log_of, outer, scaled, times, transposed
 from mlesite.checker.bind.matrices.varying import VariableLowering, captured
 from mlesite.checker.parse.distributions import distribution_called
 from mlesite.checker.parse.matrices.marks import written
@@ -110,7 +89,9 @@ class Lowering(VariableLowering):
                 value = self.lower(operands[0])
                 if self.sizes.is_number(value):
                     return Apply("abs", (value,))
-                return Determinant(self.square((operands[0].text, value), "so it has no determinant. A length is ‖x‖"))
+                return t.Determinant(
+                    self.square((operands[0].text, value), "so it has no determinant. A length is ‖x‖")
+                )
             case "norm":
                 return self.norm(phrase)
             case "function":
@@ -176,7 +157,7 @@ class Lowering(VariableLowering):
         if phrase.kind == "inner":
             self.no_plain_letter(phrase.operands[0], "stands in an inner product")
         first, second = self.alike(pieces, "so they have no inner product")
-        return inner(first, second) if are_columns else Trace(inner(first, second))
+        return inner(first, second) if are_columns else t.Trace(inner(first, second))
 
     def power(self, base: Phrase, exponent: Phrase) -> Node:
         if (
@@ -198,21 +179,21 @@ class Lowering(VariableLowering):
         self.square((base.text, value), "so it has no inverse" if count == -1 else "so it has no powers")
         if count is None or abs(count) > MAX_POWER or count.denominator > 2:
             raise Unreadable(f"the power of a matrix must be a whole number up to {MAX_POWER}, or a half")
-        value = SquareRoot(value) if count.denominator == 2 else value
-        value = Inverse(value) if count < 0 else value
-        return times(*[value] * abs(count.numerator)) if count else Identity(self.sizes.shape(value)[0])
+        value = t.SquareRoot(value) if count.denominator == 2 else value
+        value = t.Inverse(value) if count < 0 else value
+        return times(*[value] * abs(count.numerator)) if count else t.Identity(self.sizes.shape(value)[0])
 
     def norm(self, phrase: Phrase) -> Node:
         value, text = self.no_plain_letter(phrase.operands[0], "has a norm"), phrase.operands[0].text
         if phrase.which not in ("", "1", "2", "F"):
             raise Unreadable(f"the checker reads the norms 1, 2 and F, and not {phrase.which}")
         if phrase.which == "F":
-            return Power(Trace(inner(value, value)), HALF)
+            return Power(t.Trace(inner(value, value)), HALF)
         value = transposed(value) if self.sizes.shape(value)[0] == ONE else value
         self.column((text, value), "and a matrix has several norms, of which the checker reads ‖A‖_F")
         if phrase.which == "1":
             name, unit = self.letters.new_index(self.sizes.shape(value)[0])
-            return IndexSum(name, Apply("abs", (inner(unit, value),)), unit.size)
+            return t.IndexSum(name, Apply("abs", (inner(unit, value),)), unit.size)
         return Power(inner(value, value), HALF)
 
     def function(self, phrase: Phrase) -> Node:
@@ -233,11 +214,11 @@ class Lowering(VariableLowering):
         if phrase.which == "diag":
             value = self.column(piece, "and the checker reads diag only of a column")
             name, unit = self.letters.new_index(self.sizes.shape(value)[0])
-            return IndexSum(name, scaled(inner(unit, value), outer(unit, unit)), unit.size)
+            return t.IndexSum(name, scaled(inner(unit, value), outer(unit, unit)), unit.size)
         if phrase.which == "rank":
-            return Rank(piece[1])
+            return t.Rank(piece[1])
         value = self.square(piece, f"so it has no {phrase.which}")
-        return Trace(value) if phrase.which == "trace" else Determinant(value)
+        return t.Trace(value) if phrase.which == "trace" else t.Determinant(value)
 
     def as_a_list(self, member: Phrase) -> Phrase | None:
         """The p_i of diag(p_i) stands for all of them."""
@@ -269,22 +250,22 @@ class Lowering(VariableLowering):
         cells = []
         for height, row in zip(heights, rows, strict=True):
             for width, (text, node) in zip(widths, row, strict=True):
-                cell = Zeros(height, width) if node == ZERO and has_blocks else node
+                cell = t.Zeros(height, width) if node == ZERO and has_blocks else node
                 pairs = list(zip(self.sizes.shape(cell), (height, width), strict=True))
                 self.sizes.require(
-                    pairs, "so the blocks do not line up", (text, cell), ("its place", Zeros(height, width))
+                    pairs, "so the blocks do not line up", (text, cell), ("its place", t.Zeros(height, width))
                 )
                 cells.append(cell)
-        return Blocks(tuple(cells), len(widths))
+        return t.Blocks(tuple(cells), len(widths))
 
     def dotted(self, phrase: Phrase) -> Node:
         size = self.letters.fixed(size_in(phrase.operands[1])) if phrase.operands[1:] else self.sizes.open()
         with self.running(phrase.atom, size) as (name, unit):
             member = phrase.operands[0].text, self.lower(phrase.operands[0])
         if phrase.which == "row" or (phrase.which == "list" and self.sizes.shape(member[1])[0] != ONE):
-            return IndexSum(name, outer(self.column(member, "and cannot be a column of a matrix"), unit), unit.size)
+            return t.IndexSum(name, outer(self.column(member, "and cannot be a column of a matrix"), unit), unit.size)
         self.sizes.require([(self.sizes.shape(member[1])[0], ONE)], "and cannot be a row of a matrix", member)
-        return IndexSum(name, times(unit, member[1]), unit.size)
+        return t.IndexSum(name, times(unit, member[1]), unit.size)
 
     def series(self, phrase: Phrase) -> Node:
         body, *limits = phrase.operands
@@ -312,7 +293,7 @@ class Lowering(VariableLowering):
                 term = log_of(self.number(body, "and the checker reads ∏ only of positive numbers"))
             if phrase.subset:
                 term = Mul((self.letters.membership(phrase.atom.text, phrase.subset), term))
-        return IndexSum(name, term, size) if phrase.which == "∑" else Apply("exp", (IndexSum(name, term, size),))
+        return t.IndexSum(name, term, size) if phrase.which == "∑" else Apply("exp", (t.IndexSum(name, term, size),))
 
     # Probability
 
@@ -339,17 +320,17 @@ class Lowering(VariableLowering):
         pieces = self.pieces(phrase.operands[:count])
         for operand, (_, value) in zip(phrase.operands, pieces, strict=False):
             if operand.kind == "name" and not self.scope.definitions_of(operand.atom):
-                self.letters.random |= {each.name for each in value.find(Matrix)} or value.free
+                self.letters.random |= {each.name for each in value.find(t.Matrix)} or value.free
         for letter, stand_in in self.letters.bound.items():
             if letter in self.letters.random and any(stand_in.free & value.free for _, value in pieces):
                 raise captured(letter)
         if phrase.which == "E":
-            return MeanOf(pieces[0][1])
+            return t.MeanOf(pieces[0][1])
         if phrase.which == "SD":
             value = self.number(phrase.operands[0], "so it has no standard deviation")
-            return Power(Covariance(value, value), HALF)
+            return Power(t.Covariance(value, value), HALF)
         columns = [self.column(piece, "so it has no covariance") for piece in pieces]
-        return Covariance(columns[0], columns[-1])
+        return t.Covariance(columns[0], columns[-1])
 
     def conditional_on(self, phrases: tuple[Phrase, ...]) -> None:
         """Letters that every mean and law is conditional on are simply constants."""
@@ -390,5 +371,5 @@ def _at_zero(term: Phrase, index: Atom) -> Phrase:
 
 
 def _is_an_entry_of_a_matrix(value: Node) -> bool:
-    ends = (transposed(value.parts[0]), value.parts[-1]) if isinstance(value, Product) else (value,)
-    return all(isinstance(each, Unit) for each in ends) and not any(it.is_a_list for it in value.find(Matrix))
+    ends = (transposed(value.parts[0]), value.parts[-1]) if isinstance(value, t.Product) else (value,)
+    return all(isinstance(each, t.Unit) for each in ends) and not any(it.is_a_list for it in value.find(t.Matrix))

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH
 from mlesite.checker.bind.matrices.shaping import ShapeLowering
 from mlesite.checker.bind.matrices.table import (
@@ -16,18 +17,7 @@ from mlesite.checker.bind.matrices.table import (
     kin_key,
     letter_in,
 )
-from mlesite.checker.bind.matrices.terms import (
-    HALF,
-    Blocks,
-    CallRole,
-    Ones,
-    Shape,
-    Stacked,
-    UndefinedCall,
-    Zeros,
-    inner,
-    replaced,
-)
+from mlesite.checker.bind.matrices.terms import HALF, inner, replaced
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
@@ -88,7 +78,7 @@ class NameLowering(ShapeLowering):
             if any(each in self.expanding for each in self.scope.definitions_of(whole)):
                 break  # as in y = (y_1, …, y_n)ᵀ
             value = self.whole(whole) or (letters.letter(whole) if letters.is_whole_matrix(whole) else None)
-            if value and value.has(Blocks) and self.is_misplaced_in(whole, atom):
+            if value and value.has(t.Blocks) and self.is_misplaced_in(whole, atom):
                 break
             if (
                 value
@@ -115,11 +105,11 @@ class NameLowering(ShapeLowering):
         """As those of a β in ℝ^{p+1} may, and those of β̂ beside β = (β_0, β_1)ᵀ."""
         if (height := self.sizes.shape(value)[0]) == Number(entry):  # from 0 there would be no such entry
             return False
-        has_an_intercept = isinstance(height, Add | Stacked) and ONE in height.parts
+        has_an_intercept = isinstance(height, Add | t.Stacked) and ONE in height.parts
         has_an_entry_zero = any(
-            name.text.endswith("_0") for each in value.find(Blocks) for name in each.cells if isinstance(name, Name)
+            name.text.endswith("_0") for each in value.find(t.Blocks) for name in each.cells if isinstance(name, Name)
         )
-        has_ones = value.has(Ones) or any(all(row[0] == ONE for row in each.table) for each in value.find(Blocks))
+        has_ones = value.has(t.Ones) or any(all(row[0] == ONE for row in each.table) for each in value.find(t.Blocks))
         is_beside_an_intercept = kin_key(whole.text) == "β" and (has_ones or self.table.prints_an_intercept)
         return has_an_intercept or (
             height != ONE and (has_an_entry_zero or is_beside_an_intercept or self.prints_an_entry_zero(whole))
@@ -172,7 +162,7 @@ class NameLowering(ShapeLowering):
             declared is not None and declared.place >= self.table.page.premises[named.place].context.paragraph.stop
         )
         if declared and (declared.space or is_later):
-            like = Zeros(*self.letters.shape_of(declared)) if declared.space else ONE
+            like = t.Zeros(*self.letters.shape_of(declared)) if declared.space else ONE
             if is_later and not all(map(self.sizes.fit, self.sizes.shape(like), self.sizes.shape(value))):
                 if older := [each for each in self.expanding if each.place < declared.place]:
                     raise Unreadable(f"{name} had another shape where {name_of(older[0].atom)} was defined", DECLARE)
@@ -379,7 +369,7 @@ class NameLowering(ShapeLowering):
         frame = "".join(sign + (self.variable_in(each) if is_a_density else "") for sign, each in pairs)
         name = name_of(replace(atom, sub=self.without_indices(atom.sub), sup=self.without_indices(atom.sup)))
         shape = self.shape_of_a_call(call, arguments)
-        return UndefinedCall(name, frame, arguments, *shape, _role_of(call, shape), call.text)
+        return t.UndefinedCall(name, frame, arguments, *shape, _role_of(call, shape), call.text)
 
     def indicator(self, call: Phrase) -> Node | None:
         """Of two indices, or of a letter that has two values."""
@@ -400,7 +390,7 @@ class NameLowering(ShapeLowering):
         blanked = (Atom("sign", EACH) if self.is_an_index(mark) else mark for mark in script)
         return tuple(replace(mark, parts=tuple(map(self.without_indices, mark.parts))) for mark in blanked)
 
-    def shape_of_a_call(self, call: Phrase, arguments: tuple[Node, ...]) -> Shape:
+    def shape_of_a_call(self, call: Phrase, arguments: tuple[Node, ...]) -> t.Shape:
         """It is a number, unless it is declared or bold, or is as likely to be a vector or a matrix."""
         atom = call.atom
         if self.letters.is_whole_matrix(atom) and atom.text not in INDICATORS:
@@ -459,7 +449,7 @@ def _is_another_label(named: DefinedName, call: Phrase, place: int) -> bool:
     return is_one_case and is_any_case and all(atom.text != slot.text for atom in atoms_in(named.body))
 
 
-def _role_of(call: Phrase, shape: Shape) -> CallRole:
+def _role_of(call: Phrase, shape: t.Shape) -> t.CallRole:
     if call.atom.text in INDICATORS:
         return "indicator"
     if call.atom.text not in DENSITIES or shape != (ONE, ONE) or not set(call.signs) <= {"", "=", *SEPARATORS}:

@@ -4,20 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import DECLARE, Lexicon
 from mlesite.checker.bind.matrices.questions import Layout
 from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, is_hatted
-from mlesite.checker.bind.matrices.terms import (
-    IndexSum,
-    Matrix,
-    Shape,
-    UndefinedCall,
-    Unit,
-    Zeros,
-    scaled,
-    times,
-    transposed,
-)
+from mlesite.checker.bind.matrices.terms import scaled, times, transposed
 from mlesite.checker.parse.matrices.marks import with_v_as_a_factor
 from mlesite.checker.parse.matrices.phrases import Phrase, any_member, name_of, read_phrase
 from mlesite.checker.parse.printed.atoms import Atom, Row
@@ -87,7 +78,7 @@ class ShapeLowering(ABC):
             if piece[1] != ZERO:
                 pairs = list(zip(self.sizes.shape(model[1]), self.sizes.shape(piece[1]), strict=True))
                 self.sizes.require(pairs, fault, model, piece)
-        zero = ZERO if self.sizes.is_number(model[1]) else Zeros(*self.sizes.shape(model[1]))
+        zero = ZERO if self.sizes.is_number(model[1]) else t.Zeros(*self.sizes.shape(model[1]))
         return [zero if node == ZERO else node for _, node in pieces]
 
     def no_plain_letter(self, phrase: Phrase, use: str) -> Node:
@@ -98,7 +89,7 @@ class ShapeLowering(ABC):
             and not self.scope.definitions_of(phrase.atom)
         ):
             raise Unreadable(f"{phrase.text} {use}, but is not known to be a vector or a matrix", DECLARE)
-        for call in value.find(UndefinedCall) if self.sizes.is_number(value) else ():
+        for call in value.find(t.UndefinedCall) if self.sizes.is_number(value) else ():
             if call.role == "function" and self.sizes.is_number(call):
                 raise Unreadable(f"{phrase.text} {use}, but {call.text} is not known to be a vector", DECLARE)
         return value
@@ -106,7 +97,7 @@ class ShapeLowering(ABC):
     def by_entries(self, entry_of: Callable[..., Node], *values: Node) -> Node:
         return self.built(self.sizes.shape(values[0]), lambda pick: entry_of(*map(pick, values)))
 
-    def built(self, shape: Shape, entry_of: Callable[[Callable[[Node], Node]], Node]) -> Node:
+    def built(self, shape: t.Shape, entry_of: Callable[[Callable[[Node], Node]], Node]) -> Node:
         """The matrix of a shape whose every entry is given in terms of the same entry of others."""
         indices = [self.letters.new_index(size) if size != ONE else None for size in shape]
         before = [transposed(indices[0][1])] if indices[0] else []
@@ -115,7 +106,7 @@ class ShapeLowering(ABC):
         if before or after:
             node = scaled(node, times(*map(transposed, (*before, *after))))
         for name, unit in filter(None, indices):
-            node = IndexSum(name, node, unit.size)
+            node = t.IndexSum(name, node, unit.size)
         return node
 
     @contextmanager
@@ -127,7 +118,7 @@ class ShapeLowering(ABC):
             self.letters.bound = outside
 
     @contextmanager
-    def running(self, index: Atom, size: Node) -> Iterator[tuple[str, Unit]]:
+    def running(self, index: Atom, size: Node) -> Iterator[tuple[str, t.Unit]]:
         indices, (name, unit) = self.letters.indices, self.letters.new_index(size)
         outside, indices[index.text] = indices.get(index.text), unit
         try:
@@ -136,5 +127,5 @@ class ShapeLowering(ABC):
             del indices[index.text]
             indices |= {index.text: outside} if outside else {}
 
-    def stand_in(self, letter: str, like: Node) -> Matrix:
-        return Matrix(self.letters.fresh(letter), *self.sizes.shape(like))
+    def stand_in(self, letter: str, like: Node) -> t.Matrix:
+        return t.Matrix(self.letters.fresh(letter), *self.sizes.shape(like))

@@ -4,22 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property
 from mlesite.checker.bind.matrices.table import kin_key
 from mlesite.checker.bind.matrices.terms import (
-    Blocks,
-    Covariance,
-    IndexSum,
-    Inverse,
-    Matrix,
-    MeanOf,
-    Product,
-    Transposed,
-    UndefinedCall,
-    Unit,
-    Zeros,
     degree_in,
     outer,
     replaced,
@@ -71,7 +61,7 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
     sign, sizes, place = relation.sign.text, lowering.sizes, relation.sign.relation
     left = written(relation.left), lowering.lower(lowering.read(relation.left))
     if sign == "∈" and len(relation.right) == 1 and is_space(space := relation.right[0]):
-        shape = Zeros(*lowering.letters.shape_in(space))
+        shape = t.Zeros(*lowering.letters.shape_in(space))
         value, _ = lowering.alike([left, (f"a member of {written(relation.right)}", shape)], "so they differ")
         order = {"": "=", "+": "⪰", "++": "≻"}.get(spelt(space.sub))
         if order is None:
@@ -93,8 +83,8 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
         lowering.square((left[0], first), "so it cannot be definite")
         if isinstance(first, Name):
             lowering.no_plain_letter(lowering.read(relation.left), "is said to be definite")
-        gap = first if isinstance(second, Zeros) or second == ZERO else minus(first, second)
-        return Link(gap, _DEFINITE[sign], Zeros(*sizes.shape(gap)), place)
+        gap = first if isinstance(second, t.Zeros) or second == ZERO else minus(first, second)
+        return Link(gap, _DEFINITE[sign], t.Zeros(*sizes.shape(gap)), place)
     if sign in "<≤>≥" and not sizes.is_number(first):
         hint = r"Compare numbers, such as entries. For a definite matrix, write A \succ 0."
         raise Unreadable(f"{sign} between vectors or matrices has several meanings", hint)
@@ -103,19 +93,19 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
 
 def _rounded(exact: Node, printed: Node, place: int) -> Link:
     """Each entry on the right is a decimal, and the same entry on the left is within half of its last place."""
-    if isinstance(printed, Transposed):
+    if isinstance(printed, t.Transposed):
         cells, width = printed.operand.parts, whole(shape_of(printed)[1])
-        printed = Blocks(cells, 1) if width == 1 and isinstance(printed.operand, Blocks) else printed
-    decimals = printed.cells if isinstance(printed, Blocks) else (printed,)
+        printed = t.Blocks(cells, 1) if width == 1 and isinstance(printed.operand, t.Blocks) else printed
+    decimals = printed.cells if isinstance(printed, t.Blocks) else (printed,)
     if literal(exact) is not None or not all(literal(each) is not None and not each.has(Div) for each in decimals):
         raise Unreadable("with matrices, ≈ needs an exact left side, and decimals on the right", "Use = for the rest.")
     places = [each.find(Number)[0].places for each in decimals]
     excesses: list[Node] = []
     for at, (decimal, own) in enumerate(zip(decimals, places, strict=True)):
         entry = exact
-        if isinstance(printed, Blocks):
+        if isinstance(printed, t.Blocks):
             row, column = (
-                Unit(numeral(index + 1), size)
+                t.Unit(numeral(index + 1), size)
                 for index, size in zip(divmod(at, printed.width), shape_of(printed), strict=True)
             )
             entry = times(transposed(row), exact, column)
@@ -128,7 +118,7 @@ def _rounded(exact: Node, printed: Node, place: int) -> Link:
 def exact_side(rounded: Link) -> Node:
     """What stood left of the ≈."""
     entry = rounded.find(Apply)[0].arguments[0].parts[0]
-    is_picked = len(rounded.left.parts) > 1 and isinstance(entry, Product)
+    is_picked = len(rounded.left.parts) > 1 and isinstance(entry, t.Product)
     return times(*entry.parts[1:-1]) if is_picked else entry
 
 
@@ -227,7 +217,7 @@ class Suppositions:
         lowering, sign, right = self.lowering, relation.sign.text, relation.right
         if sign == "∼":
             links = list(self._law(relation))
-            if not self.is_given and not links[-1].has(Unit):
+            if not self.is_given and not links[-1].has(t.Unit):
                 self.normal_if[frozenset(links)] = set(links[-1].left.free)
             yield from links
         elif sign == "⟂":
@@ -235,10 +225,10 @@ class Suppositions:
             self.has_a_law = True
             self.independent += (
                 [{*first.free, *second.free}]
-                if self.is_given and not Add((first, second)).has(Unit, UndefinedCall)
+                if self.is_given and not Add((first, second)).has(t.Unit, t.UndefinedCall)
                 else []
             )
-            yield Link(both := Covariance(first, second), "=", Zeros(*lowering.sizes.shape(both)))
+            yield Link(both := t.Covariance(first, second), "=", t.Zeros(*lowering.sizes.shape(both)))
         elif sign == "∈" and not (len(right) == 1 and is_space(right[0])):
             value = lowering.number(lowering.read(relation.left), "and no member of a set of numbers")
             members = read_set(right, lambda row: lowering.number(lowering.read(row)))
@@ -248,15 +238,15 @@ class Suppositions:
             raise Unreadable("with matrices, a given cannot be rounded", "Give the value with =.")
         else:
             link = link_of(relation, lowering)
-            if not link.has(Matrix) and link.sign != "=":
+            if not link.has(t.Matrix) and link.sign != "=":
                 self.numbers |= link.free
-            if link.sign == "=" and isinstance(link.left, Inverse) and isinstance(link.left.operand, Matrix):
-                yield replace(link, left=link.left.operand, right=Inverse(link.right))
+            if link.sign == "=" and isinstance(link.left, t.Inverse) and isinstance(link.left.operand, t.Matrix):
+                yield replace(link, left=link.left.operand, right=t.Inverse(link.right))
             else:
                 yield from [link] if link.left != link.right else []
             for one, other in (link.parts, link.parts[::-1]):
-                if link.sign == "=" and isinstance(one, Covariance) and one.first == one.second:
-                    yield Link(other, "⪰", Zeros(*lowering.sizes.shape(other)))
+                if link.sign == "=" and isinstance(one, t.Covariance) and one.first == one.second:
+                    yield Link(other, "⪰", t.Zeros(*lowering.sizes.shape(other)))
 
     def _letter(self, row: Row) -> Node:
         phrase = self.lowering.read(row)
@@ -265,8 +255,8 @@ class Suppositions:
         return self.lowering.lower(phrase)
 
     def _random(self, piece: tuple[str, Node]) -> Node:
-        if not isinstance(piece[1], UndefinedCall):
-            self.letters.random |= {each.name for each in piece[1].find(Matrix)} or piece[1].free
+        if not isinstance(piece[1], t.UndefinedCall):
+            self.letters.random |= {each.name for each in piece[1].find(t.Matrix)} or piece[1].free
         return self.lowering.column(piece, "and the checker reads only random numbers and columns")
 
     def normal_law(self, subject: tuple[str, Node], law: Row) -> tuple[Node, Node, Node]:
@@ -282,7 +272,7 @@ class Suppositions:
             hint = r"Write x \sim \mathcal{N}(\mu, \Sigma)."
             raise Unreadable("of the laws of vectors, the checker reads only the normal", hint)
         if law[0].sub:
-            lowering.alike([subject, ("its law", Zeros(self.letters.size(law[0].sub), ONE))], "so they differ")
+            lowering.alike([subject, ("its law", t.Zeros(self.letters.size(law[0].sub), ONE))], "so they differ")
         return lowering.normal_law(subject, *lowering.pieces(tuple(map(lowering.read, parameters))))
 
     def require_normal(self, node: Node, random: set[str], assumed: tuple[Property, ...]) -> None:
@@ -309,7 +299,7 @@ class Suppositions:
             self.has_free_noise = True
         elif not is_a_stage:
             lowering.conditional_on(conditions)
-        if piece[1].has(UndefinedCall):
+        if piece[1].has(t.UndefinedCall):
             raise Unreadable("only a letter that is not defined can be given a distribution")
         if self.is_given and spelt(relation.right) in set("FGP"):  # which says only that it is random
             self._random(piece)
@@ -322,33 +312,33 @@ class Suppositions:
         ):  # of a hierarchical model, which is read only as a density
             self.is_whole = False
             return
-        if self.is_given and (note or not point.has(Unit)) and all(not whole(it.index) for it in point.find(Unit)):
-            self.normal |= {each.name for each in point.find(Matrix)} or point.free
+        if self.is_given and (note or not point.has(t.Unit)) and all(not whole(it.index) for it in point.find(t.Unit)):
+            self.normal |= {each.name for each in point.find(t.Matrix)} or point.free
         self.has_a_law = True
         self.random_numbers |= point.free if lowering.sizes.is_number(point) else set()
-        yield Link(spread, "⪰", Zeros(*lowering.sizes.shape(spread)))
-        if note and self.is_given and isinstance(point, Matrix) and point.member:
+        yield Link(spread, "⪰", t.Zeros(*lowering.sizes.shape(spread)))
+        if note and self.is_given and isinstance(point, t.Matrix) and point.member:
             self.samples.add(point.name)
         match point:
-            case Product((row, Matrix() as numbers)) if (
-                note and isinstance(unit := transposed(row), Unit) and unit.free
+            case t.Product((row, t.Matrix() as numbers)) if (
+                note and isinstance(unit := transposed(row), t.Unit) and unit.free
             ):
                 index = min(unit.index.free)  # independent entries make a column with a diagonal covariance
                 mean, spread = (
-                    IndexSum(index, scaled(it, like), unit.size)
+                    t.IndexSum(index, scaled(it, like), unit.size)
                     for it, like in ((mean, unit), (spread, outer(unit, unit)))
                 )
                 point = numbers
-        yield Link(MeanOf(point), "=", mean)
-        yield Link(Covariance(point, point), "=", spread)
+        yield Link(t.MeanOf(point), "=", mean)
+        yield Link(t.Covariance(point, point), "=", spread)
 
 
-def _of_the_whole_list(link: Link, over: Unit) -> Link | None:
+def _of_the_whole_list(link: Link, over: t.Unit) -> Link | None:
     """A model such as y_i = βx_i + ε_i says what the whole list y is."""
     match link:
-        case Link(Product((Transposed(Unit(index)), Matrix() as numbers)), "=", value) if index == over.index:
+        case Link(t.Product((t.Transposed(t.Unit(index)), t.Matrix() as numbers)), "=", value) if index == over.index:
             if numbers.name not in value.free and has_noise(value):
-                return Link(numbers, "=", IndexSum(min(index.free), scaled(value, over), over.size))
+                return Link(numbers, "=", t.IndexSum(min(index.free), scaled(value, over), over.size))
     return None
 
 
@@ -368,9 +358,9 @@ def isolating(link: Link, or_an_entry: bool = False) -> frozenset[str]:
     """The letters that stand alone on one side of an equation, and not on the other."""
     found: set[str] = set()
     for side, other in (link.parts, link.parts[::-1]) if link.sign == "=" else ():
-        letters = side.find(Matrix)
-        is_an_entry = or_an_entry and len(letters) == 1 and side.has(Unit) and isinstance(side, Product | Matrix)
-        if isinstance(side, Name) or (isinstance(side, Matrix) and not side.member) or is_an_entry:
+        letters = side.find(t.Matrix)
+        is_an_entry = or_an_entry and len(letters) == 1 and side.has(t.Unit) and isinstance(side, t.Product | t.Matrix)
+        if isinstance(side, Name) or (isinstance(side, t.Matrix) and not side.member) or is_an_entry:
             found |= ({letters[0].name} if letters else side.free) - other.free
     return frozenset(found)
 
@@ -384,10 +374,10 @@ def substituted_into(
     for place in range(len(properties)):
         link = properties[place].link
         alone = isolating(link) - {keeping}
-        if not alone or properties[place].over or link.has(MeanOf, Covariance):
+        if not alone or properties[place].over or link.has(t.MeanOf, t.Covariance):
             continue
         side, value = (
-            link.parts if isinstance(link.left, Name | Matrix) and link.left.free <= alone else link.parts[::-1]
+            link.parts if isinstance(link.left, Name | t.Matrix) and link.left.free <= alone else link.parts[::-1]
         )
         name = min(side.free)
         if (name in sizes and (whole(value) or 0) < 2) or keeping in value.free:
@@ -399,7 +389,7 @@ def substituted_into(
             )
 
         for at, each in enumerate(properties):
-            over = each.over and name in sizes and Unit(each.over.index, _with_size(each.over.size, name, value))
+            over = each.over and name in sizes and t.Unit(each.over.index, _with_size(each.over.size, name, value))
             properties[at] = Property(change(each.link), over or each.over)
         changed = list(map(change, changed))
     return properties, changed

@@ -6,23 +6,10 @@
 import re
 from dataclasses import replace
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.questions import Property
-from mlesite.checker.bind.matrices.terms import (
-    IndexSum,
-    Matrix,
-    Rate,
-    UndefinedCall,
-    Unit,
-    at_zero,
-    inner,
-    is_number,
-    replaced,
-    scaled,
-    shape_of,
-    times,
-    with_value,
-)
+from mlesite.checker.bind.matrices.terms import at_zero, inner, is_number, replaced, scaled, shape_of, times, with_value
 from mlesite.checker.parse.tree import ONE, ZERO, Add, Div, Link, Name, Node, minus, rewritten
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -31,7 +18,7 @@ class Abstraction:
     """Gives one letter to all calls of a function at the same arguments."""
 
     def __init__(self) -> None:
-        self.calls: dict[str, UndefinedCall] = {}  # by the name of the letter
+        self.calls: dict[str, t.UndefinedCall] = {}  # by the name of the letter
         self._names: dict[Node, str] = {}
         self._bounds: dict[Property, None] = {}
 
@@ -44,8 +31,8 @@ class Abstraction:
         return list(self._bounds)
 
     def _of_a_side(self, side: Node) -> Node:
-        for call in side.find(UndefinedCall):
-            if call.role == "probability" and not any(call in each.walk() for each in side.find(Rate)):
+        for call in side.find(t.UndefinedCall):
+            if call.role == "probability" and not any(call in each.walk() for each in side.find(t.Rate)):
                 self._bound(Link(self._with_letters(_by_the_product_rule(call)), "<", ONE))
         return self._with_letters(_with_the_chain_rule(rewritten(side, _by_the_product_rule)))
 
@@ -55,12 +42,12 @@ class Abstraction:
             case []:
                 self._bounds[Property(link)] = None
             case [unit]:
-                each = Unit(Name("i#each"), unit.size)
+                each = t.Unit(Name("i#each"), unit.size)
                 self._bounds[Property(with_value(link, min(unit.index.free), each.index), each)] = None
 
     def _with_letters(self, node: Node) -> Node:
-        if not isinstance(node, UndefinedCall):
-            return node.with_parts(self._with_letters) if node.has(UndefinedCall) else node
+        if not isinstance(node, t.UndefinedCall):
+            return node.with_parts(self._with_letters) if node.has(t.UndefinedCall) else node
         units = _indices_in(node)
         key: Node = node
         for place, unit in enumerate(units):
@@ -76,14 +63,14 @@ class Abstraction:
         return value
 
 
-def _indices_in(node: Node) -> list[Unit]:
-    units = (it for it in node.find(Unit) if isinstance(it.index, Name) and it.index.text in node.free)
+def _indices_in(node: Node) -> list[t.Unit]:
+    units = (it for it in node.find(t.Unit) if isinstance(it.index, Name) and it.index.text in node.free)
     return list({unit.index: unit for unit in units}.values())
 
 
 def _by_the_product_rule(node: Node) -> Node:
     """p(x ∣ y) is p(x, y) / p(y), and p(y, x) is p(x, y). A q or a π may be a proposal or a policy, with no joint."""
-    if not isinstance(node, UndefinedCall) or node.role not in ("density", "probability") or node.name[0] in "qπ":
+    if not isinstance(node, t.UndefinedCall) or node.role not in ("density", "probability") or node.name[0] in "qπ":
         return node
     variables, outcomes = node.variables, re.split("[∣;]", node.frame)[0].split(",")
     given = variables[len(outcomes) :]
@@ -101,44 +88,44 @@ def _by_the_product_rule(node: Node) -> Node:
     return Div(joint(variables), joint(given)) if given else joint(variables)
 
 
-def _letter(name: str, call: UndefinedCall, units: list[Unit]) -> Node:
+def _letter(name: str, call: t.UndefinedCall, units: list[t.Unit]) -> Node:
     rows, columns = shape_of(call)
     match units:
         case []:
-            return Name(name) if is_number(call) else Matrix(name, rows, columns)
+            return Name(name) if is_number(call) else t.Matrix(name, rows, columns)
         case [unit] if is_number(call):
-            return inner(unit, Matrix(name, unit.size, ONE, is_a_list=True))
+            return inner(unit, t.Matrix(name, unit.size, ONE, is_a_list=True))
         case [unit] if columns == ONE:
-            return times(Matrix(name, rows, unit.size, is_a_list=True), unit)
+            return times(t.Matrix(name, rows, unit.size, is_a_list=True), unit)
         case [unit]:
-            return Matrix(name, rows, columns, member=unit, is_a_list=True)
+            return t.Matrix(name, rows, columns, member=unit, is_a_list=True)
         case [first, second] if is_number(call):
-            return times(inner(first, Matrix(name, first.size, second.size, is_a_list=True)), second)
+            return times(inner(first, t.Matrix(name, first.size, second.size, is_a_list=True)), second)
     raise Unreadable(f"{call.text} is not defined, and has too many indices", "Define it.")
 
 
 def _with_plain_indices(node: Node, depth: int = 0) -> Node:
     """Two sums that differ only in the names of their indices become equal."""
-    if isinstance(node, IndexSum):
+    if isinstance(node, t.IndexSum):
         index = f"i#depth{depth}"
-        return IndexSum(
+        return t.IndexSum(
             index, _with_plain_indices(replaced(node.body, node.variable, Name(index)), depth + 1), node.size
         )
-    return node.with_parts(lambda part: _with_plain_indices(part, depth)) if node.has(IndexSum) else node
+    return node.with_parts(lambda part: _with_plain_indices(part, depth)) if node.has(t.IndexSum) else node
 
 
 def _with_the_chain_rule(node: Node) -> Node:
     """Under a derivative, each undefined function gives way to its tangent, which has the same slope there."""
-    if not (node.has(Rate) and node.has(UndefinedCall)):
+    if not (node.has(t.Rate) and node.has(t.UndefinedCall)):
         return node
     node = node.with_parts(_with_the_chain_rule)
-    return replace(node, body=_tangent(node.body, node.variable)) if isinstance(node, Rate) else node
+    return replace(node, body=_tangent(node.body, node.variable)) if isinstance(node, t.Rate) else node
 
 
 def _tangent(node: Node, time: str) -> Node:
     if time not in node.free:
         return node
-    if not isinstance(node, UndefinedCall):
+    if not isinstance(node, t.UndefinedCall):
         return node.with_parts(lambda part: _tangent(part, time))
     there = node.with_parts(lambda part: at_zero(part, time))
     terms: list[Node] = [there]

@@ -5,29 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from itertools import permutations
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.densities import by_bayes_rule, without_evidence
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
 from mlesite.checker.bind.matrices.table import indices_of, is_a_member, is_hatted, kin_key, letter_in
 from mlesite.checker.bind.matrices.terms import (
-    Block,
-    Blocks,
-    Covariance,
-    Determinant,
-    IndexSum,
-    Inverse,
-    LogIntegral,
-    Matrix,
-    MeanOf,
-    Minimiser,
-    Product,
-    Rate,
-    SquareRoot,
-    Trace,
-    Transposed,
-    UndefinedCall,
-    Unit,
     degree_in,
     inner,
     log_of,
@@ -66,7 +50,7 @@ class VariableLowering(NameLowering):
         """Notes that the other letters of a value stay as they are while one varies."""
         self.slopes.append((variable, value.free))
         letter, name = variable.partition("#")[0], stand_in or variable
-        for call in value.find(UndefinedCall):
+        for call in value.find(t.UndefinedCall):
             is_spelt = any(letter[0] in it.text for it in call.arguments if isinstance(it, Name) and "," in it.text)
             is_free_of_it = call.role in ("basis", "indicator") or self.is_a_marginal(call, letter, value)
             is_unread = call.name[0] in self.letters.unread and call.role != "indicator"
@@ -78,9 +62,9 @@ class VariableLowering(NameLowering):
         held = (name for name in value.free if EACH not in name and not (HAT in name and kin_key(name) in "σβθw"))
         self.slopes.append((index, frozenset(held)))
 
-    def is_a_marginal(self, call: UndefinedCall, letter: str, beside: Node) -> bool:
+    def is_a_marginal(self, call: t.UndefinedCall, letter: str, beside: Node) -> bool:
         """p(y) is free of w where w has a density, and p(y ∣ w) or p(w ∣ y) shows that p would print it."""
-        frames = [each.frame for each in beside.find(UndefinedCall) if each.name == call.name]
+        frames = [each.frame for each in beside.find(t.UndefinedCall) if each.name == call.name]
         frames += [each.head[len(call.name) + 1 : -1] for each in self.scope.named if name_of(each.atom) == call.name]
         has_a_density = any(letter in re.split("[∣;]", frame)[0].split(",") for frame in frames)
         is_printed = any({letter, *call.variables} <= set(re.split("[,∣;]", frame)) for frame in frames)
@@ -88,7 +72,7 @@ class VariableLowering(NameLowering):
 
     def evaluation(self, body: Phrase, variable: Phrase, value: Phrase) -> Node:
         letter, there = self.alike(self.pieces((variable, value)), "so the one cannot be the value of the other")
-        if not isinstance(letter, Name | Matrix) or letter.free != {variable.text}:
+        if not isinstance(letter, Name | t.Matrix) or letter.free != {variable.text}:
             raise Unreadable("a plain letter must stand as the variable here")
         self.refuse_capture(variable.text, lowered := self.lower(body))
         if any(name.startswith(CONSTANT) for name in lowered.free):
@@ -96,7 +80,7 @@ class VariableLowering(NameLowering):
         return replaced(lowered, variable.text, there)
 
     def refuse_capture(self, name: str, body: Node) -> None:
-        is_averaged = any(name in it.free for it in body.walk() if isinstance(it, MeanOf | Covariance))
+        is_averaged = any(name in it.free for it in body.walk() if isinstance(it, t.MeanOf | t.Covariance))
         if is_averaged and not self.letters.random.isdisjoint((name, name.partition("_")[0])):
             raise captured(name)
 
@@ -116,19 +100,19 @@ class VariableLowering(NameLowering):
             with self.running(first.atom, self.sizes.open()) as (name, _):
                 value = self.number(body, fault)
             self.hold_still_along(first.text, value)
-            return Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, True, domain)
+            return t.Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, True, domain)
         heights = [self.sizes.shape(self.column(piece, "and must be a column"))[0] for piece in self.pieces(variables)]
-        best = Matrix(self.letters.fresh(first.text), stacked(heights), ONE)
+        best = t.Matrix(self.letters.fresh(first.text), stacked(heights), ONE)
         if variables[1:] and any(height != ONE and isinstance(height, Number) for height in heights):
             raise Unreadable("the checker finds the best of several vectors only where letters give their sizes")
         parts = (
-            [Block(best, place, 0, height, ONE) for place, height in enumerate(heights)] if variables[1:] else [best]
+            [t.Block(best, place, 0, height, ONE) for place, height in enumerate(heights)] if variables[1:] else [best]
         )
         with self.binding({each.text: part for each, part in zip(variables, parts, strict=True)}):
             value = self.number(body, fault)
         for each in variables:
             self.hold_still(each.text, value, best.name)
-        where = Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows, domain=domain)
+        where = t.Minimiser(best.name, Neg(value) if "max" in phrase.which else value, best.rows, domain=domain)
         return where if "arg" in phrase.which else replaced(value, best.name, where)
 
     def integral(self, phrase: Phrase) -> Node:
@@ -144,22 +128,22 @@ class VariableLowering(NameLowering):
             return known
         log = Phrase("function", (body,), "log", text="log")
         peak = self.extremum(Phrase("extremum", (log, variable), "argmax"))
-        assert isinstance(peak, Minimiser)
-        point, curvature = Matrix(peak.variable, peak.size, ONE), peak.body
+        assert isinstance(peak, t.Minimiser)
+        point, curvature = t.Matrix(peak.variable, peak.size, ONE), peak.body
         for is_transposed in (False, True):
             curvature = self.slope(curvature, point, "∇", is_transposed, partial(_moved, point))
         depth, curvature = (
             replaced(peak.body, peak.variable, peak),
             replaced(curvature, peak.variable, zero_like(point)),
         )
-        volume = minus(Mul((peak.size, LOG_2PI)), Apply("log", (Determinant(curvature),)))
+        volume = minus(Mul((peak.size, LOG_2PI)), Apply("log", (t.Determinant(curvature),)))
         formula = minus(Div(volume, TWO), depth)
-        return Apply("exp", (LogIntegral(peak.variable, Neg(peak.body), peak.size, formula),))
+        return Apply("exp", (t.LogIntegral(peak.variable, Neg(peak.body), peak.size, formula),))
 
     def normal_density(self, point: Node, mean: Node, spread: Node) -> Node:
         gap, size = minus(point, mean), self.sizes.shape(point)[0]
-        logs = Mul((size, LOG_2PI)), Apply("log", (Determinant(spread),))
-        density = Apply("exp", (Neg(Div(Add((*logs, times(transposed(gap), Inverse(spread), gap))), TWO)),))
+        logs = Mul((size, LOG_2PI)), Apply("log", (t.Determinant(spread),))
+        density = Apply("exp", (Neg(Div(Add((*logs, times(transposed(gap), t.Inverse(spread), gap))), TWO)),))
         self.normals[density] = point, mean, spread
         return density
 
@@ -176,9 +160,11 @@ class VariableLowering(NameLowering):
                 self.hold_still(variable.text, product, own.name)
                 slope = replaced(self.slope(mean, own, "∂", True, partial(_moved, own)), own.name, centre)
                 joint = Add((spread, times(slope, width, transposed(slope))))
-                has_a_value = scaled(ZERO, Add(tuple(Trace(Inverse(SquareRoot(each))) for each in (spread, width))))
+                has_a_value = scaled(
+                    ZERO, Add(tuple(t.Trace(t.Inverse(t.SquareRoot(each))) for each in (spread, width)))
+                )
                 [formula] = self.normal_density(point, replaced(mean, own.name, centre), joint).parts
-                return Apply("exp", (LogIntegral(own.name, log_of(product), own.rows, Add((formula, has_a_value))),))
+                return Apply("exp", (t.LogIntegral(own.name, log_of(product), own.rows, Add((formula, has_a_value))),))
         return None
 
     def derivative(self, phrase: Phrase) -> Node:
@@ -220,9 +206,9 @@ class VariableLowering(NameLowering):
         if steps[0].which != "∇" or not (named := self.definition_of(call)):
             raise Unreadable("it is unclear what this is differentiated by", r"Write \frac{\partial}{\partial x}.")
         fault = "so it is unclear what ∇ is by. Write the variable below it"
-        point = Blocks(tuple(self.number(each, fault) for each in call.operands), 1)
+        point = t.Blocks(tuple(self.number(each, fault) for each in call.operands), 1)
         variable = self.stand_in("x", point)
-        entries = (inner(Unit(numeral(place + 1), variable.rows), variable) for place in range(len(point.cells)))
+        entries = (inner(t.Unit(numeral(place + 1), variable.rows), variable) for place in range(len(point.cells)))
         value = self.call(call, dict(enumerate(entries)))
         for _, row in named.arguments:
             self.hold_still(spelt(row), value, variable.name)
@@ -245,7 +231,9 @@ class VariableLowering(NameLowering):
         for place, (_, row) in enumerate(arguments):
             if names == {spelt(row)} and call.operands and self.read(row).kind == "name":
                 letter = self.lower(self.read(row))
-                if isinstance(letter, Name | Matrix) and letter.free.isdisjoint(self.lower(call.operands[place]).free):
+                if isinstance(letter, Name | t.Matrix) and letter.free.isdisjoint(
+                    self.lower(call.operands[place]).free
+                ):
                     return place
         return None
 
@@ -261,7 +249,7 @@ class VariableLowering(NameLowering):
             elif is_a_member(base.atom) and any(it.indices for it in self.scope.definitions_of(base.atom)):
                 with self.running(Atom("letter", indices_of(base.atom)[0]), self.sizes.open()) as (index, unit):
                     member = self.number(base, "and only a defined number can be differentiated by")
-                defined[f"{letter_in(base.atom)}_{EACH}"] = IndexSum(index, scaled(member, unit), unit.size)
+                defined[f"{letter_in(base.atom)}_{EACH}"] = t.IndexSum(index, scaled(member, unit), unit.size)
         stand_ins = {name: self.stand_in(name, value) for name, value in defined.items()}
         self.models = set()
         with self.binding(dict(stand_ins)):
@@ -280,9 +268,9 @@ class VariableLowering(NameLowering):
         self, value: Node, sign: str, printed: Phrase, part: Node, operand: Phrase, models: set[str]
     ) -> Node:
         """`part` is the letter, its entry or its member. What is printed may be its transpose, inverse or square."""
-        factors = part.factors if isinstance(part, Product) else (part,)
-        letters = [each for each in factors if isinstance(each, Name | Matrix)]
-        units = [each for each in factors if isinstance(each, Unit) or isinstance(transposed(each), Unit)]
+        factors = part.factors if isinstance(part, t.Product) else (part,)
+        letters = [each for each in factors if isinstance(each, Name | t.Matrix)]
+        units = [each for each in factors if isinstance(each, t.Unit) or isinstance(transposed(each), t.Unit)]
         if len(letters) != 1 or len(units) != len(factors) - 1:
             raise Unreadable(f"the checker cannot differentiate by {printed.text}", "Use a letter that is not defined.")
         [letter], place = letters, factors.index(letters[0])
@@ -326,14 +314,14 @@ class VariableLowering(NameLowering):
         shape, own = self.sizes.shape(variable), self.sizes.shape(value)
         time = self.letters.fresh("t")
         if shape == (ONE, ONE):
-            return Rate(time, move(value, Name(time)))
+            return t.Rate(time, move(value, Name(time)))
         if own != (ONE, ONE) and (ONE not in own or shape[1] != ONE):
             raise Unreadable(
                 "this derivative has more than two indices", "Differentiate a number, or a vector by a vector."
             )
         indices = [self.letters.new_index(size) for size in shape[: 1 + (shape[1] != ONE)]]
         direction = outer(indices[0][1], indices[1][1]) if indices[1:] else indices[0][1]
-        rate: Node = Rate(time, move(value, scaled(Name(time), direction)))
+        rate: Node = t.Rate(time, move(value, scaled(Name(time), direction)))
         if own == (ONE, ONE):
             is_free = sign == "∂" and not is_transposed
             self.uses_layouts[0] |= is_free
@@ -343,8 +331,8 @@ class VariableLowering(NameLowering):
             node = outer(rate if own[1] == ONE else transposed(rate), direction)
             is_turned = not is_transposed and self.layouts[1] == "denominator"
         for name, unit in indices:
-            node = IndexSum(name, node, unit.size)
-        return Transposed(node) if is_turned else node
+            node = t.IndexSum(name, node, unit.size)
+        return t.Transposed(node) if is_turned else node
 
 
 def captured(letter: str) -> Unreadable:
@@ -358,13 +346,13 @@ def _base_of(variable: Phrase) -> Phrase:
     return base
 
 
-def _moved(letter: Name | Matrix, body: Node, change: Node) -> Node:
+def _moved(letter: Name | t.Matrix, body: Node, change: Node) -> Node:
     """With the change added to a letter. Of a list of matrices, it is added to the one member."""
     if isinstance(letter, Name) or not (member := letter.member):
         return replaced(body, min(letter.free), Add((letter, change)))
 
     def move(node: Node) -> Node:
-        if isinstance(node, Matrix) and node.name == letter.name and node.member:
+        if isinstance(node, t.Matrix) and node.name == letter.name and node.member:
             return Add((node, scaled(inner(node.member, member), change)))
         return node
 

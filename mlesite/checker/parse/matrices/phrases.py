@@ -483,10 +483,7 @@ class _PhraseReader:
         if "arg" in word.text and later and all(each[0].text not in later[-1].text for each in variables):
             raise Unreadable(f"it is unclear how far {word.text} reaches", "Leave out the constant term.")
         return Phrase(
-            "extremum",
-            (body, *map(self.read, variables)),
-            word.text,
-            signs=(spelt(domain[0]),) if is_in_a_set else (),
+            "extremum", (body, *map(self.read, variables)), word.text, signs=(spelt(domain[0]),) if is_in_a_set else ()
         )
 
     def evaluation(self, body: Phrase, scripted: Atom) -> Phrase:

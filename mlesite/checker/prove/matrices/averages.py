@@ -11,22 +11,8 @@ from itertools import count
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.checker.bind.matrices.terms import (
-    Covariance,
-    IndexSum,
-    Matrix,
-    MeanOf,
-    Ones,
-    Product,
-    Trace,
-    Transposed,
-    Unit,
-    inner,
-    outer,
-    replaced,
-    scaled,
-    times,
-)
+from mlesite.checker.bind.matrices import terms as t
+from mlesite.checker.bind.matrices.terms import inner, outer, replaced, scaled, times
 from mlesite.checker.parse.tree import ONE, Mul, Name, Node
 from mlesite.checker.prove.matrices.words import Polynomial, Ring, Word, WordLetter, added, turned
 from mlesite.checker.prove.signs.algebra import factored, factors
@@ -116,7 +102,8 @@ class Average(ABC):
 
         def units(chain: Word, varies: bool) -> bool:
             return any(
-                isinstance(it.node, Unit) and self.varies(it.node) == varies for it in (chain[0].transposed, chain[-1])
+                isinstance(it.node, t.Unit) and self.varies(it.node) == varies
+                for it in (chain[0].transposed, chain[-1])
             )
 
         if weight() != 1 or ends() > 2:  # an entry y_i is as much a weight as any other number
@@ -176,7 +163,7 @@ def _divided_out(value: Expr, moving: set[Symbol], symbols: list[Symbol]) -> Ite
 class SumOver(Average):
     def __init__(self, ring: Ring, index: str, size: Node) -> None:
         super().__init__(ring)
-        self.index, self.size, self.unit = index, size, Unit(Name(index), size)
+        self.index, self.size, self.unit = index, size, t.Unit(Name(index), size)
 
     def varies(self, node: Node) -> bool:
         return self.index in node.free
@@ -187,7 +174,7 @@ class SumOver(Average):
             base, power = part.as_base_exp()
             chain = self.ring.chains.get(base, ())
             units = [chain[0].transposed.node, chain[1].node] if len(chain) == 2 and power.is_positive else []
-            if self.unit in units and isinstance(other := units[1 - units.index(self.unit)], Unit):
+            if self.unit in units and isinstance(other := units[1 - units.index(self.unit)], t.Unit):
                 number = self.ring.again(replaced(self.ring.tree_of_number(varying), self.index, other.index))
                 letters = (self.ring.again(replaced(each.node, self.index, other.index)) for each in word)
                 return self.ring.product(number, *letters)
@@ -196,11 +183,11 @@ class SumOver(Average):
     def of_columns(self, weight: Expr, columns: list[WordLetter]) -> Polynomial:
         if any(each.node != self.unit for each in columns):
             return self.as_letter(weight, columns)
-        ring, ones = self.ring, self.ring.factor(Ones(self.size))
+        ring, ones = self.ring, self.ring.factor(t.Ones(self.size))
         diagonal: Polynomial = {(): S.One}
         if weight != 1:
             entry = ring.tree_of_number(weight)
-            node = IndexSum(self.index, scaled(entry, outer(self.unit, self.unit)), self.size)
+            node = t.IndexSum(self.index, scaled(entry, outer(self.unit, self.unit)), self.size)
             if self.index == index_for(self.size, node.free):
                 ring.factor(node, is_symmetric=True).entry = self.index, entry
             diagonal = self.opaque(node.body)
@@ -208,7 +195,7 @@ class SumOver(Average):
         return ring.product({before: S.One}, diagonal, {after: S.One})
 
     def opaque(self, body: Node, is_symmetric: bool = False) -> Polynomial:
-        node = IndexSum(self.index, body, self.size)
+        node = t.IndexSum(self.index, body, self.size)
         return (
             self.ring.letter(node, is_symmetric)
             if self.index == index_for(self.size, node.free)
@@ -223,18 +210,18 @@ def with_diagonal(ring: Ring, first: WordLetter, second: WordLetter) -> Polynomi
         return None if found is None else ring.transpose(found)
     index, entry = first.entry
     name = index_for(first.rows, first.node.free | second.node.free)
-    unit, entry = Unit(Name(name), first.rows), replaced(entry, index, Name(name))
+    unit, entry = t.Unit(Name(name), first.rows), replaced(entry, index, Name(name))
     if second.entry:
         other = replaced(second.entry[1], second.entry[0], Name(name))
-        return ring.again(IndexSum(name, Mul((entry, other, outer(unit, unit))), first.rows))
+        return ring.again(t.IndexSum(name, Mul((entry, other, outer(unit, unit))), first.rows))
     is_an_entry = (
-        isinstance(entry, Product) and len(entry.factors) == 2 and sum(name in it.free for it in entry.factors) == 1
+        isinstance(entry, t.Product) and len(entry.factors) == 2 and sum(name in it.free for it in entry.factors) == 1
     )
     if second.columns != ONE or (
-        isinstance(second.node, Ones) and not (is_an_entry and unit in entry.walk() and not entry.has(IndexSum))
+        isinstance(second.node, t.Ones) and not (is_an_entry and unit in entry.walk() and not entry.has(t.IndexSum))
     ):
         return None
-    return ring.again(IndexSum(name, Mul((entry, inner(unit, second.node), unit)), first.rows))
+    return ring.again(t.IndexSum(name, Mul((entry, inner(unit, second.node), unit)), first.rows))
 
 
 class MeanOver(Average):
@@ -243,9 +230,9 @@ class MeanOver(Average):
         self.random, self.samples, self._opened = random, samples, count()
 
     def varies(self, node: Node) -> bool:
-        if node.free.isdisjoint(self.random) or isinstance(node, MeanOf | Covariance):
+        if node.free.isdisjoint(self.random) or isinstance(node, t.MeanOf | t.Covariance):
             return False
-        return isinstance(node, Name | Matrix) or any(map(self.varies, node.parts))
+        return isinstance(node, Name | t.Matrix) or any(map(self.varies, node.parts))
 
     def special(self, word: Word, varying: Expr) -> Polynomial | None:
         """The mean of a sum is the sum of the means."""
@@ -259,16 +246,16 @@ class MeanOver(Average):
         term = Mul((*numbers, *([times(*(each.node for each in word))] if word else [])))
         if not (opened := self.with_one_sum_opened(term, f"i#mean#{next(self._opened)}")):
             return None
-        return self.ring.again(IndexSum(opened.variable, MeanOf(opened.body), opened.size))
+        return self.ring.again(t.IndexSum(opened.variable, t.MeanOf(opened.body), opened.size))
 
-    def with_one_sum_opened(self, node: Node, index: str) -> IndexSum | None:
+    def with_one_sum_opened(self, node: Node, index: str) -> t.IndexSum | None:
         """The same value, with the sign of a random sum that is one of its factors moved to the front."""
-        if isinstance(node, IndexSum) and self.varies(node):
-            return IndexSum(index, replaced(node.body, node.variable, Name(index)), node.size)
-        for place, part in enumerate(node.parts if isinstance(node, Mul | Product | Trace | Transposed) else ()):
+        if isinstance(node, t.IndexSum) and self.varies(node):
+            return t.IndexSum(index, replaced(node.body, node.variable, Name(index)), node.size)
+        for place, part in enumerate(node.parts if isinstance(node, Mul | t.Product | t.Trace | t.Transposed) else ()):
             if opened := self.with_one_sum_opened(part, index):
                 parts = iter((*node.parts[:place], opened.body, *node.parts[place + 1 :]))
-                return IndexSum(index, node.with_parts(lambda _: next(parts)), opened.size)  # noqa: B023
+                return t.IndexSum(index, node.with_parts(lambda _: next(parts)), opened.size)  # noqa: B023
         return None
 
     def of_columns(self, weight: Expr, columns: list[WordLetter]) -> Polynomial:
@@ -282,8 +269,8 @@ class MeanOver(Average):
     def covariance(self, first: WordLetter, second: WordLetter) -> Polynomial:
         one, other = first.node, second.node
         if (
-            isinstance(one, Matrix)
-            and isinstance(other, Matrix)
+            isinstance(one, t.Matrix)
+            and isinstance(other, t.Matrix)
             and one != other
             and one.name == other.name in self.samples
         ):
@@ -291,7 +278,7 @@ class MeanOver(Average):
             return added([(self.ring.number(inner(one.member, other.member)), self.covariance(first, first))])
         if first.serial > second.serial:
             return self.ring.transpose(self.covariance(second, first))
-        return self.ring.letter(Covariance(one, other), first is second, _MEAN_WEIGHT)
+        return self.ring.letter(t.Covariance(one, other), first is second, _MEAN_WEIGHT)
 
     def opaque(self, body: Node, is_symmetric: bool = False) -> Polynomial:
-        return self.ring.letter(MeanOf(body), is_symmetric, _MEAN_WEIGHT)
+        return self.ring.letter(t.MeanOf(body), is_symmetric, _MEAN_WEIGHT)

@@ -8,27 +8,8 @@ from itertools import combinations_with_replacement
 
 from sympy import Expr, S
 
-from mlesite.checker.bind.matrices.terms import (
-    Covariance,
-    Identity,
-    IndexSum,
-    Inverse,
-    MeanOf,
-    Ones,
-    Product,
-    SquareRoot,
-    Trace,
-    Transposed,
-    Unit,
-    Zeros,
-    inner,
-    is_number,
-    outer,
-    replaced,
-    shape_of,
-    times,
-    transposed,
-)
+from mlesite.checker.bind.matrices import terms as t
+from mlesite.checker.bind.matrices.terms import inner, is_number, outer, replaced, shape_of, times, transposed
 from mlesite.checker.parse.tree import ONE, Add, Div, Mul, Name, Neg, Node, minus, sum_of
 from mlesite.checker.prove.matrices.averages import index_for
 from mlesite.checker.prove.matrices.grids import Grid, quarters, tree_of_grid
@@ -50,7 +31,7 @@ def is_square(node: Node) -> bool:
 
 
 def schur(a: Node, b: Node, c: Node, d: Node) -> Node:
-    return minus(d, times(c, Inverse(a), b))
+    return minus(d, times(c, t.Inverse(a), b))
 
 
 class OrderedRing(Ring):
@@ -90,9 +71,9 @@ class OrderedRing(Ring):
         self.given_injective.append(node)
         if is_square(node):
             self.suppose_injective(transposed(node))
-        if isinstance(node, Transposed) and isinstance(node.operand, Product):
+        if isinstance(node, t.Transposed) and isinstance(node.operand, t.Product):
             self.suppose_injective(times(*map(transposed, reversed(node.operand.factors))))
-        if isinstance(node, Product):
+        if isinstance(node, t.Product):
             self.suppose_injective(times(*node.factors[1:]))
             if is_square(node.factors[-1]):
                 self.suppose_injective(times(*node.factors[:-1]))
@@ -123,7 +104,7 @@ class OrderedRing(Ring):
         grid = self.known_grid(node)
         if own and any(self.multiple(node, other) is not None for other in self.given_injective):
             yield Definite.POSITIVE
-        if not self.are_equal(node, Transposed(node)):
+        if not self.are_equal(node, t.Transposed(node)):
             return
         if not grid.is_whole:
             a, b, c, d = quarters(self, grid)
@@ -149,8 +130,8 @@ class OrderedRing(Ring):
                 plain[word] = number
         terms = [self.tree_of(plain, (size, size))] if plain or not weights else []
         for (before, after, index, count), parts in weights.items():
-            unit = Unit(Name(index), count)
-            diagonal = IndexSum(index, Mul((Add(tuple(parts)), outer(unit, unit))), count)
+            unit = t.Unit(Name(index), count)
+            diagonal = t.IndexSum(index, Mul((Add(tuple(parts)), outer(unit, unit))), count)
             terms.append(times(*(each.node for each in before), diagonal, *(each.node for each in after)))
         return sum_of(tuple(terms))
 
@@ -160,27 +141,27 @@ class OrderedRing(Ring):
 
     def by_structure(self, node: Node) -> Definite:
         match node:
-            case Identity() | SquareRoot():
+            case t.Identity() | t.SquareRoot():
                 return Definite.POSITIVE
-            case Zeros():
+            case t.Zeros():
                 return Definite.SEMI
-            case Covariance(first, second) if self.are_equal(first, second):
+            case t.Covariance(first, second) if self.are_equal(first, second):
                 return Definite.SEMI
-            case Transposed(operand) | MeanOf(operand) | Trace(operand):
+            case t.Transposed(operand) | t.MeanOf(operand) | t.Trace(operand):
                 return self.definite(operand)
-            case Inverse(operand) if self.definite(operand):
+            case t.Inverse(operand) if self.definite(operand):
                 return Definite.POSITIVE
             case Add(terms) if not is_number(node):
                 found = [self.definite(term) for term in self._uncancelled(terms)] or [Definite.SEMI]
                 return max(found) if all(found) else Definite.UNKNOWN
             case Mul() | Div() if not is_number(node):
                 return min(map(self.definite, node.parts))
-            case IndexSum(index, body, size):
+            case t.IndexSum(index, body, size):
                 name = index_for(size, node.free)
-                body, unit = replaced(body, index, Name(name)), Unit(Name(name), size)
+                body, unit = replaced(body, index, Name(name)), t.Unit(Name(name), size)
                 is_diagonal = isinstance(body, Mul) and body.factors[-1] == outer(unit, unit)
                 return self.definite(Mul(body.parts[:-1]) if is_diagonal else body)
-            case Product(factors):
+            case t.Product(factors):
                 for start, end in combinations_with_replacement(range(1, len(factors)), 2):
                     if self.are_equal(transposed(times(*factors[:start])), last := times(*factors[end:])):
                         inside = self.definite(times(*factors[start:end])) if start < end else Definite.POSITIVE
@@ -217,13 +198,13 @@ class OrderedRing(Ring):
         if any(self.multiple(node, other) is not None for other in self.given_injective):
             return True
         match node:
-            case Identity() | Ones() | Unit() | Inverse() | SquareRoot():
+            case t.Identity() | t.Ones() | t.Unit() | t.Inverse() | t.SquareRoot():
                 return True
             case Neg(operand):
                 return self.is_injective(operand)
-            case Transposed(operand) if is_square(operand):
+            case t.Transposed(operand) if is_square(operand):
                 return self.is_injective(operand)
-            case Mul() | Div() | Product() if all(map(self.is_injective, node.parts)):
+            case Mul() | Div() | t.Product() if all(map(self.is_injective, node.parts)):
                 return True
         if is_square(node) and not is_number(node) and self._is_invertible(node, grid):
             return True
@@ -269,7 +250,7 @@ class OrderedRing(Ring):
             return None
         rest = self.tree_of({word: each for word, each in cell.items() if word not in thin}, shape)
         return (
-            (rest, Add((ONE, Trace(times(Inverse(rest), self.tree_of(thin, shape))))))
+            (rest, Add((ONE, t.Trace(times(t.Inverse(rest), self.tree_of(thin, shape))))))
             if self.is_injective(rest)
             else None
         )

@@ -3,20 +3,8 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.terms import (
-    Block,
-    Blocks,
-    Covariance,
-    Determinant,
-    IndexSum,
-    Inverse,
-    LogIntegral,
-    MeanOf,
-    Product,
-    Rate,
-    Trace,
-    Transposed,
-    Unit,
     at_zero,
     is_number,
     is_zero,
@@ -50,12 +38,12 @@ from mlesite.checker.prove.matrices.outcomes import Unshown
 @lru_cache(maxsize=1024)
 def without_rates(node: Node) -> Node:
     """With derivatives and integrals worked out. What was differentiated stays, times 0, as it needs a value too."""
-    if not node.has(Rate, LogIntegral):
+    if not node.has(t.Rate, t.LogIntegral):
         return node
-    if isinstance(node, LogIntegral):
+    if isinstance(node, t.LogIntegral):
         return without_rates(node.formula)
     node = node.with_parts(without_rates)
-    if not isinstance(node, Rate):
+    if not isinstance(node, t.Rate):
         return node
     slope, value = (at_zero(each, node.variable) for each in (_slope(node.body, node.variable), node.body))
     return Add((slope, scaled(ZERO, value)))
@@ -65,10 +53,10 @@ def jacobian(column: Node, name: str, variable: Node) -> Node:
     """Of a column or a number, by the column that has this name: a row for each entry of the first."""
     size, time, index = shape_of(variable)[0], f"t#{len(column.walk())}", f"i#{len(column.walk())}#slope"
     if size == ONE:
-        return without_rates(Rate(time, replaced(column, name, Add((variable, Name(time))))))
-    unit = Unit(Name(index), size)
-    rate = Rate(time, replaced(column, name, Add((variable, scaled(Name(time), unit)))))
-    return without_rates(IndexSum(index, outer(rate, unit), size))
+        return without_rates(t.Rate(time, replaced(column, name, Add((variable, Name(time))))))
+    unit = t.Unit(Name(index), size)
+    rate = t.Rate(time, replaced(column, name, Add((variable, scaled(Name(time), unit)))))
+    return without_rates(t.IndexSum(index, outer(rate, unit), size))
 
 
 def _slope(node: Node, time: str) -> Node:
@@ -88,27 +76,29 @@ def _slope(node: Node, time: str) -> Node:
         case Add(terms):
             moving = tuple(each for each in map(slope, terms) if not is_zero(each))
             return sum_of(moving) if moving else zero_like(node)
-        case Neg(operand) | Transposed(operand) | Trace(operand) | MeanOf(operand):
+        case Neg(operand) | t.Transposed(operand) | t.Trace(operand) | t.MeanOf(operand):
             return type(node)(slope(operand))
-        case IndexSum(index, body, size):
-            return IndexSum(index, slope(body), size)
-        case Block(whole):
+        case t.IndexSum(index, body, size):
+            return t.IndexSum(index, slope(body), size)
+        case t.Block(whole):
             return replace(node, whole=slope(whole))
-        case Blocks():
+        case t.Blocks():
             return node.with_parts(slope)
-        case Mul(factors) | Product(factors):
+        case Mul(factors) | t.Product(factors):
             return sum_of(tuple(map(type(node), by_each(factors))))
-        case Covariance():
-            return sum_of(tuple(Covariance(*pair) for pair in by_each(node.parts)))
+        case t.Covariance():
+            return sum_of(tuple(t.Covariance(*pair) for pair in by_each(node.parts)))
         case Div(top, bottom) if time in bottom.free:
             return minus(Div(slope(top), bottom), Div(scaled(slope(bottom), top), Power(bottom, TWO)))
         case Div(top, bottom):
             return Div(slope(top), bottom)
-        case Inverse(operand):
+        case t.Inverse(operand):
             return Neg(times(node, slope(operand), node))
-        case Determinant(operand):
+        case t.Determinant(operand):
             return (
-                slope(operand) if is_number(operand) else scaled(node, Trace(times(Inverse(operand), slope(operand))))
+                slope(operand)
+                if is_number(operand)
+                else scaled(node, t.Trace(times(t.Inverse(operand), slope(operand))))
             )
         case Power(base, exponent) if time in exponent.free:
             return scaled(slope(Mul((exponent, Apply("log", (base,))))), node)

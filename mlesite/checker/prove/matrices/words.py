@@ -15,19 +15,8 @@ from typing import Literal
 import sympy
 from sympy import Expr, S, Symbol
 
-from mlesite.checker.bind.matrices.terms import (
-    Identity,
-    Observed,
-    Ones,
-    Trace,
-    Transposed,
-    Unit,
-    Zeros,
-    scaled,
-    shape_of,
-    times,
-    whole,
-)
+from mlesite.checker.bind.matrices import terms as t
+from mlesite.checker.bind.matrices.terms import scaled, shape_of, times, whole
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import ONE, Node
 from mlesite.checker.prove.matrices.outcomes import Unshown
@@ -152,7 +141,7 @@ class Ring(ABC):
             (rows, columns), serial = shape_of(node), 2 * len(self._factors)
             weight -= ONE in (rows, columns)
             own = self._factors[node] = WordLetter(node, rows, columns, weight, serial)
-            own.transposed = own if is_symmetric else WordLetter(Transposed(node), columns, rows, weight, serial + 1)
+            own.transposed = own if is_symmetric else WordLetter(t.Transposed(node), columns, rows, weight, serial + 1)
             own.transposed.transposed = own
         return self._factors[node]
 
@@ -220,7 +209,7 @@ class Ring(ABC):
         if not word:
             return self.number(size)
         if len(word) == 1 and word[0].entry:
-            ones = self.factor(Ones(size))
+            ones = self.factor(t.Ones(size))
             word = (ones.transposed, *word, ones)
         start = next((place for place, each in enumerate(word) if each.rows == ONE), None)
         return self._cycle(word) if start is None else self.reduced(word[start:] + word[:start]).get((), S.Zero)
@@ -247,21 +236,21 @@ class Ring(ABC):
         node = times(*(each.node for each in forms[0]))
         if is_a_chain:
             self.chains[self.symbol(node)] = forms[0]
-        return self.atom(node if is_a_chain else Trace(node))
+        return self.atom(node if is_a_chain else t.Trace(node))
 
     def _of_constant_columns(self, first: Node, second: Node) -> Expr | None:
         match first, second:
-            case Ones(size), Ones():
+            case t.Ones(size), t.Ones():
                 return self.number(size)
-            case Observed(one), Observed(other):
+            case t.Observed(one), t.Observed(other):
                 return sympy.Rational(sum(map(mul, one.numbers, other.numbers)))
-            case (Observed(column), Ones()) | (Ones(), Observed(column)):
+            case (t.Observed(column), t.Ones()) | (t.Ones(), t.Observed(column)):
                 return sympy.Rational(sum(column.numbers))
-            case (Observed(column), Unit(index)) | (Unit(index), Observed(column)) if place := whole(index):
+            case (t.Observed(column), t.Unit(index)) | (t.Unit(index), t.Observed(column)) if place := whole(index):
                 return sympy.Rational(column.numbers[place - 1]) if place <= len(column.numbers) else None
-            case (Ones(), Unit()) | (Unit(), Ones()):
+            case (t.Ones(), t.Unit()) | (t.Unit(), t.Ones()):
                 return S.One
-            case Unit(one), Unit(other) if one == other or (whole(one) and whole(other)):
+            case t.Unit(one), t.Unit(other) if one == other or (whole(one) and whole(other)):
                 return S.One if one == other else S.Zero
         return None
 
@@ -314,9 +303,9 @@ class Ring(ABC):
         terms = []
         for word in sorted(polynomial, key=lambda each: order(each)[1:]):
             number = self.tree_of_number(polynomial[word])
-            node = times(*(each.node for each in word)) if word else Identity(shape[0])
+            node = times(*(each.node for each in word)) if word else t.Identity(shape[0])
             terms.append(number if shape == (ONE, ONE) else node if number == ONE else scaled(number, node))
-        return tree.sum_of(tuple(terms)) if terms else Zeros(*shape)
+        return tree.sum_of(tuple(terms)) if terms else t.Zeros(*shape)
 
     def tree_of_number(self, value: Expr) -> Node:
         parts = tuple(map(self.tree_of_number, value.args))
