@@ -39,10 +39,10 @@ from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exp
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import BAR, COMMA, END, Atom, Row
+from mlesite.checker.parse.printed.atoms import BAR, END, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem, unstyled
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
 from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
@@ -361,19 +361,18 @@ class _Binder:
         self, relation: Relation, assumed: tuple[Property, ...], is_named: bool = False, varying: Row = ()
     ) -> MatrixQuestion | Refused:
         """`is_named` if a law follows, as in y = Ax + b ∼ …, where the first link may only say what y is."""
-        relation = self._given_the_conditions(relation)
         lowering, sign = self.lowering, relation.sign
         left, right = (less_its_constant(side, lowering) for side in (relation.left, relation.right))
         is_loose = sign.text == "∝" or (left, right) != (relation.left, relation.right)
+        rest = Relation(left, replace(sign, hedged=True), right)  # where both sides add a constant, it may be equal
+        has_a_rest = sign.text == "=" and left != relation.left and right != relation.right
         heads = [split(line, "=", "∝")[0] for line in self.grounds.table.lines_of(self.claim) if sign in line]
         lowering.has_integrated = False
         try:
             varying = (varying or variables_of(self.claim.variable, heads, lowering)) if is_loose else ()
             link = up_to_a_constant(relation, varying, lowering) if is_loose else link_of(relation, lowering)
         except Unreadable as error:
-            if sign.text == "=" and left != relation.left and right != relation.right:  # the rest may be equal
-                return self._asked(Relation(left, replace(sign, hedged=True), right), assumed)
-            return Refused(error.placed_at(sign.relation))
+            return self._asked(rest, assumed) if has_a_rest else Refused(error.placed_at(sign.relation))
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(t.Unit))
         is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
         is_hedged |= is_loose and (len(varying) > 1 or (right != relation.right and relation.right[-1].text == "C"))
@@ -381,9 +380,8 @@ class _Binder:
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:
             return replace(asked, alternatives=tuple(self._by_marginals(asked, relation)))
-        if is_loose and sign.text == "=" and left != relation.left and right != relation.right:
-            rest = self._asked(Relation(left, replace(sign, hedged=True), right), assumed)
-            asked = replace(asked, alternatives=() if isinstance(rest, Refused) else (rest,))
+        if has_a_rest and isinstance(exact := self._asked(rest, assumed), MatrixQuestion):
+            asked = replace(asked, alternatives=(exact,))
         if is_loose:
             return replace(
                 asked, stands_for="∝" if relation.sign.text == "∝" else "+ const", varying=tuple(map(name_of, varying))
@@ -393,38 +391,6 @@ class _Binder:
         if link.sign == "≠" and self.claim.in_general:
             return replace(asked, link=replace(link, sign="="), asks="in general")
         return self.solving.asking(asked, relation) if self.solving.equations and not assumed else asked
-
-    def _given_the_conditions(self, relation: Relation) -> Relation:
-        """E[Z] = β follows from E[Z ∣ X] = β. Each side must be a whole mean, or be made of parameters."""
-        conditions = [self.letters.printed.get(name) for names in self.lowering.conditions for name in names]
-        if relation.sign.text != "=" or not conditions or not all(conditions):
-            return relation
-        after = tuple(mark for atom in filter(None, conditions) for mark in (COMMA, atom))[1:]
-        made = self.letters.unread.union(
-            *self.lowering.conditions,
-            *(isolating(it.link) for it in self.suppositions.properties if not it.link.has(t.MeanOf, t.Covariance)),
-        )
-
-        def is_fixed(atom: Atom) -> bool:
-            is_a_parameter = unstyled(atom.text) in ("β", "θ", "σ", "I") or atom.text in self.grounds.scope.sizes
-            return is_a_parameter and atom.text not in made and not self.grounds.scope.definitions_of(atom)
-
-        sides: list[Row] = []
-        for side in (relation.left, relation.right):
-            match side:
-                case Atom(sub=(), sup=()) as word, Atom(
-                    text="[]" | "()", parts=[inside], sub=(), sup=()
-                ) as bracket if MOMENTS.get(word.text) == "E" and not split(inside, "∣")[1:]:
-                    sides.append((word, replace(bracket, parts=((*inside, Atom("sign", "∣"), *after),))))
-                case _ if all(map(is_fixed, (it for it in atoms_in(side) if it.is_name))):
-                    sides.append(side)
-                case _:
-                    return relation
-        return (
-            Relation(sides[0], replace(relation.sign, hedged=True), sides[1])
-            if sides != [relation.left, relation.right]
-            else relation
-        )
 
     def _by_marginals(self, asked: MatrixQuestion, relation: Relation) -> Iterator[MatrixQuestion]:
         """A Gaussian integral has two forms, which the prover cannot always show to be equal."""

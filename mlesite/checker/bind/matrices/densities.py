@@ -57,21 +57,15 @@ def by_bayes_rule(call: Phrase, scope: ShapeScope) -> Phrase | None:
 
 def as_defined(call: Phrase, scope: ShapeScope) -> Phrase | None:
     """The defined p(y ∣ w) for p(y ∣ X, w, σ²), if its formula holds those letters. Fixed ones may be left out too."""
-    if not (wanted := _signature(call)):
+    wanted, defined = _signature(call), _defined_densities(scope)
+    heads = [head for head, own in defined.items() if wanted and own[:2] == wanted[:2]]
+    if not wanted or len(heads) != 1 or wanted.outcomes & (wanted.given | scope.laws.superseded):
         return None
-    defined, found = _defined_densities(scope), []
-    random = {kin_key(it) for each in (*defined.values(), *scope.laws.stated) for it in each.outcomes}
-    for head, own in defined.items():
-        left_out = own.given - wanted.given
-        are_fixed = all(kin_key(it) in {"x", "σ"} - random for it in left_out)
-        keeps_a_coefficient = not left_out or any(kin_key(it) in "βθw" for it in own.given & wanted.given)
-        if (own.letter, own.outcomes) == (wanted.letter, wanted.outcomes):
-            found.append(
-                head if wanted.given - own.given <= own.constants and are_fixed and keeps_a_coefficient else None
-            )
-    return (
-        found[0] if len(found) == 1 and {*wanted.outcomes}.isdisjoint({*wanted.given, *scope.laws.superseded}) else None
-    )
+    own, laws = defined[heads[0]], (*defined.values(), *scope.laws.stated)
+    fixed = {"x", "σ"} - {kin_key(it) for each in laws for it in each.outcomes}
+    left_out, kept = ({*map(kin_key, names)} for names in (own.given - wanted.given, own.given & wanted.given))
+    may_leave_out = not left_out or (left_out <= fixed and not kept.isdisjoint("βθw"))
+    return heads[0] if may_leave_out and wanted.given - own.given <= own.constants else None
 
 
 def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:

@@ -7,7 +7,7 @@ from mlesite.checker.bind.matrices.doubts import subjects_of
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
 from mlesite.checker.bind.matrices.questions import Equation, MatrixQuestion, Property, Reservation, Setting
 from mlesite.checker.bind.matrices.suppositions import Suppositions, link_of
-from mlesite.checker.bind.matrices.table import indices_of, is_a_member, kin_key, method_of
+from mlesite.checker.bind.matrices.table import indices_of, is_a_member, kin_key, made_of, method_of
 from mlesite.checker.bind.matrices.terms import Matrix, Product, Unit, is_zero, letters_in, outer, with_value
 from mlesite.checker.parse.matrices.marks import tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
@@ -20,6 +20,8 @@ from mlesite.values.claims import Claim
 
 
 class Solving:
+    """Lowers the nearest {.solve} with the letters of a formula that follows it."""
+
     def __init__(self, grounds: Grounds, suppositions: Suppositions) -> None:
         self.grounds, self.claim, self.suppositions = grounds, grounds.claim, suppositions
         self.lowering, self.letters = suppositions.lowering, suppositions.letters
@@ -84,16 +86,16 @@ class Solving:
 
     def _equation_for(self, relation: Relation) -> Equation:
         """Of several, the one that it states, or whose unknown stands alone on its left."""
-        alone = kin_key(relation.left[0].text or " ") if len(relation.left) == 1 else ""
+        left = written(relation.left).replace(HAT, "") if len(relation.left) == 1 else ""
         own = [it for it in self.equations if it.text == relation.text]
-        return (*own, *(it for it in self.equations if kin_key(min(it.unknown.free)) == alone), *self.equations)[0]
+        return (*own, *(it for it in self.equations if left.startswith(min(it.unknown.free))), *self.equations)[0]
 
     def _at_the_estimates(self, equation: Link, claimed: Link, unknown: str) -> Link:
-        """A formula for σ̂ that prints β̂ and no β is about the equation with β̂ in the place of β."""
-        printed = list(names_in(self.grounds.table.lines_of(self.claim)))
+        """A formula for σ̂ that holds β̂ and no β is about the equation with β̂ in the place of β."""
+        printed = [it for line in self.grounds.table.lines_of(self.claim) for it in made_of(line, self.grounds.scope)]
         for name, letter in letters_in(equation).items():
             hats = {it for it in printed if it.text == name + HAT and not indices_of(it)}
-            if name != unknown and len(hats) == 1 and name not in claimed.free and name not in map(name_of, printed):
+            if name != unknown and len(hats) == 1 and name not in claimed.free:
                 value = self.lowering.value_of(hats.pop())
                 self.lowering.alike([(name, letter), ("its estimate", value)], "so the one is no value of the other")
                 equation = with_value(equation, name, value) if unknown not in value.free else equation
@@ -118,7 +120,7 @@ class Solving:
         for atom in (self.member, replace(self.member, text=self.member.text + HAT)) if self.member else ():
             if name_of(atom) in self.letters.printed and (member := self._member(atom)):
                 asked = replace(asked, link=(link := with_value(link, *member)))
-        if any(other != equation and other.unknown.free & equation.link.free for other in self.equations):
+        if self.equations[1:]:
             asked = replace(asked, reservation=Reservation.HEDGED)  # it may rest on all of the equations
         if self.claim.mark == "solve" and relation.text == equation.text:
             return replace(asked, asks="equation", equation=equation)

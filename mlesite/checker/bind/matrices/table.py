@@ -26,7 +26,7 @@ from mlesite.checker.parse.names.abbreviations import run_at, text_of, with_runs
 from mlesite.checker.parse.names.bayes import Laws, PageLaws
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments, usage_of
-from mlesite.checker.parse.printed.atoms import COMMA, END, Atom, Row
+from mlesite.checker.parse.printed.atoms import COMMA, END, HAT, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where, words
 from mlesite.checker.parse.printed.idioms import density_at, unbraced, without_a_log
 from mlesite.checker.parse.printed.layout import carried_on
@@ -176,6 +176,7 @@ class ShapeScope:
         is_barred = letter != unaccented(letter) and not marks
         found = (
             self.letters.get(name_of(atom))
+            or self.letters.get(name_of(atom).replace(HAT, ""))
             or (self.list_of(atom) if len(marks) == 1 else None)
             or (self.letters.get(unaccented(letter)) if not marks else None)
             or (self.lists.get(unaccented(letter)) if is_barred else None)
@@ -354,7 +355,7 @@ class MatrixTable:
             subject, *_ = split(law.left, "∣")
             body, beside = density_at(subject, law.right), {it.text for it in atoms_in(law.left)}
             arguments = pieces_of(law.left)
-            for atom in dict.fromkeys(_made_of(law.right, scope)):  # y ∼ N(w, I) is given w, if that is random
+            for atom in dict.fromkeys(made_of(law.right, scope)):  # y ∼ N(w, I) is given w, if that is random
                 if atom.text in {*subjects, *defined, *averaged} - beside:
                     arguments.append(("," if arguments[1:] else "∣", (atom,)))
             is_alone = len(subject) == 1 and [*subjects, *defined].count(subject[0].text) == 1 and "" not in defined
@@ -440,12 +441,12 @@ class MatrixTable:
         return False
 
 
-def _made_of(row: Row, scope: ShapeScope, seen: tuple[DefinedName, ...] = ()) -> Iterator[Atom]:
+def made_of(row: Row, scope: ShapeScope, seen: tuple[DefinedName, ...] = ()) -> Iterator[Atom]:
     """Its names, and those of their definitions."""
     for atom in values_in(row, scope):
         yield atom
         for named in (each for each in scope.definitions_of(atom) if each not in seen):
-            yield from _made_of(named.body, scope, (*seen, named))
+            yield from made_of(named.body, scope, (*seen, named))
 
 
 def _one_of_each(definitions: Iterable[DefinedName]) -> list[DefinedName]:
