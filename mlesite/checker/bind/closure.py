@@ -72,6 +72,9 @@ class Closure:
         self._families = {head.letter: head for head in table.families if self._is_in_sight(head)}
         for root in roots:
             self._take(root)
+        self._is_incomplete |= any(
+            name.removesuffix("_n") in vocabulary.updated - {name} for name in self._defined_later
+        )
         facts = [each for each in table.facts if self._is_in_force(each.head)]
         for each in table.page.data_at(context.data):  # a given on their length makes x̄ that of another example
             if not self._keys.isdisjoint(map(stem, each.lists)):

@@ -119,7 +119,8 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
         is_data = not is_whole and _plain(atom) in _DATA and (atom.text not in "xy" or bool(atom.sub) or "X" in ties)
         is_data = is_data and _is_a_normal_equation(sides)
         own = tuple(it for it in ties if unstyled(it[0]) not in _COEFFICIENTS) if is_data else ties
-        yield from _about(atom, Declaration("", role, said, own))
+        is_a_count = not is_whole and atom.text in "mnN" and not {"∑", "∏", "∇", "∂"}.isdisjoint(spelt(statement))
+        yield from _about(atom, Declaration("", role, said, (label(atom),) if is_a_count else own))
         is_a_square = is_square(atom) and not is_capital(atom.text) and atom.text != "Σ"  # no vector has one
         if shape and ((is_whole and not is_a_square) or shape is Role.COMPLEX):
             yield from _about(atom, Declaration("", shape, said))

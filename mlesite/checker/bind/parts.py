@@ -17,6 +17,7 @@ from mlesite.checker.parse.names.abbreviations import with_runs_joined
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.conditions import words
+from mlesite.checker.parse.printed.idioms import unbraced
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
 from mlesite.checker.parse.printed.splitting import first_side, relation_places, split
@@ -102,7 +103,7 @@ def _letter(mathml: str, vocabulary: Vocabulary) -> str:
 
 def _assertions(lines: tuple[Row, ...], vocabulary: Vocabulary, variable: str) -> Iterator[Assertion | Refused]:
     any_reals = tuple(sorted(any_reals_in(lines)))
-    for line in lines:
+    for line in map(unbraced, lines):
         try:
             written = with_its_law_as_a_density(line, vocabulary)
             if link := read_normal_claim(Parser(with_runs_joined(written, vocabulary.words), vocabulary)):

@@ -23,8 +23,9 @@ from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any
-from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, has_accent, stem
+from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, family, has_accent, label, stem
 from mlesite.checker.parse.signs import printed_text
+from mlesite.checker.parse.syntax.defining import parts_of
 from mlesite.checker.parse.syntax.laws import Independence, Law
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import ONE, Definition, Head, Name, Node
@@ -81,7 +82,9 @@ class SymbolTable:
 
     def __init__(self, page: PageSource) -> None:
         self.page, self.matrices = page, MatrixTable(page)
-        self._blank = Vocabulary(usage=Usage(random=frozenset(dict(page.random))), conventions=page.conventions)
+        updated = (name for each in page.premises if each.mark == "define" for name in _updated_by(each.mathml))
+        usage = Usage(random=frozenset(dict(page.random)))
+        self._blank = Vocabulary(usage=usage, updated=frozenset(updated), conventions=page.conventions)
         self._defining = tuple(place for place, each in enumerate(page.premises) if each.mark == "define")
         self._headed: dict[str, list[tuple[int, bool]]] = {}  # by name, each definition and whether of a function
         for place in self._defining:
@@ -286,6 +289,12 @@ class SymbolTable:
 
 
 table_of = lru_cache(maxsize=16)(SymbolTable)
+
+
+def _updated_by(mathml: str) -> Iterator[str]:
+    for first, *rest in parts_of(lines_if_any(mathml)) if "<mi>n</mi>" in mathml else ():
+        if label(first) == f"{family(first)}_n" and f"{family(first)}_0" in map(label, atoms_in(tuple(rest))):
+            yield family(first)
 
 
 def _list_of(name: str) -> str:

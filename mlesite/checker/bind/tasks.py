@@ -40,6 +40,7 @@ class Doubt(Enum):
     GIVEN_NOT_USED = auto()
     EVENTS_MAY_BE_RELATED = auto()
     NO_SUCH_EVENTS = auto()
+    TOO_MANY_EVENTS = auto()
     NO_PARTITION = auto()
     DENSITIES_MAY_BE_RELATED = auto()
 
@@ -118,6 +119,7 @@ class EventReading:
     trials: tuple[tuple[Given, ...], ...] = ()  # values to try, for the letters that no equation settles
     is_a_rule: bool = False  # it speaks of any events, so one counterexample refutes it
     parsed: tuple[Link, Premises] | None = None  # the link and what it rests on, for a veto that trusts no lowering
+    nearer: "EventReading | None" = None  # with only the givens on the link's own events, which is quicker to try
 
 
 @dataclass(frozen=True)

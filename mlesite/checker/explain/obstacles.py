@@ -80,6 +80,7 @@ _DOUBTS = {
     Doubt.ACROSS_AN_UNREAD_SIDE: "It may rest on what the sides in between assume.",
     Doubt.GIVEN_NOT_USED: "It may rest on a given about events or densities, which is not used beside a mean.",
     Doubt.EVENTS_MAY_BE_RELATED: r"Give how its events relate: $A \perp B$ or $A \cap B = \emptyset$, as a {.given}.",
+    Doubt.TOO_MANY_EVENTS: "It may rest on more than five events. Put each case in its own block.",
     Doubt.NO_PARTITION: r"For a partition, give $B_i \cap B_j = \emptyset$ and $\sum_{i=1}^n P(B_i) = 1$.",
     Doubt.NO_SUCH_EVENTS: "No events were found that have the given probabilities. Put each case in its own block.",
     Doubt.DENSITIES_MAY_BE_RELATED: r"Define its densities, or give any independence: $x \perp y \mid z${.given}.",

@@ -107,6 +107,19 @@ def _with_meanings(nodes: Iterable[Node]) -> list[Node]:
     return found + [each for it in found if isinstance(it, Unknown) and it.meanings for each in it.meanings.nodes]
 
 
+def _are_mixtures(nodes: list[Node], premises: Premises) -> bool:
+    """Whether each total is such as ∫ p(y ∣ θ) p(θ) dθ, which is p(y) even for a prior that does not add up to 1."""
+    if premises.randomness.independence or any(given.link.has(Variables, Unknown) for given in premises.givens):
+        return False
+    for total in (node for node in nodes if isinstance(node, Total | MeanUnder | Information | Series | Integral)):
+        factors = total.body.factors if isinstance(total, Total) and isinstance(total.body, Mul) else ()
+        masses = [mass for each in factors if isinstance(each, Unknown) for mass in masses_in(each)]
+        is_a_pair = len(factors) == 2 and len(masses) == 1 and any(isinstance(each, Call) for each in factors)
+        if not (is_a_pair and total.parts[0] in masses[0].values[masses[0].bar :]):
+            return False
+    return True
+
+
 def _plain_parts(node: Node) -> Iterator[Node]:
     """Its largest parts that hold no density."""
     if not node.has(*ABSTRACT, Spelt):
@@ -131,7 +144,9 @@ class _Lowering:
         has_totals = any(isinstance(node, (Total, MeanUnder, Information)) or self._as_total(node) for node in nodes)
         defined = [each.stands_for for each in premises.uses(link) if each.stands_for]
         # A density that the page defines obeys the product rule. That it adds up to 1 is for its formula to show.
-        self.reads_definitions = bool(defined and _calls_in(link, premises)) and not has_totals
+        self.reads_definitions = bool(defined and _calls_in(link, premises)) and (
+            not has_totals or _are_mixtures(nodes, premises)
+        )
         self._calls += [mass for call in defined for mass in masses_in(call)] if self.reads_definitions else []
         is_unread = any(mass.letter in premises.declared(*OPAQUE) for mass in self._calls)  # it may be a polynomial
         is_shown = (has_totals and not is_unread) or any(mass.variables[mass.bar :] for mass in self._calls)

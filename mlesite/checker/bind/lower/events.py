@@ -10,7 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, compress, product
-from math import nan
+from math import nan, prod
 from random import Random
 
 from mlesite.checker.bind.lower.questions import question
@@ -31,6 +31,7 @@ from mlesite.checker.parse.tree import (
     ONE,
     ZERO,
     Add,
+    Apply,
     Binder,
     Call,
     Chain,
@@ -46,6 +47,7 @@ from mlesite.checker.parse.tree import (
     Name,
     Neg,
     Node,
+    Power,
     Unknown,
     literal,
     numeral,
@@ -56,7 +58,7 @@ from mlesite.checker.parse.tree import (
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 
-MAX_EVENTS = 5
+MAX_EVENTS, _FEW_EVENTS = 5, 3
 _TRIALS, _ROUNDS = 12, 50
 
 Cell = frozenset[Occurs]  # the events that happen in it
@@ -78,7 +80,14 @@ def probabilities_in(node: Node, premises: Premises) -> list[EventProbability]:
 def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> EventReading:
     """P(A ∪ B) ≤ 1 as P(A) + P(B) − P(A ∩ B) ≤ 1, with what the givens say of A and B."""
     givens, atoms = _bearing_on(link, premises)
+    own, nearer = _atoms_in(link, premises), None
+    farther = [given for given in givens if not _atoms_in(given.link, premises) <= own]
+    if farther and len(atoms) > _FEW_EVENTS and len(own) <= MAX_EVENTS:
+        nearer = event_reading(link, exact, chain, premises.without(*farther))
+        nearer = replace(nearer, question=replace(nearer.question, doubt=Doubt.TOO_MANY_EVENTS))
     if len(atoms) > MAX_EVENTS:
+        if nearer:
+            return nearer
         raise Unreadable(f"this rests on {len(atoms)} events, and the limit is {MAX_EVENTS}")
     space = _SampleSpace(atoms, givens, premises, isinstance(link.left, Event))
     events = Granted("events", atoms)
@@ -97,13 +106,7 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
     stated += space.emptied()
     beside = (call.condition for each in chain for call in probabilities_in(each, premises))  # its bars count too
     space.conditions |= {it: None for it in beside if it != CERTAIN and set(it.find(Occurs)) <= set(atoms)}
-    bottoms = (it.bottom for it in premises.find(Div, link))  # as in the odds, given the data
-    divisors = (
-        probability_in(it, premises) for each in bottoms for it in (each.parts if isinstance(each, Mul) else [each])
-    )
-    space.conditions |= {
-        Intersection((it.event, it.condition)): None for it in divisors if it and it.condition != CERTAIN
-    }
+    space.conditions |= dict.fromkeys(_in_odds(link, premises))
     conditions = [space.named(EventProbability("P", each)) for each in space.conditions]
     positive = [implied(Link(each, ">", ZERO)) for each in conditions]
     positive += space.larger_than([*space.conditions, *_given_as_positive(givens, premises)])
@@ -122,7 +125,18 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
         tuple(space.trials([wider.names_of(given.link) for given in stated if given.link.sign == "="], givens)),
         link.sign != "≈" and _is_a_rule(link, givens, atoms, premises),
         parsed,
+        nearer,
     )
+
+
+def _in_odds(link: Link, premises: Premises) -> Iterator[Event]:
+    """The events of the conditional probabilities that it divides by, or takes the log of."""
+    logged = [each.arguments[0] for each in premises.find(Apply, link) if each.function == "log"]
+    waiting = [*logged, *(each.bottom for each in premises.find(Div, link))]
+    for node in waiting:  # the list grows by the factors of each
+        waiting += node.parts if isinstance(node, Mul | Div) else ()
+        if (call := probability_in(node, premises)) and call.condition != CERTAIN:
+            yield Intersection((call.event, call.condition))
 
 
 def _given_as_positive(givens: list[Given], premises: Premises) -> Iterator[Event]:
@@ -277,6 +291,10 @@ class _SampleSpace:
                 return mass(call.event, call.condition) / (mass(call.condition) or nan)
             if (number := literal(node)) is not None:
                 return float(number)
+            if isinstance(node, Power) and 0 <= (base := value(node.base)) <= 1:
+                return float(base ** abs(value(node.exponent)))
+            if isinstance(node, Mul):
+                return prod(map(value, node.parts))
             return {Add: 1, Neg: -1}.get(type(node), nan) * sum(map(value, node.parts))
 
         for link in [given.link for given in givens if given.link.sign == "="] * _ROUNDS:

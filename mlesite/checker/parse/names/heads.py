@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlesite.checker.parse.functions import WORDS
+from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, SEPARATORS
 from mlesite.checker.parse.printed.atoms import BAR, DOTS, Atom, Row
 from mlesite.checker.parse.printed.spelling import (
+    GREEK_PARAMETERS,
     atoms_in,
     family,
     has_accent,
     has_star,
-    is_a_spread,
     is_square,
     label,
     opens_arguments,
@@ -24,6 +25,7 @@ from mlesite.checker.parse.tree import Element, Head, Node, Slot
 from mlesite.checker.parse.unreadable import Unreadable
 
 _DENSITIES = frozenset("pPfgqπ") | {"Pr"}
+_MANY_DENSITIES = ("p", "π", UPRIGHT_P)
 _EXAMPLES = r"Put a symbol or a function of letters on the left: \bar{x} = …, \text{SE} = …, L(\theta) = …"
 
 
@@ -154,8 +156,12 @@ def head_called(heads: list[Head], inside: Row) -> Head | None:
     if len(fitting) > 1:
         choices = " or ".join(map(printed, fitting))
         raise Unreadable(f"this call could be of {choices}", "Use the letters of the one that you mean.")
-    if fitting:
-        _refuse_crossing(fitting[0], [row for _, row in pieces])
+    rows = [row for _, row in pieces]
+    if fitting and fitting[0].letter in _MANY_DENSITIES and _is_another_density(fitting[0], rows):
+        return None
+    if fitting and (letter := _crossed(fitting[0], rows)):
+        message = f"{letter} has crossed the bar of {printed(fitting[0])}, which makes another function"
+        raise Unreadable(message, "Define that one too, or keep each letter on its side.")
     return fitting[0] if fitting else None
 
 
@@ -182,23 +188,26 @@ def _has_its_letter(slot: Slot, row: Row) -> bool:
     return slot.takes == "itself" or not _letters(row) or stem(slot.spelling) in _letters(row)
 
 
-def _refuse_crossing(head: Head, arguments: list[Row]) -> None:
-    """p(μ∣x) is another density than p(x∣μ), and not its value at swapped arguments."""
-    for slot, row in zip(head.slots, arguments, strict=True) if head.letter in ("p", "π") else ():
-        if len(arguments) == 1 and slot.spelling in ("θ", "μ", "β") and spelt(row) in ("y", "D"):
-            raise Unreadable(
-                f"{head.letter}({spelt(row)}) may be another density than {printed(head)}", "Define it too."
-            )
-        if slot.takes == "value" and is_a_spread(slot.spelling) and spelt(row) == f"{slot.spelling}^2":
-            raise Unreadable(f"the density of {spelt(row)} is not that of {slot.spelling}", "Define it too.")
+def _is_another_density(head: Head, arguments: list[Row]) -> bool:
+    """p(μ ∣ x) is another than p(x ∣ μ), and p(y), p(σ) and p(μ²) are others than p(μ)."""
+    for slot, row in zip(head.before_the_bar, arguments, strict=False):
+        is_of_a_parameter = stem(slot.spelling) in GREEK_PARAMETERS and slot.takes != "itself"
+        is_apart = spelt(row) in ("y", "D", "𝒟") or spelt(row).removesuffix("^2") in GREEK_PARAMETERS
+        if is_of_a_parameter and is_apart and spelt(row) != slot.spelling:
+            return True
+    return bool(_crossed(head, arguments))
+
+
+def _crossed(head: Head, arguments: list[Row]) -> str:
+    """A letter of the head that the call has on the other side of the bar."""
     bar = len(head.before_the_bar)
     for own, other in ((slice(bar), slice(bar, None)), (slice(bar, None), slice(bar))):
         here, there = (set().union(*map(_letters, arguments[side])) for side in (own, other))
         at_home = {stem(slot.spelling) for slot in head.slots[other]}
         for slot in head.slots[own]:
             if stem(slot.spelling) in there - here - at_home:
-                message = f"{stem(slot.spelling)} has crossed the bar of {printed(head)}, which makes another function"
-                raise Unreadable(message, "Define that one too, or keep each letter on its side.")
+                return stem(slot.spelling)
+    return ""
 
 
 def described_by(head: Head) -> list[str]:

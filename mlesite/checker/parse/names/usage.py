@@ -25,7 +25,7 @@ MOMENTS = {
     **dict.fromkeys(("E", "𝔼", "𝐄", "𝖤", "𝑬"), "E"),
     **dict.fromkeys(("V", "𝕍", "𝐕", "Var", "var", "𝐕𝐚𝐫"), "Var"),
     **dict.fromkeys(("Cov", "cov", "𝐂𝐨𝐯"), "Cov"),
-    **dict.fromkeys(("SD", "sd"), "SD"),
+    **dict.fromkeys(("SD", "sd", "Sd"), "SD"),
     **dict.fromkeys(("Corr", "corr", "Cor"), "Corr"),
 }
 PROBABILITIES = frozenset({"P", "Pr", "ℙ", "𝐏", "𝖯", "Prob"})

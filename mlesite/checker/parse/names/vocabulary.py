@@ -29,6 +29,7 @@ class Vocabulary(Definitions):
     own: Usage = Usage()  # noqa: RUF009 - frozen; of the formula alone
     words: frozenset[str] = frozenset()  # and runs of capitals, that a given or a definition sets as a whole
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
+    updated: frozenset[str] = frozenset()  # the μ of a definition μ_n = … μ_0 …, which is no list for that
     called_in_givens: frozenset[str] = frozenset()
     bounds: frozenset[tuple[str, str]] = frozenset()  # of a letter, as the givens print them: >0, <1 or ∈\{0,1\}
     densities: tuple[LawDensity, ...] = ()  # of the named laws in force
@@ -86,7 +87,7 @@ class Vocabulary(Definitions):
 
     def _can_run(self, mark: Atom, name: str) -> bool:
         """The x of μ_x only says whose mean it is."""
-        if mark.kind != "letter":
+        if mark.kind != "letter" or (mark.text == "n" and name in self.updated and "n" not in self.usage.summed):
             return False
         if len(mark.sub) == 1 and mark.sub[0].text in INDEX_LETTERS and mark.text.islower():  # the class of f_{y_i}
             return True

@@ -53,7 +53,8 @@ def mass_in(cursor: Cursor, letter: str, subscript: Row, inside: Row) -> Mass | 
         return None
     if len(set(variables)) < len(variables):  # as in p(θ′ ∣ θ)
         variables = tuple(spelt(split(piece, "=")[0]) for piece in pieces)
-    if any(atom.kind == "letter" and (is_capital(atom.text) or atom.text == "Θ") for atom in subscript):
+    is_its_own = spelt(subscript) == spelt(inside) and _is_parameter(subscript)  # as in f_θ(θ)
+    if is_its_own or any(atom.kind == "letter" and (is_capital(atom.text) or atom.text == "Θ") for atom in subscript):
         named = [[atom for atom in half if atom != COMMA] for half in split(subscript, "∣", "|")]
         if list(map(len, named)) != list(map(len, halves)):
             return None

@@ -250,11 +250,7 @@ def _refuse_a_change_of_variable(cursor: Cursor, head: Head, arguments: dict[str
         if isinstance(value, Root) and slot.takes == "square":
             own, value = Power(own, TWO), value.radicand
         terms = value.terms if isinstance(value, Add) else (value,)
-        is_a_transform = own.free <= known.names_of(value) and own not in terms and Neg(own) not in terms
-        is_another = (
-            is_a_parameter and isinstance(value, Name) and value.text in GREEK_PARAMETERS - {*map(stem, own.free)}
-        )
-        if is_a_transform or (is_another and value.free.isdisjoint(known.usage.varied)):
+        if own.free <= known.names_of(value) and own not in terms and Neg(own) not in terms:
             message = f"{head.letter}({plain(value)}) may be another density than {printed(head)}"
             raise Unreadable(message, "Define that one, with its Jacobian. For a point, name the function f.")
 

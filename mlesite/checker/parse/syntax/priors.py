@@ -15,13 +15,14 @@ from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread
 from mlesite.checker.parse.printed.splitting import signs_and_sides
 from mlesite.checker.parse.syntax.densities import masses_in, variable_named
 from mlesite.checker.parse.syntax.proportional import bounds_where_defined, has_a_free_constant
-from mlesite.checker.parse.syntax.supports import at_its_letters, likely_support, over_a_square, support_of
+from mlesite.checker.parse.syntax.supports import at_its_letters, is_definite, likely_support, over_a_square, support_of
 from mlesite.checker.parse.tree import (
     INFINITY,
     ONE,
     REALS,
     TWO,
     ZERO,
+    Antiderivative,
     Apply,
     At,
     Branch,
@@ -60,7 +61,7 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
 
     Also the variable of a ∝, which is the mark's `variable` or else the parameters of a posterior, between commas.
     """
-    if not any(link.has(Unknown, Moment) for link in chain):
+    if not any(link.has(Unknown, Moment, Antiderivative) for link in chain):
         return chain, variable
     model = _Model(Every(chain), known)
     head = _signature(chain[0].left)
@@ -77,7 +78,7 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
 
 def with_densities_written(body: Node, known: Vocabulary) -> Node:
     """The body of a definition, if that settles all of its densities."""
-    written = _Model(body, known).written_out(body) if body.has(Unknown) else body
+    written = _Model(body, known).written_out(body) if body.has(Unknown) and not body.has(Antiderivative) else body
     return body if masses_in(written) or written.has(*ABSTRACT) else written
 
 
@@ -145,12 +146,9 @@ class _Model:
     def link(self, link: Link, variable: str) -> Link:
         if not all(side.has(Moment) for side in link.parts):  # else the rules for any means decide it
             link = link.with_parts(self._with_means)
-        is_abstract = (any(isinstance(it, Unknown) or self._is_called(it) for it in side.walk()) for side in link.parts)
+        if self._is_a_rule(link):
+            return link
         found = self.derivation(_signature(link.left))
-        is_of_a_variance = found and any(name.endswith("^2") for name in found.parameters)
-        is_of_a_sample = any(isinstance(it, Series) for it in self.densities) and link.has(Series)
-        if all(is_abstract) and not (link.has(Integral) or is_of_a_variance or is_of_a_sample or self._has_an_l(link)):
-            return link  # the rules for any densities decide it
         if (
             link.sign == "∝"
             and found
@@ -161,11 +159,21 @@ class _Model:
         written = link.with_parts(self.written_out)
         return link if written.has(*ABSTRACT) else written
 
-    def _has_an_l(self, link: Link) -> bool:
-        return any(self.densities[call].letter == "L" for call in link.find(Call) if call in self.densities)
-
-    def _is_called(self, node: Node) -> bool:
-        return isinstance(node, Call) and node in self.densities
+    def _is_a_rule(self, link: Link) -> bool:
+        """Whether the rules for any densities are to decide it."""
+        own = [[it for it in side.walk() if isinstance(it, Call) and it in self.densities] for side in link.parts]
+        if not all(calls or side.has(Unknown) for calls, side in zip(own, link.parts, strict=True)):
+            return False
+        has_a_variance = any(
+            name.endswith("^2") for calls in own for it in calls for name in self.densities[it].outcomes
+        )
+        return not (
+            link.has(Integral, Antiderivative)
+            or (link.has(Series) and any(isinstance(it, Series) for it in self.densities))
+            or any(self.densities[it].letter == "L" for calls in own for it in calls)
+            or (has_a_variance and link.sign == "∝")
+            or "p" in link.free  # they could not tell that number from the density
+        )
 
     def written_out(self, node: Node) -> Node:
         if isinstance(node, Extremum) and node.is_argument:  # the evidence does not move the mode
@@ -178,6 +186,9 @@ class _Model:
         node = node.with_parts(self.written_out)
         if isinstance(node, Total) and node.sign == "∫" and not masses_in(node.body):
             return self._integral(plain(node.over), node.body) or node
+        if isinstance(node, Antiderivative) and isinstance(node.body, Mul):
+            is_a_number = is_definite(node.variable, self._formula, self._known)
+            return (self._integral(node.variable, node.body) if is_a_number else None) or node
         mass = _mass(node)
         if not mass or not isinstance(node, Unknown):
             return node

@@ -33,19 +33,19 @@ _CONSTANTS = tuple(map(Name, "CcK"))
 
 
 def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
-    """An integral with no limits runs over the support of the named density that is a factor of it.
+    """An integral with no limits runs over the range that is printed `around` it, or the support of a named factor.
 
-    `around` holds the tree. Its other integrals share that range if their integrands have no values beyond it. All
-    stay antiderivatives if it has the variable outside them, or a + C.
+    The other integrals there share that support if their integrands have no values beyond it.
     """
     if not tree.has(Antiderivative):
         return tree
-    emptied = rewritten(around, lambda node: Name("") if isinstance(node, Antiderivative) else node)
-    has_a_constant = any(term in _CONSTANTS for each in emptied.find(Add) for term in each.terms)
 
     def change(node: Node) -> Node:
-        if not isinstance(node, Antiderivative) or has_a_constant or node.variable in known.names_of(emptied):
+        if not isinstance(node, Antiderivative) or not is_definite(node.variable, around, known):
             return node
+        printed = {(each.lower, each.upper) for each in around.find(Integral) if each.variable == node.variable}
+        if len(printed) == 1:
+            return Integral(node.variable, node.body, *printed.pop())
         variable = Name(node.variable)
         if not (support := support_of(variable, node.body, known)):
             bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
@@ -54,6 +54,16 @@ def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
         return Integral(node.variable, node.body, support.lower, support.upper) if support else node
 
     return rewritten(tree, change)
+
+
+def is_definite(variable: str, around: Node, known: Definitions) -> bool:
+    """Whether integrals with no limits are no antiderivatives: they are divisors, or nothing else has the variable."""
+    bottoms = {factor for each in around.find(Div) for factor in _factors(each.bottom, known)}
+    if all(each in bottoms for each in around.find(Antiderivative) if each.variable == variable):
+        return True
+    emptied = rewritten(around, lambda node: Name("") if isinstance(node, Antiderivative) else node)
+    has_a_constant = any(term in _CONSTANTS for each in emptied.find(Add) for term in each.terms)
+    return not has_a_constant and variable not in known.names_of(emptied)
 
 
 def support_of(variable: Node, product: Node, known: Definitions) -> Interval | None:

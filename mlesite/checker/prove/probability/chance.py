@@ -38,7 +38,7 @@ def impossibility(question: Question) -> Misread | None:
     reading = question.chance
     if not isinstance(reading, EventReading) or not any(given.source for given in reading.question.premises.givens):
         return None
-    reading = _with_empty_cells(reading)
+    reading = _with_empty_cells(_enough_of(reading))
     if _has_a_model(reading):
         return None
     stated = reading.question.premises.without(*reading.positive)
@@ -50,6 +50,12 @@ def impossibility(question: Question) -> Misread | None:
             message = f"the givens make {plain(condition.link.left)} 0, so nothing can be conditioned on that event"
             return Misread(Unreadable(message, "Put that case in its own block."), question.link.relation)
     return None
+
+
+def _enough_of(reading: EventReading) -> EventReading:
+    """Bayes' rule needs none of the givens on other events, and each of those doubles the cells."""
+    nearer = reading.nearer
+    return nearer if nearer and isinstance(_of_events(_with_empty_cells(nearer), None), Proved) else reading
 
 
 def _with_empty_cells(reading: EventReading) -> EventReading:
@@ -91,6 +97,7 @@ def decided_by_chance(question: Question) -> Outcome:
     if question.other_readings or question.equality:
         doubt = Doubt.EVENTS_MAY_BE_RELATED if isinstance(reading, EventReading) else Doubt.DENSITIES_MAY_BE_RELATED
     if isinstance(reading, EventReading):
+        reading = _enough_of(reading)
         found = _of_events(_with_empty_cells(reading), doubt)
         return replace(found, question=replace(found.question, chance=reading)) if isinstance(found, Proved) else found
     shown = replace(question, link=reading.printed, exact=reading.printed.left)
