@@ -20,7 +20,7 @@ from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.idioms import unbraced
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
-from mlesite.checker.parse.printed.splitting import first_side, relation_places, split
+from mlesite.checker.parse.printed.splitting import first_side, has_relation, relation_places, split
 from mlesite.checker.parse.syntax.braces import with_braces_apart
 from mlesite.checker.parse.syntax.defining import (
     Defining,
@@ -187,8 +187,9 @@ def _range_in(mathml: str, vocabulary: Vocabulary) -> Clause:
             is_read = False
         if is_read:
             clause += statement.clauses[0]
-        elif line[1:] and line[0].kind == "letter" and not line[0].sub and line[1].is_relation:
-            clause += ((Link(Name(line[0].text), "∈", UNREAD_RANGE),),)
+        elif has_relation(line):
+            letters = (it[0] for it in split(first_side(line), ",") if len(it) == 1 and it[0].kind == "letter")
+            clause += tuple((Link(Name(it.text), "∈", UNREAD_RANGE),) for it in letters if not it.sub)
     return clause
 
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from mlesite.checker.bind.lower.components import as_element, refuse_an_unclear_list, without_definition
 from mlesite.checker.bind.lower.randomness import letters_outside, operators_in, random_in
 from mlesite.checker.bind.premises import Given, Premises, Role, implied, letter_of
-from mlesite.checker.parse.printed.atoms import BAR, HAT
+from mlesite.checker.parse.printed.atoms import BAR, HAT, TILDE
 from mlesite.checker.parse.printed.spelling import ACCENTS, GREEK_PARAMETERS, has_accent, is_capital, stem
 from mlesite.checker.parse.syntax.proportional import may_change_with
 from mlesite.checker.parse.syntax.ranges import index_letters
@@ -23,6 +23,7 @@ from mlesite.checker.parse.tree import (
     Call,
     Cases,
     ComponentDerivative,
+    Density,
     Derivative,
     Div,
     Element,
@@ -163,6 +164,10 @@ def _refuse_what_may_move(node: Node, variable: str, operand: Node, premises: Pr
             suspects[f"the distribution of {subject}"] = f" by the given {subject} ∼ {law.name}"
     if isinstance(node, Derivative | Integral | Limit | Extremum | At):
         valued = premises.names_of(*(given.link.left for given in premises.givens if given.link.sign in "=≈"))
+        if isinstance(node, Integral):  # the ỹ of p(ỹ ∣ θ) is a new observation
+            valued |= {
+                it for each in premises.find(Density, operand) for it in each.arguments[0].free if it[1:] == TILDE
+            }
         suspects |= {name: "" for name in held - valued if _is_a_statistic_of(name, variable)}
         suspects |= {plain(call): "" for call in premises.find(Unknown, operand) if _may_hide(variable, call, premises)}
     if isinstance(node, Derivative | Integral | Limit) and (

@@ -82,7 +82,8 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
     givens, atoms = _bearing_on(link, premises)
     own, nearer = _atoms_in(link, premises), None
     farther = [given for given in givens if not _atoms_in(given.link, premises) <= own]
-    if farther and len(atoms) > _FEW_EVENTS and len(own) <= MAX_EVENTS:
+    may_rule_out = any({ZERO, ONE} & {*given.link.parts} or given.link.has(Event) for given in farther)  # a condition
+    if farther and not may_rule_out and len(atoms) > _FEW_EVENTS and len(own) <= MAX_EVENTS:
         nearer = event_reading(link, exact, chain, premises.without(*farther))
         nearer = replace(nearer, question=replace(nearer.question, doubt=Doubt.TOO_MANY_EVENTS))
     if len(atoms) > MAX_EVENTS:

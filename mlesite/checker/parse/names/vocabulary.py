@@ -93,6 +93,10 @@ class Vocabulary(Definitions):
             return True
         if name in self.usage.dotted and mark.text in "dpqDK":  # the last of β_1, …, β_p
             return True
+        if any(
+            (name, (Atom("letter", it),)) in self.usage.subscripts for it, _, end in self.usage.limits if end == (mark,)
+        ):
+            return True  # the β_K of a sum of β_k up to K
         is_latin = name[0].isascii()
         return mark.text in INDEX_LETTERS | self.usage.summed or (is_latin and mark.text in self.usage.variables)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.syntax.ranges import plain_names
@@ -29,7 +30,8 @@ def with_braces_apart(statement: Statement, known: Definitions) -> Iterator[Stat
     main = Every(tuple(link for link in statement.links if not link.is_aside))
     for chain in statement.clauses[-1]:
         around = list(_around(chain, main, known)) if chain[0].is_aside else []
-        slopes = [_slopes(chain, each.variable) for each in around if isinstance(each, Derivative | Antiderivative)]
+        variables = [each.variable for each in around if isinstance(each, Derivative | Antiderivative)]
+        slopes = list(accumulate(variables, _slopes, initial=chain))[1:]
         if bound := {name for each in around for name in each.bound}:
             ranges = tuple((link,) for each in around if (link := _range_of(each, chain)))
             claims = tuple(tuple(replace(link, hedged=True) for link in each) for each in (chain, *slopes))

@@ -103,7 +103,7 @@ def _factor(row: Row) -> Event:
         return Complement(_factor((replace(first, sup=()),)))
     if first.kind == "letter" and first.text[1:] == BAR and is_capital(first.text):
         return Complement(_factor((replace(first, text=first.text[0]),)))
-    if first.is_sign("−") or spelt(first.sup) == "−":  # a test that is negative is not positive
+    if first.is_sign("−") or spelt(row) in ("T^−", "D^−"):  # a test that is negative is not positive
         plus = Atom("sign", "+")
         return Complement(_factor((replace(first, sup=(plus,)) if first.sup else plus,)))
     if first.kind == "text" and first.text.startswith("not ") and first.text.count(" ") == 1:

@@ -210,7 +210,8 @@ def _call(cursor: Cursor, head: Head, order: int) -> tuple[Node, Atom]:
     printed_as = {slot.parameter: slot.spelling for slot in head.slots if slot.takes == "value"}
     arguments: dict[str, Node] = {name: Name(printed_as.get(name, name)) for name in head.parameters}
     bracket = END
-    if opens_arguments(cursor.peek()):
+    is_a_factor = cursor.peek().text == "()" and spelt(cursor.peek().parts[0]) == f"1−{head.letter}"  # σ(1 − σ)
+    if opens_arguments(cursor.peek()) and not is_a_factor:
         bracket = cursor.take()
         if bracket.text not in ("()", "[]"):
             raise Unreadable(f"{head.letter} is defined as {printed(head)}", "Use round brackets.")
@@ -220,7 +221,7 @@ def _call(cursor: Cursor, head: Head, order: int) -> tuple[Node, Atom]:
             raise Unreadable(f"in {printed(head)} the subscripts must agree")
         arguments |= dict(values)
         _refuse_a_change_of_variable(cursor, head, arguments)
-    elif cursor.at_factor():
+    elif cursor.at_factor() and not is_a_factor:
         raise Unreadable(f"the function {head.letter} needs brackets round its argument", f"Write {printed(head)}.")
     elif any(
         slot.parameter and "_" in slot.spelling and cursor.vocabulary.is_list(slot.spelling) for slot in head.slots

@@ -128,7 +128,9 @@ def _integral(cursor: Cursor) -> Node:
                 integrand = cursor.read(tuple(body) or (Atom("number", "1"),))
                 letter = cursor.take()
                 _refuse_more_after_the_differential(cursor, letter)
-                total = read_total(cursor, sign, [(letter,)], sign.sub, integrand)
+                is_whole = is_square(letter) and (spelt(sign.sub), spelt(sign.sup)) == ("0", "∞")
+                bare = replace(sign, sub=(), sup=()) if is_whole else sign
+                total = read_total(cursor, bare, [(letter,)], bare.sub, integrand)
                 if not total and is_square(letter) and is_a_spread(label(letter)) and sign.sub and sign.sup:
                     return over_a_square(label(letter), integrand, cursor.read(sign.sub), cursor.read(sign.sup))
                 return total or _with_limits(cursor, sign, cursor.variable((letter,)), integrand)

@@ -12,7 +12,7 @@ from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, is_capital, label, spelt, stem
-from mlesite.checker.parse.printed.splitting import signs_and_sides
+from mlesite.checker.parse.printed.splitting import signs_and_sides, split
 from mlesite.checker.parse.syntax.densities import masses_in, variable_named
 from mlesite.checker.parse.syntax.proportional import bounds_where_defined, has_a_free_constant
 from mlesite.checker.parse.syntax.supports import at_its_letters, is_definite, likely_support, over_a_square, support_of
@@ -30,6 +30,7 @@ from mlesite.checker.parse.tree import (
     Cases,
     Chain,
     Conditional,
+    Density,
     Div,
     Element,
     Every,
@@ -42,6 +43,7 @@ from mlesite.checker.parse.tree import (
     Name,
     Node,
     Number,
+    PartialDerivative,
     Power,
     Series,
     Unknown,
@@ -64,15 +66,12 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
     if not any(link.has(Unknown, Moment, Antiderivative) for link in chain):
         return chain, variable
     model = _Model(Every(chain), known)
-    head = _signature(chain[0].left)
-    is_a_posterior = (found := model.derivation(head)) is not None and found.kind == "posterior"
-    if (
-        not variable
-        and head
-        and any(link.sign == "∝" for link in chain)
-        and (is_a_posterior or {*map(stem, head.outcomes)} <= GREEK_PARAMETERS)
-    ):
-        variable = ",".join(sorted(name.removesuffix("^2") for name in head.outcomes))
+    mass = _mass(chain[0].left)
+    outcomes = sorted(map(plain, mass.outcomes)) if mass else []
+    found = model.derivation(_signature(chain[0].left))
+    are_parameters = (found and found.kind == "posterior") or {*map(stem, outcomes)} <= GREEK_PARAMETERS
+    if not variable and are_parameters and any(link.sign == "∝" for link in chain):
+        variable = ",".join(name.removesuffix("^2") for name in outcomes)
     return tuple(model.link(link, variable) for link in chain) if model.densities else chain, variable
 
 
@@ -183,7 +182,7 @@ class _Model:
             own = self.derivation(_signature(posterior))
             if own and own.kind == "posterior" and own.parameters == {*node.variables}:
                 node = replace(node, body=Mul((own.likelihood, own.prior)))
-        node = node.with_parts(self.written_out)
+        node = node if isinstance(node, PartialDerivative) else node.with_parts(self.written_out)
         if isinstance(node, Total) and node.sign == "∫" and not masses_in(node.body):
             return self._integral(plain(node.over), node.body) or node
         if isinstance(node, Antiderivative) and isinstance(node.body, Mul):
@@ -199,6 +198,9 @@ class _Model:
         found = self._stated(wanted, node, mass) or (None if mass.parameters else self._derived(wanted))
         if found is None or not values.keys() <= self._known.names_of(found):
             return node
+        is_of_a_point = mass.letter == "P" and "=" in "".join(node.frame).partition("∣")[0]
+        if is_of_a_point and any(support_of(Name(name), found, self._known) for name in wanted.outcomes):
+            return node  # it has probability 0, whatever its density is
         for name, value in values.items():  # as in p(θ ∣ x = 1)
             found = At(name, found, value)
         return found
@@ -256,7 +258,11 @@ class _Model:
             return (Integral if name == parameter else over_a_square)(name, integrand, support.lower, support.upper)
 
         if named := support_of(variable, density or body, known):
-            return over(named, body)
+            is_narrowed = isinstance(density, Density) and not bounds <= {
+                f">{plain(named.lower)}",
+                f"<{plain(named.upper)}",
+            }
+            return None if is_narrowed else over(named, body)
         if density is None:
             priors = [it for it, own in self.densities.items() if own.outcomes == {parameter} and it in body.walk()]
             return self._integral(parameter, body, priors[0]) if len(priors) == 1 else None
@@ -296,8 +302,15 @@ class _Model:
             top, bottom = (self._total(found, each) for each in (Mul((operand, joint)), joint))
             return Div(top, bottom) if top and bottom else None
         own = [it for it, each in self.densities.items() if (each.outcomes, each.given) == wanted[1:3]]
-        is_defined = len(own) == 1 and isinstance(own[0], Call) and stem(parameter) not in self._known.laws.superseded
-        if is_defined and not any(plain(law.subject) == parameter for law in self._known.densities):
+        laws = self._known.laws
+        has_a_law = stem(parameter) in laws.superseded or any(each[1:3] == wanted[1:3] for each in laws.stated)
+        random = {name for each in (*self.densities.values(), *laws.stated) for name in each.outcomes} - wanted.given
+        if (
+            len(own) == 1
+            and not has_a_law
+            and random & self.densities[own[0]].constants <= wanted.outcomes
+            and isinstance(own[0], Call)
+        ):
             top, bottom = (self._integral(parameter, each, own[0]) for each in (Mul((operand, own[0])), own[0]))
             return Div(top, bottom) if top and bottom else None
         return None
@@ -318,13 +331,14 @@ def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
 
     The = makes sure that no mass lies elsewhere, and the ∝ that θ has more than one value.
     """
-    match signs_and_sides(line):
-        case ["∼"], [((subject, Atom("sign", "∣"), *_) as left), law] if density := density_at((subject,), law):
+    match split(line, "∼"):
+        case [((subject, Atom("sign", "∣"), *_) as left), law] if density := density_at((subject,), law):
             heads = (each.head for each in known.definitions if each.head.letter in ONE_MODEL)
             priors = (head for head in heads if [it.spelling for it in head.before_the_bar] == [spelt((subject,))])
             has_a_law = any(plain(each.subject) == label(subject) and not each.given for each in known.densities)
             letter = next((head.letter for head in priors), "p" * has_a_law)
-            if letter and not (sign := line[len(left)]).sub and not sign.sup:
+            if letter and set(signs_and_sides(left)[0]) <= {"="}:
+                sign = line[len(left)]
                 call = Atom("letter", letter), Atom("bracket", "()", (left,))
                 return *call, replace(sign, text="∝"), *density, replace(sign, text="="), *call
     return line

@@ -13,6 +13,7 @@ from mlesite.checker.parse.tree import (
     Add,
     Antiderivative,
     At,
+    Bracket,
     Call,
     Density,
     Div,
@@ -44,7 +45,7 @@ def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
         if not isinstance(node, Antiderivative) or not is_definite(node.variable, around, known):
             return node
         printed = {(each.lower, each.upper) for each in around.find(Integral) if each.variable == node.variable}
-        if len(printed) == 1:
+        if len(printed) == 1 and not tree.has(Integral, Bracket):
             return Integral(node.variable, node.body, *printed.pop())
         variable = Name(node.variable)
         if not (support := support_of(variable, node.body, known)):
