@@ -37,7 +37,7 @@ from mlesite.checker.parse.declarations import knowing_of
 from mlesite.checker.parse.matrices.marks import is_table, tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
-from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments, usage_of
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import BAR, END, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
@@ -296,6 +296,11 @@ class _Binder:
         self.is_for_all |= bool(own or sentence.arrows)
         if any(own & each.link.free for each in self.suppositions.properties):
             raise Unreadable("a given speaks of a letter that this is claimed for all values of", "Use another letter.")
+        labels = (side for chain in sentence.asides for relation in chain for side in (relation.left, relation.right))
+        varied = usage_of(stated_lines(self.claim.mathml)).varied & {it.text for row in labels for it in atoms_in(row)}
+        for given in (each.link for each in self.suppositions.properties if each.link.sign == "="):
+            if held := (varied - INDEX_LETTERS) & given.free:
+                raise Unreadable(f"a given holds {min(held)} still, and it varies round this label", "State it apart.")
         clauses = sentence.clauses
         if self.claim.mark == "define" and sentence.arrows:
             raise Unreadable("a definition cannot have a condition", "State it apart, as a {.given}.")

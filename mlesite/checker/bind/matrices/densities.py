@@ -7,7 +7,7 @@ from itertools import permutations
 
 from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope, kin_key
 from mlesite.checker.bind.matrices.terms import HALF, log_of
-from mlesite.checker.parse.distributions import POINT, Distribution
+from mlesite.checker.parse.distributions import POINT, Distribution, is_distribution
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, read_phrase
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
@@ -79,7 +79,13 @@ def without_evidence(side: Phrase, variables: set[str], scope: ShapeScope) -> Ph
     found = _derivation(side.operands[0], scope) if (side.kind, side.which) == ("function", "log") else None
     if not found or found.kind != "posterior" or not variables <= {it.removesuffix("^2") for it in found.parameters}:
         return side
-    return replace(side, operands=(Phrase("product", (found.likelihood, found.prior), text=side.operands[0].text),))
+    joint = Phrase("product", (found.likelihood, found.prior), text=side.operands[0].text)
+    body = next((list(atoms_in(each.body)) for each in scope.named if each.head == found.prior.text), [])
+    is_written_out = any(it.text in variables for it in body) and not any(is_distribution(it.text) for it in body)
+    if is_written_out and len(found.parameters) == 1:  # the evidence is finite if the prior's own integral is
+        mass = Phrase("integral", (found.prior, found.prior.operands[0]), "evidence", text=found.prior.text)
+        joint = Phrase("quotient", (joint, mass), text=joint.text)
+    return replace(side, operands=(joint,))
 
 
 def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:

@@ -236,6 +236,10 @@ class NameLowering(ShapeLowering):
             raise Unreadable(
                 f"{call.text} does not match one definition of {name_of(call.atom)}", "Match its arguments."
             )
+        variable = kin_key(spelt(best[0].arguments[0][1]))
+        is_transformed = call.operands and call.operands[0].kind in ("product", "quotient", "function", "power")
+        if call.atom.text in "pπ" and variable in "θβwμ" and is_transformed and variable in keys[0]:
+            raise Unreadable(f"{call.text} may be another density than {best[0].head}", "Define it, with its Jacobian.")
         kin = (each for each in self.scope.named if each.atom.text == call.atom.text and spelt(each.atom.sub).isdigit())
         if best[0].indices and any(each.arguments for each in kin):
             raise Unreadable(
