@@ -1,21 +1,19 @@
-"""The densities that a page defines or gives as laws, and the evidence and the posterior that they settle."""
+"""What a page's densities settle: their own values, and the evidence, the posterior and its moments."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from mlesite.checker.parse.chance_tree import ABSTRACT, Mass, Total
-from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived
-from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
+from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, is_a_spread, is_capital, label, spelt, stem
 from mlesite.checker.parse.printed.splitting import signs_and_sides, split
 from mlesite.checker.parse.syntax.densities import masses_in, variable_named
+from mlesite.checker.parse.syntax.known_densities import as_spelt, densities_for, mass_of, signature_of
 from mlesite.checker.parse.syntax.proportional import bounds_where_defined, has_a_free_constant
-from mlesite.checker.parse.syntax.supports import at_its_letters, is_definite, likely_support, over_a_square, support_of
+from mlesite.checker.parse.syntax.supports import is_definite, likely_support, over_a_square, support_of
 from mlesite.checker.parse.tree import (
     INFINITY,
     ONE,
@@ -49,8 +47,6 @@ from mlesite.checker.parse.tree import (
     Unknown,
     literal,
     minus,
-    renamed,
-    rewritten,
 )
 from mlesite.checker.parse.writing import plain
 
@@ -66,9 +62,9 @@ def with_bayes_rule(chain: Chain, variable: str, known: Vocabulary) -> tuple[Cha
     if not any(link.has(Unknown, Moment, Antiderivative) for link in chain):
         return chain, variable
     model = _Model(Every(chain), known)
-    mass = _mass(chain[0].left)
+    mass = mass_of(chain[0].left)
     outcomes = sorted(map(plain, mass.outcomes)) if mass else []
-    found = model.derivation(_signature(chain[0].left))
+    found = model.derivation(signature_of(chain[0].left))
     are_parameters = (found and found.kind == "posterior") or {*map(stem, outcomes)} <= GREEK_PARAMETERS
     if not variable and are_parameters and any(link.sign == "∝" for link in chain):
         variable = ",".join(name.removesuffix("^2") for name in outcomes)
@@ -86,58 +82,7 @@ class _Model:
 
     def __init__(self, formula: Node, known: Vocabulary) -> None:
         self._formula, self._known = formula, known
-        self._printed = {*map(_as_spelt, formula.free), *(it for each in masses_in(formula) for it in each.variables)}
-
-    @cached_property
-    def densities(self) -> dict[Node, Signature]:
-        """Those that are defined, and then those of the other letters that have laws."""
-        known = self._known
-        found: dict[Node, Signature] = {
-            at_its_letters(each.head): signature._replace(constants=_printed_in(each.body, known))
-            for each in known.definitions
-            if each.stands_for and (signature := _signature(each.stands_for))
-        }
-        likelihoods = (each for each in known.definitions if each.head.letter in ("L", "ℒ"))
-        for each in likelihoods if not any(it.given for it in found.values()) else ():
-            first, rest = each.head.before_the_bar, each.head.slots[len(each.head.before_the_bar) :]
-            are_data = bool(rest) and all(stem(slot.spelling) in "kxyXYD𝒟" for slot in rest)
-            if are_data and all(slot.parameter and stem(slot.spelling) in {"p", *GREEK_PARAMETERS} for slot in first):
-                data, parameters = (frozenset(slot.spelling for slot in slots) for slots in (rest, first))
-                found[at_its_letters(each.head)] = Signature("L", data, parameters, _printed_in(each.body, known))
-        defined = {(each.outcomes, bool(each.given)) for each in found.values()}
-        laws = [self._as_printed(each) for each in known.densities]
-        random = {plain(each.subject) for each in laws}.union(
-            *(it.outcomes for it in (*found.values(), *known.laws.stated))
-        )
-        for subject, given, density, size in laws:
-            constants = _printed_in(Every(density.arguments[1:]), known)
-            given_too = frozenset(map(plain, given)) | (constants & random)
-            signature = Signature("p", frozenset({plain(subject)}), given_too, constants | known.letters_of(subject))
-            if (signature.outcomes, bool(given_too)) not in defined:
-                found[density] = signature
-            names = self._names_of_the_sample(subject, size) if size and not Every(given).has(Element) else frozenset()
-            if size and len(names) == 1 and not any(outcomes == names for outcomes, _ in defined):
-                found[Series("i", density, ONE, size, "product")] = signature._replace(outcomes=names)
-        return found
-
-    def _names_of_the_sample(self, member: Node, size: Node) -> frozenset[str]:
-        """Those that the formula prints: y_1, …, y_n, or a y that it has nowhere as a number."""
-        if not isinstance(member, Element) or member.indices != (Name("i"),):
-            return frozenset()
-        y, last = member.family, plain(Element(member.family, (size,)))
-        outside = rewritten(self._formula, lambda it: ZERO if isinstance(it, Unknown | Conditional) else it)
-        return frozenset(
-            {y, f"{y}_1,…,{last}", f"{y}_1,{y}_2,…,{last}", f"{y}_{{1:{plain(size)}}}"} & self._printed - outside.free
-        )
-
-    def _as_printed(self, law: LawDensity) -> LawDensity:
-        """A law of Y is a density of y, unless the formula has only the capital."""
-        subjects = (it for each in self._known.densities for it in (each.subject, *each.given))
-        letters = (each.family if isinstance(each, Element) else plain(each) for each in subjects)
-        small = {name: variable_named(name) for name in letters if name[0] in "KXYZΘ"}
-        small = {name: value for name, value in small.items() if value in self._printed or name not in self._printed}
-        given = renamed(Every(law.given), small).parts
-        return LawDensity(renamed(law.subject, small), given, renamed(law.density, small), law.size)
+        self.densities = densities_for(formula, known)
 
     def derivation(self, wanted: Signature | None) -> Derived[Node] | None:
         return derived(wanted, self.densities, self._known.laws) if wanted and self.densities else None
@@ -147,13 +92,9 @@ class _Model:
             link = link.with_parts(self._with_means)
         if self._is_a_rule(link):
             return link
-        found = self.derivation(_signature(link.left))
-        if (
-            link.sign == "∝"
-            and found
-            and found.kind == "posterior"
-            and {*variable.split(",")} <= {it.removesuffix("^2") for it in found.parameters}
-        ):
+        found = self.derivation(signature_of(link.left))
+        varies = found and {*variable.split(",")} <= {name.removesuffix("^2") for name in found.parameters}
+        if link.sign == "∝" and found and found.kind == "posterior" and varies:
             link = replace(link, left=Mul((found.likelihood, found.prior)))
         written = link.with_parts(self.written_out)
         return link if written.has(*ABSTRACT) else written
@@ -179,7 +120,7 @@ class _Model:
             posterior = (
                 node.body.parts[0] if isinstance(node.body, Apply) and node.body.function == "log" else node.body
             )
-            own = self.derivation(_signature(posterior))
+            own = self.derivation(signature_of(posterior))
             if own and own.kind == "posterior" and own.parameters == {*node.variables}:
                 node = replace(node, body=Mul((own.likelihood, own.prior)))
         node = node if isinstance(node, PartialDerivative) else node.with_parts(self.written_out)
@@ -188,7 +129,7 @@ class _Model:
         if isinstance(node, Antiderivative) and isinstance(node.body, Mul):
             is_a_number = is_definite(node.variable, self._formula, self._known)
             return (self._integral(node.variable, node.body) if is_a_number else None) or node
-        mass = _mass(node)
+        mass = mass_of(node)
         if not mass or not isinstance(node, Unknown):
             return node
         values = {name: it for name, it in zip(mass.variables, mass.values, strict=True) if plain(it) != name}
@@ -258,11 +199,8 @@ class _Model:
             return (Integral if name == parameter else over_a_square)(name, integrand, support.lower, support.upper)
 
         if named := support_of(variable, density or body, known):
-            is_narrowed = isinstance(density, Density) and not bounds <= {
-                f">{plain(named.lower)}",
-                f"<{plain(named.upper)}",
-            }
-            return None if is_narrowed else over(named, body)
+            narrower = bounds - {f">{plain(named.lower)}", f"<{plain(named.upper)}"}
+            return None if narrower and isinstance(density, Density) else over(named, body)
         if density is None:
             priors = [it for it, own in self.densities.items() if own.outcomes == {parameter} and it in body.walk()]
             return self._integral(parameter, body, priors[0]) if len(priors) == 1 else None
@@ -283,11 +221,12 @@ class _Model:
         moment = node.moment if isinstance(node, Conditional) else node
         pairs = list(zip(node.given, node.at, strict=True)) if isinstance(node, Conditional) else []
         operand, names = moment.operands[0], self._known.letters_of(moment)
-        parameter = f"{min(names)}^2" if names == {"σ"} or names == {"τ"} else min(names, default="")
+        parameter = min(names, default="")
+        parameter += "^2" * any(each.outcomes == {f"{parameter}^2"} for each in self.densities.values())
         are_values = all(plain(at) in (plain(it), variable_named(plain(it))) for it, at in pairs)
         if len(names) != 1 or is_capital(parameter) or moment.kind == "Cov" or not are_values:
             return node
-        given = frozenset(_as_spelt(plain(at)) for _, at in pairs)
+        given = frozenset(as_spelt(plain(at)) for _, at in pairs)
         wanted = Signature("p", frozenset({parameter}), given)
         first, second = (self._mean(wanted, each) for each in (operand, Power(operand, TWO)))
         if moment.under or operand.has(Moment) or not (first and second):
@@ -305,25 +244,11 @@ class _Model:
         laws = self._known.laws
         has_a_law = stem(parameter) in laws.superseded or any(each[1:3] == wanted[1:3] for each in laws.stated)
         random = {name for each in (*self.densities.values(), *laws.stated) for name in each.outcomes} - wanted.given
-        if (
-            len(own) == 1
-            and not has_a_law
-            and random & self.densities[own[0]].constants <= wanted.outcomes
-            and isinstance(own[0], Call)
-        ):
+        is_defined = len(own) == 1 and isinstance(own[0], Call) and not has_a_law
+        if is_defined and random & self.densities[own[0]].constants <= wanted.outcomes:
             top, bottom = (self._integral(parameter, each, own[0]) for each in (Mul((operand, own[0])), own[0]))
             return Div(top, bottom) if top and bottom else None
         return None
-
-
-def _as_spelt(name: str) -> str:
-    """After the bar of a mean, a whole sample is one word."""
-    return re.sub(r"\\text\{(.*….*)\}", r"\1", name).replace("\\_", "_")
-
-
-def _printed_in(body: Node, known: Definitions) -> frozenset[str]:
-    """Its letters, and the σ² that a bar may have for its σ."""
-    return frozenset(form for name in known.letters_of(body) for form in (name, f"{name}^2"))
 
 
 def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
@@ -342,19 +267,3 @@ def with_its_law_as_a_density(line: Row, known: Vocabulary) -> Row:
                 call = Atom("letter", letter), Atom("bracket", "()", (left,))
                 return *call, replace(sign, text="∝"), *density, replace(sign, text="="), *call
     return line
-
-
-def _mass(call: Node) -> Mass | None:
-    masses = masses_in(call)[:1] if isinstance(call, Unknown) and call.meanings else []
-    for mass in (each for each in masses if each.letter in ONE_MODEL):
-        pairs = zip(mass.variables, map(plain, mass.values), strict=True)  # beside β_1, β_0 is no value of a β
-        return replace(mass, variables=tuple(it if f"{name}_1" in mass.variables else name for name, it in pairs))
-    return None
-
-
-def _signature(call: Node) -> Signature | None:
-    """Only of a call whose every variable stands for itself, as in p(y ∣ θ) and not in p(y ∣ θ̂)."""
-    mass = _mass(call)
-    if not mass or mass.parameters or tuple(map(plain, mass.values)) != mass.variables:
-        return None
-    return Signature(mass.letter, frozenset(mass.variables[: mass.bar]), frozenset(mass.variables[mass.bar :]))
