@@ -6,7 +6,7 @@ from typing import assert_never
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.questions import MatrixQuestion, MatrixReading, Reservation
-from mlesite.checker.bind.matrices.table import MatrixTable, is_a_member
+from mlesite.checker.bind.matrices.table import MatrixTable
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.explain.findings import Explanation
 from mlesite.checker.explain.text import Text, listed, quoted
@@ -52,7 +52,7 @@ def matrix_meanings(table: MatrixTable, place: int) -> Iterator[tuple[Node, str]
             is_a_matrix = each.space.text == "𝕊" or any(mark.is_sign("⋅") for mark in each.space.sup)
             one, many = ("a matrix", "matrices") if is_a_matrix else ("a column vector", "column vectors")
             one = f"a function whose values are {many}" if each.is_a_function else one
-            yield Name(name_of(each.atom)), f"a list of {many}" if is_a_member(each.atom) else one
+            yield Name(name_of(each.atom)), f"a list of {many}" if each.is_a_list else one
     for named in (each for each in table.named if each.place == place):
         arguments = "".join(sign + written(row) for sign, row in named.arguments)
         kind = "a function" if arguments else "a list" if named.indices else "made from vectors or matrices"

@@ -72,7 +72,7 @@ def _is_a_class(event: Event) -> bool:
     last = event[-1]
     is_named = last.kind == "name" and kin_key(last.text) in "cω" and len(indices_of(last.atom)) == 1
     return is_named or (
-        len(event) == 2 and (last.text.lstrip("−+").isdigit() or last.text in {*INDEX_LETTERS, ANY_CLASS.text})
+        len(event) == 2 and (last.text.lstrip("−+").isdigit() or last.text in {*INDEX_LETTERS, "c", ANY_CLASS.text})
     )
 
 
@@ -119,7 +119,7 @@ def _evidence(wanted: _Density, point: Event, lowering: NameLowering) -> Phrase 
             terms = [_joint(wanted, point, (*subject, it), lowering) for it in values] if other == "0" else [None]
             return Phrase("sum", tuple(filter(None, terms)), text=wanted.phrase.text) if all(terms) else None
         index = (indices_of(value.atom) or [value.text])[0]
-        if index in INDEX_LETTERS and not lowering.letters.counts_from_zero:
+        if index in lowering.scope.indices and not lowering.letters.counts_from_zero:
             each = lowering.read((replace(value.atom, sub=(ANY_CLASS,)) if value.atom.sub else ANY_CLASS,))
             if term := _joint(wanted, point, (*subject, each), lowering):
                 return Phrase("series", (term,), "∑", ANY_CLASS, wanted.phrase.text, signs=("all",))

@@ -15,7 +15,6 @@ from mlesite.checker.bind.matrices.table import (
 )
 from mlesite.checker.bind.matrices.terms import Identity, Matrix, Ones, Shape, Unit, Zeros, inner, times, whole
 from mlesite.checker.parse.matrices.phrases import PSEUDO_INVERSES, Phrase, name_of, read_phrase
-from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import ARROW, Atom, Row
 from mlesite.checker.parse.printed.spelling import is_bold, own_word, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import split
@@ -90,7 +89,7 @@ class Lexicon:
         return sizes[0], sizes[-1] if sizes[1:] or space.text == "𝕊" else ONE
 
     def is_index(self, mark: str) -> bool:
-        return mark in self.indices or mark in INDEX_LETTERS
+        return mark in self.indices or mark in self.scope.indices
 
     def unit(self, mark: str, size: Node, of: str) -> Unit:
         """The index as one into something of this size."""

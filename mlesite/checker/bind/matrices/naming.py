@@ -214,7 +214,7 @@ class NameLowering(ShapeLowering):
             is_in_place = [key in each for key, each in zip(own, keys, strict=True)]
             for place, (_, row) in enumerate(named.arguments):  # the 1 of P(Y = 1 ∣ x)
                 is_in_place[place] |= spelt(row) == call.operands[place].text or (
-                    place > 0 and signs[place] == "=" and spelt(row) in INDEX_LETTERS
+                    place > 0 and signs[place] == "=" and spelt(row) in self.scope.indices
                 )
             has_crossed = any(
                 not is_there and set(own) & each for is_there, each in zip(is_in_place, keys, strict=True)
@@ -295,7 +295,7 @@ class NameLowering(ShapeLowering):
         if named.indices and len(named.indices) != len(indices_of(call.atom)):
             raise Unreadable(f"{call.text} does not have the indices that {letter_in(named.atom)} is defined with")
         pairs = list(zip(named.indices, indices_of(call.atom), strict=False))
-        subscripts = {mark for atom in atoms_in(named.body) for mark in indices_of(atom)} & INDEX_LETTERS
+        subscripts = {mark for atom in atoms_in(named.body) for mark in indices_of(atom)} & self.scope.indices
         for (_, row), argument in zip(named.arguments, call.operands, strict=False):
             own, other = indices_of(row[0]), indices_of(argument.atom)
             if spelt(row) in subscripts and argument.kind in ("name", "number"):

@@ -7,13 +7,12 @@ from mlesite.checker.bind.matrices.doubts import subjects_of
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
 from mlesite.checker.bind.matrices.questions import Equation, MatrixQuestion, Property, Reservation, Setting
 from mlesite.checker.bind.matrices.suppositions import Suppositions, link_of
-from mlesite.checker.bind.matrices.table import indices_of, is_a_member, kin_key, made_of, method_of
+from mlesite.checker.bind.matrices.table import indices_of, kin_key, made_of, method_of
 from mlesite.checker.bind.matrices.terms import Matrix, Product, Unit, is_zero, letters_in, outer, with_value
 from mlesite.checker.parse.matrices.marks import tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, Relations, read_sentence
 from mlesite.checker.parse.printed.atoms import HAT, Atom
-from mlesite.checker.parse.printed.spelling import spelt
 from mlesite.checker.parse.tree import ONE, Add, Link, Node, minus
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim
@@ -103,7 +102,7 @@ class Solving:
 
     def _member(self, atom: Atom) -> tuple[str, Node] | None:
         """To solve for μ_k: the name of its list, and that list with a letter of its own in the place of μ_k."""
-        if self.grounds.scope.definitions_of(atom) or not (is_a_member(atom) or spelt(atom.sub).isdigit()):
+        if self.grounds.scope.definitions_of(atom) or len(indices_of(atom)) != 1:
             return None
         match member := self.letters.member(atom):
             case Product((Matrix() as members, Unit() as unit)):

@@ -19,6 +19,7 @@ from mlesite.checker.parse.matrices.marks import (
     may_print_matrices,
     prints_matrices,
     tidied_lines,
+    written,
 )
 from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, any_member, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, read_sentence
@@ -36,6 +37,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, Context, PageSource
 
 _METHODS = re.compile("mle?|map|[owg]?ls|blue|ridge|lasso|opt|new|old")
+_RUNS_OVER_C = re.compile(r"[∑∏]_\{?c|[yY] = c|c = 1,|c ∈ \[1,")
 _P = Atom("letter", "p")
 _MINUS_ONE = (Atom("sign", "−"), Atom("number", "1"))
 INFERRED = Atom("letter", "?")  # the space of a letter that takes its shape from a given
@@ -49,6 +51,11 @@ class Declared:
     atom: Atom
     space: Atom | None
     is_a_function: bool = False  # as in φ(x) ∈ ℝᵐ
+    is_by_class: bool = False  # it is μ_c, on a page where c runs over classes
+
+    @property
+    def is_a_list(self) -> bool:
+        return self.is_by_class or is_a_member(self.atom)
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ class DefinedName:
     atom: Atom
     arguments: tuple[tuple[str, Row], ...]  # each with the sign before it
     body: Row
-    sizes: frozenset[str] = field(default=frozenset(), compare=False)  # of its page, which are no indices
+    index_letters: frozenset[str] = field(default=INDEX_LETTERS, compare=False)  # of its page, where n may be a size
     variable: str = field(default="", compare=False)  # the for= of its mark
 
     @cached_property
@@ -91,7 +98,7 @@ class DefinedName:
         if any(atom.text == self.atom.text and spelt(atom.sub) == "0" for atom in atoms_in(self.body)):
             return []
         marks, printed = indices_of(self.atom), {atom.text for atom in atoms_in(self.body)}
-        return marks if set(marks) <= printed & INDEX_LETTERS - self.sizes and len(set(marks)) == len(marks) else []
+        return marks if set(marks) <= printed & self.index_letters and len(set(marks)) == len(marks) else []
 
 
 def indices_of(atom: Atom) -> list[str]:
@@ -146,8 +153,9 @@ class ShapeScope:
     def __init__(self, declared: list[Declared], named: list[DefinedName], laws: Laws) -> None:
         self.laws = laws
         self.printed_densities: list[DefinedName] = []  # the calls of p in one claim, each with no body
-        self.letters = {name_of(each.atom): each for each in declared if not is_a_member(each.atom)}
-        self.lists = {letter_in(each.atom): each for each in declared if is_a_member(each.atom)}
+        self.letters = {name_of(each.atom): each for each in declared if not each.is_a_list}
+        self.lists = {letter_in(each.atom): each for each in declared if each.is_a_list}
+        self.indices = INDEX_LETTERS.union(*(indices_of(each.atom) for each in self.lists.values()))
         self.named = named
         self._by_name: dict[str, list[DefinedName]] = {}
         for each in named:
@@ -247,7 +255,10 @@ class MatrixTable:
     @cached_property
     def declared(self) -> list[Declared]:
         givens = ((place, each) for place, each in enumerate(self.page.premises) if each.mark == "given")
-        return [found for place, given in givens for found in self._declared_by(given, place)]
+        found = [each for place, given in givens for each in self._declared_by(given, place)]
+        texts = (written(line) for each in self.page.premises for line in tidied_lines(each.mathml))
+        runs = any(indices_of(each.atom) == ["c"] for each in found) and any(map(_RUNS_OVER_C.search, texts))
+        return [replace(each, is_by_class=runs and indices_of(each.atom) == ["c"]) for each in found]
 
     def _declared_by(self, claim: Claim, place: int) -> Iterator[Declared]:
         is_plain = not any(map(prints_matrices, self.lines_of(claim)))
@@ -285,6 +296,7 @@ class MatrixTable:
     def named(self) -> list[DefinedName]:
         found: list[DefinedName] = []
         sizes = frozenset(it.text for each in self.declared if each.space for it in each.space.sup) & {"n"}
+        letters = INDEX_LETTERS.union(*(indices_of(it.atom) for it in self.declared if it.is_a_list)) - sizes
         for place, premise in enumerate(self.page.premises):
             for count, link in enumerate(self.first_links(premise) if premise.mark == "define" else ()):
                 named = named_by(link, place)
@@ -293,7 +305,7 @@ class MatrixTable:
                         without_exponent(it[0])[0]
                         for it in (tidied_lines(premise.variable) if premise.variable else ())
                     )
-                    found.append(replace(named, sizes=sizes, variable="".join(map(name_of, marked))))
+                    found.append(replace(named, index_letters=letters, variable="".join(map(name_of, marked))))
         return found
 
     def scope_at(self, context: Context) -> ShapeScope:

@@ -89,7 +89,7 @@ class VariableLowering(NameLowering):
         if any(each.kind != "name" or self.scope.definitions_of(each.atom) for each in variables):
             raise Unreadable("a letter that is not defined must stand as the variable here")
         first, fault = variables[0], "so it has no best value"
-        is_a_class = first.text in "kl" and any(it.operands[1:2] == (first,) and "=" in it.signs for it in body.walk())
+        is_a_class = first.text in "ckl" and any(it.operands[1:2] == (first,) and "=" in it.signs for it in body.walk())
         is_an_index = is_a_class or (
             first.text in "cijkly" and any(first.text in indices_of(it.atom) for it in body.walk())
         )

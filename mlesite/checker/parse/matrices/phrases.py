@@ -467,11 +467,10 @@ class _PhraseReader:
     def extremum(self) -> Phrase:
         word = self.take()
         signs, (variable, *domain) = signs_and_sides(word.sub)
-        is_everywhere = not signs or (
-            signs == ["∈"] and len(domain[0]) == 1 and is_space(domain[0][0]) and domain[0][0].text != "𝕊"
-        )
+        space = domain[0] if signs == ["∈"] and domain else ()
+        is_everywhere = not signs or (len(space) == 1 and is_space(space[0]) and space[0].text != "𝕊")
         variables = split(variable, ",")
-        is_in_a_set = signs == ["∈"] and all(domain) and not is_everywhere and "arg" in word.text and not variables[1:]
+        is_in_a_set = bool(space) and not is_everywhere and "arg" in word.text and not variables[1:]
         if any(len(each) != 1 for each in variables) or word.sup or not (is_everywhere or is_in_a_set):
             raise Unreadable(
                 f"with matrices, {word.text} runs over all values of its letters", r"Write \arg\min_\beta."
@@ -483,7 +482,7 @@ class _PhraseReader:
         if "arg" in word.text and later and all(each[0].text not in later[-1].text for each in variables):
             raise Unreadable(f"it is unclear how far {word.text} reaches", "Leave out the constant term.")
         return Phrase(
-            "extremum", (body, *map(self.read, variables)), word.text, signs=(spelt(domain[0]),) if is_in_a_set else ()
+            "extremum", (body, *map(self.read, variables)), word.text, signs=(spelt(space),) if is_in_a_set else ()
         )
 
     def evaluation(self, body: Phrase, scripted: Atom) -> Phrase:
