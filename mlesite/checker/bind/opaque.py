@@ -171,7 +171,7 @@ def _subjects(sign: str, sides: Sequence[Row]) -> Row:
         return first
     if last and is_lone[1]:
         return last
-    if any(map(_averaged, sides)):
+    if any(map(_averaged, sides)) or not sides[0]:  # a display that opens with = only carries on
         return first
     return _letters(sum(sides, ())) if _is_a_constraint(sides) else first or last or _named_by(sides[1])
 

@@ -45,9 +45,11 @@ from mlesite.checker.parse.tree import (
     Element,
     Every,
     Link,
+    Moment,
     Name,
     Power,
     Statement,
+    Unknown,
     Unread,
 )
 from mlesite.checker.parse.unreadable import Unreadable
@@ -121,10 +123,12 @@ def _with_priors(statement: Statement, variable: str, vocabulary: Vocabulary) ->
     """With what the page's densities settle written out. Also the variable of a ∝."""
     whole = Every(statement.links)
     statement = statement.with_links(lambda link: link.with_parts(lambda side: with_supports(side, whole, vocabulary)))
-    if statement.arrows or len(statement.clauses[0]) != 1:
+    *conditions, claimed = statement.clauses
+    is_of_a_density = any(link.has(Unknown, Moment) for clause in conditions for links in clause for link in links)
+    if (statement.arrows and not statement.is_condition) or is_of_a_density or len(claimed) != 1:
         return statement, variable
-    links, variable = with_bayes_rule(statement.clauses[0][0], variable, vocabulary)
-    return replace(statement, clauses=((links,),)), variable
+    links, variable = with_bayes_rule(claimed[0], variable, vocabulary)
+    return replace(statement, clauses=(*conditions, (links,))), variable
 
 
 # Givens
