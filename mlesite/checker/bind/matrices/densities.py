@@ -65,7 +65,9 @@ def as_defined(call: Phrase, scope: ShapeScope) -> Phrase | None:
     fixed = {"x", "σ"} - {kin_key(it) for each in laws for it in each.outcomes}
     left_out, kept = ({*map(kin_key, names)} for names in (own.given - wanted.given, own.given & wanted.given))
     may_leave_out = not left_out or (left_out <= fixed and not kept.isdisjoint("βθw"))
-    return heads[0] if may_leave_out and wanted.given - own.given <= own.constants else None
+    return (
+        heads[0] if own.given != wanted.given and may_leave_out and wanted.given - own.given <= own.constants else None
+    )
 
 
 def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:

@@ -262,6 +262,9 @@ class Doubts:
                 if old and old.space != (new and new.space):
                     raise _changed(name_of(atom), named)
             own = {name_of(atom) for atom in atoms} | self.lowering.used[named].free
+            for given in reversed([premises[at] for at in made.reaching if table.fixes_a_letter(premises[at])]):
+                for link in (it for it in table.first_links(given) if spelt(it.left) in own):
+                    own |= set(map(name_of, names_in((link.right,))))  # after S = aI, what holds S holds a
             newer = {
                 name_of(it)
                 for at in self.grounds.givens
@@ -273,7 +276,8 @@ class Doubts:
                 if shared and not table.only_declares(given):
                     found = True
                     has_a_law = any(link.sign.text == "∼" for link in table.first_links(given))
-                    if (has_a_law or table.fixes_a_letter(given)) and shared & newer:
+                    subjects = {name_of(it) for link in table.first_links(given) for it in names_in((link.left,))}
+                    if (has_a_law or table.fixes_a_letter(given)) and subjects & own and shared & newer:
                         raise _changed(min(shared & newer), named)
         return found
 

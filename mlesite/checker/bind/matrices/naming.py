@@ -213,7 +213,7 @@ class NameLowering(ShapeLowering):
                 return False
             is_in_place = [key in each for key, each in zip(own, keys, strict=True)]
             for place, (_, row) in enumerate(named.arguments):  # the 1 of P(Y = 1 ∣ x)
-                is_in_place[place] |= spelt(row) == call.operands[place].text or (
+                is_in_place[place] |= written(row) == call.operands[place].text or (
                     place > 0 and signs[place] == "=" and spelt(row) in self.scope.indices
                 )
             has_crossed = any(
