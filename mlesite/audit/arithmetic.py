@@ -1,6 +1,6 @@
 """The other ways in which a link between numbers may be meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -19,6 +19,7 @@ _WORK = 40_000
 # Shares of the larger side.
 _NOISE = 1e-9
 _CARRIED = 0.005  # from a calculator that kept more digits than the page shows
+_LOOSEST = 0.02
 _ROUGH = 0.1
 
 
@@ -33,6 +34,51 @@ def is_surely_miscounted(question: Question) -> bool:
         return all(_is_far_out(reading, premises) for reading in dict.fromkeys(_readings(link)))
     except (DomainError, Abstain, Missing):
         return False
+
+
+def is_right_as_rounded(question: Question) -> bool:
+    """1/3 = 0.33 is right to the digits that it shows, and 0.676 − 0.414 = 0.261 to those that it starts from."""
+    link, premises = question.link, question.premises
+    lefts, rights = map(_members, link.parts)
+    try:
+        pairs = zip(lefts, rights, strict=True)
+        is_rounded = link.sign == "=" or (link.sign == "≈" and all(map(numeral_in, rights)))
+        return is_rounded and all(_rounds_to(left, right, premises) for left, right in pairs)
+    except (DomainError, Abstain, Missing, ValueError):
+        return False
+
+
+def _members(side: Node) -> Sequence[Node]:
+    """The two ends of a ± b and of (a, b)."""
+    if isinstance(side, tree.Tuple):
+        return side.items
+    if len(signs := list(side.find(tree.PlusMinus))) != 1:
+        return (side,)
+    ends = (tree.Neg(signs[0].operand), signs[0].operand)
+    return [tree.rewritten(side, partial(_swapped, old=signs[0], new=end)) for end in ends]
+
+
+def _swapped(node: Node, old: Node, new: Node) -> Node:
+    return new if node == old else node
+
+
+def _rounds_to(side: Node, rounded: Node, premises: Premises) -> bool:
+    """It shows two digits or places, and a whole number three digits, since 0.1 is too near to too much."""
+    numeral = numeral_in(rounded)
+    if numeral_in(side) or not (numeral or _has_new_digits(side, rounded)):
+        return False
+    left, right = _value(side, premises), _value(rounded, premises)
+    carried = min(_rounding_in(side, right, premises), _CARRIED * abs(left))
+    if not numeral:
+        return bool(abs(left - right) <= carried + min(_rounding_in(rounded, left, premises), _LOOSEST * abs(left)))
+    unit = inexact(numeral.unit) * (_value(numeral.scale, premises) if numeral.scale else 1)
+    least = 100 if numeral.is_whole else 10 if numeral.unit > 0.01 else 1
+    return bool(abs(numeral.value) >= least * numeral.unit and abs(left - right) <= unit / 2 + carried)
+
+
+def _has_new_digits(side: Node, rounded: Node) -> bool:
+    new = (it for it in {*rounded.find(tree.Number)} - {*side.find(tree.Number)} if it.places > 1)
+    return min((int(it.digits.replace(".", "")) for it in new), default=0) >= 10
 
 
 def has_decimals(question: Question) -> bool:
@@ -88,8 +134,7 @@ def _rounding_in(side: Node, other: Real, premises: Premises) -> Real:
 
 
 def _nudged(side: Node, number: tree.Number) -> Node:
-    nudged = tree.numeral(Fraction(number.digits + "5"))
-    return tree.rewritten(side, lambda node: nudged if node == number else node)
+    return tree.rewritten(side, partial(_swapped, old=number, new=tree.numeral(Fraction(number.digits + "5"))))
 
 
 def _value(side: Node, premises: Premises) -> Real:

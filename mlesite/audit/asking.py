@@ -77,7 +77,9 @@ def with_positive_letters(question: Question) -> list[Link]:
     )
     divisors = (it for each in link.find(tree.Div) for it in each.parts[1].walk() if tree.INFINITY in link.walk())
     rates = (it for it in divisors if _is_a_plain_difference(it, letters))
-    return [Link(it, ">", tree.ZERO) for it in dict.fromkeys((*letters, *differences, *rates))]
+    shapes = (it for call in link.find(tree.Apply) if call.function in ("gamma", "beta") for it in call.arguments)
+    shapes = (it for it in shapes if it.free and it.free <= {letter.text for letter in letters})
+    return [Link(it, ">", tree.ZERO) for it in dict.fromkeys((*letters, *differences, *rates, *shapes))]
 
 
 def with_positive_spreads(question: Question) -> list[Link]:

@@ -2,27 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
 
-from mlesite.audit.asking import (
-    is_small,
-    only_defines_bars,
-    proof_of,
-    with_positive_letters,
-    with_positive_spreads,
-)
+from mlesite.audit.arithmetic import is_right_as_rounded
+from mlesite.audit.asking import is_small, only_defines_bars, proof_of, with_positive_letters, with_positive_spreads
 from mlesite.audit.consequences import SAME_EVENTS
 from mlesite.audit.evidence import is_arithmetic
 from mlesite.audit.naming import spelt_back
-from mlesite.audit.rewriting import has_a_slope
+from mlesite.audit.rewriting import has_a_slope, is_a_name
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.steps import ChainStep, Confirmed, Rewriting
-from mlesite.checker.bind.lower.rounding import numeral_in
+from mlesite.checker.bind.lower.questions import question as asked
 from mlesite.checker.bind.premises import implied
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.explain.proofs import how
 from mlesite.checker.explain.text import as_plain, listed
-from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import (
     INFINITY,
@@ -37,6 +30,7 @@ from mlesite.checker.parse.tree import (
     Node,
     Number,
     Power,
+    Probability,
     Root,
     Series,
 )
@@ -52,11 +46,11 @@ def confirmed(step: ChainStep) -> Confirmed | None:
         tried.append(questions)
         if step.matrices.prints_a_matrix(row):  # numbers commute
             questions = [each for each in questions if each.chance]
-        found = _of_numbers(questions, step) or (way.is_whole and _as_rounded(row, questions, step))
+        found = _of_numbers(questions, step) or (way.is_whole and not step.is_a_definition and _as_rounded(questions))
         is_a_claim = way.uses_facts or not step.is_a_definition
         is_a_claim &= step.sign.text != "∈"  # any shape fits a bold letter
         if not found and is_a_claim and step.matrices.is_linear_algebra(row):
-            found = step.matrices.proof_of(row)
+            found = step.matrices.proof_of(row, varying=way.varying)
         if found:
             return Confirmed(spelt_back(found, way.parts) + way.words, way.uses_facts and way.is_whole)
     return next(filter(None, map(_implied_by, step.implications)), None) or _of_matrices_in_solving(step)
@@ -91,7 +85,7 @@ def _ways(step: ChainStep) -> Iterator[Rewriting]:
         for way in _wholes(step):
             yield way
             means = [each.as_meant for each in way.questions if each.as_meant and only_defines_bars(each)]
-            if means and all(len(side) > 1 for side in step.sides):  # x̄ = Σx_i/n says no more than that
+            if means and not any(map(is_a_name, step.sides)):  # x̄ = Σx_i/n says no more than that
                 yield way._replace(questions=means, words=f"{way.words}, taking a bar for the mean")
         yield from step.changed_parts()
 
@@ -117,12 +111,12 @@ def _of_numbers(questions: list[Question], step: ChainStep) -> str | None:
             proof, needs = found
             if _is_repeated(step, question) or _needs_what_is_denied(step, proof.question, needs):
                 return None
-            return _grounds(proof) + _clause("supposing", needs)
+            return as_plain(how(proof)) + _grounds(proof.question) + _clause("supposing", needs)
     return None
 
 
-def _grounds(proof: Proved) -> str:
-    premises, words = proof.question.premises, as_plain(how(proof))
+def _grounds(question: Question) -> str:
+    premises, words = question.premises, ""
     if used := [definition.head.letter for definition in premises.definitions if definition.source]:
         words += f", with {' and '.join(used)} as the page defines {'them' if used[1:] else 'it'}"
     if laws := [plain(law.subject) for law in premises.randomness.laws]:
@@ -135,25 +129,17 @@ def _with_spreads(question: Question) -> tuple[Proved, list[Link]] | None:
     return proof_of(question, spreads) if spreads else None
 
 
-def _as_rounded(row: Row, questions: list[Question], step: ChainStep) -> str | None:
-    """1/3 = 0.33 is right to the digits that it shows."""
-    if step.is_a_definition or not any(map(_ends_in_decimals, questions)):
-        return None
-    near = tuple(replace(atom, text="≈") if atom is step.sign else atom for atom in row)
-    return _of_numbers(list(filter(is_arithmetic, step.reader.questions(near))), step)
+def _as_rounded(questions: list[Question]) -> str | None:
+    rounded = (it for it in questions if is_arithmetic(it) and (is_right_as_rounded(it) or _is_a_rounded_tail(it)))
+    return next((f"by arithmetic, to within the rounding of its numbers{_grounds(it)}" for it in rounded), None)
 
 
-def _ends_in_decimals(question: Question) -> bool:
-    """In two digits or places, and a whole number in three digits, since 0.1 is too near to too much."""
-    link, numeral = question.link, numeral_in(question.link.right)
-    if numeral:
-        is_rounded = (
-            abs(numeral.value) >= (100 if numeral.is_whole else 10 if numeral.unit > 0.001 else 1) * numeral.unit
-        )
-    else:
-        new = (it for it in {*link.right.find(Number)} - {*link.left.find(Number)} if it.places > 1)
-        is_rounded = min((int(it.digits.replace(".", "")) for it in new), default=0) >= 10
-    return is_rounded and link.sign == "=" and not numeral_in(link.left) and is_arithmetic(question)
+def _is_a_rounded_tail(question: Question) -> bool:
+    """The prover can tell that P(Z > 2) = 0.0228, to which numbers give no value."""
+    link = question.link
+    if link.sign != "=" or not (link.has(Probability) and isinstance(link.right, Number) and link.right.places > 1):
+        return False
+    return bool(proof_of(asked(replace(link, sign="≈"), link.left, question.premises)))
 
 
 def _holds_where_it_has_a_value(question: Question, step: ChainStep) -> bool:
@@ -192,20 +178,21 @@ def _is_repeated(step: ChainStep, question: Question) -> bool:
     chain = step.chain
     if not question.premises.definitions:
         return False
-    earlier = (other for other in step.page.others(chain) if step.is_a_definition and other.sides[0] == chain.sides[0])
-    return chain.is_a_bound or any(
-        other.sides[1] == chain.sides[1] or (not chain.is_lone and other.sides[-1] == chain.sides[-1])
-        for other in earlier
+    others = step.page.others(chain) if step.is_a_definition else []
+    earlier = (other for other in others if other.sides[0] == chain.sides[0])
+    return (
+        chain.is_a_bound
+        or chain.sides[::-1] in (other.sides for other in others)
+        or any(
+            other.sides[1] == chain.sides[1] or (not chain.is_lone and other.sides[-1] == chain.sides[-1])
+            for other in earlier
+        )
     )
 
 
 def _needs_what_is_denied(step: ChainStep, question: Question, needs: list[Link]) -> bool:
     """log x² = 2 log x needs x > 0, which x < 0 beside it rules out."""
-    bounds = [
-        Link(left, sign.text, right)
-        for chain in step.page.others(step.chain)
-        if needs and chain.is_beside(step.chain)
-        for sign, (left, right) in zip(chain.signs, pairwise(map(step.page.loose_side, chain.sides)), strict=True)
-        if left and right and sign.text in MIRRORED.keys() - {"="}
-    ]
+    beside = (it for it in step.page.others(step.chain) if needs and not it.equalities and it.is_beside(step.chain))
+    links = (each.link for chain in beside for each in step.reader.bare_questions(chain.row))
+    bounds = (link for link in links if link.sign in MIRRORED.keys() - {"="})
     return any(contradicts(question.premises, [implied(bound)]) for bound in bounds)

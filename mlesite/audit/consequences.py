@@ -5,16 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.rewriting import (
-    EQUALS,
-    Sides,
-    differences,
-    has_a_slope,
-    is_a_name,
-    letters_of,
-    likeness,
-    with_letters,
-)
+from mlesite.audit.differences import differences
+from mlesite.audit.rewriting import EQUALS, ZERO, Sides, has_a_slope, is_a_name, letters_of, likeness, with_letters
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.names.usage import PROBABILITIES
 from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
@@ -22,7 +14,6 @@ from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt
 from mlesite.checker.parse.printed.splitting import has_relation, split
 
 _MOST_EQUATIONS = 2
-_ZERO = (Atom("number", "0"),)
 _IMPLIES = Atom("sign", "⟹")
 _OPPOSITES = {"<": "≥", "≥": "<", ">": "≤", "≤": ">"}
 SAME_EVENTS = "its two events are the same"
@@ -50,16 +41,14 @@ def arrows_for(sides: Sides, place: int, chain: Chain, near: Sequence[Chain], be
         for left, right in (ends for ends in _ends_of(before) if ends[1] not in chain.respelt[2:]):
             premise = (*left, EQUALS, *right)
             hats = {it.text for it in atoms_in(link) if it.text[1:] == HAT and it.text not in letters_of(premise)}
-            may_name_the_root = len(hats) == 1 and (right == _ZERO or before.stated == chain.stated)  # as θ̂ does
+            may_name_the_root = len(hats) == 1 and (right == ZERO or before.stated == chain.stated)  # as θ̂ does
             if may_name_the_root and min(hats)[0] not in letters_of(link):
                 premise = with_letters(premise, {min(hats)[0]: min(hats)})
             is_new = {*map(likeness, split(premise, "="))} != {*map(likeness, sides)}
             if is_new and frozenset() < _names(link) <= _names(premise):
                 yield Arrow(((*premise, _IMPLIES, *link),), "it follows from the equation before it")
     elif place and not has_a_slope(link) and not any(map(is_a_name, sides)):  # that would only be quoted
-        others = (
-            other for other in reversed(near) if not _is_repeated(sides, other) and other.sides[0] != chain.sides[0]
-        )
+        others = (it for it in reversed(near) if not _is_repeated(sides, it) and it.sides[0] != chain.sides[0])
         ties = [(*left, EQUALS, *right) for other in others for left, right in _ends_of(other)]
         ties = [tie for tie in dict.fromkeys(ties) if len(_names(tie)) > 1 and _names(tie) <= _names(link)]
         for tie in ties[:_MOST_EQUATIONS]:

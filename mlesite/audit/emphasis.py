@@ -20,8 +20,7 @@ def bold(letter: str) -> str:
 
 
 def without_emphasis(mathml: str) -> str:
-    r"""With \textbf{X} as a bold letter, and with no brace whose label states nothing. Its relations all remain."""
-    mathml = re.sub(r"<mtext><b>([A-Za-z01])</b></mtext>", lambda found: f"<mi>{bold(found[1])}</mi>", mathml)
+    """With no brace whose label states nothing. Its relations all remain."""
     if not re.search(f"[{BRACES}′]", mathml):
         return mathml
     math = parse_mathml(mathml)

@@ -7,7 +7,7 @@ from mlesite.audit import slips
 from mlesite.audit.arithmetic import is_surely_miscounted
 from mlesite.audit.asking import refutation_of, with_correction
 from mlesite.audit.chains import Chain
-from mlesite.audit.page import letters_in
+from mlesite.audit.rewriting import letters_of
 from mlesite.audit.screen import SLOPES
 from mlesite.audit.steps import ChainStep, Interpretation, Suspect
 from mlesite.checker.bind.lower.randomness import operators_in, random_in
@@ -17,7 +17,6 @@ from mlesite.checker.parse import tree
 from mlesite.checker.parse.names.usage import usage_of
 from mlesite.checker.parse.printed.spelling import ACCENTS, has_accent
 from mlesite.checker.parse.tree import Link, Node
-from mlesite.values.claims import source_of
 
 # In nodes. Shorter sides can differ by a sign and simply mean two things.
 _SHORTEST_COPY = 7
@@ -43,7 +42,8 @@ def slipped(step: ChainStep, left_first: bool) -> Suspect | None:
     """It is one slip of the pen away from an identity."""
     is_lone = step.chain.is_lone
     kinds = (slips.signs, slips.shapes, slips.numerals)
-    for edits in kinds[: 1 if step.chain.stated.said.is_qualified else 2 if is_lone else 3]:
+    may_be_a_property = is_lone and step.matrices.is_linear_algebra(step.chain.row)  # as HH = H is
+    for edits in kinds[: 1 if step.chain.stated.said.is_qualified or may_be_a_property else 2 if is_lone else 3]:
         is_a_sign_in_a_chain = edits is slips.signs and not is_lone
         for reading in (each for each in step.readings if each.uses_facts or not step.is_a_definition):
             # A quantity that the page somewhere calls 0 is seldom so everywhere.
@@ -108,26 +108,6 @@ def miscalculated(step: ChainStep) -> Suspect | None:
     return None
 
 
-def restated(step: ChainStep) -> Suspect | None:
-    """It is a row of a derivation, one sign away from what the section says elsewhere of the same quantity."""
-    link, sides = step.loose_link, step.page.equal_sides(step.chain)
-    if step.chain.is_lone or not link or link.right not in sides[1:] or len(link.right.walk()) < _SHORTEST_RESULT:
-        return None
-    readings = []
-    for other in step.page.others(step.chain):
-        theirs = step.page.equal_sides(other)
-        if sides[0] in theirs and other.is_near(step.chain):
-            for side in (side for side in theirs if side not in (sides[0], tree.ZERO)):
-                readings += step.loosely(replace(link, left=side), uses_facts=True)
-    if any(reading.screen.holds_somewhere() for reading in readings):
-        return None
-    for reading in readings:
-        for mending, is_left, _ in _mended(reading, slips.signs, left_first=False):
-            if not is_left and (refuted := refutation_of(reading.question)):
-                return Suspect(refuted, mending, is_loose=True, uses_facts=True)
-    return None
-
-
 def _mended(
     reading: Interpretation, edits: slips.Edits, left_first: bool
 ) -> Iterator[tuple[slips.Mending, bool, Link]]:
@@ -146,8 +126,7 @@ def _mended(
 def _is_beyond_doubt(step: ChainStep, question: Question) -> bool:
     """A function from another section may have been given a new meaning in words."""
     used = question.premises.uses(question.link)
-    near = {source_of(each.stated.mathml) for each in step.page.chains if each.is_near(step.chain)}
-    is_local = all(definition.source in near for definition in used)
+    is_local = all(map(step.reader.is_local, used))
     # f(t) = 0 is one case of f, or an equation.
     is_local &= all(each.body.free or not each.head.slots for each in used)
     return is_local and not question.doubt and not question.other_readings and not rests_on_a_convention(question)
@@ -155,12 +134,11 @@ def _is_beyond_doubt(step: ChainStep, question: Question) -> bool:
 
 def _is_constrained(step: ChainStep) -> bool:
     """The section ties the link's letters together, as p + q = 1 does."""
-    letters = letters_in(step.loose_link) if step.loose_link else frozenset()
+    letters = letters_of(step.row_of(step.sides))
     for other in step.page.others(step.chain):
-        sides = [letters_in(side) for side in step.page.equal_sides(other)]
-        if other.is_lone and len(sides) == 2 and not other.defines and other.is_near(step.chain):
-            own = sides[0] | sides[1]
-            if len(own) > 1 and own <= letters and sides[0] != sides[1]:
+        if other.is_lone and other.equalities and not other.defines and other.is_near(step.chain):
+            left, right = map(letters_of, other.sides)
+            if len(left | right) > 1 and left | right <= letters and left != right:
                 return True
     return False
 

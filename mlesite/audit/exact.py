@@ -6,19 +6,19 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from mlesite.audit.chains import Chain, chains_of
-from mlesite.audit.rewriting import EQUALS, letters_of
+from mlesite.audit.rewriting import EQUALS, EXTREMA, has_a_slope, letters_of
 from mlesite.checker.bind.blocks import Surroundings, surroundings_of
 from mlesite.checker.bind.lower.arrows import Asker
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.roles import declared_by
 from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse import tree
-from mlesite.checker.parse.declarations import knowing_of
-from mlesite.checker.parse.names.usage import Usage, usage_of
-from mlesite.checker.parse.names.vocabulary import Vocabulary
+from mlesite.checker.parse.functions import WORDS
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.names.usage import MOMENTS, Usage, usage_of
 from mlesite.checker.parse.printed.atoms import Row
-from mlesite.checker.parse.printed.spelling import atoms_in, family, label
-from mlesite.checker.parse.syntax.defining import defining, read_definitions
+from mlesite.checker.parse.printed.layout import lines_if_any
+from mlesite.checker.parse.printed.spelling import atoms_in, family, label, spelt
 from mlesite.checker.parse.syntax.statements import read_statement
 from mlesite.checker.parse.tree import Definition
 from mlesite.checker.parse.unreadable import Unreadable
@@ -30,32 +30,30 @@ from mlesite.values.claims import FORMS, BlockSource, Conventions, PageSource, s
 class ChainReader:
     """Reads the links of one chain, and any that are made from them, with what the page has said by then."""
 
-    def __init__(self, chain: Chain, page: Sequence[Chain], matrices: frozenset[str]) -> None:
-        self._chain, self._matrices = chain, matrices
+    def __init__(self, chain: Chain, page: Sequence[Chain], usage: Usage) -> None:
+        self._chain, self._mathml, self._usage = chain, chain.stated.mathml, usage
         self.before = before = _in_force(chain, page)
         self.near = [other for other in before if other.is_near(chain)]
-        latest = {label(other.row[0]): other for other in before if other.defines}
-        self.definitions = reaching = _needed_by(
-            chain, [it for it in before if it in latest.values() and _reaches(it, chain)]
-        )
-        functions = tuple(other for other in reaching if len(other.sides[0]) > 1)
+        latest = {label(other.row[0]): other for other in before if other.defines}.values()
+        self.definitions = _needed_by(chain, [it for it in before if it in latest and _reaches(it, chain)])
+        functions = tuple(other for other in self.definitions if len(other.sides[0]) > 1)
         laws = _latest([other for other in before if other.signs[0].text in ("∼", "⟂")], chain)
-        has_cases = any(atom.kind == "cases" for atom in atoms_in(chain.row))  # a bound would leave some unchecked
-        bounds = (
-            () if chain.is_a_bound or has_cases else _latest([it for it in before if _is_assumed(it, chain)], chain)
-        )
-        self._bounds = bounds
-        choices = [(laws, ()), (laws, functions), (laws, reaching), ((*laws, *bounds), reaching)]
+        self._bounds = _latest([it for it in before if _is_assumed(it, chain)], chain)
+        choices = [(laws, ()), (laws, functions), (laws, self.definitions), ((*laws, *self._bounds), self.definitions)]
         self._readings = [self._around(*choice) for choice in dict.fromkeys(choices)]
 
     def questions(self, row: Row) -> list[Question]:
         """With no definitions, with those of functions, with all that reach it, and then with the page's bounds too."""
-        found = [question for around in self._readings for question in _asked(row, around)]
-        return [each for place, each in enumerate(found) if each not in found[:place]] or self.bare_questions(row)
+        found = (question for around in self._readings for question in _asked(row, around))
+        return list(dict.fromkeys(found)) or self.bare_questions(row)
 
-    def bare_questions(self, row: Row) -> list[Question]:
-        """With nothing assumed."""
-        return list(_asked(row, self._bare))
+    def bare_questions(self, row: Row, variable: str = "") -> list[Question]:
+        """With nothing assumed. The `variable` is that of a ∝."""
+        return list(_asked(row, self._bare, variable))
+
+    def questions_of_numbers(self, row: Row) -> list[Question]:
+        """With nothing assumed, and no letter a matrix."""
+        return list(_asked(row, self._of_numbers))
 
     def supposing(self, row: Row, givens: tuple[str, ...]) -> Iterator[Question]:
         """With these alone assumed, which are LaTeX. Where books disagree on a distribution, each form is tried."""
@@ -75,6 +73,17 @@ class ChainReader:
                 return questions if questions == asked else []
         return []
 
+    def holds_a_definition_still(self, row: Row) -> bool:
+        """With nothing assumed, the slope of pq in p would be q, though q = 1 − p."""
+        moves = has_a_slope(row) or any(it.text in ("∫", "lim", *EXTREMA) for it in atoms_in(row))
+        return moves and any(not it.sides[0][1:] and it.row[0].text in letters_of(row) for it in self.definitions)
+
+    def is_local(self, definition: Definition) -> bool:
+        return definition.source in (source_of(self._mathml_of(it)) for it in self.definitions if it in self.near)
+
+    def _mathml_of(self, definition: Chain) -> str:
+        return _definition_in(definition, frozenset(label(it.row[0]) for it in self.definitions) | set("EVΓΦ"))
+
     @cached_property
     def of_the_chain(self) -> list[Question]:
         """Those of all its links, read together, since a run of ≈ or a ∝ looks back to its start."""
@@ -85,29 +94,39 @@ class ChainReader:
         return self._around((), ())
 
     @cached_property
+    def _of_numbers(self) -> Surroundings:
+        return surroundings_of(BlockSource(PageSource()), [])
+
+    @cached_property
     def _bounded(self) -> Surroundings:
         return self._around(self._bounds, ())
 
     def _around(self, givens: tuple[str, ...], definitions: tuple[Chain, ...], forms: Conventions = ()) -> Surroundings:
-        around = surroundings_of(BlockSource(PageSource(conventions=forms)), [self._chain.stated.mathml], givens=givens)
-        usage = around.vocabulary.usage | Usage(matrices=self._matrices)
-        return _with_definitions(replace(around, vocabulary=replace(around.vocabulary, usage=usage)), definitions)
+        defined = list(filter(None, map(self._mathml_of, definitions)))
+        block = BlockSource(PageSource(conventions=forms))
+        try:
+            around = surroundings_of(block, [self._mathml, *defined], defined, givens)
+        except Unreadable:  # as with definitions in a ring, of which the later ones are kept
+            return self._around(givens, definitions[1:], forms) if definitions else self._bare
+        usage = around.vocabulary.usage | self._usage
+        return replace(around, vocabulary=replace(around.vocabulary, usage=usage))
 
 
 def _in_force(chain: Chain, page: Sequence[Chain]) -> list[Chain]:
     """Those before it. "…, where f(x) = x²" and "… for X ∼ N(0, 1)" reach back to the start of their sentence."""
-    place, sentence = page.index(chain), chain.stated.position.sentence
-    after = (other for other in page[place + 1 :] if other.stated.position.sentence == sentence)
-    # But what follows "so", or a later row of its own display, may follow from it, and so cannot support it.
-    after = (
-        it for it in after if it.stated == chain.stated or it.stated.cues.is_a_reason or not it.stated.cues.is_concluded
-    )
-    has_arrows = any(arrow in chain.stated.mathml for arrow in "⟹⟺⇒⇔")
-    after = (
-        it for it in after if it.stated != chain.stated or (it.has_company and not has_arrows) or not it.equalities
-    )
-    before = [*page[:place], *(other for other in after if len(other.sides[0]) > 1 or not other.defines)]
+    place = page.index(chain)
+    before = (*page[:place], *(later for later in page[place + 1 :] if _reaches_back(later, chain)))
     return [other for other in before if not other.stated.cues.is_denied]
+
+
+def _reaches_back(later: Chain, chain: Chain) -> bool:
+    """An equation may follow from the chain, so it supports the chain only if it is offered as a condition."""
+    stated = later.stated
+    if stated.position.sentence != chain.stated.position.sentence or (later.defines and not later.sides[0][1:]):
+        return False
+    if stated == chain.stated:
+        return not later.equalities or (later.has_company and not any(it in stated.mathml for it in "⟹⟺⇒⇔→∴"))
+    return stated.cues.is_a_condition or not (later.equalities or stated.cues.is_concluded)
 
 
 def _latest(givens: list[Chain], chain: Chain) -> tuple[str, ...]:
@@ -118,7 +137,8 @@ def _latest(givens: list[Chain], chain: Chain) -> tuple[str, ...]:
 
 def _is_assumed(other: Chain, chain: Chain) -> bool:
     """It is a formula of bounds on the chain's letters, and its sentence does not conclude it."""
-    if not other.is_a_bound or letters_of(other.row).isdisjoint(letters_of(chain.row)):
+    has_cases = any(atom.kind == "cases" for atom in atoms_in(chain.row))  # a bound would leave some unchecked
+    if chain.is_a_bound or has_cases or not other.is_a_bound or letters_of(other.row).isdisjoint(letters_of(chain.row)):
         return False
     return not other.stated.cues.is_concluded and all(each.is_a_bound for each in chains_of(other.stated))
 
@@ -142,34 +162,24 @@ def _needed_by(chain: Chain, definitions: list[Chain]) -> tuple[Chain, ...]:
     return tuple(needed)
 
 
-def _with_definitions(around: Surroundings, definitions: tuple[Chain, ...]) -> Surroundings:
-    rows = [definition.row for definition in definitions]
-    vocabulary = replace(around.vocabulary, usage=around.vocabulary.usage | usage_of(rows))
-    vocabulary = knowing_of((), rows, vocabulary)
-    for definition in definitions:
-        made = _defined_by(definition, vocabulary)
-        vocabulary = replace(vocabulary, definitions=(*vocabulary.definitions, *made))
-    return replace(around, vocabulary=vocabulary, premises=replace(around.premises, definitions=vocabulary.definitions))
-
-
 @lru_cache(maxsize=512)
-def _defined_by(chain: Chain, vocabulary: Vocabulary) -> Sequence[Definition]:
-    """By its first side that says what the name is: in L(θ) = p(x∣θ) = θ^k, by the last."""
+def _definition_in(chain: Chain, functions: frozenset[str]) -> str:
+    """As MathML, by its first side that says what the name is: in L(θ) = p(x∣θ) = θ^k, by the last."""
     for side in chain.sides[1 : chain.equalities + 1]:
         line = (*chain.sides[0], EQUALS, *side)
-        with suppress(Unreadable):
-            inside = replace(vocabulary, own=usage_of([line]))
-            made = read_definitions(defining(line, inside), inside, source_of(chain.stated.mathml))
-            if all(map(_is_explicit, made)):
-                return made
-    return ()
+        words = {label(it) for it in side if it.kind in ("word", "text") and it.text not in (*WORDS, *MOMENTS)}
+        if not usage_of([side]).called | words <= functions - {label(chain.row[0])} or "∣" in spelt(side):
+            continue
+        if [it.row[: len(line)] for it in chains_of(chain.stated)] == [line]:
+            return chain.stated.mathml
+        with suppress(TexError):
+            mathml = typeset(written(line))
+            return mathml if [*map(_spelling, lines_if_any(mathml))] == [_spelling(line)] else ""
+    return ""
 
 
-def _is_explicit(definition: Definition) -> bool:
-    """μ_1 = μ_k compares two members of a list, and defines neither."""
-    body, letter = definition.body, definition.head.letter
-    is_circular = any(letter.startswith(f"{element.family}_") for element in body.find(tree.Element))
-    return not is_circular and not body.has(tree.Unknown, tree.Probability)
+def _spelling(line: Row) -> str:
+    return spelt(line).replace(r"\{", "[").replace(r"\}", "]")
 
 
 def _read(row: Row, around: Surroundings) -> tuple[tree.Statement, Premises]:
@@ -177,7 +187,7 @@ def _read(row: Row, around: Surroundings) -> tuple[tree.Statement, Premises]:
     return read_statement(row, vocabulary), replace(around.premises, declarations=tuple(declared_by(vocabulary.usage)))
 
 
-def _asked(row: Row, around: Surroundings) -> Iterator[Question]:
+def _asked(row: Row, around: Surroundings, variable: str = "") -> Iterator[Question]:
     with suppress(Unreadable):
-        for run in Asker().statement(*_read(row, around)):
+        for run in Asker(variable=variable).statement(*_read(row, around)):
             yield from (link for link in run.links if isinstance(link, Question))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlesite.audit.chains import Chain
-from mlesite.audit.conventions import as_moments, conventions_for
+from mlesite.audit.conventions import conventions_for
+from mlesite.audit.densities import by_density
 from mlesite.audit.equations import Replacement, equations_of, substitutions
-from mlesite.audit.ranges import WEIGHT, with_ranges
+from mlesite.audit.ranges import with_ranges
 from mlesite.audit.rewriting import OPERATORS, Sides, has_a_slope, is_a_name, letters_of, likeness
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.printed.atoms import DOTS, Row
@@ -28,10 +29,9 @@ def forms_of(
     if sign.text not in "=≈∝<≤>≥" or not all(plain):
         return []
     ranged = with_ranges(plain)
-    means = as_moments(ranged)
+    starts = dict.fromkeys((plain, ranged, by_density(ranged, before)))
     spellings = {
-        it: Form(it, "" if it == plain and is_read else _reading((*it[0], sign, *it[1])), it != plain)
-        for it in (plain, ranged, means)
+        it: Form(it, "" if it == plain and is_read else _reading((*it[0], sign, *it[1])), it != plain) for it in starts
     }
     is_a_definition = place == 0 and chain.defines
     forms = {} if is_a_definition else dict(spellings)
@@ -44,7 +44,7 @@ def forms_of(
         dependent = {it.row[0].text for it in before if it.defines and len(it.sides[0]) == 1 and it.has_letters(1)}
         equations = [it for it in equations if dependent.isdisjoint(letters_of(it.value) - it.free)]
     defined = frozenset(each.row[0].text for each in before if each.defines)
-    for start in dict.fromkeys((plain, ranged, means)):
+    for start in starts:
         conventions = () if is_a_definition else conventions_for(start, defined, chain.stated.said)
         found = substitutions(start, [*equations, *conventions])
         if found is None:
@@ -56,7 +56,7 @@ def forms_of(
 
 
 def _reading(row: Row) -> str:
-    return f", reading it as {written(row)}" + f" for any weight {WEIGHT}" * (WEIGHT in letters_of(row))
+    return f", reading it as {written(row)}"
 
 
 def _gives_a_formula_again(chain: Chain, before: Sequence[Chain]) -> bool:

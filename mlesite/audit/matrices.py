@@ -8,7 +8,6 @@ from mlesite.audit.chains import Chain
 from mlesite.audit.emphasis import bold
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.rewriting import EQUALS, EXTREMA, TRANSPOSE, has_a_slope, has_an_extremum, letters_of, likeness
-from mlesite.audit.suppositions import line_of
 from mlesite.checker.bind.matrices.closure import matrix_obligation
 from mlesite.checker.bind.matrices.questions import MatrixObligation, MatrixQuestion, MatrixReading, Property
 from mlesite.checker.bind.matrices.table import MatrixTable
@@ -29,14 +28,14 @@ from mlesite.checker.parse.matrices.marks import (
 )
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, usage_of
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.tree import ZERO, Link
 from mlesite.checker.prove.matrices.outcomes import MatrixOpen, MatrixProof
+from mlesite.typeset.convert import typeset
 from mlesite.values.claims import Claim, Context, Mark, PageSource
 
 _COVARIANCES = ("Σ", "𝚺", "𝜮")
-_IS_POSITIVE = (Atom("sign", ">"), Atom("number", "0"))
 _MOST_NEEDS = 5
 _NEEDS = {"inverse": "≠", "nonzero": "≠", "positive": ">", "nonnegative": "≥"}
 
@@ -60,9 +59,11 @@ def shaped_in(rows: Iterable[Row]) -> frozenset[str]:
     return frozenset(text for it in atoms if is_transposed(it) or it.text in (NORM, ANGLES) for text in ends(it))
 
 
-def _is_a_spread(atom: Atom, row: Row) -> bool:
-    """A σ that is squared somewhere, unlike the logistic function."""
-    return atom.text == "σ" and replace(atom, sup=(Atom("number", "2"),)) in atoms_in(row) and not has_a_slope(row)
+def _in_quadratic_forms(row: Row) -> Iterator[str]:
+    """The A of (x − m)ᵀA⁻¹(x − m), which books take to be symmetric."""
+    for first, middle, last in (it for each in rows_in(row) for it in zip(each, each[1:], each[2:], strict=False)):
+        if last.kind == "bracket" and is_transposed(first) and first.parts == last.parts and middle.kind == "letter":
+            yield middle.text
 
 
 def _states_a_property(chain: Chain) -> bool:
@@ -114,7 +115,7 @@ class MatrixReader:
         has_a_shape = any(map(is_bold, letters)) or not letters.isdisjoint(self._shaped | self._declared)
         return has_a_shape or prints_matrices(tidied(row))
 
-    def proof_of(self, row: Row, *premises: Row) -> str | None:
+    def proof_of(self, row: Row, *premises: Row, varying: Row = ()) -> str | None:
         """How it is proved, and what that takes for granted."""
         row = tidied(row)
         # Elsewhere a definition has been put in. A slope or a maximum needs them all, or would hold a letter still.
@@ -123,21 +124,19 @@ class MatrixReader:
         everything = sum((*definitions, *map(tidied, premises)), row)
         shaped, letters = self._shaped_letters(everything), {atom.text for atom in atoms_in(everything)}
         givens = [*(tidied(each) for each in self._properties if each[0].text in letters), *map(tidied, premises)]
-        said = {line[0].text for tex in self._chain.stated.said.symmetric if (line := line_of(tex))}
-        symmetric = [atom for atom in atoms_in(everything) if atom.text in {*said, *_COVARIANCES} and not atom.sub[1:]]
+        usual = {*_COVARIANCES, *_in_quadratic_forms(tidied(self._chain.row))}
+        symmetric = [atom for atom in atoms_in(everything) if atom.text in usual and not atom.sub[1:]]
         symmetries = [(replace(it, sup=TRANSPOSE), EQUALS, replace(it, sup=())) for it in symmetric]
-        spreads = [(replace(it, sup=()), *_IS_POSITIVE) for it in atoms_in(row) if _is_a_spread(it, row)]
-        givens += dict.fromkeys(spreads)
         for used in dict.fromkeys((tuple(givens), tuple(dict.fromkeys((*givens, *symmetries))))):
             is_repeated = likeness(row) in map(likeness, used)
-            if not is_repeated and (how := self._proof_given(row, used, definitions, shaped)):
+            if not is_repeated and (how := self._proof_given(row, used, definitions, shaped, varying)):
                 taken = f", taking {', '.join(sorted(shaped))} as vectors or matrices" if shaped else ""
                 given = " and ".join(map(written, (*used, *definitions)))
                 return how + taken + (f", given {given}" if given else "")
         return None
 
     def _proof_given(
-        self, row: Row, givens: Sequence[Row], definitions: list[Row], shaped: frozenset[str]
+        self, row: Row, givens: Sequence[Row], definitions: list[Row], shaped: frozenset[str], varying: Row
     ) -> str | None:
         marks: list[Mark] = ["given" for _ in givens]
         marks += ["define" for _ in definitions]
@@ -146,6 +145,7 @@ class MatrixReader:
             Claim(self._chain.stated.mathml, mark, Context(place, reaching=tuple(range(min(place, len(givens))))))
             for place, mark in enumerate(marks)
         ]
+        claims[-1] = claims[-1]._replace(variable=typeset(spelt(_in_bold(varying, shaped))) if varying else None)
         rows = (_in_bold(each, shaped) for each in (*givens, *definitions, row))
         for reading in matrix_obligation(_Rows(dict(zip(claims, rows, strict=True))), claims[-1], ()).readings:
             [question, *others] = reading.links

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from mlesite.audit.matrices import is_transposed
 from mlesite.audit.rewriting import (
+    OPERATORS,
     TIMES,
     has_a_slope,
     has_an_extremum,
@@ -35,7 +36,7 @@ from mlesite.checker.parse.printed.spelling import (
 
 _FIRST_LETTER = ord("ա")  # Armenian, which no formula uses
 _ORDERS_OF_MAGNITUDE = ("O", "o", "𝒪")
-_GIVE_NUMBERS = {*"fghpqℓLℒ𝒩𝕀𝟙", *PROBABILITIES, "tr", "Tr", "trace", "det"}  # even of a vector or a matrix
+_GIVE_NUMBERS = {*"fghpqσℓLℒ𝒩𝕀𝟙", *PROBABILITIES, "tr", "Tr", "trace", "det"}  # even of a vector or a matrix
 
 
 class Namer:
@@ -102,7 +103,7 @@ class Namer:
         is_a_factor = name.text in self._usage.variables and not holds_arguments(bracket)
         is_called = name.kind != "letter" or name.text in {*MOMENTS, *PROBABILITIES} or holds_arguments(bracket)
         is_called |= label(name) in self._usage.called and name.text not in self._usage.variables
-        is_usual = name.text[0] in "fgFGϕφℓ" and not is_a_factor
+        is_usual = name.text[0] in "fgFGϕφℓσ" and not is_a_factor
         return place + 1 if is_called or is_usual else 0
 
     def _is_one_quantity(self, row: Row) -> bool:
@@ -114,7 +115,7 @@ class Namer:
         if is_a_derivative(atom):
             return len(atom.parts[0]) > 1
         if atom.kind in ("word", "text"):  # anything else after it may be its argument
-            return atom.text not in (*WORDS, "lim") and after.kind in ("sign", "end") and after.text not in "∑∏∫"
+            return atom.text not in (*WORDS, "lim") and after.kind in ("sign", "end") and after.text not in OPERATORS
         is_an_operator = atom.text in {*MOMENTS, *PROBABILITIES}
         has_a_long_subscript = any(mark.sub or mark.sup or mark.parts for mark in atom.sub)
         return atom.kind == "letter" and not is_an_operator and (_has_a_tag(atom) or has_a_long_subscript)

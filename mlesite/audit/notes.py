@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from mlesite.audit.emphasis import BRACES, without_emphasis
+from mlesite.audit.macros import usual_macros
 from mlesite.audit.prose import Said, said_before
 from mlesite.markdown.positions import Position
 from mlesite.markdown.text import formulas_in
@@ -35,8 +36,9 @@ _ANNOUNCES = re.compile(
     r"\b(?:show|prove|verify|derive|claim|want|goal|aim|theorem|lemma|proposition)\b", re.IGNORECASE
 )
 _LAST_CUE = re.compile(
-    r"(?is).*\b(?:(?P<concludes>so|hence|thus|therefore|then|gives|get|impl(?:ies|ying)|follows|shows?"
-    r"|(?P<reason>since|because))|let|suppose|assume|if|for|with|where|when|given|define|write)\b"
+    r"(?is).*\b(?:(?P<concludes>so|hence|thus|therefore|then|gives|get|impl(?:ies|ying)|follows|shows?|iff|only(?= if)"
+    r"|means|equivalently|(?P<reason>since|because))|let|suppose|assume|define|write"
+    r"|(?P<condition>(?<!only )if|for|with|where|when|given))\b"
 )
 
 
@@ -46,6 +48,7 @@ class Cues(NamedTuple):
     is_restricted: bool = False  # the words say what kind of number a letter is
     is_concluded: bool = False  # it follows "so" or "then"
     is_a_reason: bool = False  # it follows "since", so it is claimed too, and supports what stands before it
+    is_a_condition: bool = False  # it follows that, "where" or "if"
     is_to_solve: bool = False
     is_announced: bool = False  # its proof may follow
 
@@ -63,6 +66,7 @@ def _cues_around(formula: Formula, start: int, source: Source) -> Cues:
         is_restricted=bool(_RESTRICTS.search(f"{before} {after}")),
         is_concluded=bool((cue := _LAST_CUE.match(before)) and cue["concludes"]),
         is_a_reason=bool(cue and cue["reason"]),
+        is_a_condition=bool(cue and (cue["reason"] or cue["condition"])),
         is_to_solve=bool(_TO_SOLVE.search(before)),
         is_announced=bool(_ANNOUNCES.search(before)),
     )
@@ -92,7 +96,8 @@ def stated_by(formula: Formula, position: Position, source: Source) -> Stated:
 
 def statements_in(source: Source, notes: list[Problem]) -> list[tuple[Formula, Stated]]:
     """What would fail a build, such as a broken link, is no concern of an audit. Unknown macros are in the `notes`."""
-    formulas, problems = formulas_in(source, Config(macros=macros_for(source)))
+    macros = macros_for(source)
+    formulas, problems = formulas_in(source, Config(macros=(*usual_macros(source, macros, notes), *macros)))
     notes += [Problem(each.place, each.message) for each in problems if each.message.startswith(CANNOT_TYPESET)]
     return [
         (formula, stated_by(formula, position, source))

@@ -4,11 +4,12 @@ from functools import lru_cache
 
 from mlesite.audit.chains import Chain
 from mlesite.audit.confirming import confirmed
-from mlesite.audit.evidence import is_arithmetic, miscalculated, miscounted, restated, slipped, slipped_unseen
+from mlesite.audit.evidence import is_arithmetic, miscalculated, miscounted, slipped, slipped_unseen
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.page import NotesPage
 from mlesite.audit.repairs import repaired
 from mlesite.audit.steps import ChainStep, Conclusion, PassedOver, Repaired, Suspect
+from mlesite.audit.textbook import is_a_textbook_definition
 from mlesite.checker.parse.printed.spelling import atoms_in
 
 
@@ -18,6 +19,8 @@ def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> 
         return PassedOver("denied")
     step = _step(chain, place, page)
     if confirms and (proof := confirmed(step)):
+        if step.sign.text in "=≔≡" and is_a_textbook_definition(step.respelt):
+            return PassedOver("definition")
         may_hide_a_slip = proof.uses_facts and place > 0 and step.sign.text == "=" and _may_be_wrong(step)
         return (slipped_unseen(step, left_first=False) if may_hide_a_slip else None) or proof
     if chain.stated.said.is_a_quiz:
@@ -33,7 +36,7 @@ def conclusion_on(chain: Chain, place: int, page: NotesPage, confirms: bool) -> 
 
 @lru_cache(maxsize=16)
 def _step(chain: Chain, place: int, page: NotesPage) -> ChainStep:
-    reader = _step(chain, 0, page).reader if place else ChainReader(chain, page.chains, page.matrices_in(chain))
+    reader = _step(chain, 0, page).reader if place else ChainReader(chain, page.chains, page.usage_for(chain))
     return ChainStep(chain, place, reader, page)
 
 
@@ -54,11 +57,7 @@ def _suspect(step: ChainStep, follows_a_suspect: bool) -> Suspect | None:
     left_first = follows_a_suspect or (right_is_sound and step.place > 0)
     if step.may_hold:
         return None if step.chain.is_lone or step.is_a_definition else slipped_unseen(step, left_first)
-    if found := slipped(step, left_first):
-        return found
-    if not step.is_a_definition and (found := miscalculated(step)):
-        return found
-    return None if right_is_sound else restated(step)
+    return slipped(step, left_first) or (None if step.is_a_definition else miscalculated(step))
 
 
 def _repaired(step: ChainStep) -> Repaired | None:

@@ -1,22 +1,9 @@
-"""What the English before a formula says of its letters: a distribution, independence, symmetry or a proviso."""
+"""What the English before a formula says of its letters: independence, continuity or a proviso."""
 
 import re
 from typing import NamedTuple
 
 _REACH, _NEAR, _AFTER = 3000, 700, 120  # characters
-_NAME = r"\$(?P<name>\\?[A-Za-z]+(?:\{\w\})?(?:_\w)?)\$"
-_LAW = re.compile(
-    rf"""{_NAME} \s+ (?:is|be|has|have|follows?) \s+ (?:an?\s+|the\s+)?
-    (?P<law>standard\s+normal|normal|Gaussian|Poisson|binomial|Bernoulli|exponential|geometric|uniform)(?:ly)?
-    (?:\s+(?:random|variable|distributed|distribution))*
-    (?:\s+with\s+(?:an?\s+)?(?P<kind>mean|rate|parameters?|success\s+probability)\s+(?:of\s+)?(?P<first>\$[^$]+\$|[\d.]*\d)
-       (?:,?\s+and\s+(?P<spread>variance\s+|standard\s+deviation\s+)?(?P<second>\$[^$]+\$|[\d.]*\d))?)?""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_SYMMETRIC = re.compile(
-    rf"{_NAME}\s+(?:is|be)\s+(?:an?\s+)?(?:\S+\s+)?(?:symmetric|covariance)"
-    rf"|(?<!not )(?:symmetric|covariance)\s+(?:\w+\s+)?{_NAME.replace('name', 'matrix')}"
-)
 _INDEPENDENT = re.compile(
     r"(?i)(?P<denied>\b(?:not|n't|linearly|conditionally)\W+(?:\w+\s+)?|\b)"
     r"(?:independen(?!t variable)|uncorrelated|dependent)"
@@ -33,8 +20,6 @@ _QUIZ = re.compile(r"(?i)true or false|true/false|which of (?:the following|thes
 
 
 class Said(NamedTuple):
-    laws: tuple[str, ...] = ()  # as LaTeX, in order
-    symmetric: tuple[str, ...] = ()  # likewise
     is_independent: bool = False  # its variables are said to be, just before or after it
     independent: frozenset[str] = frozenset()  # those that are named there, if any are
     is_a_sample: bool = False  # those with an index are independent, and alike
@@ -47,8 +32,6 @@ def said_before(text: str, start: int, length: int) -> Said:
     before = text[max(start - _REACH, 0) : start]
     mentions = list(_INDEPENDENT.finditer(text, max(start - _NEAR, 0), start + length + _AFTER))
     return Said(
-        laws=tuple(filter(None, map(_law, _LAW.finditer(before)))),
-        symmetric=tuple(dict.fromkeys(it["name"] or it["matrix"] for it in _SYMMETRIC.finditer(before))),
         is_independent=bool(mentions) and not any(it["denied"] or it[0].lower() == "dependent" for it in mentions),
         independent=frozenset(
             name
@@ -60,15 +43,3 @@ def said_before(text: str, start: int, length: int) -> Said:
         is_qualified=bool(_QUALIFIES.search(text, max(start - _NEAR, 0), start + length + 2 * _AFTER)),
         is_a_quiz=bool(_QUIZ.search(before[-_NEAR:].rpartition("\n#")[2])),
     )
-
-
-def _law(found: re.Match[str]) -> str:
-    law = found["law"].split()[-1].capitalize()
-    values = [it.strip("$").rpartition("=")[2] for it in (found["first"], found["second"]) if it]
-    if "standard" in found["law"].lower():
-        values = ["0", "1"]
-    elif law == "Exponential" and found["kind"] == "mean":
-        values = [rf"\frac{{1}}{{{values[0]}}}"]
-    elif "deviation" in (found["spread"] or ""):
-        values[1] = f"({values[1]})^2"
-    return rf"{found['name']} \sim \mathrm{{{law}}}({', '.join(values)})" if values else ""

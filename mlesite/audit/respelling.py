@@ -4,26 +4,11 @@ import re
 from dataclasses import replace
 from itertools import pairwise, starmap, takewhile
 
-from mlesite.audit.rewriting import (
-    TIMES,
-    TRANSPOSE,
-    bracket,
-    everywhere,
-    letters_of,
-    terms_of,
-)
+from mlesite.audit.rewriting import TIMES, TRANSPOSE, bracket, everywhere, letters_of, terms_of
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES, holds_arguments
-from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row
-from mlesite.checker.parse.printed.spelling import (
-    atoms_in,
-    is_bold,
-    is_capital,
-    looks_random,
-    opens_arguments,
-    rows_in,
-    spelt,
-)
+from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, looks_random, opens_arguments, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import trimmed
 
 _REMARK = re.compile(r"\([^()]*[a-z]{2}[^()]*\)\W*$|\(?(?:by|using|from|as required)\b", re.IGNORECASE)
@@ -31,6 +16,7 @@ _SCALE = re.compile(r"(?i)illion|thousand|hundred|dozen|cent\b|%")
 _WORD = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]*(?:[A-Z][a-z]+)*")
 _SHORT_WORDS = {*WORDS, *MOMENTS, "MSE", "se", "SE"}
 _LEAST_LETTERS = 4  # of any other word, since npq is a product
+_FACTORS = ("fraction", "bracket", "root", "letter")
 _PRIME = Atom("sign", "′")
 
 
@@ -39,7 +25,7 @@ def respelt(side: Row) -> Row:
     if any(it.kind == "illegible" for it in atoms_in(side)):  # two such parts would seem the same
         return ()
     row = _with_whole_numbers(_without_remarks(side))
-    for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_joint_events, _with_products):
+    for change in (_with_words, _with_means_bracketed, _with_plain_operators, _with_products):
         row = everywhere(change, row)
     return row
 
@@ -120,25 +106,6 @@ def _with_plain_operators(row: Row) -> Row:
     return tuple(atoms)
 
 
-def _with_joint_events(row: Row) -> Row:
-    """p(AB ∣ I) and P(A¬B) are about both events. But P(HH) is about two tosses."""
-    atoms = list(row)
-    for place, (name, after) in enumerate(pairwise(row), 1):
-        marks = after.parts[0] if name.text in ("p", "P") and opens_arguments(after) else ()
-        events = [it for it in marks if not it.is_sign("¬", ",", "∣")]
-        if events and all(map(_is_an_event, events)) and len(set(events)) == len(events):
-            parted: list[Atom] = []
-            for mark in marks:
-                is_joined = bool(parted) and parted[-1] in events and not mark.is_sign(",", "∣")
-                parted += (COMMA, mark) if is_joined else (mark,)
-            atoms[place] = replace(after, parts=(tuple(parted),))
-    return tuple(atoms)
-
-
-def _is_an_event(atom: Atom) -> bool:
-    return atom.kind == "letter" and is_capital(atom.text) and atom.text not in "UVWXYZ" and not atom.sup
-
-
 def _with_products(row: Row) -> Row:
     """With a dot between a number and the fraction or bracket beside it, Δt and x′ as names, and c + … + c as nc."""
     terms = {tuple(it for it in term if not it.is_sign("+")) for term in terms_of(row)}
@@ -149,7 +116,7 @@ def _with_products(row: Row) -> Row:
         if atom.kind == "letter" and atom.sup[:1] == (_PRIME,) and not (opens_arguments(after) or is_bold(atom.text)):
             atom = replace(atom, text=f"{atom.text}'", sup=atom.sup[1:])
         kinds = (atoms[-1].kind if atoms else "", atom.kind)
-        if kinds in (("number", "fraction"), ("fraction", "number"), ("bracket", "number"), ("root", "number")):
+        if kinds == ("number", "fraction") or (kinds[0] in _FACTORS and atom.kind == "number"):
             atoms.append(TIMES)
         elif atoms[-2:] == [Atom("sign", "+"), DOTS] and atom.kind != "sign":
             atoms.append(Atom("sign", "+"))

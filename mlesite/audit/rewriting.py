@@ -1,17 +1,17 @@
-"""Simpler links from which a printed one follows. They are made of its printed marks, and the checker reads them."""
+"""Printed marks, and the ways to take them apart and put them together."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from mlesite.checker.parse.functions import WORDS
-from mlesite.checker.parse.names.usage import PROBABILITIES, SEPARATORS
-from mlesite.checker.parse.printed.atoms import END, Atom, Row
+from mlesite.checker.parse.names.usage import MOMENTS, SEPARATORS, usage_of
+from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, opens_arguments
-from mlesite.checker.parse.printed.splitting import has_relation
 
 Sides = tuple[Row, Row]
 
-TIMES, EQUALS = Atom("sign", "⋅"), Atom("sign", "=")
+PLUS, MINUS, TIMES, EQUALS = (Atom("sign", it) for it in "+−⋅=")
+ZERO, ONE = (Atom("number", "0"),), (Atom("number", "1"),)
 TRANSPOSE = (Atom("sign", "⊤"),)
 EXTREMA = ("max", "min", "argmax", "argmin", "sup", "inf")
 OPERATORS = ("∑", "∏", "∫", "lim", *EXTREMA)
@@ -72,19 +72,6 @@ def is_a_name(row: Row) -> bool:
     return is_one_thing and row[0].is_name and row[0].text not in WORDS
 
 
-def differences(sides: Sides) -> Iterator[Sides]:
-    """Ever smaller parts whose equality makes the sides equal: 2a and a + a, of c + g(2a) = c + g(a + a)."""
-    left, right = map(terms_of, sides)
-    while left[1:] and right[1:] and (left[0] == right[0] or left[-1] == right[-1]):
-        left, right = (left[1:], right[1:]) if left[0] == right[0] else (left[:-1], right[:-1])
-    rest = joined(left), joined(right)
-    if rest != sides:
-        yield rest
-    if inner := _inner_difference(*rest) or (len(left) == len(right) == 1 and _bodies(*rest)):
-        yield inner
-        yield from differences(inner)
-
-
 def terms_of(row: Row) -> list[Row]:
     """Each with its sign."""
     terms: list[Row] = []
@@ -100,34 +87,49 @@ def joined(terms: list[Row]) -> Row:
     return row[1:] if row and row[0].is_sign("+") else row
 
 
-def _bodies(left: Row, right: Row) -> Sides | None:
-    """What stands under the same sum, integral, limit or maximum."""
-    places = [place for place, atom in enumerate(left) if atom.text in OPERATORS]
-    start = max((place + 1 for place in places if left[: place + 1] == right[: place + 1]), default=0)
-    if not start:
-        return None
-    for _ in (atom for atom in left[:start] if atom.text == "∫"):
-        if left[-2:] != right[-2:] or left[-2].text != "d":
-            return None
-        left, right = left[:-2], right[:-2]
-    bodies = left[start:], right[start:]
-    # Where another operator follows, it is not plain how far the first one reaches.
-    return bodies if all(bodies) and not any(atom.text in OPERATORS for body in bodies for atom in body) else None
+def factors_of(term: Row) -> list[Row]:
+    """A call is one factor. So is an operator with all that follows it, but a ∏ ends where its index last stands."""
+    if any(it == DOTS or it.is_sign("|", "∣") for it in term):
+        return [term]
+    factors = []
+    while term:
+        length = _length_of_a_factor(term)
+        factors += [term[:length]] * (term[0] != TIMES)
+        term = term[length:]
+    return factors or [ONE]
 
 
-def _inner_difference(left: Row, right: Row) -> Sides | None:
-    """The one argument, numerator or denominator in which they differ."""
-    places = [place for place, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]]
-    if len(left) != len(right) or len(places) != 1:
-        return None
-    one, other = left[places[0]], right[places[0]]
-    if one.kind not in ("bracket", "fraction", "root") or replace(one, parts=other.parts) != other:
-        return None
-    if any(atom.text in PROBABILITIES for atom in left[: places[0]][-1:]) and not has_relation(one.parts[0]):
-        return None  # events are no numbers
-    (ours, our_signs), (theirs, their_signs) = map(arguments_of, (one, other))
-    pairs = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
-    return pairs[0] if our_signs == their_signs and len(pairs) == 1 and all(pairs[0]) else None
+def _length_of_a_factor(term: Row) -> int:
+    first, after, *_ = *term, END
+    if first.text == "∏":
+        index = first.sub[0].text if first.sub else "i"
+        again = (place for place, it in enumerate(term) if place and it.text == "∏" and it.sub[:1] == first.sub[:1])
+        end, last, stop = 1, 0, next(again, len(term))
+        while end < stop:
+            start, end = end, end + _length_of_a_factor(term[end:stop])
+            last = (
+                end if index in letters_of(term[start:end]) - usage_of([term[start:end]]).summed or not last else last
+            )
+        return max(last, 1)
+    if first.is_sign("+", "−", "⋅"):
+        return 1
+    is_a_word = first.kind in ("word", "text") or first.text in MOMENTS
+    if first.kind == "sign" or is_a_derivative(first) or (is_a_word and not opens_arguments(after)):
+        return len(term)
+    is_a_power = first.kind == "letter" and first.sup and after.sup
+    length = 2 if first.is_name and opens_arguments(after) and not is_a_power else 1
+    mark = (*term, END)[length]
+    return len(term) if mark.is_sign("′") else length + mark.is_sign("!", "%")
+
+
+def product_of(factors: list[Row]) -> Row:
+    row: Row = ()
+    for factor in factors:
+        follows_a_sign = not row or row[-1].is_sign("+", "−") or factor[0].is_sign("/")
+        row += factor if follows_a_sign else (TIMES, *factor)
+    if not row or row[0].is_sign("/"):
+        return *ONE, *row
+    return (*row, *ONE) if row[-1].is_sign("+", "−") else row
 
 
 def arguments_of(atom: Atom) -> tuple[list[Row], list[Atom]]:

@@ -8,14 +8,17 @@ from typing import Literal, NamedTuple
 from mlesite.audit.asking import only_defines_bars
 from mlesite.audit.chains import Chain
 from mlesite.audit.consequences import Arrow, arrows_for
+from mlesite.audit.differences import differences
+from mlesite.audit.equations import equations_of, substitutions
 from mlesite.audit.exact import ChainReader
 from mlesite.audit.forms import Form, forms_of
-from mlesite.audit.loose import open_operators
+from mlesite.audit.loose import loosened, open_operators
 from mlesite.audit.matrices import MatrixReader
 from mlesite.audit.naming import Namer
-from mlesite.audit.page import NotesPage, PageFact, with_facts
+from mlesite.audit.page import NotesPage
+from mlesite.audit.proportions import up_to_a_constant
 from mlesite.audit.respelling import respelt
-from mlesite.audit.rewriting import Sides, differences, has_a_slope
+from mlesite.audit.rewriting import EQUALS, Sides, has_a_slope
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
 from mlesite.audit.suppositions import line_of, suppositions
@@ -23,9 +26,9 @@ from mlesite.checker.bind.tasks import Question
 from mlesite.checker.parse.matrices.marks import tidied, written
 from mlesite.checker.parse.names.usage import MOMENTS
 from mlesite.checker.parse.printed.atoms import Row
-from mlesite.checker.parse.printed.spelling import atoms_in
+from mlesite.checker.parse.printed.spelling import atoms_in, label
+from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.syntax.ranges import is_unprinted
-from mlesite.checker.parse.tree import Link
 from mlesite.checker.prove.outcomes import Refuted
 
 
@@ -50,6 +53,7 @@ class Rewriting(NamedTuple):
     uses_facts: bool = False
     parts: tuple[tuple[str, str], ...] = ()
     is_whole: bool = True  # and not the part that changes
+    varying: Row = ()  # the variable of its ∝ or + const
 
 
 class ChainStep:
@@ -60,26 +64,16 @@ class ChainStep:
     ) -> None:
         self.chain, self.place, self.reader, self.page = chain, place, reader, page
         self.sign, self.sides = chain.signs[place], repair or (chain.sides[place], chain.sides[place + 1])
-        self._spelt = respelt(self.sides[0]), respelt(self.sides[1])
+        self.respelt = respelt(self.sides[0]), respelt(self.sides[1])
         self.questions = [it for it in reader.of_the_chain if it.link.relation == self.sign.relation and not repair]
         if repair or not (self.questions or chain.is_lone or self.sign.text == "≈"):  # another side may be at fault
             self.questions = reader.questions(self.row_of(self.sides))
         self._interpretations: dict[Question, Interpretation] = {}
         self.exact = self._screened(self.questions)
-        left, right = map(page.loose_side, self.sides)
-        is_an_equation = self.sign.text == "="
-        self.loose_link = Link(left, "=", right, self.sign.relation) if left and right and is_an_equation else None
 
     def row_of(self, sides: Sides) -> Row:
         """The link with other sides."""
         return *sides[0], self.sign, *sides[1]
-
-    def _questions_of(self, row: Row) -> list[Question]:
-        """A ∝ takes its variable from the head of its chain."""
-        if self.sign.text != "∝" or not self.place:
-            return self.reader.questions(row)
-        asked = self.reader.questions((*self.chain.respelt[0], replace(self.sign, relation=-1), *row))
-        return [each for each in asked if each.link.relation == self.sign.relation]
 
     def interpretation(self, question: Question) -> Interpretation:
         return self._interpretations.setdefault(question, Interpretation(question))
@@ -97,9 +91,9 @@ class ChainStep:
         found = []
         for sides, words, uses_facts, takes_laws in self._forms:
             row = self.row_of(sides)
-            questions = self._questions_of(row) if takes_laws or not uses_facts else self.reader.bare_questions(row)
+            questions = self.reader.questions(row) if takes_laws or not uses_facts else self.reader.bare_questions(row)
             found.append(Rewriting(row, questions, words, uses_facts))
-            found += self._named(sides, words, uses_facts) if not (uses_facts and questions) else []
+            found += self._named(row, words, uses_facts) if not (uses_facts and questions) else []
         for form in (it for it in self._forms[:3] if it.takes_laws and not self.is_a_definition):
             for givens in suppositions(form.sides, self.chain, self.reader.before):
                 questions = list(dict.fromkeys(self.reader.supposing(row := self.row_of(form.sides), givens)))
@@ -109,15 +103,28 @@ class ChainStep:
 
     def changed_parts(self) -> Iterator[Rewriting]:
         """A part may stand under a sum or an integral, which gives its letters other values than the page does."""
-        for form in self._forms if self.sign.text == "=" else ():
-            for parts in differences(form.sides):
-                row, changes = self.row_of(parts), f", of the part that changes, {written(parts[0])}{form.words}"
-                yield Rewriting(row, questions := self.reader.bare_questions(row), changes, True, is_whole=False)
-                yield from self._named(parts, changes, True, is_whole=False) if not questions else ()
+        for form in self._forms:
+            if rest := up_to_a_constant(form.sides, self.chain, self.place, self.reader.before):
+                words = f", up to what is free of {written(rest.variables)}{form.words}"
+                for parts in (rest.sides, *differences(rest.sides)):
+                    yield from self._of_parts(parts, words)
+                if rest.varying:
+                    questions = self.reader.bare_questions(rest.row, label(rest.varying[0]))
+                    yield Rewriting(rest.row, questions, words, True, is_whole=False, varying=rest.varying)
+            for parts in differences(form.sides) if self.sign.text in "=∝" else ():
+                words = f", of the part that changes, {written(parts[0])}" * (parts[0] != parts[1])
+                yield from self._of_parts(parts, words + form.words)
+
+    def _of_parts(self, parts: Sides, words: str) -> Iterator[Rewriting]:
+        if self.reader.holds_a_definition_still(parts[0] + parts[1]):
+            return
+        row = (*parts[0], replace(EQUALS, relation=self.sign.relation), *parts[1])
+        yield Rewriting(row, questions := self.reader.bare_questions(row), words, True, is_whole=False)
+        yield from self._named(row, words, True, is_whole=False) if not questions else ()
 
     def arrows(self) -> Iterator[Arrow]:
-        if self.sign.text == "=" and all(self._spelt):
-            yield from arrows_for(self._spelt, self.place, self.chain, self.reader.near, self.page.before(self.chain))
+        if self.sign.text == "=" and all(self.respelt):
+            yield from arrows_for(self.respelt, self.place, self.chain, self.reader.near, self.page.before(self.chain))
 
     @cached_property
     def implications(self) -> list[Rewriting]:
@@ -135,15 +142,15 @@ class ChainStep:
     @cached_property
     def _forms(self) -> list[Form]:
         later = self.page.chains[self.page.chains.index(self.chain) :]
-        return forms_of(self._spelt, self.chain, self.place, self.reader.before, later, is_read=bool(self.questions))
+        return forms_of(self.respelt, self.chain, self.place, self.reader.before, later, is_read=bool(self.questions))
 
-    def _named(self, sides: Sides, words: str, uses_facts: bool = False, is_whole: bool = True) -> list[Rewriting]:
+    def _named(self, row: Row, words: str, uses_facts: bool = False, is_whole: bool = True) -> list[Rewriting]:
         """With each mean as one number, and then with what stands inside it as random."""
-        row, found = self.row_of(sides), {}
+        found, sides = {}, split(row, "=")
         has_moments = any(atom.text in MOMENTS for atom in atoms_in(row))
-        for keeps_moments in (False, True) if has_moments and sides[0] != sides[1] else (False,):
+        for keeps_moments in (False, True) if has_moments and sides[0] != sides[-1] else (False,):
             namer = Namer(tidied(row), self.page.shaped, keeps_moments)
-            if namer.row != row and self.sign.text == "=":
+            if namer.row != row and sides[1:]:
                 taken = f", taking {' and '.join(namer.parts.values())} as any numbers" if namer.parts else ""
                 questions, parts = self.reader.bare_questions(namer.row), tuple(namer.parts.items())
                 found[namer.row] = Rewriting(namer.row, questions, taken + words, uses_facts, parts, is_whole)
@@ -162,45 +169,38 @@ class ChainStep:
     def readings(self) -> list[Interpretation]:
         """Those that can show it to be wrong, the ones with the plainest message first."""
         found = list(self.exact)
-        if self.loose_link and self._has_comparable_sides():
-            near = (other for other in self.page.others(self.chain) if other.is_near(self.chain))
-            if self.chain.is_lone or self.is_a_definition:  # of two that disagree, the later is blamed
-                near = (other for other in reversed(self.reader.near))
-            facts = [fact for fact in self.page.facts_of(near) if not fact.is_an_example]
-            found += [*self.loosely(self.loose_link, uses_facts=False), *self._with_facts(self.loose_link, facts)]
         for each in self.rewritings:
             screened = self._screened(each.questions)
             found += [
                 replace(it, is_loose=bool(each.parts), uses_facts=each.uses_facts, parts=each.parts) for it in screened
             ]
+        for form in self._forms:
+            found += self._loosely(form.sides, form.uses_facts)
         meant = [it.question.as_meant for it in found if it.question.as_meant and only_defines_bars(it.question)]
         found += [replace(it, uses_facts=True) for it in self._screened(meant)]
         return sorted(found, key=lambda reading: any(map(is_unprinted, reading.question.link.free)))
 
     @cached_property
     def may_hold(self) -> bool:
-        excuses = self._with_facts(self.loose_link, self._excuses(self.loose_link)) if self.loose_link else []
-        readings = dict.fromkeys((*self.readings, *excuses))
-        return any(reading.screen.holds_somewhere() for reading in readings)
+        """In some reading, or with any equation of the page put in."""
+        if any(reading.screen.holds_somewhere() for reading in self.readings):
+            return True
+        equations = equations_of(self.page.others(self.chain)[::-1])
+        excuses = substitutions(self.respelt, equations) if all(self.respelt) else []
+        readings = (reading for each in excuses or () for reading in self._loosely(each.sides, uses_facts=True))
+        return excuses is None or any(reading.screen.holds_somewhere() for reading in readings)
 
-    def loosely(self, link: Link, uses_facts: bool) -> list[Interpretation]:
-        question = self.page.loose_question(link)
-        return [Interpretation(question, True, uses_facts)] if can_be_screened(link, question.premises) else []
-
-    def _excuses(self, link: Link) -> list[PageFact]:
-        """Any equation of the page. But a link with a letter on both sides is not about a distant example of it."""
-        others, shared = self.page.others(self.chain), link.left.free & link.right.free
-        beside = self.page.facts_of(other for other in others if other.is_beside(self.chain))
-        facts = self.page.facts_of(others)
-        return [fact for fact in facts if fact in beside or not (fact.is_an_example and fact.part.free <= shared)]
-
-    def _with_facts(self, link: Link, facts: list[PageFact]) -> list[Interpretation]:
-        others = (other for other in dict.fromkeys(with_facts(link, facts)) if other != link)
-        return [reading for other in others for reading in self.loosely(other, uses_facts=True)]
-
-    def _has_comparable_sides(self) -> bool:
-        left, right = self.chain.sides[self.place : self.place + 2]
-        return open_operators(left) == open_operators(right)
+    def _loosely(self, sides: Sides, uses_facts: bool) -> list[Interpretation]:
+        """The first of its simpler cases that the checker reads."""
+        if self.sign.text != "=" or open_operators(sides[0]) != open_operators(sides[1]):
+            return []
+        has_matrices = self.matrices.is_linear_algebra(self.row_of(sides))
+        row = self.row_of((loosened(sides[0], has_matrices), loosened(sides[1], has_matrices)))
+        namers = (Namer(row, frozenset(), keeps_moments) for keeps_moments in (True, False))
+        for named, parts in ((row, {}), *((namer.row, namer.parts) for namer in namers)):
+            if found := self._screened(self.reader.questions_of_numbers(named)):
+                return [Interpretation(found[0].question, True, uses_facts, tuple(parts.items()))]
+        return []
 
 
 @dataclass(frozen=True)

@@ -25,11 +25,11 @@ def line_of(tex: str) -> Row:
 
 def suppositions(sides: Sides, chain: Chain, before: Sequence[Chain]) -> Iterator[tuple[str, ...]]:
     """As LaTeX: the latest law of each of its variables, and then with their independence too, if the words give it."""
-    variables, said = random_variables(sides), chain.stated.said
+    variables = random_variables(sides)
     printed = letters_of((*sides[0], *sides[1]))
     speaks_of_phi = any("Φ" in letters_of(each.row) for each in (*before, chain))
-    laws = {"Z": r"Z \sim N(0, 1)"} if speaks_of_phi else {}
-    laws |= {line[0].text: tex for tex in said.laws if (line := line_of(tex))}
+    is_from_a_table = any(it.is_sign(*"<≤>≥") for it in atoms_in(sides[0])) and "0." in spelt(sides[1])
+    laws = {"Z": r"Z \sim N(0, 1)"} if speaks_of_phi or is_from_a_table else {}
     for other in before:
         place = next((place for place, sign in enumerate(other.signs) if sign.text == "∼"), None)
         if place is not None and len(other.sides[0]) == 1 and place <= other.equalities:  # as Z = … ∼ N(0, 1)

@@ -1,0 +1,106 @@
+"""Ever smaller parts whose equality makes two sides equal: 2a and a + a, of c + g(2a) = c + g(a + a)."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mlesite.audit.rewriting import (
+    ONE,
+    OPERATORS,
+    PLUS,
+    ZERO,
+    Sides,
+    arguments_of,
+    factors_of,
+    joined,
+    letters_of,
+    product_of,
+    terms_of,
+)
+from mlesite.checker.parse.matrices.marks import is_transpose
+from mlesite.checker.parse.names.usage import PROBABILITIES
+from mlesite.checker.parse.printed.atoms import Row
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
+from mlesite.checker.parse.printed.splitting import has_relation, split
+
+
+def differences(sides: Sides) -> Iterator[Sides]:
+    left, right = ([it if it[0].is_sign("+", "−") else (PLUS, *it) for it in terms_of(side)] for side in sides)
+    left, right = _without_shared(left, right, bool)
+    rest = joined(left) or ZERO, joined(right) or ZERO
+    if len(left) == len(right) == 1:
+        rest = cancelled(rest)
+    if rest[0] == rest[1] or not (left or right):
+        yield ONE, ONE  # only their order differs
+        return
+    if rest != sides and left and right:
+        yield rest
+    if inner := _inner_difference(*rest) or (len(left) == len(right) == 1 and _bodies(*rest)):
+        yield inner
+        yield from differences(inner)
+
+
+def cancelled(terms: Sides) -> Sides:
+    """Two products without the factors that they share. One that may be a matrix goes only from either end."""
+    factors = factors_of(terms[0]), factors_of(terms[1])
+    left, right = _without_shared(*factors, _is_surely_a_number if _may_hold_a_matrix(sum(terms, ())) else bool)
+    while left and right and (left[0] == right[0] or left[-1] == right[-1]):
+        left, right = (left[1:], right[1:]) if left[0] == right[0] else (left[:-1], right[:-1])
+    return terms if (left, right) == factors else (product_of(left), product_of(right))
+
+
+def _without_shared(left: list[Row], right: list[Row], may_go: Callable[[Row], bool]) -> tuple[list[Row], list[Row]]:
+    kept, right = [], list(right)
+    for part in left:
+        if part in right and may_go(part):
+            right.remove(part)
+        else:
+            kept.append(part)
+    return kept, right
+
+
+def _is_surely_a_number(factor: Row) -> bool:
+    first = factor[0]
+    is_plain = first.kind in ("number", "fraction", "root") and not _may_hold_a_matrix(factor)
+    return is_plain or first.text in ("exp", "e", "Γ", "||")
+
+
+def _may_hold_a_matrix(row: Row) -> bool:
+    return any(is_transpose(it) or is_bold(it.text) or it.text.isupper() for it in atoms_in(row))
+
+
+def _bodies(left: Row, right: Row) -> Sides | None:
+    """What stands under the same operator. A sum or an integral takes in the factors before it."""
+    (*ours, left), (*theirs, right) = factors_of(left), factors_of(right)
+    operator, bodies = left[0], (left[1:], right[1:])
+    if operator != right[0] or operator.text not in OPERATORS or not all(bodies):
+        return None
+    variables = letters_of(split(operator.sub, "=")[0]) or {"i"}
+    if operator.text == "∫":
+        if left[-2:] != right[-2:] or left[-2].text != "d":
+            return None
+        variables, bodies = {left[-1].text}, (left[1:-2], right[1:-2])
+    outer = sum((*ours, *theirs), ())
+    if outer and (operator.text not in "∑∫" or not letters_of(outer).isdisjoint(variables)):
+        return None
+    # Where another operator follows, it is not plain how far the first one reaches.
+    later = (atom for body in bodies for atom in body[1:] if body[0].text not in OPERATORS)
+    if not all(bodies) or any(atom.text in OPERATORS for atom in later):
+        return None
+    return product_of([*ours, bodies[0]]), product_of([*theirs, bodies[1]])
+
+
+def _inner_difference(left: Row, right: Row) -> Sides | None:
+    """The one argument, numerator, denominator or exponent in which they differ."""
+    places = [place for place, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]]
+    if len(left) != len(right) or len(places) != 1:
+        return None
+    one, other = left[places[0]], right[places[0]]
+    if one.text == "e" and one.sup and other.sup and replace(one, sup=other.sup) == other:
+        return one.sup, other.sup
+    if one.kind not in ("bracket", "fraction", "root") or replace(one, parts=other.parts) != other:
+        return None
+    if any(atom.text in PROBABILITIES for atom in left[: places[0]][-1:]) and not has_relation(one.parts[0]):
+        return None  # events are no numbers
+    (ours, our_signs), (theirs, their_signs) = map(arguments_of, (one, other))
+    pairs = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    return pairs[0] if our_signs == their_signs and len(pairs) == 1 and all(pairs[0]) else None
