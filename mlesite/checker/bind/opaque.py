@@ -31,12 +31,14 @@ from mlesite.checker.parse.printed.spelling import (
 )
 from mlesite.checker.parse.printed.splitting import has_relation, signs_and_sides, split
 from mlesite.checker.parse.signs import ARROWS, is_arrow, printed_text
+from mlesite.checker.parse.syntax.defining import solved_for_the_name
 from mlesite.checker.parse.syntax.laws import Law
 from mlesite.checker.parse.tree import Definition, Unknown, Unread, literal
 from mlesite.values.claims import Claim
 
 _DENSITIES = frozenset("fpFPπ")
 _DATA, _COEFFICIENTS = frozenset("xyXYnN"), frozenset("abwαβθμ")
+_LINKS = ("g", "Φ", "logit", "probit", "cloglog", "log", "ln")
 _EQUATIONS = "=≈≔≡∝←"
 _NOT_A_SCALAR = re.compile(
     r"[∇⊗⊙‖≻⪰≽⊤†𝕊ℍ]|[ℝℂℤ]\^|\^\{?[T𝖳⊺]|(𝒩|N)_\w\(|Wishart|Dir|Mult|MVN|GL|SO|\\text\{(diag|det|tr|rank|matri|vector)"
@@ -55,6 +57,10 @@ def left_opaque(claim: Claim, parts: Sequence[Part], earlier: Opaque) -> Iterato
     for definition in (each for part in parts if isinstance(part, Introduction) for each in part.definitions):
         distributed = (name for name in _with_this_density(definition) if name not in earlier)
         yield from (Declaration(name, Role.UNREAD_LAW, said) for name in distributed)
+    for line in lines_if_any(claim.mathml) if claim.mark in ("define", "unchecked") else ():
+        ties = tuple(sorted({name for atom in _letters(line) for name in (label(atom), family(atom))}))
+        for atom in _linked(line, is_read=claim.mark == "define"):
+            yield from _about(atom, Declaration("", Role.UNREAD_VALUE, said, ties))
     if claim.mark == "define" or not (claim.mark == "unchecked" or any(map(_is_partly_unread, parts))):
         return
     lines = lines_if_any(claim.mathml)
@@ -76,6 +82,17 @@ def _with_this_density(definition: Definition) -> Iterator[str]:
         yield from (name for name in named if len(name) == 1 and is_capital(name))
         if head.letter in ("p", "π") and point in GREEK_PARAMETERS:
             yield point
+
+
+def _linked(line: Row, is_read: bool) -> Row:
+    """The μ of g(μ) = wx, Φ⁻¹(μ) = wx or 2/μ = wx, which moves with the right side though nothing solves for it."""
+    signs, (left, right, *_) = signs_and_sides(line)[0], (*signs_and_sides(line)[1], ())
+    is_a_link = signs[:1] == ["="] and bool(left) and (left[0].text in _LINKS or left[0].kind == "fraction")
+    if not is_a_link or (is_read and solved_for_the_name(left, right)[0] != left):
+        return ()
+    letters = _letters(tuple(left[left[0].kind != "fraction" :]))
+    is_apart = len(letters) == 1 and family(letters[0]) not in map(family, _letters(right))
+    return letters if is_apart and letters[0].text not in "xzt" else ()
 
 
 def _is_partly_unread(part: Part) -> bool:

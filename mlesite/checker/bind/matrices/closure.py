@@ -44,6 +44,7 @@ from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
+from mlesite.checker.parse.syntax.defining import solved_for_the_name
 from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
@@ -279,7 +280,8 @@ class _Binder:
                 raise Unreadable(
                     f"{name_of(named.atom)} is already defined on this page", "Choose another letter, or drop the mark."
                 )
-            value = self.lowering.lower(self.lowering.read(relation.left if named.arguments else relation.left[:1]))
+            left, _ = solved_for_the_name(relation.left, relation.right)
+            value = self.lowering.lower(self.lowering.read(relation.left if named.arguments else left[:1]))
             if is_bold(named.atom.text) and self.letters.sizes.is_number(value):
                 raise Unreadable(f"{name_of(named.atom)} is bold, but is defined as a number", "Write a plain letter.")
             self.letters.refuse_bold_numbers()

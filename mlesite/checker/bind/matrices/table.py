@@ -29,10 +29,11 @@ from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments, usage_of
 from mlesite.checker.parse.printed.atoms import COMMA, END, HAT, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where, words
-from mlesite.checker.parse.printed.idioms import density_at, unbraced, without_a_log
+from mlesite.checker.parse.printed.idioms import density_at, unbraced
 from mlesite.checker.parse.printed.layout import carried_on
 from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, rows_in, spelt, unstyled
 from mlesite.checker.parse.printed.splitting import split
+from mlesite.checker.parse.syntax.defining import solved_for_the_name
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, Context, PageSource
 
@@ -491,7 +492,7 @@ def is_hatted(atom: Atom) -> bool:
 
 def named_by(link: Relation, place: int) -> DefinedName | None:
     """None if the link cannot be a definition."""
-    unlogged, (left, right) = link.left, without_a_log(link.left, link.right)
+    unlogged, (left, right) = link.left, solved_for_the_name(link.left, link.right)
     link = replace(link, left=left, right=right)
     if link.sign.text == "∝" and len(left) == 2 and left == unlogged:  # the factor is positive, and else unknown
         factor = Atom("word", "exp"), Atom("bracket", "()", ((Atom("text", "const"),),))
