@@ -92,7 +92,10 @@ def _linked(line: Row, is_read: bool) -> Row:
         return ()
     letters = _letters(tuple(left[left[0].kind != "fraction" :]))
     is_apart = len(letters) == 1 and family(letters[0]) not in map(family, _letters(right))
-    return letters if is_apart and letters[0].text not in "xzt" else ()
+    is_a_function = left[0].text == "g" and not (
+        any(it.text in "μπpq" for it in letters) and any(_plain(it) in "βwη" for it in _letters(right))
+    )
+    return letters if is_apart and not is_a_function and letters[0].text != "z" else ()
 
 
 def _is_partly_unread(part: Part) -> bool:
