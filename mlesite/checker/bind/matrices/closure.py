@@ -104,13 +104,18 @@ def opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlie
     sides = [first_side(line) for line in table.lines_of(claim)] if found and table.is_in_use else []
     if not sides or not all(written(side).startswith(("∇", r"\frac{∂")) for side in sides):
         return found
-    # A formula for a slope shows only that what is differentiated moves.
-    operands = [side[1:] or side[0].parts[0][1:] for side in sides if side[1:] or side[0].parts]
-    moving = {row[0].text for row in operands if row}
+    # A formula for a slope ties only a letter that is its value, and what is differentiated without the variable in it.
+    moving = [row[0] for line in table.lines_of(claim) for row in split(line, "=") if len(row) == 1]
+    for first, *rest in sides:
+        top, by = (first.parts[0][1:], first.parts[1][1:]) if first.parts else ((), first.sub)
+        operand = list(names_in([top or tuple(rest)]))
+        moving += operand if {it.text for it in operand}.isdisjoint(it.text for it in by) else []
     ties = tuple(sorted({name_of(it) for it in names_in(sides)}))
-    plain = (row[0] for row in operands if len(row) == 1 and row[0].kind == "letter" and row[0].text.islower())
-    added = [Declaration(name_of(it), Role.MENTIONED, found[0].said, ties) for it in plain]
-    return [*added, *(each if stem(each.name) in map(stem, moving) else replace(each, ties=()) for each in found)]
+    added = [Declaration(name_of(it), Role.MENTIONED, found[0].said, ties) for it in moving if it.text.islower()]
+    return [
+        *added,
+        *(replace(each, ties=()) if stem(each.name) not in {it.text[:1] for it in moving} else each for each in found),
+    ]
 
 
 def _opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earlier: Opaque) -> list[Declaration]:
@@ -453,6 +458,8 @@ class _Binder:
         slopes = list(self.lowering.slopes) if varies or asked.varying or asked.stands_for == "argmin" else []
         slopes += self.solving.slopes if equation else ()
         doubts = Doubts(self.grounds, self.suppositions, self.opaque, slopes)
+        for names in self.lowering.reused:
+            self.suppositions.leave_out(names)
         properties = doubts.legible_among(properties, link)
         doubts.refuse_two_readings((link, goal), properties, asked.stands_for == "argmin")
         outlived = doubts.has_outlived_a_given()

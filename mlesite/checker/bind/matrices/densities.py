@@ -62,12 +62,14 @@ def as_defined(call: Phrase, scope: ShapeScope) -> Phrase | None:
     if not wanted or len(heads) != 1 or wanted.outcomes & (wanted.given | scope.laws.superseded):
         return None
     own, laws = defined[heads[0]], (*defined.values(), *scope.laws.stated)
-    fixed = {"x", "σ"} - {kin_key(it) for each in laws for it in each.outcomes}
+    random = {*scope.random, *(it.removesuffix("^2") for each in laws for it in each.outcomes)}
+    fixed, added = (
+        {"x", "σ"} - {*map(kin_key, filter(None, random))},
+        {it for it in own.constants if it.removesuffix("^2") not in random},
+    )
     left_out, kept = ({*map(kin_key, names)} for names in (own.given - wanted.given, own.given & wanted.given))
     may_leave_out = not left_out or (left_out <= fixed and not kept.isdisjoint("βθw"))
-    return (
-        heads[0] if own.given != wanted.given and may_leave_out and wanted.given - own.given <= own.constants else None
-    )
+    return heads[0] if own.given != wanted.given and may_leave_out and wanted.given - own.given <= added else None
 
 
 def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:

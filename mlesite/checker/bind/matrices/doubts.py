@@ -182,7 +182,7 @@ class Doubts:
             for named, value in self.lowering.used.items():
                 owners = {name for name in held & value.free if name.startswith(CONSTANT)}
                 is_its_own = any(self.letters.is_some_constant(atom) for atom in atoms_in(named.body))
-                if owners and is_its_own and kin_key(variable) not in map(kin_key, named.constant_in):
+                if owners and is_its_own and variable.partition("#")[0] not in named.constant_in:
                     raise Unreadable(
                         f"the constant in {name_of(named.atom)} may change with {variable}", "Write it out."
                     )
@@ -348,11 +348,7 @@ class Doubts:
         letters, own = letters_in(link, *(each.link for each in properties)), letters_in(link)
         page, context = self.grounds.table.page, self.grounds.claim.context
         measured = {kin_key(name) for data in page.data_at(context.data) for name in data.letters}
-        if (
-            not self.suppositions.is_whole
-            or self.lowering.has_reused_a_letter
-            or any(self.unread(name, *Role) for name in letters)
-        ):
+        if not self.suppositions.is_whole or any(self.unread(name, *Role) for name in letters):
             return Reservation.UNREAD
         if self.letters.subsets & letters.keys():
             return Reservation.SUBSET

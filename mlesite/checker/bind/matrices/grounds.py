@@ -38,7 +38,7 @@ class Grounds:
         self.table, self.claim, self.scope, self._through_sizes = table, claim, table.scope_of(claim), through_sizes
         premises, context = table.page.premises, claim.context
         if not looks_ahead:
-            self.scope = self.scope.without([it for it in self.scope.named if is_a_later_density(it, context)])
+            self.scope = self.scope.with_named([it for it in self.scope.named if not is_a_later_density(it, context)])
         self.printed: dict[str, Atom] = {}
         self.lines: list[Row] = []
         self.givens: list[int] = []  # those that say more than a shape

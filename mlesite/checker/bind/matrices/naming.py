@@ -36,7 +36,8 @@ class NameLowering(ShapeLowering):
     def name(self, phrase: Phrase) -> Node:
         if self.expanding and self.letters.is_some_constant(phrase.atom):
             owner = self.expanding[-1]
-            if owner.indices or not owner.constant_in or not {*self.letters.bound} <= owner.constant_in:
+            has_an_index = any(it.text in self.scope.indices for _, row in owner.arguments for it in atoms_in(row))
+            if owner.indices or has_an_index or not owner.constant_in or not {*self.letters.bound} <= owner.constant_in:
                 hint = r"Define a function of that, or name it in the mark: {.define for=\beta}."
                 raise Unreadable(f"it is unclear what the unprinted part of {owner.head} is constant in", hint)
             return Name(f"{CONSTANT}_{{{self.scope.named.index(owner)}}}")
@@ -166,7 +167,7 @@ class NameLowering(ShapeLowering):
             if is_later and not all(map(self.sizes.fit, self.sizes.shape(like), self.sizes.shape(value))):
                 if older := [each for each in self.expanding if each.place < declared.place]:
                     raise Unreadable(f"{name} had another shape where {name_of(older[0].atom)} was defined", DECLARE)
-                self.has_reused_a_letter = True  # for something else, of which only the shape is known
+                self.reused.append(value.free | {name})
                 del self.used[named]
                 return None if declared.space else Name(name)
             self.alike([(f"{name} as declared", like), ("its definition", value)], "")

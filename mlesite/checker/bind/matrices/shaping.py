@@ -36,8 +36,9 @@ class ShapeLowering(ABC):
         self.starts: list[tuple[Node, str]] = []  # each size that is summed over, and where its index starts
         self.normals: dict[Node, tuple[Node, Node, Node]] = {}  # of each normal density, its point, mean and covariance
         self.averaged_over: list[set[str]] = []  # the subscripts of each E that has some
+        self.reused: list[frozenset[str]] = []  # each letter that was declared anew, with those of its old definition
         self.class_counts: list[Node] = []  # of the sums over all classes that Bayes' rule has brought in
-        self.has_integrated = self.prefers_a_marginal = self.has_reused_a_letter = False
+        self.has_integrated = self.prefers_a_marginal = False
         self.work = 0
         called = [atom for atom in letters.printed.values() if self.is_only_called(atom)]
         self.functions = self.scope.functions.union(map(name_of, called), (any_member(it) for it in called if it.sub))

@@ -154,6 +154,7 @@ class ShapeScope:
     def __init__(self, declared: list[Declared], named: list[DefinedName], laws: Laws) -> None:
         self.laws = laws
         self.printed_densities: list[DefinedName] = []  # the calls of p in one claim, each with no body
+        self.random: frozenset[str] = frozenset()  # the letters that have one of those, or a given mean
         self.letters = {name_of(each.atom): each for each in declared if not each.is_a_list}
         self.lists = {letter_in(each.atom): each for each in declared if each.is_a_list}
         self.indices = INDEX_LETTERS.union(*(indices_of(each.atom) for each in self.lists.values()))
@@ -168,15 +169,15 @@ class ShapeScope:
             + [name_of(each.atom) for each in declared if each.is_a_function]
         )
 
-    def declaring(self, more: list[Declared], named: Sequence[DefinedName] = ()) -> "ShapeScope":
+    def declaring(self, more: list[Declared]) -> "ShapeScope":
         declared = [*self.letters.values(), *self.lists.values(), *more]
-        return ShapeScope(declared, [*self.named, *named], self.laws) if more or named else self
+        return ShapeScope(declared, self.named, self.laws) if more else self
 
-    def without(self, definitions: list[DefinedName]) -> "ShapeScope":
-        """Their letters are still functions."""
-        named = [each for each in self.named if each not in definitions]
+    def with_named(self, named: list[DefinedName]) -> "ShapeScope":
+        """With other definitions. The letters of its own are still functions."""
         scope = ShapeScope([*self.letters.values(), *self.lists.values()], named, self.laws)
-        scope.functions, scope.printed_densities = self.functions, self.printed_densities
+        scope.functions |= self.functions
+        scope.printed_densities, scope.random = self.printed_densities, self.random
         return scope
 
     def space_of(self, atom: Atom) -> Declared | None:
@@ -340,14 +341,19 @@ class MatrixTable:
         has_a_condition = claim.mark == "given" or any(_has_a_premise(line) for line in self.lines_of(claim))
         own = list(self._declared_by(claim, claim.context.before)) if has_a_condition else []
         scope = self._with_inferred(scope.declaring(own), claim, claim.context.before)
-        densities = list(self._densities_of_laws(scope, claim)) if claim.mark != "given" else []
-        scope = scope.declaring([], densities)
-        if scope.definitions_of(_P):
-            pairs = (pair for line in self.lines_of(claim) for row in rows_in(line) for pair in pairwise(row))
-            calls = (pieces_of(after.parts[0]) for atom, after in pairs if atom == _P and after.text == "()")
-            scope = copy(scope)
-            scope.printed_densities = [DefinedName(claim.context.before, _P, tuple(each), ()) for each in calls]
-        return scope
+        reaching = [self.page.premises[place] for place in claim.context.reaching]
+        if not scope.definitions_of(_P) and not any("∼" in each.mathml for each in reaching):
+            return scope
+        scope = copy(scope)
+        scope.printed_densities = [
+            DefinedName(0, _P, tuple(pieces_of(it)), ()) for it in _calls_of_p(self.lines_of(claim))
+        ]
+        means = (line for each in reaching for line in self.lines_of(each) if line[0].text in MOMENTS)
+        outcomes = (it.text for row in _calls_of_p(self.lines_of(claim)) for it in split(row, "∣", ";")[0])
+        scope.random = usage_of(means).random | {*outcomes}
+        return scope.with_named(
+            [*scope.named, *(self._densities_of_laws(scope, claim) if claim.mark != "given" else ())]
+        )
 
     def _densities_of_laws(self, scope: ShapeScope, claim: Claim) -> Iterator[DefinedName]:
         """Where a claim is about densities, the given y ∣ w ∼ N(…) of a vector defines p(y ∣ w)."""
@@ -356,33 +362,22 @@ class MatrixTable:
         laws = [(at, it) for at in places for it in self.first_links(premises[at]) if it.sign.text == "∼" and it.left]
         if not laws or "p" in scope.letters or any(it.text in MOMENTS for line in lines for it in atoms_in(line)):
             return
-        rows = (row for each in (*lines, *(it.body for it in scope.named)) for row in rows_in(each))
-        is_called = any(it == _P and holds_arguments(after) for row in rows for it, after in pairwise(row))
-        if not is_called and not ("∼" in claim.mathml and any(law.left[1:] for _, law in laws)):
+        is_of_stages = "∼" in claim.mathml and any(law.left[1:] for _, law in laws)
+        if not is_of_stages and not any(_calls_of_p((*lines, *(it.body for it in scope.named)))):
             return
         subjects = [law.left[0].text for _, law in laws]
-        defined = [it.arguments[0][1][0].text if it.arguments else "" for it in scope.definitions_of(_P)]
-        stated = (line for at in claim.context.reaching for line in self.lines_of(premises[at]))
-        averaged = usage_of(line for line in stated if line[0].text in MOMENTS).random
+        subjects += [it.arguments[0][1][0].text if it.arguments else "" for it in scope.definitions_of(_P)]
         for place, law in laws:
-            subject, *_ = split(law.left, "∣")
-            body, beside = density_at(subject, law.right), {it.text for it in atoms_in(law.left)}
-            arguments = pieces_of(law.left)
+            subject, arguments = split(law.left, "∣")[0], pieces_of(law.left)
             for atom in dict.fromkeys(made_of(law.right, scope)):  # y ∼ N(w, I) is given w, if that is random
-                if atom.text in {*subjects, *defined, *averaged} - beside:
+                if atom.text in {*subjects, *scope.random} - {it.text for it in atoms_in(law.left)}:
                     arguments.append(("," if arguments[1:] else "∣", (atom,)))
-            is_alone = len(subject) == 1 and [*subjects, *defined].count(subject[0].text) == 1 and "" not in defined
-            is_read = (
-                premises[place].mark == "given" and len(self.lines_of(premises[place])) == 1 and not law.sign.hedged
-            )
+            if len(subject) != 1 or subjects.count(subject[0].text) != 1 or "" in subjects or law.sign.hedged:
+                continue
+            is_read = premises[place].mark == "given" and len(self.lines_of(premises[place])) == 1
             has_vectors = any(is_bold(it.text) or scope.space_of(it) for it in atoms_in((*law.left, *law.right)))
-            if (
-                body
-                and is_alone
-                and is_read
-                and has_vectors
-                and (is_a_member(subject[0]) or not indices_of(subject[0]))
-            ):
+            is_whole = is_a_member(subject[0]) or not indices_of(subject[0])
+            if is_read and has_vectors and is_whole and (body := density_at(subject, law.right)):
                 yield DefinedName(place, _P, tuple(arguments), body)
 
     def _with_inferred(self, scope: ShapeScope, given: Claim, place: int) -> ShapeScope:
@@ -452,6 +447,12 @@ class MatrixTable:
                         seen.add(named)
                         waiting.append((named.body, named.parameters))
         return False
+
+
+def _calls_of_p(lines: Iterable[Row]) -> Iterator[Row]:
+    """What stands in the brackets of each."""
+    pairs = (pair for line in lines for row in rows_in(line) for pair in pairwise(row))
+    return (after.parts[0] for atom, after in pairs if atom == _P and holds_arguments(after))
 
 
 def made_of(row: Row, scope: ShapeScope, seen: tuple[DefinedName, ...] = ()) -> Iterator[Atom]:
