@@ -46,7 +46,7 @@ def conventions_for(sides: Sides, defined: frozenset[str], said: Said) -> Iterat
     for variable in variables:
         yield from (_equation(text, "convention", X=(variable,)) for text in texts)
         yield from (_equation(text, "rule", X=(variable,)) for text in _RULES)
-    if len(letters) == 1 and all(it.sub for it in variables) and letters.isdisjoint(defined):
+    if len(letters) == 1 and all(it.sub and not it.text[1:] for it in variables) and letters.isdisjoint(defined):
         yield from (_equation(text, "convention", letter=min(letters)) for text in _OF_A_LIST)
     if "Z" in letters:
         yield _equation(r"\Phi(t) = P(Z \le t)", "convention")
