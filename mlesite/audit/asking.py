@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import reduce
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.rewriting import twin_of
 from mlesite.checker.bind.premises import implied

@@ -1,13 +1,15 @@
 """A formula as chains of sides with relations between them, before anything is known of its names."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from mlesite.audit.notes import Stated
 from mlesite.audit.respelling import respelt, with_transposes
 from mlesite.audit.rewriting import EQUALS, letters_of
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.matrices.marks import is_space
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
@@ -21,8 +23,7 @@ _TAGS = {"0": "⁰", "1": "¹"}
 _JOINTS = CONDITIONS | {"and", "or", "where", "with", "since", "as", "because", "i.e"}
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(Frozen):
     """Link number k has `signs[k]` between `sides[k]` and `sides[k + 1]`."""
 
     row: Row

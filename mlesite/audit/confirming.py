@@ -1,7 +1,8 @@
 """Whether a link is confirmed: as it is printed, or through a simpler link from which it follows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.audit.arithmetic import is_right_as_rounded
 from mlesite.audit.asking import is_small, only_defines_bars, proof_of, with_positive_letters, with_positive_spreads

@@ -1,8 +1,9 @@
 """Links that hold only because another relation does: the next row in solving, or an event that is written anew."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.audit.chains import Chain
 from mlesite.audit.differences import differences

@@ -1,9 +1,10 @@
 """Notation that books use without defining it: μ_X for a mean, F for a distribution function, and their like."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import pairwise, permutations
+
+from msgspec.structs import replace
 
 from mlesite.audit.equations import Ground, Replacement, with_values
 from mlesite.audit.prose import Said

@@ -1,7 +1,8 @@
 """Ever smaller parts whose equality makes two sides equal: 2a and a + a, of c + g(2a) = c + g(a + a)."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.audit.rewriting import (
     ONE,

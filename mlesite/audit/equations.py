@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.audit.chains import Chain
 from mlesite.audit.rewriting import (

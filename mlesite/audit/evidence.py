@@ -1,7 +1,8 @@
 """Notes do not say which of their equations are identities. These are the signs that a false link was meant as one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.audit import slips
 from mlesite.audit.arithmetic import is_surely_miscounted

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, lru_cache
+
+from msgspec.structs import replace
 
 from mlesite.audit.chains import Chain, chains_of
 from mlesite.audit.rewriting import EQUALS, EXTREMA, has_a_slope, letters_of

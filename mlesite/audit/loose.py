@@ -4,8 +4,9 @@ A matrix is 1 × 1, and an integral, a limit or a sum with no finite range is it
 under all of these. Nothing that is read in this way is ever confirmed.
 """
 
-from dataclasses import replace
 from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from mlesite.audit.matrices import is_transposed
 from mlesite.audit.rewriting import ONE, TIMES, everywhere

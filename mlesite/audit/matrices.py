@@ -1,8 +1,9 @@
 """A link of linear algebra, proved with the shapes that its page declares or that its transposes show."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from mlesite.audit.chains import Chain
 from mlesite.audit.emphasis import bold

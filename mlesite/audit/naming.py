@@ -4,8 +4,9 @@ What holds for all values of the new letters holds of the parts, provided that e
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from mlesite.audit.matrices import is_transposed
 from mlesite.audit.rewriting import (

@@ -1,9 +1,10 @@
 """A link with ∝ or + const, without the factors or terms that are free of its variables."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 from unicodedata import normalize
+
+from msgspec.structs import replace
 
 from mlesite.audit.chains import Chain
 from mlesite.audit.differences import cancelled

@@ -1,7 +1,8 @@
 """What a link's sums, products and bars run over, where notes leave it out."""
 
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from mlesite.audit.rewriting import EQUALS, OPERATORS, Sides, bracket, everywhere, factors_of, product_of, terms_of
 from mlesite.checker.parse.printed.atoms import BAR, Atom, Row

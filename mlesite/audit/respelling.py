@@ -1,8 +1,9 @@
 """What notes write loosely, as the checker would have it. A build refuses these, since most have a second reading."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise, starmap, takewhile
+
+from msgspec.structs import replace
 
 from mlesite.audit.rewriting import TIMES, TRANSPOSE, bracket, everywhere, letters_of, terms_of
 from mlesite.checker.parse.functions import WORDS

@@ -1,7 +1,8 @@
 """Printed marks, and the ways to take them apart and put them together."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, SEPARATORS, usage_of

@@ -1,9 +1,10 @@
 """One link of a chain: the ways in which it can be read, and what an audit may conclude of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.audit.asking import only_defines_bars
 from mlesite.audit.chains import Chain
@@ -23,6 +24,7 @@ from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.slips import Mending
 from mlesite.audit.suppositions import line_of, suppositions
 from mlesite.checker.bind.tasks import Question
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.matrices.marks import tidied, written
 from mlesite.checker.parse.names.usage import MOMENTS
 from mlesite.checker.parse.printed.atoms import Row
@@ -32,8 +34,7 @@ from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.prove.outcomes import Refuted
 
 
-@dataclass(frozen=True)
-class Interpretation:
+class Interpretation(Frozen):
     question: Question
     is_loose: bool = False
     uses_facts: bool = False  # other equations of the page are put in
@@ -203,14 +204,12 @@ class ChainStep:
         return []
 
 
-@dataclass(frozen=True)
-class Confirmed:
+class Confirmed(Frozen):
     how: str  # with all that was assumed
     uses_facts: bool = False
 
 
-@dataclass(frozen=True)
-class Suspect:
+class Suspect(Frozen):
     refutation: Refuted
     mending: Mending | None = None
     blames_the_left: bool = False
@@ -219,8 +218,7 @@ class Suspect:
     parts: tuple[tuple[str, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class Repaired:
+class Repaired(Frozen):
     """A suspect that would be confirmed with one other sign."""
 
     printed: str  # the sign, with enough round it to find it by
@@ -228,8 +226,7 @@ class Repaired:
     blames_the_left: bool
 
 
-@dataclass(frozen=True)
-class PassedOver:
+class PassedOver(Frozen):
     reason: Literal["definition", "given", "denied", "unread", "open", "slow", "follows a suspect"]
 
 

@@ -1,10 +1,11 @@
 """From a formula among its neighbours to a worded verdict on one of its links. A worker does this."""
 
-from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from mlesite.audit.arithmetic import has_decimals
 from mlesite.audit.chains import Chain, links_of

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from math import isclose, isfinite
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.checker.answer_letters import INDEX, Offered, count_of, described, offered, sought_in, untypable
 from mlesite.checker.bind.data import with_data

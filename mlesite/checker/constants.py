@@ -1,9 +1,9 @@
 """Puts a lesson's own names for its quantiles back into what the prover has worked out."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from mpmath import mp
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.evaluate.evaluation import Budget, Missing

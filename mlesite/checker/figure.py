@@ -1,8 +1,9 @@
 """From a figure's block to its model, or to the formula that is at fault."""
 
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.blocks import surroundings_of
 from mlesite.checker.bind.data import means_of

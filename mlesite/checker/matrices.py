@@ -1,9 +1,10 @@
 """The stages for a formula about matrices: each link is proved and vetoed, or else tried for a counterexample."""
 
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.questions import (
     MatrixObligation,

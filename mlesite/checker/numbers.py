@@ -1,7 +1,8 @@
 """The outcomes of an obligation about numbers: under each of its bindings, and then of the page's data."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind import data
 from mlesite.checker.bind.lower.givens import prepared

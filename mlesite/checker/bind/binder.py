@@ -1,8 +1,9 @@
 """From one claim of a page to its obligation: about numbers, about matrices, or both if either reading may serve."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache, partial
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.capture import fixed_by
 from mlesite.checker.bind.closure import Closure, use_of, with_given_domains

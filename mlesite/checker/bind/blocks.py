@@ -1,7 +1,6 @@
 """The page's symbols as a plot, an explorer or the audit sees them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import permutations
 
 from mlesite.checker.bind.capture import taken_by
@@ -10,6 +9,7 @@ from mlesite.checker.bind.premises import Given, Premises, Variable
 from mlesite.checker.bind.table import table_of
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import with_own_usage
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.names.usage import Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Row
@@ -22,8 +22,7 @@ from mlesite.checker.parse.writing import plain
 from mlesite.values.claims import BlockSource, Claim, Context, Mark
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Frozen):
     """The vocabulary in which a block's formulas are read, and the premises that they rest on."""
 
     vocabulary: Vocabulary

@@ -5,9 +5,11 @@ again, it needs no new name.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import Given, Hypothesis, letter_of, trees_of, with_trees
 from mlesite.checker.parse.definitions import Definitions

@@ -1,10 +1,11 @@
 """From the symbol table, all that one formula rests on: its definitions, the givens on its letters, and their roles."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.capture import Captured, Origin, captured, fixed_by, is_a_formula, taken_by
 from mlesite.checker.bind.domains import with_domains

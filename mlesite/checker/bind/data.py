@@ -1,8 +1,9 @@
 """A page's data as premises: x_i is the i-th number of its list, n is their count, and x̄ is their mean."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.capture import fixed_by
 from mlesite.checker.bind.lower.randomness import operators_in

@@ -1,7 +1,8 @@
 """The domain of a maximum that prints none, as in argmax over θ of k log θ + (n − k) log(1 − θ)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import Given, Hypothesis
 from mlesite.checker.parse.definitions import Definitions

@@ -1,10 +1,11 @@
 """The formulas that an explorer block names, and the givens that it obeys."""
 
-from dataclasses import dataclass, replace
+from msgspec.structs import replace
 
 from mlesite.checker.bind.blocks import surroundings_of
 from mlesite.checker.bind.lower.dependence import refuse_hidden_dependence
 from mlesite.checker.bind.premises import Given, Premises, implied
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.syntax.ranges import is_unprinted
 from mlesite.checker.parse.tree import (
     INFINITY,
@@ -32,8 +33,7 @@ _COUNTS = Integers(ZERO, INFINITY)
 _SUPPORTS: dict[str, Node] = {"binary": Listed((ZERO, ONE)), "count": _COUNTS}
 
 
-@dataclass(frozen=True)
-class Likelihood:
+class Likelihood(Frozen):
     function: Node
     estimate: Extremum
     premises: Premises  # for any number of observations, none included

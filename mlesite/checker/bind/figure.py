@@ -1,10 +1,10 @@
 """The formulas of a figure, read through the page's definitions."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlesite.checker.bind.blocks import Surroundings
 from mlesite.checker.bind.premises import Variable
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.mentions import is_claim
 from mlesite.checker.parse.printed.layout import lines_of
 from mlesite.checker.parse.printed.splitting import has_relation
@@ -19,8 +19,7 @@ class Stretch(NamedTuple):
     upper: Node
 
 
-@dataclass(frozen=True)
-class FigureReader:
+class FigureReader(Frozen):
     around: Surroundings
 
     def term(self, mathml: str) -> Node:

@@ -4,36 +4,32 @@ import base64
 import io
 import pickle
 import zlib
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, assert_never
 
 from mlesite.checker.bind.matrices.questions import MatrixObligation
 from mlesite.checker.bind.premises import Given, Hypothesis, Premises, trees_of
 from mlesite.checker.bind.tasks import Refused
-from mlesite.checker.parse.hashed import Hashed
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Definition, Link, Node, Statement
 from mlesite.values.claims import Mark
 from mlesite.values.data import DataSet
 
 
-@dataclass(frozen=True)
-class Supposition:
+class Supposition(Frozen):
     """What a given states, or the law in X ∼ Bern(p) ⟹ E[X] = p."""
 
     hypotheses: tuple[Hypothesis, ...]
 
 
-@dataclass(frozen=True)
-class Introduction:
+class Introduction(Frozen):
     """The first link of an equation that is marked {.define}."""
 
     definitions: tuple[Definition, ...]  # (μ̂, σ̂) = … makes two
     relation: int
 
 
-@dataclass(frozen=True)
-class Assertion:
+class Assertion(Frozen):
     """One line that is claimed."""
 
     statement: Statement
@@ -61,8 +57,7 @@ def trees_in(part: Part) -> tuple[Node, ...]:
             assert_never(part)
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Frozen):
     """What the letters of a formula mean."""
 
     premises: Premises
@@ -76,8 +71,7 @@ class Binding:
     lacks_a_premise: bool = False  # a given that shares its letters cannot be read
 
 
-@dataclass(frozen=True)
-class Obligation:
+class Obligation(Frozen):
     """One formula with all that it rests on. It holds no place on the page, so it is the key of its verdicts."""
 
     parts: tuple[Part, ...]
@@ -113,7 +107,7 @@ def _pickled(value: object) -> bytes:
     return written.getvalue()
 
 
-def _apart(shared: Hashed) -> tuple[Any, ...]:
+def _apart(shared: Frozen) -> tuple[Any, ...]:
     """What many obligations hold is pickled once, and unpickled as one object, with all that it has cached."""
     if "_pickled" not in (own := vars(shared)):
         own["_pickled"] = _pickled(shared.__reduce__())

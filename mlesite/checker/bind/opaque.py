@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise, takewhile
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.capture import letters_in
 from mlesite.checker.bind.obligations import Assertion, Introduction, Part, trees_in

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, takewhile
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.components import name_of
 from mlesite.checker.bind.lower.givens import UNREAD_RANGE, givens_of, limits_beside, running_in

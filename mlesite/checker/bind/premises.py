@@ -1,13 +1,14 @@
 """What a claim may rest on: definitions, givens, and what is said of random variables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, Literal, TypeVar, assert_never
 
+from msgspec.structs import replace
+
 from mlesite.checker.parse.definitions import Definitions
-from mlesite.checker.parse.hashed import Hashed
+from mlesite.checker.parse.frozen import Frozen, compared_without
 from mlesite.checker.parse.printed.spelling import looks_random
 from mlesite.checker.parse.syntax.laws import Independence, Law
 from mlesite.checker.parse.syntax.probability import LawFormulas
@@ -19,16 +20,16 @@ Variable = Name | Element
 Held = TypeVar("Held", bound="Hypothesis | Definition | LawFormulas")
 
 
-@dataclass(frozen=True)
-class Given(Hashed):
+@compared_without("source", "is_distant")
+class Given(Frozen):
     link: Link  # as it is printed
     met: Node  # a point that meets this meets the link
     assumed: Node  # and this is all that a proof may take from it; the two differ for ≈
     origin: Literal["given", "premise", "law", "implied"] = "given"
     index: str | None = None  # the letter of a given that holds for every index, such as the i of x_i > 0
     limits: tuple[Link, ...] = ()  # printed with it, each with an index on its left
-    source: str = field(default="", compare=False)  # of the formula that states it, if one does
-    is_distant: bool = field(default=False, compare=False)  # it stands outside the claim's paragraph
+    source: str = ""  # of the formula that states it, if one does
+    is_distant: bool = False  # it stands outside the claim's paragraph
 
 
 def implied(link: Link, index: str | None = None) -> Given:
@@ -60,7 +61,7 @@ def with_trees(value: Held, change: Callable[[Node], Node]) -> Held:
             return with_trees(part, change)
         return tuple(map(changed, part)) if isinstance(part, tuple) else part
 
-    return replace(value, **{each.name: changed(getattr(value, each.name)) for each in fields(value)})
+    return replace(value, **{name: changed(getattr(value, name)) for name in value.__struct_fields__})
 
 
 class Role(Enum):
@@ -81,8 +82,7 @@ class Role(Enum):
 OPAQUE = (Role.UNREAD_VALUE, Role.UNREAD_LAW, Role.UNREAD_STATISTIC, Role.UNREAD_SHAPE, Role.COMPLEX, Role.MENTIONED)
 
 
-@dataclass(frozen=True)
-class Declaration(Hashed):
+class Declaration(Frozen):
     """What one formula settles about one letter: q = 1 − p, unread, gives q the role UNREAD_VALUE and the tie p."""
 
     name: str
@@ -93,8 +93,7 @@ class Declaration(Hashed):
     is_local: bool = False  # it lasts only as long as a given would
 
 
-@dataclass(frozen=True)
-class Randomness:
+class Randomness(Frozen):
     """Which letters are random inside an operator, and how they are distributed."""
 
     in_use: bool = False  # there is an operator in sight
@@ -139,11 +138,11 @@ def covers(subject: Node, variable: Variable) -> bool:
     return subject == variable
 
 
-@dataclass(frozen=True)
+@compared_without("declarations")
 class Premises(Definitions):
     givens: tuple[Given, ...] = ()
     randomness: Randomness = Randomness()
-    declarations: tuple[Declaration, ...] = field(default=(), compare=False)  # no proof reads these
+    declarations: tuple[Declaration, ...] = ()  # no proof reads these
     data: tuple[DataSet, ...] = ()  # the lists whose members are known
 
     @cached_property

@@ -1,7 +1,8 @@
 """The roles that a page declares for the letters of one claim: random, a parameter, an index, or opaque."""
 
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.capture import Captured
 from mlesite.checker.bind.opaque import is_said_again

@@ -3,9 +3,10 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import chain
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.data import usage_of_data
 from mlesite.checker.bind.matrices.closure import opaque_after
@@ -18,6 +19,7 @@ from mlesite.checker.bind.sight import Sight, heads_printed, names_printed
 from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.declarations import knowing_of, with_own_usage
 from mlesite.checker.parse.definitions import Definitions
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.names.bayes import Laws
 from mlesite.checker.parse.names.usage import PROBABILITIES, Usage, usage_of
 from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
@@ -35,8 +37,7 @@ from mlesite.values.claims import Claim, Context, PageSource
 _LIKELIHOODS = frozenset("Lℓℒ")
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
+class Parsed(Frozen, eq=False):
     """A formula, and the vocabulary that it was read with."""
 
     claim: Claim

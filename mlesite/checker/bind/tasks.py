@@ -1,11 +1,11 @@
 """What the prover is asked. By now it is settled what every name is and what every link asserts."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
 from mlesite.checker.bind.premises import Given, Premises
 from mlesite.checker.parse.chance_tree import Mass
+from mlesite.checker.parse.frozen import Frozen, compared_without
 from mlesite.checker.parse.tree import TRUE, Definition, Link, Node
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -45,8 +45,7 @@ class Doubt(Enum):
     DENSITIES_MAY_BE_RELATED = auto()
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Frozen):
     """A link as plain comparisons. Between the two, it is neither proved nor refuted."""
 
     holds: Node  # enough to prove it
@@ -59,17 +58,16 @@ class Comparison:
         return self.stands if self.is_precise else TRUE
 
 
-@dataclass(frozen=True)
-class Goal:
+@compared_without("is_concluded")
+class Goal(Frozen):
     """An equation being solved."""
 
     link: Link
     unknown: str
-    is_concluded: bool = field(default=False, compare=False)  # by this formula, which must then lose no root
+    is_concluded: bool = False  # by this formula, which must then lose no root
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(Frozen):
     """A given that fixes a letter, which the link prints on both sides as if it held in general."""
 
     given: Link
@@ -77,8 +75,7 @@ class Example:
     loosened: Premises  # with only the sign and the kind of the number kept
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Frozen):
     """One link, which must hold wherever the premises allow."""
 
     link: Link
@@ -100,16 +97,14 @@ class Question:
     granted: tuple["Granted", ...] = ()
 
 
-@dataclass(frozen=True)
-class Granted:
+class Granted(Frozen):
     """What a reading takes for granted of some trees. The proofs page lists it."""
 
     kind: Literal["events", "positive", "densities", "totals", "maximisers"]
     of: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
-class EventReading:
+class EventReading(Frozen):
     """A link about events, as a question about the probabilities of their intersections."""
 
     question: Question  # its premises leave out that no cell is negative, which few proofs need
@@ -122,8 +117,7 @@ class EventReading:
     nearer: "EventReading | None" = None  # with only the givens on the link's own events, which is quicker to try
 
 
-@dataclass(frozen=True)
-class DensityEquation:
+class DensityEquation(Frozen):
     """A given on densities."""
 
     left: Node
@@ -132,8 +126,7 @@ class DensityEquation:
     factors: tuple[Mass, ...] | None = None  # of the right side, if it only states an independence
 
 
-@dataclass(frozen=True)
-class DensityReading:
+class DensityReading(Frozen):
     """A link about unspecified densities, written in Mass and Total and without definitions."""
 
     link: Link
@@ -148,8 +141,7 @@ class DensityReading:
     may_drop_conditions: bool  # then the counterexample must be one in which no condition matters
 
 
-@dataclass(frozen=True)
-class Proviso:
+class Proviso(Frozen):
     """Another question, whose answer can forbid a verdict on the link."""
 
     question: Question
@@ -158,8 +150,7 @@ class Proviso:
     blamed: Node
 
 
-@dataclass(frozen=True)
-class Barred:
+class Barred(Frozen):
     """Only its place keeps the link from being a step. If it holds at every solution, it is not called false."""
 
     goal: Goal
@@ -167,8 +158,7 @@ class Barred:
     rule: Literal["already solved", "second step"]
 
 
-@dataclass(frozen=True)
-class AtSolution:
+class AtSolution(Frozen):
     """An undefined hat names the solution of the equation being solved, if there is only one."""
 
     goal: Goal
@@ -178,14 +168,12 @@ class AtSolution:
     names_a_function: bool  # then both sides being 0 there proves nothing
 
 
-@dataclass(frozen=True)
-class Refused:
+class Refused(Frozen):
     error: Unreadable
     spoils: str = ""  # the name that it would have defined
 
 
-@dataclass(frozen=True)
-class Solvable:
+class Solvable(Frozen):
     goal: Goal
     premises: Premises
 
@@ -193,8 +181,7 @@ class Solvable:
 Asked = Question | Solvable | Refused  # what a link can become
 
 
-@dataclass(frozen=True)
-class Bridge:
+class Bridge(Frozen):
     """Compares the sides round some links, in case those are let off."""
 
     first: int
@@ -202,22 +189,19 @@ class Bridge:
     question: Question
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Frozen):
     """The links of one chain. At most one of them is a step."""
 
     links: tuple[Asked, ...]
     bridges: tuple[Bridge, ...] = ()
 
 
-@dataclass(frozen=True)
-class Assumption:
+class Assumption(Frozen):
     premises: Premises  # with it
     before: Premises
 
 
-@dataclass(frozen=True)
-class Naming:
+class Naming(Frozen):
     definition: Definition
     relation: int
     premises: Premises  # those that speak of the name

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from math import comb, factorial, inf
 from typing import Any, assert_never
 
 from mpmath import mp
+from msgspec.structs import replace
 
 from mlesite.checker.evaluate import calculus, means
 from mlesite.checker.evaluate.evaluation import CLOSE, NONE, Bindings, Evaluation, Letter

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
 
 from mpmath import mp
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import covers
 from mlesite.checker.evaluate import calculus

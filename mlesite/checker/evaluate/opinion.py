@@ -1,7 +1,6 @@
 """Try a claim that has been proved at points that its givens allow."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 from mpmath import mp
@@ -11,6 +10,7 @@ from mlesite.checker.evaluate.evaluation import Budget, Letter, Missing, Values
 from mlesite.checker.evaluate.evaluator import Evaluator
 from mlesite.checker.evaluate.numbers import FEW_DIGITS, Abstain, DomainError, Real, inexact, is_exact
 from mlesite.checker.evaluate.points import Sampler
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Node
 
 _POINTS = 10
@@ -21,8 +21,7 @@ _WORK_FOR_A_ROW = 25
 _DIGITS, _MORE_DIGITS = 25, 50
 
 
-@dataclass(frozen=True)
-class Opinion:
+class Opinion(Frozen):
     """At how many points the claim was not found false, and the one at which it was, if any."""
 
     agreements: int

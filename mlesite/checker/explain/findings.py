@@ -1,6 +1,6 @@
 """What is said of each kind of outcome."""
 
-from dataclasses import dataclass, replace
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import Premises
 from mlesite.checker.bind.tasks import Question
@@ -9,6 +9,7 @@ from mlesite.checker.explain.proofs import how, taken
 from mlesite.checker.explain.refutations import counterexample, refutation
 from mlesite.checker.explain.text import Text, equation, listed, quoted
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Definition
 from mlesite.checker.parse.unreadable import Spoiled
 from mlesite.checker.prove import outcomes as o
@@ -17,13 +18,12 @@ from mlesite.values.claims import Status
 MEND_FIRST = "Mend that first."
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(Frozen):
     relation: int
     status: Status
     detail: Text
     hint: str = ""
-    premises: Premises = Premises()  # noqa: RUF009 - frozen
+    premises: Premises = Premises()
     is_step: bool = False
     is_inherited: bool = False  # from a broken given or definition, which is reported where it stands
     may_be_let_off: bool = True

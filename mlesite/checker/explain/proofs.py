@@ -1,7 +1,8 @@
 """How a link was proved, and what was taken for granted on the way."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.components import index_ranges
 from mlesite.checker.bind.lower.randomness import conditioned_on, operators_in, random_in, reached

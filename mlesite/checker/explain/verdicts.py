@@ -1,7 +1,8 @@
 """Outcomes as verdicts, and what the marks {.wrong} and {.partly} make of them."""
 
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.obligations import Obligation
 from mlesite.checker.explain.findings import MEND_FIRST, Explanation

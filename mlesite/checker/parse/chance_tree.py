@@ -1,7 +1,6 @@
 """The nodes of events and of unspecified densities. None has a value until bind/ has lowered it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -10,12 +9,10 @@ from mlesite.checker.parse.tree import Name, Node
 # Events
 
 
-@dataclass(frozen=True)
 class Event(Node):
     pass
 
 
-@dataclass(frozen=True)
 class Occurs(Event):
     """An event that is not made of others: A, "rain" or X = 1. Two that print alike are one."""
 
@@ -25,17 +22,14 @@ class Occurs(Event):
     equals: Node | None = None  # the 1 of X = 1
 
 
-@dataclass(frozen=True)
 class Complement(Event):
     event: Event
 
 
-@dataclass(frozen=True)
 class Intersection(Event):
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True)
 class Union(Event):
     events: tuple[Event, ...]
 
@@ -43,7 +37,6 @@ class Union(Event):
 CERTAIN, IMPOSSIBLE = Intersection(()), Union(())
 
 
-@dataclass(frozen=True)
 class EventProbability(Node):
     letter: str
     event: Event
@@ -53,7 +46,6 @@ class EventProbability(Node):
 # Densities
 
 
-@dataclass(frozen=True)
 class Spelt(Node):
     """A value that only a density takes: θ′, a bold x or x_{1:t}. It changes with the letters in its scripts."""
 
@@ -61,7 +53,6 @@ class Spelt(Node):
     letters: tuple[Node, ...] = ()
 
 
-@dataclass(frozen=True)
 class Mass(Node):
     """An unspecified density or probability function at a point: p(x, y = 1 ∣ z; θ). A bare p has no variables."""
 
@@ -80,7 +71,6 @@ class Mass(Node):
         return self.values[: self.bar]
 
 
-@dataclass(frozen=True)
 class Total(Node):
     """The sum or the integral over all the values of a variable."""
 
@@ -97,7 +87,6 @@ class Total(Node):
         return (self.over.free | self.body.free).difference(self.bound)
 
 
-@dataclass(frozen=True)
 class MeanUnder(Node):
     """E_{x∼q}[f(x)]. Any variables that it names are the outcomes of the density."""
 
@@ -106,7 +95,6 @@ class MeanUnder(Node):
     is_bare: bool = False  # the density is printed without brackets, so it may have conditions elsewhere
 
 
-@dataclass(frozen=True)
 class Information(Node):
     """A divergence, an entropy, a cross-entropy or a mutual information. H(X) is that of a density with no letter."""
 
@@ -114,7 +102,6 @@ class Information(Node):
     densities: tuple[Mass, ...]
 
 
-@dataclass(frozen=True)
 class Variables(Node):
     """One side of x ⟂ y, z ∣ w."""
 

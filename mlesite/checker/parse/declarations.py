@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.abbreviations import words_set_by
 from mlesite.checker.parse.names.usage import usage_of

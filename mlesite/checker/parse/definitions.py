@@ -1,11 +1,10 @@
 """The definitions in force, and what a tree depends on through them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from mlesite.checker.parse.hashed import Hashed
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Call, Definition, Derivative, Element, Head, Kind, Name, Node, Unknown
 
 
@@ -16,8 +15,7 @@ class _Dependencies(NamedTuple):
     letters: frozenset[str]  # all of those, and the lists
 
 
-@dataclass(frozen=True)
-class Definitions(Hashed):
+class Definitions(Frozen):
     definitions: tuple[Definition, ...] = ()
 
     @cached_property

@@ -1,15 +1,13 @@
 """The named distributions, one record each. Means, variances and probabilities are all worked out from these."""
 
-from dataclasses import dataclass
-
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import FORMS, Conventions
 
 POINT = "x"  # the variable of each density
 
 
-@dataclass(frozen=True)
-class Distribution:
+class Distribution(Frozen):
     """Its formulas are LaTeX, and are read as a lesson's are."""
 
     name: str

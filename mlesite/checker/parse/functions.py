@@ -4,12 +4,12 @@ To add one, give it a record here and another, with its domain, in prove/transla
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
+from mlesite.checker.parse.frozen import Frozen
 
-@dataclass(frozen=True)
-class Function:
+
+class Function(Frozen):
     tex: str  # with # for each argument
     spellings: tuple[str, ...]  # none if it has a syntax of its own, as |x| has
     numeric: Callable[..., Any]  # of mpmath's context and the arguments; outside the domain it fails or is not real

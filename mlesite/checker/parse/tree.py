@@ -1,14 +1,15 @@
 """A formula as a tree, with a class for each kind of node, and what a whole formula says."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import takewhile
 from operator import is_
 from typing import Any, Literal, Self, TypeVar, cast
 
-from mlesite.checker.parse.hashed import Hashed
+from msgspec.structs import replace
+
+from mlesite.checker.parse.frozen import Frozen, compared_without
 from mlesite.checker.parse.unreadable import Unreadable
 
 Kind = TypeVar("Kind", bound="Node")
@@ -16,13 +17,12 @@ SeriesKind = Literal["sum", "product", "min", "max"]
 ExtremumKind = Literal["argmax", "argmin", "max", "min"]
 
 
-@dataclass(frozen=True)
-class Node(Hashed):
+class Node(Frozen):
     @cached_property
     def _fields(self) -> dict[str, tuple["Node", ...]]:
         """Those that hold parts."""
         found: dict[str, tuple[Node, ...]] = {}
-        for name in self.__dataclass_fields__:
+        for name in self.__struct_fields__:
             value = getattr(self, name)
             if isinstance(value, Node):
                 found[name] = (value,)
@@ -86,7 +86,6 @@ class Node(Hashed):
 # Numbers and names
 
 
-@dataclass(frozen=True)
 class Number(Node):
     digits: str
 
@@ -96,24 +95,20 @@ class Number(Node):
         return len(self.digits.partition(".")[2])
 
 
-@dataclass(frozen=True)
 class CutShort(Node):
     """0.69…"""
 
     digits: str
 
 
-@dataclass(frozen=True)
 class Infinity(Node):
     pass
 
 
-@dataclass(frozen=True)
 class Constant(Node):
     letter: str  # e or π
 
 
-@dataclass(frozen=True)
 class Name(Node):
     """A real number, or a symbol that is defined as one. Its text is LaTeX that prints it, such as β̂_0."""
 
@@ -124,7 +119,6 @@ class Name(Node):
         return frozenset({self.text})
 
 
-@dataclass(frozen=True)
 class Element(Node):
     """A member of a list of observations."""
 
@@ -135,46 +129,38 @@ class Element(Node):
 # Arithmetic
 
 
-@dataclass(frozen=True)
 class Add(Node):
     terms: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Neg(Node):
     operand: Node
 
 
-@dataclass(frozen=True)
 class PlusMinus(Node):
     operand: Node
     sign: str  # ± or ∓
 
 
-@dataclass(frozen=True)
 class Mul(Node):
     factors: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Div(Node):
     top: Node
     bottom: Node
 
 
-@dataclass(frozen=True)
 class Power(Node):
     base: Node
     exponent: Node
 
 
-@dataclass(frozen=True)
 class Root(Node):
     radicand: Node
     degree: Node = Number("2")
 
 
-@dataclass(frozen=True)
 class Percent(Node):
     operand: Node
 
@@ -182,7 +168,6 @@ class Percent(Node):
 # Functions
 
 
-@dataclass(frozen=True)
 class Apply(Node):
     """One of `functions.FUNCTIONS`."""
 
@@ -190,8 +175,7 @@ class Apply(Node):
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Frozen):
     """One place between the brackets of a definition's head."""
 
     spelling: str
@@ -200,8 +184,7 @@ class Slot:
     separator: str = ""  # the sign before it
 
 
-@dataclass(frozen=True)
-class Head(Hashed):
+class Head(Frozen):
     """The left of a definition. With no slots it is a symbol, or if `index` is set a family such as r_i."""
 
     letter: str
@@ -223,7 +206,6 @@ class Head(Hashed):
         return tuple(takewhile(lambda slot: slot.separator not in ("∣", ";"), self.slots))
 
 
-@dataclass(frozen=True)
 class Call(Node):
     """Of a function that the page defines, with an argument for each parameter."""
 
@@ -231,15 +213,14 @@ class Call(Node):
     arguments: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
-class Meanings(Hashed):
+class Meanings(Frozen):
     """What else a call may be: the probability of an event, or a density. bind/ settles whether it is."""
 
     nodes: tuple[Node, ...]
     arguments: tuple[Node, ...]  # of the call as it was printed, since others may be put in their places
 
 
-@dataclass(frozen=True)
+@compared_without("meanings")
 class Unknown(Node):
     """A call of a function that the page does not define. Calls with one frame are of one function."""
 
@@ -247,7 +228,7 @@ class Unknown(Node):
     frame: tuple[str, ...]  # what is printed before, between and after the arguments
     arguments: tuple[Node, ...]
     about: str = ""  # p(x) and p(θ) are two densities, told apart by these letters
-    meanings: Meanings | None = field(default=None, compare=False)
+    meanings: Meanings | None = None
 
     @property
     def in_brackets(self) -> tuple[Node, ...]:
@@ -255,13 +236,11 @@ class Unknown(Node):
         return self.arguments[: len(self.frame) - 1]
 
 
-@dataclass(frozen=True)
 class Branch(Node):
     value: Node
     condition: Node | None  # None for "otherwise"
 
 
-@dataclass(frozen=True)
 class Cases(Node):
     branches: tuple[Branch, ...]
 
@@ -269,7 +248,6 @@ class Cases(Node):
 # Notation with a variable of its own
 
 
-@dataclass(frozen=True)
 class Binder(Node):
     variable: str
     body: Node
@@ -279,20 +257,17 @@ class Binder(Node):
         return (self.variable,)
 
 
-@dataclass(frozen=True)
 class Series(Binder):
     lower: Node
     upper: Node
     kind: SeriesKind = "sum"
 
 
-@dataclass(frozen=True)
 class Integral(Binder):
     lower: Node
     upper: Node
 
 
-@dataclass(frozen=True)
 class Bracket(Binder):
     """[F(x)] from one limit to the other."""
 
@@ -300,18 +275,15 @@ class Bracket(Binder):
     upper: Node
 
 
-@dataclass(frozen=True)
 class At(Binder):
     value: Node
 
 
-@dataclass(frozen=True)
 class Limit(Binder):
     target: Node
     side: int = 0  # 1 from above, -1 from below, 0 from both
 
 
-@dataclass(frozen=True)
 class Extremum(Node):
     kind: ExtremumKind
     variables: tuple[str, ...]
@@ -335,7 +307,6 @@ class Extremum(Node):
         return self.kind in ("argmax", "argmin")
 
 
-@dataclass(frozen=True)
 class Constrained(Node):
     """A maximum under a linear equation, or one coordinate of its place. Its meaning has one variable fewer."""
 
@@ -344,7 +315,6 @@ class Constrained(Node):
     unbounded: tuple[Name, ...] = ()  # its variables, if they range over all of ℝ
 
 
-@dataclass(frozen=True)
 class SimplexExtremum(Node):
     """Over the positive members of a list that add up to 1. An argmax stands for the member at `index`."""
 
@@ -356,7 +326,6 @@ class SimplexExtremum(Node):
     index: Node | None = None
 
 
-@dataclass(frozen=True)
 class Derivative(Node):
     variable: str
     body: Node
@@ -366,7 +335,6 @@ class Derivative(Node):
         return self.body.free | {self.variable}
 
 
-@dataclass(frozen=True)
 class ComponentDerivative(Node):
     """By one member of a list, with the others held still."""
 
@@ -374,13 +342,11 @@ class ComponentDerivative(Node):
     body: Node
 
 
-@dataclass(frozen=True)
 class Antiderivative(Node):
     variable: str
     body: Node
 
 
-@dataclass(frozen=True)
 class PartialDerivative(Node):
     """A function's derivative by some of its parameters in turn, at the call's arguments."""
 
@@ -391,14 +357,12 @@ class PartialDerivative(Node):
 # Probability
 
 
-@dataclass(frozen=True)
 class Moment(Node):
     kind: Literal["E", "Var", "Cov"]
     operands: tuple[Node, ...]
     under: str = ""  # the θ of E_θ
 
 
-@dataclass(frozen=True)
 class Conditional(Node):
     """E[Y ∣ X], which is a function of X, or its value E[Y ∣ X = x]."""
 
@@ -407,14 +371,12 @@ class Conditional(Node):
     at: tuple[Node, ...]  # a value for each; one with no value printed stands for itself
 
 
-@dataclass(frozen=True)
 class Probability(Node):
     event: tuple["Link", ...]
     condition: tuple["Link", ...] = ()
     under: str = ""
 
 
-@dataclass(frozen=True)
 class Density(Node):
     """A named density, such as N(x; μ, σ²), and the formula that it stands for."""
 
@@ -426,29 +388,26 @@ class Density(Node):
 # Sets and lists
 
 
-@dataclass(frozen=True)
 class Interval(Node):
     lower: Node
     upper: Node
     shape: str = "()"
 
 
-@dataclass(frozen=True)
+@compared_without("is_bare_n")
 class Integers(Node):
     """The whole numbers from one limit to the other."""
 
     lower: Node
     upper: Node
-    is_bare_n: bool = field(default=False, compare=False)  # printed as ℕ, which some books start at 1
+    is_bare_n: bool = False  # printed as ℕ, which some books start at 1
     shape = "[]"  # as an Interval has it
 
 
-@dataclass(frozen=True)
 class Listed(Node):
     members: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Tuple(Node):
     items: tuple[Node, ...]
 
@@ -456,29 +415,26 @@ class Tuple(Node):
 # What is true or false
 
 
-@dataclass(frozen=True)
+@compared_without("relation", "is_aside")
 class Link(Node):
     """Two neighbouring sides of a chain, and the relation between them."""
 
     left: Node
     sign: str
     right: Node
-    relation: int = field(default=0, compare=False)  # counts the formula's relation signs from 0
+    relation: int = 0  # counts the formula's relation signs from 0
     hedged: bool = False  # a note on the sign, such as "iid", may stand for an assumption
-    is_aside: bool = field(default=False, compare=False)  # the label of a brace claims it
+    is_aside: bool = False  # the label of a brace claims it
 
 
-@dataclass(frozen=True)
 class Every(Node):
     conditions: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Some(Node):
     conditions: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Unread(Node):
     """Stands for a side that could not be read, so that the rest of its chain still can be."""
 
@@ -575,8 +531,7 @@ Chain = tuple[Link, ...]
 Clause = tuple[Chain, ...]  # chains that all hold
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Frozen):
     """Clauses with ⟹ or ⟺ between them. Most have one clause and no arrow."""
 
     clauses: tuple[Clause, ...]
@@ -593,16 +548,16 @@ class Statement:
         return replace(self, clauses=tuple(tuple(tuple(map(change, chain)) for chain in each) for each in self.clauses))
 
 
-@dataclass(frozen=True)
-class Definition(Hashed):
+@compared_without("source", "is_distant")
+class Definition(Frozen):
     head: Head
     body: Node
     fact: Link | None = None  # Var(W) = τ² names a quantity, and also says something of W
     domain: tuple[Link, ...] = ()  # the bounds that its sentence puts on its letters
     is_of_a_square: bool = False  # r² is defined, and the sign of r is not
     stands_for: Unknown | None = None  # the probability or the density that its head would be, were it not defined
-    source: str = field(default="", compare=False)  # of the formula that made it
-    is_distant: bool = field(default=False, compare=False)  # that stands outside the claim's paragraph
+    source: str = ""  # of the formula that made it
+    is_distant: bool = False  # that stands outside the claim's paragraph
 
     @cached_property
     def free(self) -> frozenset[str]:

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from itertools import pairwise
 
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.chance_tree import Total, written
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.functions import FUNCTIONS
 from mlesite.checker.parse.printed.atoms import BAR, HAT, TILDE
 from mlesite.checker.parse.printed.raised import RAISED, with_indices_raised
@@ -50,8 +50,7 @@ def _command(character: str) -> str:
     return "\\" + (name.capitalize() if character.isupper() else name.lower())
 
 
-@dataclass(frozen=True)
-class _Writer:
+class _Writer(Frozen):
     stacks: bool  # fractions, and brackets that grow round them
 
     def write(self, node: Node, least: int = _LOOSE) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 import sympy
+from msgspec.structs import replace
 from sympy import Expr
 
 from mlesite.checker.bind.premises import Given, Premises, trees_of

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, partial
 from itertools import permutations
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import Given, implied
 from mlesite.checker.bind.tasks import AtSolution, Barred, Comparison, Doubt, Goal, Proviso, Question, Solvable

@@ -1,8 +1,9 @@
 """From a task to its outcomes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.givens import prepared, supposing
 from mlesite.checker.bind.premises import Hypothesis, Premises

@@ -1,11 +1,11 @@
 """What the prover answers. None of it is worded."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
 from mlesite.checker.bind.premises import Given, Premises
 from mlesite.checker.bind.tasks import Doubt, Goal, Question, Solvable
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Definition, Link, Node
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.prove.failures import NoMaximiser, Undecided, Undefined
@@ -39,16 +39,14 @@ class Method(Enum):
     CONDITIONING = auto()
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Frozen):
     """A number or a formula, ready to be printed."""
 
     node: Node
     is_exact: bool = True
 
 
-@dataclass(frozen=True)
-class FiniteLaw:
+class FiniteLaw(Frozen):
     """A small distribution: the mean, plus or minus each spread by the toss of a fair coin."""
 
     variable: Node
@@ -57,16 +55,14 @@ class FiniteLaw:
     own: Node | None
 
 
-@dataclass(frozen=True)
-class Witness:
+class Witness(Frozen):
     """The point of a counterexample: a value for each letter, or a law for each random one."""
 
     values: tuple[tuple[Node, Value], ...] = ()
     finite_laws: tuple[FiniteLaw, ...] = ()
 
 
-@dataclass(frozen=True)
-class Proved:
+class Proved(Frozen):
     """The link holds, and both sides have a value, wherever the premises allow."""
 
     question: Question
@@ -74,38 +70,32 @@ class Proved:
     at_solution: bool = False
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Frozen):
     """It has exactly the solutions of the equation being solved, or for ≈ they all round to it."""
 
     question: Question
 
 
-@dataclass(frozen=True)
-class Solved:
+class Solved(Frozen):
     task: Solvable
     solution: Value | None  # None if any value will do, or if it is only known that there is one
 
 
-@dataclass(frozen=True)
-class Assumed:
+class Assumed(Frozen):
     pass
 
 
-@dataclass(frozen=True)
-class Defined:
+class Defined(Frozen):
     definition: Definition
     relation: int
 
 
-@dataclass(frozen=True)
-class Correction:
+class Correction(Frozen):
     side: Node
     value: Node
 
 
-@dataclass(frozen=True)
-class Refuted:
+class Refuted(Frozen):
     """The link is false at a point that the premises allow."""
 
     question: Question
@@ -118,16 +108,14 @@ class Refuted:
     correction: Correction | None = None
 
 
-@dataclass(frozen=True)
-class Differs:
+class Differs(Frozen):
     """That A ≠ B in general is shown by a counterexample to A = B."""
 
     question: Question
     equality: Refuted
 
 
-@dataclass(frozen=True)
-class Disagrees:
+class Disagrees(Frozen):
     """A definition says something false of a law or of another definition."""
 
     definition: Definition
@@ -135,8 +123,7 @@ class Disagrees:
     relation: int
 
 
-@dataclass(frozen=True)
-class Open:
+class Open(Frozen):
     """Neither proved nor refuted."""
 
     link: Link
@@ -145,8 +132,7 @@ class Open:
     doubt: Doubt | None = None
 
 
-@dataclass(frozen=True)
-class Unsettled:
+class Unsettled(Frozen):
     """The algebra was done, but a rule of reading stands in the way."""
 
     question: Question
@@ -166,16 +152,14 @@ class Unsettled:
     blamed: Node | None = None
 
 
-@dataclass(frozen=True)
-class Vetoed:
+class Vetoed(Frozen):
     """It was proved, but the second opinion finds it false."""
 
     link: Link
     point: tuple[tuple[Node, str], ...]
 
 
-@dataclass(frozen=True)
-class NoSolution:
+class NoSolution(Frozen):
     """The equation being solved was not shown to have a solution in every case."""
 
     goal: Goal
@@ -183,8 +167,7 @@ class NoSolution:
     is_own: bool  # else the equation's own check reports it
 
 
-@dataclass(frozen=True)
-class NoPoint:
+class NoPoint(Frozen):
     """No values were found that meet these givens."""
 
     givens: tuple[Given, ...]
@@ -194,8 +177,7 @@ class NoPoint:
     definition: Definition | None = None  # the one that they disagree with
 
 
-@dataclass(frozen=True)
-class NoValue:
+class NoValue(Frozen):
     """A definition has none anywhere."""
 
     definition: Definition
@@ -203,8 +185,7 @@ class NoValue:
     relation: int
 
 
-@dataclass(frozen=True)
-class Misread:
+class Misread(Frozen):
     error: Unreadable
     relation: int
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
+from msgspec.structs import replace
 from sympy import Expr, Symbol
 
 from mlesite.checker.bind.premises import Given, Premises

@@ -1,7 +1,9 @@
 """A function that is 0 beyond some value of its variable, as a likelihood is when its support moves with θ."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.definitions import Definitions

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower import goals
 from mlesite.checker.bind.lower.chance import left_to_the_prose, with_chance
@@ -23,6 +24,7 @@ from mlesite.checker.bind.lower.randomness import inside_operators, operators_in
 from mlesite.checker.bind.lower.rewriting import puts_data_first, refuse_a_lost_constant, varies_in
 from mlesite.checker.bind.premises import Given, Premises, implied
 from mlesite.checker.bind.tasks import Asked, Barred, Bridge, Doubt, Goal, Question, Refused, Run, Solvable
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.names.abbreviations import is_up_to_a_constant
 from mlesite.checker.parse.tree import (
     MIRRORED,
@@ -46,8 +48,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
 
 
-@dataclass(frozen=True)
-class Asker:
+class Asker(Frozen):
     goal: Goal | None = None
     is_the_equation: bool = False  # this is the formula marked {.solve}
     has_stood_alone: bool = False  # the unknown has, so the equation is solved

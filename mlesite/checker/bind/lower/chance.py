@@ -1,6 +1,6 @@
 """Which links are about events or unspecified densities. The core takes P(A) and p(x) as any functions would be."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.densities import density_reading
 from mlesite.checker.bind.lower.events import event_reading, probabilities_in, probability_in

@@ -1,8 +1,9 @@
 """A link as plain comparisons: ≈, ±, pairs and decimals that are cut short are all rewritten here."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.rounding import approximation, numeral_in
 from mlesite.checker.bind.premises import Premises

@@ -1,7 +1,8 @@
 """What the derivative by one member of a list, such as ∂/∂θ_j, takes for granted and what it refuses."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.obligations import Assertion
 from mlesite.checker.bind.premises import Given, Premises, implied

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations, product
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.givens import prepared
 from mlesite.checker.bind.premises import OPAQUE, Given, Premises, Role, letter_of

@@ -5,7 +5,8 @@ With q = 1 − p given, a reader lets q move with p. Holding q still would prove
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.components import as_element, refuse_an_unclear_list, without_definition
 from mlesite.checker.bind.lower.randomness import letters_outside, operators_in, random_in

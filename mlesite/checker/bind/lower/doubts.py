@@ -1,7 +1,8 @@
 """When a counterexample would only show that the checker does not know what the letters stand for."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.data import has_an_open_length
 from mlesite.checker.bind.lower.index_ranges import values_in

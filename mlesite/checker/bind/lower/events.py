@@ -6,12 +6,13 @@ cell is a sum of those, by inclusion and exclusion, and is not negative.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, compress, product
 from math import nan, prod
 from random import Random
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.questions import question
 from mlesite.checker.bind.premises import OPAQUE, Given, Premises, implied, with_trees

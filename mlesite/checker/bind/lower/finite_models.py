@@ -1,16 +1,18 @@
 """A link about densities, in a model whose variables take two values. A model refutes or vetoes, and never proves."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from itertools import product
 from math import prod
 from random import Random
 
+from msgspec.structs import replace
+
 from mlesite.checker.bind.premises import Premises, with_trees
 from mlesite.checker.bind.tasks import DensityEquation, DensityReading
 from mlesite.checker.parse.chance_tree import Mass, Spelt, Total
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import (
     Add,
     Apply,
@@ -36,8 +38,7 @@ _ALGEBRA = (Link, Number, Constant, Name, Element, Spelt, Add, Neg, Mul, Div, Po
 Values = Mapping[Node, Fraction]
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(Frozen):
     """The link with numbers in place of its densities."""
 
     link: Link

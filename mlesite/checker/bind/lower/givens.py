@@ -1,10 +1,11 @@
 """Links as givens: which hold for every index, within which bounds, and which others go without saying."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, dropwhile, takewhile
 from operator import not_
 from typing import Literal, assert_never
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.comparisons import compared, with_exact_values
 from mlesite.checker.bind.lower.components import index_ranges

@@ -1,7 +1,8 @@
 """The equation being solved: its unknown, which links may be steps, and what a hat on the unknown names."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.comparisons import plain_question
 from mlesite.checker.bind.lower.givens import copied_for, moved

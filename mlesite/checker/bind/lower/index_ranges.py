@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.givens import RUNNING
 from mlesite.checker.bind.premises import Given, Premises, Role, letter_of

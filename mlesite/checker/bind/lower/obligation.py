@@ -1,8 +1,9 @@
 """An obligation as tasks for the prover."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TypeVar, assert_never
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.arrows import Asker
 from mlesite.checker.bind.lower.components import givens_on, name_of, unknown_member, with_the_member_named

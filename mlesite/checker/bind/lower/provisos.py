@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import product
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.comparisons import plain_question
 from mlesite.checker.bind.lower.givens import prepared

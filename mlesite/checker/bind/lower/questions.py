@@ -1,7 +1,8 @@
 """One link as a question, with the premises that bear on it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.comparisons import compared
 from mlesite.checker.bind.lower.dependence import (

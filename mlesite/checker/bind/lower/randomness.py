@@ -1,8 +1,9 @@
 """Which letters are random inside E, Var, Cov and Pr, and when such an operator is refused."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import product
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.premises import Given, Premises, Randomness, Role, Variable, letter_of
 from mlesite.checker.parse.definitions import Definitions

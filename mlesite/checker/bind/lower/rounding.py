@@ -1,11 +1,13 @@
 """What ≈ asserts, as plain comparisons: 1/3 ≈ 0.33 says that 0.325 ≤ 1/3 ≤ 0.335."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice, permutations, product
 
+from msgspec.structs import replace
+
 from mlesite.checker.bind.tasks import Comparison
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import (
     ZERO,
     Add,
@@ -34,8 +36,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 CLOSE, FAR = Fraction(1, 20), Fraction(1, 10)
 
 
-@dataclass(frozen=True)
-class Numeral:
+class Numeral(Frozen):
     value: Fraction
     unit: Fraction  # of its last printed digit
     zeros: int = 0  # at the end of a whole number
@@ -96,8 +97,7 @@ _MOST_PAIRINGS = 24
 _ARITHMETIC = Add | Mul | Div | Neg | Percent
 
 
-@dataclass(frozen=True)
-class _Pair:
+class _Pair(Frozen):
     """A numeral, and the part that it replaces."""
 
     part: Node

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.densities import head_of
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.table import indices_of, kin_key
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import Atom
@@ -17,8 +19,7 @@ _DENSITIES = ("p", "P", "Pr", "ℙ")
 Event = tuple[Phrase, ...]  # x, C_k, or the two sides of y = k
 
 
-@dataclass(frozen=True)
-class _Density:
+class _Density(Frozen):
     atom: Atom
     outcomes: tuple[Event, ...]
     given: tuple[Event, ...]

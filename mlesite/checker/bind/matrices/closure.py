@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise, product, takewhile
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.constants import less_its_constant, up_to_a_constant, variables_of

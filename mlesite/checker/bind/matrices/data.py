@@ -1,7 +1,8 @@
 """A link about matrices with the page's data put in: each list is a column, and their length is a number."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.questions import MatrixQuestion, Property, Setting

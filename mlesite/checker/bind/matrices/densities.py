@@ -1,9 +1,10 @@
 """Densities among matrices: those that follow from a prior and a likelihood, and the named ones of a number."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import permutations
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.table import DefinedName, ShapeScope, kin_key
 from mlesite.checker.bind.matrices.terms import HALF, log_of

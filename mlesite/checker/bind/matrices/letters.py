@@ -1,6 +1,8 @@
 """What each name in a formula about matrices stands for: a number, a matrix, a member of a list, or an entry."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.sizes import Sizes
 from mlesite.checker.bind.matrices.table import (

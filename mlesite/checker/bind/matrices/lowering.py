@@ -1,8 +1,9 @@
 """From phrases to trees with shapes. Definitions are written out, and all notation becomes the nodes of terms.py."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import assert_never
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.classes import by_classes

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.givens import givens_of
 from mlesite.checker.bind.matrices.table import MatrixTable, values_in

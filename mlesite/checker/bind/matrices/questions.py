@@ -1,12 +1,13 @@
 """What the prover of matrices is asked. Every letter has its shape, and every definition is written out."""
 
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Literal
 
+from msgspec.structs import replace
+
 from mlesite.checker.bind.matrices.terms import CallRole, Matrix, Unit, with_value
 from mlesite.checker.bind.tasks import Refused
-from mlesite.checker.parse.hashed import Hashed
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Link, Name, Node
 
 
@@ -28,16 +29,14 @@ class Reservation(Enum):
     ORDER = auto()
 
 
-@dataclass(frozen=True)
-class Property(Hashed):
+class Property(Frozen):
     """A given. Its sign is that of numbers, or = or ≠, or ≻ or ⪰ with zeros on the right, or ∈ for "is whole"."""
 
     link: Link
     over: Unit | None = None  # the index that it holds for every value of
 
 
-@dataclass(frozen=True)
-class Setting(Hashed):
+class Setting(Frozen):
     """All that is assumed."""
 
     properties: tuple[Property, ...] = ()
@@ -53,8 +52,7 @@ class Setting(Hashed):
         )
 
 
-@dataclass(frozen=True)
-class Equation(Hashed):
+class Equation(Frozen):
     """The one being solved."""
 
     link: Link
@@ -62,8 +60,7 @@ class Equation(Hashed):
     text: str
 
 
-@dataclass(frozen=True)
-class MatrixQuestion(Hashed):
+class MatrixQuestion(Frozen):
     """One link, which must hold at all sizes and values that the setting allows."""
 
     link: Link
@@ -87,8 +84,7 @@ class MatrixQuestion(Hashed):
 Layout = Literal["numerator", "denominator"]
 
 
-@dataclass(frozen=True)
-class MatrixReading:
+class MatrixReading(Frozen):
     """A formula's links, with one layout for the derivatives of numbers and one for those of vectors."""
 
     links: tuple[MatrixQuestion | Refused, ...]
@@ -96,8 +92,7 @@ class MatrixReading:
     layouts: tuple[Layout | None, Layout | None] = (None, None)  # None if it has no such derivative
 
 
-@dataclass(frozen=True)
-class MatrixObligation:
+class MatrixObligation(Frozen):
     """It is proved if one reading is, and refuted if all are."""
 
     readings: tuple[MatrixReading, ...]

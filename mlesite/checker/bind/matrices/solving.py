@@ -1,7 +1,8 @@
 """The equations of a {.solve} among matrices, and what a later link claims of them."""
 
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.doubts import subjects_of
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in

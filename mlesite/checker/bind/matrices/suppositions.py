@@ -1,8 +1,9 @@
 """Relations as links between trees with shapes, and the givens as properties."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import EACH

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 
+from msgspec.structs import replace
+
+from mlesite.checker.parse.frozen import Frozen, compared_without
 from mlesite.checker.parse.matrices.marks import (
     NORM,
     OPERATORS,
@@ -44,8 +46,7 @@ _MINUS_ONE = (Atom("sign", "−"), Atom("number", "1"))
 INFERRED = Atom("letter", "?")  # the space of a letter that takes its shape from a given
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Frozen):
     """x ∈ ℝⁿ, or x_i ∈ ℝⁿ for a list. With no `space`, a given that makes the letter a number again."""
 
     place: int
@@ -59,16 +60,16 @@ class Declared:
         return self.is_by_class or is_a_member(self.atom)
 
 
-@dataclass(frozen=True)
-class DefinedName:
+@compared_without("index_letters", "variable")
+class DefinedName(Frozen):
     """The first link of a definition."""
 
     place: int
     atom: Atom
     arguments: tuple[tuple[str, Row], ...]  # each with the sign before it
     body: Row
-    index_letters: frozenset[str] = field(default=INDEX_LETTERS, compare=False)  # of its page, where n may be a size
-    variable: str = field(default="", compare=False)  # the for= of its mark
+    index_letters: frozenset[str] = INDEX_LETTERS  # of its page, where n may be a size
+    variable: str = ""  # the for= of its mark
 
     @cached_property
     def constant_in(self) -> frozenset[str]:

@@ -6,11 +6,11 @@ number, and a Div has a number below. A size is a tree too: 3, n, p + 1, an Open
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import inf
 from typing import Literal
 
+from mlesite.checker.parse.frozen import compared_without
 from mlesite.checker.parse.tree import (
     ONE,
     TWO,
@@ -35,21 +35,18 @@ NUMBER: Shape = (ONE, ONE)
 CallRole = Literal["function", "basis", "density", "probability", "indicator"]  # a basis function hides no parameter
 
 
-@dataclass(frozen=True)
 class OpenSize(Node):
     """A size that the page does not name."""
 
     serial: int
 
 
-@dataclass(frozen=True)
 class Stacked(Node):
     """The size of blocks in a row."""
 
     sizes: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Unit(Node):
     """The column with 1 at an index and 0 elsewhere. The entry A_ij is Unit(i)ᵀ A Unit(j)."""
 
@@ -57,7 +54,6 @@ class Unit(Node):
     size: Node
 
 
-@dataclass(frozen=True)
 class Matrix(Node):
     """A letter. A list of vectors or of numbers is one matrix, with a member for each value of its index."""
 
@@ -72,17 +68,14 @@ class Matrix(Node):
         return frozenset({self.name}) | (self.member.index.free if self.member else frozenset())
 
 
-@dataclass(frozen=True)
 class Identity(Node):
     size: Node
 
 
-@dataclass(frozen=True)
 class Ones(Node):
     size: Node
 
 
-@dataclass(frozen=True)
 class Observed(Node):
     """A list of the page's data, as a column."""
 
@@ -90,60 +83,49 @@ class Observed(Node):
     size: Node
 
 
-@dataclass(frozen=True)
 class Zeros(Node):
     rows: Node
     columns: Node
 
 
-@dataclass(frozen=True)
 class Product(Node):
     """Of matrices, each with as many rows as the one before has columns."""
 
     factors: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
 class Unary(Node):
     operand: Node
 
 
-@dataclass(frozen=True)
 class Transposed(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class Inverse(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class SquareRoot(Unary):
     """The positive definite one, of a positive definite matrix."""
 
 
-@dataclass(frozen=True)
 class Trace(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class Determinant(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class Rank(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class MeanOf(Unary):
     pass
 
 
-@dataclass(frozen=True)
 class Covariance(Node):
     """Of two columns."""
 
@@ -151,7 +133,6 @@ class Covariance(Node):
     second: Node
 
 
-@dataclass(frozen=True)
 class Blocks(Node):
     """Printed entries or blocks, row after row."""
 
@@ -163,7 +144,6 @@ class Blocks(Node):
         return [self.cells[start : start + self.width] for start in range(0, len(self.cells), self.width)]
 
 
-@dataclass(frozen=True)
 class Block(Node):
     """One block or entry of a letter that stands beside printed ones. Its places count from 0."""
 
@@ -174,19 +154,16 @@ class Block(Node):
     columns: Node
 
 
-@dataclass(frozen=True)
 class IndexSum(Binder):
     """Over an index from 1 to a size."""
 
     size: Node
 
 
-@dataclass(frozen=True)
 class Rate(Binder):
     """The derivative by a number, where that is 0. The entry i of ∇f(x) is the Rate of f(x + t·Unit(i)) in t."""
 
 
-@dataclass(frozen=True)
 class Minimiser(Binder):
     """The one column at which the body is least."""
 
@@ -195,7 +172,6 @@ class Minimiser(Binder):
     domain: str = ""  # the set that it runs over, as printed, unless that is everything
 
 
-@dataclass(frozen=True)
 class LogIntegral(Binder):
     """The log of the integral of exp(body) over a whole column. The prover takes its formula, and numbers test that."""
 
@@ -203,7 +179,7 @@ class LogIntegral(Binder):
     formula: Node
 
 
-@dataclass(frozen=True)
+@compared_without("text")
 class UndefinedCall(Node):
     """A call of a function that the page does not define. Those with one name and frame are of one function."""
 
@@ -213,7 +189,7 @@ class UndefinedCall(Node):
     rows: Node
     columns: Node
     role: CallRole
-    text: str = field(compare=False)
+    text: str
 
     @property
     def variables(self) -> list[str]:

@@ -4,7 +4,8 @@
 """
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.letters import EACH

@@ -1,7 +1,6 @@
 """Try a link between matrices at points that its givens allow. The same link always gets the same answer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import localcontext
 from itertools import islice
 
@@ -11,14 +10,14 @@ from mlesite.checker.evaluate.matrices.points import MatrixSampler
 from mlesite.checker.evaluate.matrices.tables import NOUGHT, Table, table
 from mlesite.checker.evaluate.matrices.values import DIGITS, Allowance, Point
 from mlesite.checker.evaluate.numbers import Abstain, DomainError
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Link, Node
 
 _POINTS, _TRIES = 3, 60
 _WORK_FOR_AN_OPINION, _WORK_FOR_A_POINT, _WORK_TO_REFUTE = 4000, 150_000, 60_000
 
 
-@dataclass(frozen=True)
-class FalseAt:
+class FalseAt(Frozen):
     """The values at which a link fails, the mean and covariance of what is random, and any values of the sides."""
 
     values: dict[str, list[Table]]
@@ -26,8 +25,7 @@ class FalseAt:
     sides: tuple[Table, Table] | None
 
 
-@dataclass(frozen=True)
-class MatrixOpinion:
+class MatrixOpinion(Frozen):
     has_a_point: bool  # that meets the givens
     agreements: int = 0
     objection: FalseAt | None = None

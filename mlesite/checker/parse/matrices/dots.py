@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 
+from msgspec.structs import replace
+
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, spelt
 from mlesite.checker.parse.printed.splitting import split
@@ -14,8 +16,7 @@ _DOTS = ("…", "⋮", "⋱")
 _MOST_LEADING = 3
 
 
-@dataclass(frozen=True)
-class DottedRun:
+class DottedRun(Frozen):
     """The lines of a list with dots. Its `member` stands for each value of its `index` from 1 to `last`."""
 
     before: Sequence[Line]

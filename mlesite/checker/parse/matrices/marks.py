@@ -1,8 +1,9 @@
 """The marks of linear algebra: bold letters, transposes, norms and the words tr, det, rank and diag."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from mlesite.checker.parse.distributions import is_distribution
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.functions import BY_SPELLING, WORDS
 from mlesite.checker.parse.matrices.dots import Line, is_left_out, run_in
 from mlesite.checker.parse.matrices.marks import (
@@ -42,8 +44,7 @@ _INDICATOR = Atom("letter", "𝟙")
 _BRACKETS = "Put one pair of brackets round all of it."
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(Frozen):
     """A piece of notation and its operands, before it is known which letters are matrices."""
 
     kind: PhraseKind

@@ -1,9 +1,11 @@
 """A line of a formula about matrices, cut into its relations. Their sides are left as rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from msgspec.structs import replace
+
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.matrices.marks import tidied, written
 from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row
 from mlesite.checker.parse.printed.conditions import FOR_ALL, condition_start, is_range, with_and_as_comma, words
@@ -15,8 +17,7 @@ from mlesite.checker.parse.syntax.sets import whole_sample
 from mlesite.checker.parse.unreadable import Unreadable
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(Frozen):
     left: Row
     sign: Atom
     right: Row
@@ -29,8 +30,7 @@ class Relation:
 Relations = tuple[Relation, ...]  # one chain
 
 
-@dataclass(frozen=True)
-class Sentence:
+class Sentence(Frozen):
     """Clauses with arrows between them. The condition of "B if A" is the first clause of A ⟹ B."""
 
     clauses: tuple[tuple[Relations, ...], ...]

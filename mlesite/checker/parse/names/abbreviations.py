@@ -1,7 +1,8 @@
 """Runs of capitals: SE is one name where a given or a definition sets it as a whole."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row

@@ -1,11 +1,11 @@
 """Which densities follow from a prior and a likelihood that the page defines."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.layout import lines_if_any
 from mlesite.checker.parse.printed.spelling import atoms_in, label, opens_arguments, stem, unstyled
@@ -35,8 +35,7 @@ class Laws(NamedTuple):
     superseded: frozenset[str] = frozenset()  # the letters whose defined density has since been replaced
 
 
-@dataclass(frozen=True)
-class Derived(Generic[Defined]):
+class Derived(Frozen, Generic[Defined]):
     kind: Kind
     likelihood: Defined
     prior: Defined

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.bayes import UPRIGHT_P

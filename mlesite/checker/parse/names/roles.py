@@ -7,9 +7,9 @@ reaches the last rule and becomes a number. So the k of k(1 − p) is a RealNumb
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from mlesite.checker.parse.distributions import Distribution, distribution_called, is_distribution
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.functions import BY_SPELLING, FUNCTIONS, WORDS
 from mlesite.checker.parse.names.abbreviations import (
     SOME_CONSTANT,
@@ -40,70 +40,57 @@ from mlesite.checker.parse.tree import Head
 from mlesite.checker.parse.unreadable import Spoiled, Unreadable
 
 
-@dataclass(frozen=True)
-class RealNumber:
+class RealNumber(Frozen):
     name: str
 
 
-@dataclass(frozen=True)
-class FixedNumber:
+class FixedNumber(Frozen):
     letter: str
 
 
-@dataclass(frozen=True)
-class Observation:
+class Observation(Frozen):
     family: str
     indices: list[Row]
 
 
-@dataclass(frozen=True)
-class OrderStatistic:
+class OrderStatistic(Frozen):
     family: str
     rank: Row
 
 
-@dataclass(frozen=True)
-class DefinedFunction:
+class DefinedFunction(Frozen):
     head: Head
 
 
-@dataclass(frozen=True)
-class FunctionOfAList:
+class FunctionOfAList(Frozen):
     head: Head
 
 
-@dataclass(frozen=True)
-class Kronecker:
+class Kronecker(Frozen):
     indices: list[Row]
 
 
-@dataclass(frozen=True)
-class BuiltIn:
+class BuiltIn(Frozen):
     function: str
 
 
-@dataclass(frozen=True)
-class UnknownFunction:
+class UnknownFunction(Frozen):
     letter: str
 
 
-@dataclass(frozen=True)
-class MomentOperator:
+class MomentOperator(Frozen):
     kind: str
 
 
-@dataclass(frozen=True)
-class ProbabilityOperator:
+class ProbabilityOperator(Frozen):
     pass
 
 
-@dataclass(frozen=True)
-class Indicator:
+class Indicator(Frozen):
     pass
 
 
-@dataclass(frozen=True)
-class NamedDensity:
+class NamedDensity(Frozen):
     distribution: Distribution
 
 
@@ -124,8 +111,7 @@ Role = (
 )
 
 
-@dataclass(frozen=True)
-class Occurrence:
+class Occurrence(Frozen):
     row: Row
     position: int
     vocabulary: Vocabulary

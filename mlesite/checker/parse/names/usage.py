@@ -1,10 +1,12 @@
 """How some formulas use their letters. The rules for names go by this, so a letter means one thing throughout."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec.structs import astuple
+
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.printed.atoms import DOTS, END, Atom, Row
 from mlesite.checker.parse.printed.conditions import is_range
 from mlesite.checker.parse.printed.spelling import (
@@ -32,8 +34,7 @@ PROBABILITIES = frozenset({"P", "Pr", "ℙ", "𝐏", "𝖯", "Prob"})
 _TRANSPOSES = ("T", "⊤", "𝖳", "⊺")
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Frozen):
     variables: frozenset[str] = frozenset()  # stand somewhere with no bracket after them
     called: frozenset[str] = frozenset()  # stand before brackets that only a function would have
     single: frozenset[str] = frozenset()  # capitals that stand somewhere with no other beside them
@@ -54,11 +55,11 @@ class Usage:
     measures: frozenset[Row] = frozenset()  # the subscripts of operators
 
     def __or__(self, other: "Usage") -> "Usage":
-        return Usage(*(getattr(self, part.name) | getattr(other, part.name) for part in fields(self)))
+        return Usage(*map(frozenset.union, astuple(self), astuple(other)))
 
 
 def usage_of(lines: Iterable[Row]) -> Usage:
-    usages = [vars(_usage(line)).values() for line in lines]
+    usages = [astuple(_usage(line)) for line in lines]
     return Usage(*(frozenset().union(*column) for column in zip(*usages, strict=True)))
 
 

@@ -1,8 +1,10 @@
 """All that is known of names at the place where a formula is read."""
 
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import field
+from msgspec.structs import replace
 
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.bayes import Laws
@@ -23,10 +25,9 @@ class LawDensity(NamedTuple):
     size: Node | None  # of a sample whose members are independent, given the rest
 
 
-@dataclass(frozen=True)
 class Vocabulary(Definitions):
-    usage: Usage = Usage()  # noqa: RUF009 - frozen; of the formula and of its givens and definitions
-    own: Usage = Usage()  # noqa: RUF009 - frozen; of the formula alone
+    usage: Usage = Usage()
+    own: Usage = Usage()
     words: frozenset[str] = frozenset()  # and runs of capitals, that a given or a definition sets as a whole
     counts: frozenset[str] = frozenset()  # letters that are shown to be numbers by more than a bound
     updated: frozenset[str] = frozenset()  # the μ of a definition μ_n = … μ_0 …, which is no list for that

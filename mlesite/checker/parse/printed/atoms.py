@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field, replace
 from typing import Literal
 from xml.etree.ElementTree import Element, fromstring
 
-from mlesite.checker.parse.hashed import Hashed
+from msgspec.structs import replace
+
+from mlesite.checker.parse.frozen import Frozen, compared_without
 from mlesite.checker.parse.signs import SYNONYMS, is_relation
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.typeset.tokens import MAX_DEPTH
@@ -37,8 +38,8 @@ _OPERATOR_WORDS = {"max", "min", "argmax", "argmin", "lim", "sup", "inf"}
 _AS_WORDS = {"∀": "for all", "∴": "therefore"}
 
 
-@dataclass(frozen=True)
-class Atom(Hashed):
+@compared_without("relation")
+class Atom(Frozen):
     kind: Kind
     text: str = ""  # of an illegible one, the reason
     parts: tuple[Row, ...] = ()
@@ -46,7 +47,7 @@ class Atom(Hashed):
     sup: Row = ()
     asides: tuple[Row, ...] = ()  # what the labels of braces that start here claim
     hedged: bool = False  # words beside its row may state a condition, which the checker does not read
-    relation: int = field(default=0, compare=False)  # the latest relation sign, counted from 0
+    relation: int = 0  # the latest relation sign, counted from 0
 
     def is_sign(self, *texts: str) -> bool:
         return self.kind == "sign" and self.text in texts and not self.sub and not self.sup

@@ -1,7 +1,8 @@
 """Join atoms as a reader's eye does: digits into numbers, signs into compounds, and brackets round their contents."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.printed.atoms import TOO_DEEP, Atom, Row
 from mlesite.checker.parse.printed.splitting import has_relation

@@ -1,6 +1,6 @@
 """Everyday ways of writing that have only one reading, respelt as the notation that the parser knows."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.printed.atoms import COMMA, DOTS, END, Atom, Row

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
 
+from msgspec.structs import replace
+
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row, parse_mathml, read_atoms
 from mlesite.checker.parse.printed.conditions import (
     CONDITIONS,
@@ -45,8 +48,7 @@ _CONNECTIVES = _REASONS | {
 _ARITHMETIC_IN_WORDS = re.compile(r"(or|and|plus|minus|times|over|mod|modulo|divided|multiplied)\b")
 
 
-@dataclass(frozen=True)
-class Chunk:
+class Chunk(Frozen):
     atoms: Row
     row: int = 0
     column: int = 0  # counted in pairs of cells, each with an & between them

@@ -1,7 +1,8 @@
 """An index that is raised in brackets. x_j^{(i)} is read as the member (i, j) of a list that is no list of x_j."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.printed.atoms import COMMA, END, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.printed.atoms import ARROW, BAR, HAT, TILDE, Atom, Row
 from mlesite.typeset.tokens import ESCAPES

@@ -1,6 +1,6 @@
 """Finding the signs in a row, and cutting it there."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mlesite.checker.parse.printed.atoms import Atom, Row
 

@@ -1,9 +1,10 @@
 """What the label of a brace claims under a sum, an integral or a derivative, whose variable no given holds still."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.syntax.ranges import plain_names

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.abbreviations import run_at
 from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row

@@ -1,6 +1,6 @@
 """A maximum under one linear equation, as one with no constraint, or as one over the shares of a whole."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import COMMA, Atom, Row

@@ -1,7 +1,8 @@
 """A place in a row, from which each kind of notation reads its own marks."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.functions import WORDS
 from mlesite.checker.parse.names.vocabulary import Vocabulary

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.chance_tree import ABSTRACT
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT, with_runs_joined
 from mlesite.checker.parse.names.bayes import UPRIGHT_P
 from mlesite.checker.parse.names.heads import clash, keeping, printed, read_head
@@ -65,8 +67,7 @@ from mlesite.checker.parse.tree import (
 from mlesite.checker.parse.unreadable import Unreadable
 
 
-@dataclass(frozen=True)
-class Defining:
+class Defining(Frozen):
     """One line's first link, and the rest of that line, which is claimed."""
 
     left: Row

@@ -2,8 +2,9 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.chance_tree import Information, Mass, MeanUnder, Spelt, Total, Variables
 from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES

@@ -1,6 +1,6 @@
 """Derivatives in Leibniz's notation."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.atoms import Atom, Row

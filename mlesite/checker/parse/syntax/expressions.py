@@ -1,7 +1,8 @@
 """One side of a relation, from atoms to a tree. What two careful readers would take differently is refused."""
 
-from dataclasses import replace
 from itertools import permutations
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.roles import TRANSPOSE_HINT
 from mlesite.checker.parse.names.vocabulary import Vocabulary

@@ -1,7 +1,8 @@
 """The densities that are known at a formula: by a definition, by a likelihood L, or by a law."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.chance_tree import Mass
 from mlesite.checker.parse.definitions import Definitions

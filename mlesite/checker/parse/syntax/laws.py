@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.distributions import Distribution, distribution_called
+from mlesite.checker.parse.frozen import Frozen, compared_without
 from mlesite.checker.parse.printed.atoms import COMMA, DOTS, Atom, Row
 from mlesite.checker.parse.printed.conditions import condition_start
 from mlesite.checker.parse.printed.idioms import with_samples_as_words
@@ -54,15 +56,15 @@ _BINOMIAL_PARAMETERS = re.compile(r"([nmN]|\d+),([pθπ]|0\.\d+)")  # B(a, b) is
 _INDEPENDENT = re.compile(r"(iid|ind|indep|independent|independently)")
 
 
-@dataclass(frozen=True)
-class Law:
+@compared_without("name", "limits", "source")
+class Law(Frozen):
     subject: Name | Element
     distribution: Distribution | None  # None for a mere "F"
     parameters: tuple[Node, ...] = ()
     formulas: LawFormulas | None = None
-    name: str = field(default="", compare=False)  # of a mere "F", with its brackets
-    limits: tuple[Link, ...] = field(default=(), compare=False)  # on the index, as X_1, …, X_n prints them
-    source: str = field(default="", compare=False)  # of the formula that gives it
+    name: str = ""  # of a mere "F", with its brackets
+    limits: tuple[Link, ...] = ()  # on the index, as X_1, …, X_n prints them
+    source: str = ""  # of the formula that gives it
 
     given: tuple[Node, ...] = ()  # the N of K ∣ N ∼ Bin(N, p)
     is_independent: bool = False  # given those, the members of its list are
@@ -80,8 +82,7 @@ class Law:
         return self.distribution is not None and self.distribution.name == "normal"
 
 
-@dataclass(frozen=True)
-class Independence:
+class Independence(Frozen):
     """Of all of these together. A list is independent of the others as a whole."""
 
     members: tuple[Name | Element, ...]

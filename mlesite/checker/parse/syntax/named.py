@@ -1,7 +1,8 @@
 """A name with whatever it takes after it, once the rules have settled what it is."""
 
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.chance_tree import Information
 from mlesite.checker.parse.functions import FUNCTIONS, WORDS

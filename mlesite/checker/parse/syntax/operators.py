@@ -1,8 +1,9 @@
 """Sums, products, integrals, limits, evaluation brackets and argmax: notation with a variable of its own."""
 
-from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import cast
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.usage import holds_arguments
 from mlesite.checker.parse.printed.atoms import Atom, Row

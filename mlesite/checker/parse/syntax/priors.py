@@ -1,7 +1,8 @@
 """What a page's densities settle: their own values, and the evidence, the posterior and its moments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.chance_tree import ABSTRACT, Mass, Total
 from mlesite.checker.parse.names.bayes import ONE_MODEL, Derived, Signature, derived

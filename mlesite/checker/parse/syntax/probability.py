@@ -1,12 +1,14 @@
 """E, Var, Cov and Pr, indicators, and the formulas of named distributions."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
 from typing import Literal
 
+from msgspec.structs import replace
+
 from mlesite.checker.parse.distributions import POINT, Distribution
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.names.heads import pieces_of
 from mlesite.checker.parse.names.usage import SEPARATORS, usage_of
 from mlesite.checker.parse.names.vocabulary import Vocabulary
@@ -62,8 +64,7 @@ from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.typeset.convert import typeset
 
 
-@dataclass(frozen=True)
-class LawFormulas:
+class LawFormulas(Frozen):
     requires: Chain
     in_support: Link
     density: Node

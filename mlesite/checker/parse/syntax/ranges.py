@@ -1,7 +1,8 @@
 """What a sum, a product or a least value runs over, also where its limits are not printed."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.printed.atoms import Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, label, spelt

@@ -1,8 +1,9 @@
 """Sets, as they stand to the right of ∈, and lists of observations such as x_1, …, x_n."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.printed.atoms import DOTS, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, label

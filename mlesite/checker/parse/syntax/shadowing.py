@@ -3,7 +3,7 @@
 With x ∼ U(0, 1), the tree of ∫ (x − E[x])² dx is that of ∫ (x′ − E[x])² dx′.
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.names.vocabulary import Vocabulary

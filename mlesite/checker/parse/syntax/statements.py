@@ -1,7 +1,8 @@
 """A line of a formula as a statement: chains of relations, and arrows between them."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from mlesite.checker.parse.names.abbreviations import with_runs_joined
 from mlesite.checker.parse.names.usage import usage_of

@@ -1,12 +1,12 @@
 """Continuity, and limits by how fast each part grows. SymPy's own limits take the generic case of a parameter."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cmp_to_key
 
 import sympy
 from sympy import Add, Expr, Mul, S, Symbol
 
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.prove.failures import Obstacle, Undecided
 from mlesite.checker.prove.signs.algebra import factored, is_zero, multiply_out
 from mlesite.checker.prove.signs.facts import (
@@ -49,8 +49,7 @@ def eventual_sign(value: Expr, growing: Symbol, region: Region) -> int:
     return analysis.definite(analysis.growth(value.xreplace({growing: _LARGE}), _EFFORT).coefficient)
 
 
-@dataclass(frozen=True)
-class _Growth:
+class _Growth(Frozen):
     """A value over exp(exponent) tends to the coefficient, or follows it if that is bounded but swings, as sin does.
 
     The exponent is a sum of multiples of log log u, log u and positive powers of u.
@@ -60,8 +59,7 @@ class _Growth:
     exponent: Expr = S.Zero
 
 
-@dataclass(frozen=True)
-class _Analysis:
+class _Analysis(Frozen):
     region: Region
 
     def sign(self, value: Expr) -> int:

@@ -5,7 +5,6 @@ So no peak and no root can be missed, wherever the suggested cuts came from.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache, reduce
 from itertools import pairwise
 from typing import Literal
@@ -13,6 +12,7 @@ from typing import Literal
 import sympy
 from sympy import Expr, Rational, S, Symbol
 
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.prove.calculus.limits import is_continuous, value_towards
 from mlesite.checker.prove.calculus.sums import sum_of
 from mlesite.checker.prove.failures import Obstacle, Undecided
@@ -97,8 +97,7 @@ def _cut(case: Partition, roots: list[Expr], region: Region, position: int = 0) 
             yield from _cut((finer, cuts[:position] + between + cuts[position:]), roots[1:], region)
 
 
-@dataclass(frozen=True)
-class Optimum:
+class Optimum(Frozen):
     """The maximiser in the case where the facts `when` hold. If there is none, `lack` says why."""
 
     when: tuple[Fact, ...]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import cast
 
+from msgspec.structs import replace
 from sympy import S
 
 from mlesite.checker.bind.matrices import terms as t

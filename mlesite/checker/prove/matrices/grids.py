@@ -1,12 +1,12 @@
 """A matrix as a grid of blocks, each a sum of words. Most are one block, and printed entries are blocks of 1 × 1."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 import sympy
 from sympy import Expr, S
 
 from mlesite.checker.bind.matrices.terms import Blocks
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import ONE, Node
 from mlesite.checker.prove.matrices.outcomes import Unshown
 from mlesite.checker.prove.matrices.words import Polynomial, Ring, added
@@ -15,8 +15,7 @@ Partition = tuple[Node, ...]
 _MOST_LETTERED = 4  # the columns of a determinant that has many letters, whose terms grow as a factorial
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(Frozen):
     heights: Partition
     widths: Partition
     cells: list[list[Polynomial]]

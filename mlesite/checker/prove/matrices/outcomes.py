@@ -1,11 +1,11 @@
 """What comes of a question about matrices. None of it is worded."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from mlesite.checker.bind.matrices.questions import MatrixQuestion
 from mlesite.checker.bind.tasks import Refused
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Node
 
 Entries = tuple[tuple[Fraction, ...], ...]
@@ -19,15 +19,13 @@ class Unshown(Exception):
         self.need, self.part = need, part
 
 
-@dataclass(frozen=True)
-class MatrixProof:
+class MatrixProof(Frozen):
     question: MatrixQuestion
     is_a_step: bool = False
     solution: Node | None = None  # of the equation, if the proof needed it
 
 
-@dataclass(frozen=True)
-class MatrixWitness:
+class MatrixWitness(Frozen):
     """A point, and what the two sides are there. A random letter has a mean and a covariance."""
 
     values: tuple[tuple[str, Entries], ...]
@@ -35,21 +33,18 @@ class MatrixWitness:
     sides: tuple[Entries, Entries] | None  # None if one has no value
 
 
-@dataclass(frozen=True)
-class MatrixRefutation:
+class MatrixRefutation(Frozen):
     question: MatrixQuestion
     witness: MatrixWitness
     correction: Node | None = None  # of the left side, or for a step the solution
 
 
-@dataclass(frozen=True)
-class MatrixOpen:
+class MatrixOpen(Frozen):
     question: MatrixQuestion
     failure: Unshown | None = None
 
 
-@dataclass(frozen=True)
-class MatrixVeto:
+class MatrixVeto(Frozen):
     """It was proved, but numbers disagree. With no witness, none were found that meet the givens."""
 
     question: MatrixQuestion

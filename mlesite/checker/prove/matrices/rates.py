@@ -1,7 +1,8 @@
 """Derivatives of trees with shapes, by the product and chain rules. They are taken before any given is used."""
 
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.terms import (

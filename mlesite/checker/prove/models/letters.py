@@ -1,20 +1,21 @@
 """What the letters of a figure stand for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
 import sympy
+from msgspec import field
+from msgspec.structs import replace
 from sympy import Expr
 
 from mlesite.checker.bind.figure import Stretch
 from mlesite.checker.bind.premises import Given, Premises, Variable, implied, letter_of
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Link, Node
 from mlesite.checker.prove.models.plotting import FigureCompiler
 
 
-@dataclass(frozen=True)
-class Letters:
+class Letters(Frozen):
     """Each letter that has a value or moves. What comes later takes the place of what came before."""
 
     page: Premises

@@ -5,15 +5,17 @@ as it is printed. Only what needs reasoning, such as an argmax or a mean, goes t
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 
 import sympy
+from msgspec import field
+from msgspec.structs import replace
 from sympy import Expr, S
 
 from mlesite.checker.bind.premises import Premises, Variable
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Node
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.checker.parse.writing import plain
@@ -59,8 +61,7 @@ class Lesser(symbols.Opaque):
 NO_VALUE = sympy.Symbol("no value")  # SymPy's own nan would swallow the expression round it
 
 
-@dataclass(frozen=True)
-class FigureCompiler:
+class FigureCompiler(Frozen):
     premises: Premises  # the definitions, and what the prover may assume
     letters: Mapping[Variable, Expr | Node]  # a symbol, or the right side of a given
     bound: Mapping[Variable, Expr] = field(default_factory=dict)  # these do not reach into definitions

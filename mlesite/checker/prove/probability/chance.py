@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import combinations
 
+from msgspec.structs import replace
 from sympy import Add, Poly, cancel, expand, fraction
 
 from mlesite.checker.bind.lower.comparisons import plain_question

@@ -1,7 +1,6 @@
 """E, Var and Cov with a bar, as functions of what they are given."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from sympy import Expr
 
 from mlesite.checker.bind.premises import Variable

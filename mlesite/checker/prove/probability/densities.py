@@ -7,11 +7,11 @@ No variable is ever renamed, because p(x) and p(y) are different functions.
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product, starmap
 
 import sympy
+from msgspec.structs import replace
 from sympy import Add, Expr, Function, Mul, Rational, S, Tuple
 
 from mlesite.checker.bind.tasks import DensityEquation, DensityReading

@@ -1,10 +1,10 @@
 """The probability that letters with named distributions lie between bounds."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
 import sympy
+from msgspec.structs import replace
 from sympy import Add, Expr, Mul, S
 
 from mlesite.checker.bind.lower.randomness import random_in

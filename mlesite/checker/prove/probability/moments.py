@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
 import sympy
+from msgspec.structs import replace
 from sympy import Add, Expr, Mul, Rational, S, Tuple
 from sympy.utilities.iterables import multiset_partitions
 
 from mlesite.checker.bind.premises import Randomness
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.syntax.laws import Independence, Law
 from mlesite.checker.parse.tree import Moment, Node
 from mlesite.checker.parse.unreadable import Unreadable
@@ -138,8 +139,7 @@ _MOST_FACTORS = 4  # of a product of sums
 _MOST_STAGES = 12
 
 
-@dataclass(frozen=True)
-class Expectation:
+class Expectation(Frozen):
     """Takes the means of SymPy's values at one place in a formula."""
 
     translation: Translation

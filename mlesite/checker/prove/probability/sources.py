@@ -1,8 +1,8 @@
 """The random variables in one of SymPy's values, and which of them are independent."""
 
-from dataclasses import replace
 from itertools import combinations
 
+from msgspec.structs import replace
 from sympy import Expr
 
 from mlesite.checker.bind.premises import Randomness, Variable, covers

@@ -1,10 +1,11 @@
 """Evaluate the trees at one point, with exact numbers."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
+from msgspec import field
+from msgspec.structs import replace
 from sympy import Expr, Integer, S
 
 from mlesite.checker.bind.lower.randomness import outside_operators, random_in, reached
@@ -58,7 +59,6 @@ class Unassigned(Exception):
         self.coordinate = coordinate
 
 
-@dataclass(frozen=True)
 class PointEnvironment(Environment):
     """An environment in which each letter is the number that a point gives it. It remembers which were needed."""
 

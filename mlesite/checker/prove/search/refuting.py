@@ -1,9 +1,9 @@
 """Counterexamples."""
 
-from dataclasses import replace
 from itertools import islice
 
 import sympy
+from msgspec.structs import replace
 from sympy import Expr
 
 from mlesite.checker.bind.lower.rounding import numeral_in

@@ -5,14 +5,16 @@ promise of `restrict` is that it loses no point. A cell may hold too many, which
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import gcd, lcm
 from operator import attrgetter
 
 import sympy
+from msgspec import field
+from msgspec.structs import replace
 from sympy import Add, Expr, Mul, S, Symbol
 
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.prove.signs.algebra import coefficients, factors
 from mlesite.checker.prove.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Fact, Signs, times
 from mlesite.checker.prove.signs.inspection import factored_signs, plain_signs
@@ -22,8 +24,7 @@ _EFFORT = 7  # how many case distinctions may stand inside one another
 _NOT_REAL = (S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit)
 
 
-@dataclass(frozen=True, eq=False)
-class Cell:
+class Cell(Frozen, eq=False):
     """A set of points, given by what each symbol is in terms of positive ones: {x: 1 + t} is x > 1."""
 
     values: Mapping[Expr, Expr] = field(default_factory=dict)  # of every symbol that has been replaced

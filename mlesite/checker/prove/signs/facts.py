@@ -1,12 +1,12 @@
 """Conditions on the signs of expressions, and ranges as such conditions."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from msgspec.structs import replace
 from sympy import Expr
 
-from mlesite.checker.parse.hashed import Hashed
+from mlesite.checker.parse.frozen import Frozen
 
 Signs = frozenset[int]
 NEGATIVE, ZERO, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
@@ -16,21 +16,18 @@ SIGNS_OF = {"<": NEGATIVE, "=": ZERO, ">": POSITIVE, "≥": NONNEGATIVE, "≤": 
 RELATION_OF = {signs: relation for relation, signs in SIGNS_OF.items()}
 
 
-@dataclass(frozen=True)
-class Fact(Hashed):
+class Fact(Frozen):
     """The value has one of the signs: x ≥ 1 is Fact(x − 1, NONNEGATIVE)."""
 
     value: Expr
     signs: Signs
 
 
-@dataclass(frozen=True)
-class AllOf(Hashed):
+class AllOf(Frozen):
     parts: tuple["Condition", ...]
 
 
-@dataclass(frozen=True)
-class AnyOf(Hashed):
+class AnyOf(Frozen):
     parts: tuple["Condition", ...]
 
 
@@ -83,8 +80,7 @@ def raised(signs: Signs, power: int) -> Signs:
     return frozenset(sign ** abs(power) for sign in signs if sign or power > 0)
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Frozen):
     """The values between two ends, which may be infinite. Range(0, 1, "[)") is 0 ≤ x < 1."""
 
     lower: Expr

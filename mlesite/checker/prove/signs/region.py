@@ -1,14 +1,13 @@
 """The values that some conditions allow, and what holds for all of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import assert_never
 
 import sympy
 from sympy import Expr, Symbol
 
-from mlesite.checker.parse.hashed import Hashed
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.prove.signs.algebra import factored, is_zero
 from mlesite.checker.prove.signs.cells import Cell, restrict
 from mlesite.checker.prove.signs.facts import (
@@ -34,8 +33,7 @@ from mlesite.checker.prove.signs.normal import normal
 from mlesite.checker.prove.signs.symbols import Auxiliary, Opaque
 
 
-@dataclass(frozen=True)
-class Region(Hashed):
+class Region(Frozen):
     """The points at which all of some conditions hold. Region() is everywhere, and `&` narrows it.
 
     (Region() & Fact(x − 1, POSITIVE)).proves(Fact(x**2 − x, POSITIVE)) is True.

@@ -1,8 +1,7 @@
 """Derivatives, integrals and limits. Each body is read in a new variable, and shown to be smooth in it."""
 
-from dataclasses import replace
-
 import sympy
+from msgspec.structs import replace
 from sympy import Expr, S, Symbol
 
 from mlesite.checker.parse.syntax.ranges import indexed

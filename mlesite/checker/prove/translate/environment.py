@@ -1,13 +1,14 @@
 """What the letters of a formula stand for: throughout it (Environment), and at one place inside it (Scope)."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import sympy
+from msgspec import field
 from sympy import Expr, Symbol
 
 from mlesite.checker.bind.premises import Premises
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import Unknown
 from mlesite.checker.prove.signs.algebra import multiply_out
 from mlesite.checker.prove.signs.facts import Condition, Range
@@ -15,8 +16,7 @@ from mlesite.checker.prove.signs.region import Region
 from mlesite.checker.prove.signs.symbols import INDEX, Auxiliary, BoundVariable, IndexedValue, Unspecified, variable
 
 
-@dataclass(frozen=True)
-class SampleExtreme:
+class SampleExtreme(Frozen):
     """The least (sign 1) or the greatest (sign -1) of a term over INDEX."""
 
     term: Expr
@@ -25,15 +25,14 @@ class SampleExtreme:
     sign: int
 
 
-@dataclass(frozen=True)
-class Environment:
+class Environment(Frozen):
     """What each free letter stands for, and what is given of it. `environment_of` makes one from premises."""
 
     premises: Premises
     whole: frozenset[str] = frozenset()  # names
     whole_lists: frozenset[str] = frozenset()
     fixed: Mapping[Expr, Expr] = field(default_factory=dict)  # symbols, observations and means that givens settle
-    region: Region = Region()  # noqa: RUF009 - frozen
+    region: Region = Region()
     of_every_element: tuple[Condition, ...] = ()  # about IndexedValue(family, INDEX)
     names_observations: bool = True  # particular ones, such as x_1, so that sums must be written out to reach them
     totals: tuple[Expr, ...] = ()  # the sums that the givens hold
@@ -66,8 +65,7 @@ def is_a_probability(call: Unknown) -> bool:
     return call.letter == "P" and any(map(str.isupper, "".join(call.frame)))
 
 
-@dataclass(frozen=True)
-class Nudge:
+class Nudge(Frozen):
     """One member of a list, and the variable by which a derivative moves it."""
 
     family: str

@@ -1,13 +1,13 @@
 """Powers, roots and the functions of parse/functions.py: the domain of each, and its value there."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy
 from sympy import Expr, Rational, S
 
 from mlesite.checker.parse import tree
+from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.parse.tree import (
     INFINITY,
     ONE,
@@ -32,8 +32,7 @@ MAX_FACTORIAL = 20_000
 _LONGEST_FALLING_PRODUCT = 20
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(Frozen):
     """All that the prover knows of one function."""
 
     domain: Callable[..., Sequence[Link]]  # of the arguments' trees: what must be proved of them

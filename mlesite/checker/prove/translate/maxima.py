@@ -1,10 +1,10 @@
 """The value of a printed argmax, once its objective is shown to be smooth on its support."""
 
 from contextlib import suppress
-from dataclasses import replace
 from itertools import permutations
 
 import sympy
+from msgspec.structs import replace
 from sympy import Expr, Symbol
 
 from mlesite.checker.parse import tree

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Self
 
 import sympy
+from msgspec.structs import replace
 from sympy import Expr, S, Symbol
 
 from mlesite.checker.parse import tree
