@@ -19,7 +19,7 @@ LICENCE = SOURCE.with_name("OFL.txt")
 
 # The root sign is drawn without standing in the markup. The rest keep the font, and so the cache, the same
 # through most edits, and cover what the checker usually adds on the proofs page.
-ALWAYS = "√ \u00a0()[]+−=<>,./|′≠≈≤≥∞∈×⋅" + string.digits
+ALWAYS = "√ \u00a0()[]+−=<>,./|′≠≈≤≥∞∈×⋅Γ" + string.digits
 TYPED = "<math><mi>log</mi><mi>e</mi><mi>i</mi><mi>π</mi><mo>∑!</mo></math>"  # what a reader's formula often adds
 ACCENTS = "ˆ¯˜˙¨ˇ˘´`˚\u20d7"  # those that do not stretch
 ROOT_OVERLAP = 25  # of a root sign with its bar, in thousandths of an em

@@ -16,7 +16,14 @@ from mlesite.checker.parse.frozen import Frozen
 from mlesite.checker.prove.calculus.limits import is_continuous, value_towards
 from mlesite.checker.prove.calculus.sums import sum_of
 from mlesite.checker.prove.failures import Obstacle, Undecided
-from mlesite.checker.prove.signs.algebra import candidate_roots, coefficients, factors, polynomial_roots, slope_of
+from mlesite.checker.prove.signs.algebra import (
+    built,
+    candidate_roots,
+    coefficients,
+    factors,
+    polynomial_roots,
+    slope_of,
+)
 from mlesite.checker.prove.signs.facts import (
     NEGATIVE,
     POSITIVE,
@@ -116,7 +123,7 @@ def maximise(objective: Expr, variable: Symbol, domain: Range, region: Region) -
     inside = region & domain.inside.holds(variable)
     is_a_sum = objective.is_Add or isinstance(objective.as_coeff_Mul()[1], sympy.log)  # in normal form
     positive = not is_a_sum and inside.proves(Fact(objective, POSITIVE))
-    slope = differentiate(inside.normal(sympy.log(objective) if positive else objective), variable)
+    slope = differentiate(inside.normal(built(sympy.log, objective) if positive else objective), variable)
     slope = inside.normal(
         slope.replace(Summation, lambda term, lower, upper: sum_of(term, INDEX, lower, upper, inside))
     )

@@ -1,18 +1,40 @@
 """Multiplying out, factoring, slopes, coefficients and roots. Each keeps a value wherever it is defined."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from math import prod
 from operator import attrgetter
 
 import sympy
-from flint import fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from sympy import Add, Expr, Integer, Mul, Pow, Rational, S, Symbol
 
 from mlesite.checker.prove.signs.symbols import InverseErf
 
 Factors = tuple[tuple[Expr, int], ...]
 _HIGHEST_PLAIN_POWER, _HIGHEST_DEGREE = 12, 400  # of a bracket, and of a symbol
+_NOT_REAL = frozenset({S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit})
+
+
+@lru_cache(maxsize=16384)
+def has_unreal_part(value: Expr) -> bool:
+    return value in _NOT_REAL or any(map(has_unreal_part, value.args))
+
+
+def built(function: Callable[..., Expr], *parts: Expr) -> Expr:
+    """function(*parts). SymPy is slow to find that the log or the exponential of a formula has no simpler form."""
+    if function in (sympy.log, sympy.exp) and not parts[0].is_number and not has_unreal_part(parts[0]):
+        may_cancel = isinstance(parts[0], sympy.exp) if function is sympy.log else parts[0].has(sympy.log)
+        return function(*parts, evaluate=may_cancel)
+    return function(*parts)
+
+
+def replaced(value: Expr, known: dict[Expr, Expr]) -> Expr:
+    """With each part that is `known` replaced. That also keeps what all the other parts become, for the next value."""
+    if (found := known.get(value)) is None:
+        parts = tuple([replaced(part, known) for part in value.args])
+        found = known[value] = value if parts == value.args else built(value.func, *parts)
+    return found
 
 
 @lru_cache(maxsize=8192)
@@ -85,39 +107,46 @@ def _in_flint(value: Expr) -> tuple[list[Symbol], fmpq_mpoly, fmpq_mpoly]:
     symbols = sorted(value.free_symbols, key=attrgetter("name"))
     # Over the integers, python-flint overflows in sorting factors whose coefficients pass 32 bits.
     ring = fmpq_mpoly_ctx.get(("x", len(symbols)), "lex")
-    return symbols, *_as_fraction(value, ring, dict(zip(symbols, ring.gens(), strict=True)))
+    return symbols, *_as_fraction(value, {S.One: ring.constant(1), **dict(zip(symbols, ring.gens(), strict=True))})
 
 
-def _as_fraction(
-    value: Expr, ring: fmpq_mpoly_ctx, variables: Mapping[Expr, fmpq_mpoly]
-) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+def _as_fraction(value: Expr, variables: Mapping[Expr, fmpq_mpoly]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
     """A rational function's numerator and denominator. The denominator is 0 if any part divides by zero."""
-    zero, one = ring.constant(0), ring.constant(1)
+    one = variables[S.One]
     if value.is_Symbol:
         return variables[value], one
     if value.is_Rational:
-        return ring.constant(value.p), ring.constant(value.q)
-    parts = [_as_fraction(part, ring, variables) for part in value.args]
+        return one * fmpq(value.p, value.q), one
+    parts = [_as_fraction(part, variables) for part in value.args]
     if not all(bottom for _, bottom in parts):
-        return zero, zero
+        return one * 0, one * 0
     if value.is_Pow:
         (top, bottom), power = parts[0], int(value.exp)
         return (top**power, bottom**power) if power > 0 else (bottom**-power, top**-power)
     if value.is_Mul:
         return prod((top for top, _ in parts), start=one), prod((bottom for _, bottom in parts), start=one)
     assert value.is_Add
-    total, common = zero, one
-    for top, bottom in parts:
-        shared = common.gcd(bottom)
-        total, common = total * (bottom / shared) + top * (common / shared), common * (bottom / shared)
+    total, common = parts[0]
+    for top, bottom in parts[1:]:
+        if bottom == common:
+            total = total + top
+        else:
+            shared = common.gcd(bottom)
+            total, common = total * (bottom / shared) + top * (common / shared), common * (bottom / shared)
     return total, common
 
 
 def _as_expr(polynomial: fmpq_mpoly, symbols: list[Symbol]) -> Expr:
-    def monomial(powers: tuple[int, ...]) -> list[Expr]:
-        return [symbol ** int(power) for symbol, power in zip(symbols, powers, strict=True) if power]
+    terms = []
+    for powers, count in polynomial.terms():
+        monomial = tuple([(symbol, int(power)) for symbol, power in zip(symbols, powers, strict=True) if power])
+        terms.append(_term(int(count.p), int(count.q), monomial))
+    return Add(*terms)
 
-    return Add(*(Mul(Rational(int(count.p), int(count.q)), *monomial(powers)) for powers, count in polynomial.terms()))
+
+@lru_cache(maxsize=16384)
+def _term(top: int, bottom: int, monomial: Factors) -> Expr:
+    return Mul(Rational(top, bottom), *(symbol**power for symbol, power in monomial))
 
 
 def _mask(value: Expr, masks: dict[Expr, Symbol]) -> Expr:

@@ -15,13 +15,12 @@ from msgspec.structs import replace
 from sympy import Add, Expr, Mul, S, Symbol
 
 from mlesite.checker.parse.frozen import Frozen
-from mlesite.checker.prove.signs.algebra import coefficients, factors
+from mlesite.checker.prove.signs.algebra import coefficients, factors, has_unreal_part, replaced
 from mlesite.checker.prove.signs.facts import ANY, NEGATIVE, POSITIVE, ZERO, Fact, Signs, times
 from mlesite.checker.prove.signs.inspection import factored_signs, plain_signs
 from mlesite.checker.prove.signs.normal import normal
 
 _EFFORT = 7  # how many case distinctions may stand inside one another
-_NOT_REAL = (S.NaN, S.ComplexInfinity, S.Infinity, S.NegativeInfinity, S.ImaginaryUnit)
 
 
 class Cell(Frozen, eq=False):
@@ -36,10 +35,7 @@ class Cell(Frozen, eq=False):
 
     def value_of(self, value: Expr) -> Expr:
         """In the cell's own symbols. The parts of one question come again in the next, so they are kept."""
-        if value not in self._replaced:
-            parts = tuple(map(self.value_of, value.args))
-            self._replaced[value] = value if parts == value.args else value.func(*parts)
-        return self._replaced[value]
+        return replaced(value, self._replaced)
 
     def signs(self, value: Expr) -> Signs:
         return factored_signs(value, self.known)
@@ -57,7 +53,7 @@ def restrict(cell: Cell, value: Expr, wanted: Signs, effort: int = _EFFORT) -> I
     restrict(Cell(), x − 1, NONNEGATIVE) gives the cells {x: 1 + t} and {x: 1}.
     """
     value = cell.value_of(value)
-    if value.has(*_NOT_REAL):
+    if has_unreal_part(value):
         yield cell
         return
     possible = plain_signs(value, cell.known)
@@ -156,7 +152,7 @@ def _beside(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, side: int) 
     """With the variable on one side of a line's root, or at it. The cell is kept, with the values that it has seen."""
     root, t = -offset / slope, Symbol(f"t {len(cell.values)}", positive=True)
     change = {variable: root * t / (1 + t) if variable.is_positive and side < 0 else root + side * t}
-    return Cell({**{old: new.xreplace(change) for old, new in cell.values.items()}, **change})
+    return Cell({**{old: replaced(new, change) for old, new in cell.values.items()}, variable: change[variable]})
 
 
 def _solve_quadratic(

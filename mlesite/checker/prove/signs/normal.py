@@ -7,7 +7,7 @@ from typing import Protocol
 import sympy
 from sympy import Add, Expr, Integer, Mul, Pow, S
 
-from mlesite.checker.prove.signs.algebra import factors, multiply_out
+from mlesite.checker.prove.signs.algebra import built, factors, multiply_out
 from mlesite.checker.prove.signs.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs
 
 _LARGEST_TRIAL_PRIME = 10_000
@@ -92,7 +92,9 @@ def _is_quick_to_factor(number: Expr) -> bool:
 
 def _logarithm(value: Expr, where: Signed) -> Expr:
     found = _positive_factors(value, where)
-    return sympy.log(value) if found is None else Add(*(power * sympy.log(base) for base, power in found))
+    if found is None:
+        return built(sympy.log, value)
+    return Add(*(power * built(sympy.log, base) for base, power in found))
 
 
 def _power(value: Expr, exponent: Expr, where: Signed) -> Expr:
@@ -106,4 +108,4 @@ def _power(value: Expr, exponent: Expr, where: Signed) -> Expr:
 
 def _exponential(term: Expr) -> Expr:
     logarithms = [part for part in Mul.make_args(term) if isinstance(part, sympy.log)]
-    return logarithms[0].args[0] ** (term / logarithms[0]) if len(logarithms) == 1 else sympy.exp(term)
+    return logarithms[0].args[0] ** (term / logarithms[0]) if len(logarithms) == 1 else built(sympy.exp, term)

@@ -8,7 +8,7 @@ import sympy
 from sympy import Expr, Symbol
 
 from mlesite.checker.parse.frozen import Frozen
-from mlesite.checker.prove.signs.algebra import factored, is_zero
+from mlesite.checker.prove.signs.algebra import built, factored, is_zero
 from mlesite.checker.prove.signs.cells import Cell, restrict
 from mlesite.checker.prove.signs.facts import (
     ANY,
@@ -110,12 +110,13 @@ def _bearing_on(region: Region, symbols: frozenset[Symbol]) -> Region:
         symbols = wider
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def opaque(value: Expr) -> Expr:
     """Each observation, sum and mean as a real symbol of its own."""
     if isinstance(value, Opaque):
         return Auxiliary.labelled(f"[{sympy.srepr(value)}]")
-    return value.xreplace({part: opaque(part) for part in value.atoms(Opaque)})
+    parts = tuple(map(opaque, value.args))
+    return value if parts == value.args else built(value.func, *parts)
 
 
 @lru_cache(maxsize=8192)

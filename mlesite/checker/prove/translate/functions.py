@@ -1,7 +1,7 @@
 """Powers, roots and the functions of parse/functions.py: the domain of each, and its value there."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import sympy
 from sympy import Expr, Rational, S
@@ -23,6 +23,7 @@ from mlesite.checker.parse.tree import (
 )
 from mlesite.checker.prove.failures import CaseSplit, Obstacle, Undecided, Undefined
 from mlesite.checker.prove.signs import facts
+from mlesite.checker.prove.signs.algebra import built
 from mlesite.checker.prove.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, Fact, any_of
 from mlesite.checker.prove.signs.symbols import InverseErf
 from mlesite.checker.prove.translate.environment import Scope
@@ -58,7 +59,7 @@ def _a_share(share: Node) -> Sequence[Link]:
 
 def _exp(x: Expr) -> Expr:
     check_size(sympy.E, x)
-    return sympy.exp(x)
+    return built(sympy.exp, x)
 
 
 def _gamma(x: Expr) -> Expr:
@@ -84,7 +85,7 @@ MEANINGS = {
     "abs": Meaning(_everywhere, abs, corner=lambda x: x),
     "factorial": Meaning(_counts, lambda n: _gamma(n + 1)),
     "binomial": Meaning(_binomial_domain, _binomial),
-    "log": Meaning(_positive, sympy.log),
+    "log": Meaning(_positive, partial(built, sympy.log)),
     "exp": Meaning(_everywhere, _exp),
     "sin": Meaning(_everywhere, sympy.sin),
     "cos": Meaning(_everywhere, sympy.cos),
