@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from mlesite.values.figure import MOST_TERMS
 
@@ -12,7 +13,7 @@ Scope: TypeAlias = Mapping[str, float]
 SAFE = 230  # the log of a size beyond which a few more factors could leave the range of a float
 
 
-class Scaled(NamedTuple):
+class Scaled(Struct, frozen=True, gc=False):
     """A number of any size: sign × e^size."""
 
     sign: float  # NaN if there is no value
@@ -23,8 +24,7 @@ class Scaled(NamedTuple):
         return self.sign * exp(self.size)
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(Struct, frozen=True):
     operator: str  # none for a leaf
     parts: tuple["Compiled", ...]
     letters: frozenset[str]  # those that it takes from the scope

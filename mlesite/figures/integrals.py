@@ -5,6 +5,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from mlesite.figures.compiled import SAFE, Compiled, Scaled, Scope, scaled_of
 from mlesite.figures.enclosures import enclose
 from mlesite.figures.intervals import UNKNOWN
@@ -52,8 +54,8 @@ def integral_of(integral: Compiled, shifted: Compiled, scope: Scope) -> Scaled:
 
         if SAFE / 2 < abs(top := size_at(summit_of(size_at, low, high))) < math.inf:
             found = _area(shifted, {**scope, "shift": -top}, integral.variable, low, high)
-            found = found._replace(size=found.size + top)
-    return found if start < end else found._replace(sign=-found.sign)
+            found = replace(found, size=found.size + top)
+    return found if start < end else replace(found, sign=-found.sign)
 
 
 def _area(body: Compiled, scope: Scope, variable: str, low: float, high: float) -> Scaled:
@@ -85,7 +87,7 @@ def _area(body: Compiled, scope: Scope, variable: str, low: float, high: float) 
         if worst.doubt <= tolerance * max(abs(total), 1e-4 * size):
             error = sum(each.error for each in pieces) + 1e-14 * size
             total = total if abs(total) > error else 0
-            return scaled_of(total)._replace(error=error / (abs(total) or 1))
+            return replace(scaled_of(total), error=error / (abs(total) or 1))
         middle = (worst.low + worst.high) / 2
         if middle in (worst.low, worst.high):
             break

@@ -102,7 +102,7 @@ def pack(obligation: Obligation) -> str:
 def _pickled(value: object) -> bytes:
     pickler = pickle.Pickler(written := io.BytesIO())
     pickler.fast = True  # with no memo, it does not matter which parts are one object
-    pickler.dispatch_table = dict.fromkeys((Definition, Given, Premises), _apart)
+    pickler.dispatch_table = dict.fromkeys((Definition, Given, Link, Premises), _apart)
     pickler.dump(value)
     return written.getvalue()
 
@@ -114,7 +114,7 @@ def _apart(shared: Frozen) -> tuple[Any, ...]:
     return _shared, (own["_pickled"],)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _shared(pickled: bytes) -> Any:
     kind, fields = pickle.loads(pickled)
     return kind(*fields)

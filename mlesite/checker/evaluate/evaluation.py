@@ -82,7 +82,7 @@ class Evaluation(ABC):
         self.gaps: list[Real] = []  # between the sides of each comparison that failed
         self.minds_lost_terms = False
         self.has_lost_a_term = False  # one was too small beside another to count, so what is left may mislead
-        self.at_hand: dict[str, Real] = {}  # the values of the plain names met so far
+        self.at_hand: dict[Hashable, Real] = {}  # the values of the plain names and members met so far
         self._known: dict[Hashable, Real] = {}
 
     def at(self, letter: Letter) -> Real:

@@ -73,6 +73,18 @@ class Evaluator(Evaluation):
         self.budget.spend(size)
         return found
 
+    def function(self, body: Node, variable: str, bindings: Bindings) -> calculus.RealFunction:
+        """The value of a tree as one of its letters varies."""
+        compiled, size = _program(body)
+        local, moved, drawn = bindings
+
+        def at(x: Real) -> Real:
+            found = compiled(self, Bindings({**local, variable: x}, moved, drawn))
+            self.budget.spend(size)
+            return found
+
+        return at
+
     def added(self, terms: list[Real]) -> Real:
         if self.minds_lost_terms and not all(map(is_exact, terms)):
             sizes = [abs(inexact(term)) for term in terms if term != 0]
@@ -80,9 +92,8 @@ class Evaluator(Evaluation):
         return total(terms)
 
     def named(self, node: tree.Name, bindings: Bindings) -> Real:
+        """One that is not among the local variables."""
         name = node.text
-        if name in bindings.local:
-            return bindings.local[name]
         if name in bindings.moved:
             return bindings.moved[name]
         if bindings.drawn is None and name in self.at_hand:
@@ -111,17 +122,21 @@ class Evaluator(Evaluation):
         return [(key, value) for key, value in bindings.moved.items() if key in used or isinstance(key, Letter)]
 
     def element(self, family: str, indices: list[Real], bindings: Bindings) -> Real:
+        is_plain = not bindings.moved and bindings.drawn is None
+        if is_plain and (value := self.at_hand.get(key := (family, *indices))) is not None:
+            return value
         letter, member = _member(family, *_places(indices))
         if bindings.moved and letter in bindings.moved:
             return bindings.moved[letter]
         if self.premises.defines(member):
-            return self.named(tree.Name(member), bindings)
+            return _compiled(tree.Name(member))(self, bindings)
         if column := self.premises.column(family):
             if len(indices) > 1 or not 1 <= letter.indices[0] <= len(numbers := column.numbers):
                 raise Abstain
             return numbers[letter.indices[0] - 1]
         is_random = bindings.drawn is not None and self.premises.randomness.is_random(family)
-        return means.drawn(self, letter, bindings) if is_random else self.at(letter)
+        value = means.drawn(self, letter, bindings) if is_random else self.at(letter)
+        return self.at_hand.setdefault(key, value) if is_plain else value
 
     def applied(self, function: str, arguments: list[Real]) -> Real:
         if function in _KEEP_FRACTIONS:
@@ -155,8 +170,7 @@ class Evaluator(Evaluation):
         randomness = self.premises.randomness
         if not randomness.in_use or not any(map(randomness.is_random, self.premises.letters_of(*call.arguments))):
             return False
-        inside = self.premises.within(self.premises.defined[call.head].body)
-        return any(isinstance(node, tree.Moment | tree.Probability) for node in inside)
+        return self.premises.has((tree.Moment, tree.Probability), self.premises.defined[call.head].body)
 
     def called(self, call: tree.Call | tree.Unknown, arguments: list[Real], bindings: Bindings) -> Real:
         """A function that the page does not define is a bump, whose level and height are letters of the point."""
@@ -276,8 +290,8 @@ def _compiled(node: Node) -> Compiled:
             return lambda e, b: +(floats().e if letter == "e" else floats().pi)
         case tree.Infinity():
             return lambda e, b: inexact(inf)
-        case tree.Name():
-            return lambda e, b: e.named(node, b)
+        case tree.Name(name):
+            return lambda e, b: b.local[name] if name in b.local else e.named(node, b)
         case tree.Element(family, indices):
             parts = values(indices)
             return lambda e, b: e.element(family, parts(e, b), b)
@@ -344,9 +358,7 @@ def _over_a_range(evaluator: Evaluator, node: Ranging, bindings: Bindings) -> Re
     def at(end: Node) -> Real:
         return evaluator.value(end, bindings)
 
-    def function(body: Node, variable: str) -> calculus.RealFunction:
-        return lambda x: evaluator.value(body, bindings.binding(variable, x))
-
+    function = partial(evaluator.function, bindings=bindings)
     match node:
         case tree.Series(variable, body, lower, upper, kind):
             return _series(kind, function(body, variable), at(lower), at(upper))

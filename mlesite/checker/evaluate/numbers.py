@@ -6,7 +6,7 @@ The floats are mpmath's, at its working precision. At FEW_DIGITS they are Python
 
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
-from math import inf, lcm
+from math import inf, isnan, lcm, prod
 from operator import mul
 from typing import Any, TypeAlias
 
@@ -19,6 +19,7 @@ HUGE = 1e200
 _LARGEST_EXACT_POWER = 4000
 _LARGEST_BITS = 20_000
 _NOISE = 4096  # units in the last place
+_NATIVE = frozenset({int, float})  # Python's own arithmetic is right for these, and several times as quick
 
 
 class DomainError(Exception):
@@ -98,6 +99,11 @@ def sign(x: Real) -> int:
 
 def total(terms: list[Real]) -> Real:
     """Their sum. Where floats cancel to their last digits, what is left is noise, and the sum is 0.0."""
+    if _NATIVE.issuperset(map(type, terms)):
+        if type(found := sum(terms)) is int:
+            return found
+        if mp.dps <= FEW_DIGITS and not isnan(found):
+            return 0.0 if abs(found) < _NOISE * fp.eps * max(map(abs, terms)) else found
     if (ratios := _ratios(terms)) is not None:
         top, bottom = 0, 1
         for above, below in ratios:
@@ -118,6 +124,8 @@ def _noise(context: Any, _precision: int) -> Real:
 
 def product(factors: list[Real]) -> Real:
     """Exactly 0 if a factor is. 0·∞ is a DomainError."""
+    if all(factors) and _NATIVE.issuperset(map(type, factors)) and mp.dps <= FEW_DIGITS:
+        return prod(factors)
     if (ratios := _ratios(factors)) is not None:
         top = bottom = 1
         for above, below in ratios:
@@ -134,6 +142,8 @@ def product(factors: list[Real]) -> Real:
 def quotient(top: Real, bottom: Real) -> Real:
     if not sign(bottom):
         raise DomainError
+    if type(top) is float and type(bottom) in _NATIVE and mp.dps <= FEW_DIGITS:
+        return top / bottom
     if ratios := _ratios([top, bottom]):
         (a, b), (c, d) = ratios
         return ratio(a * d, b * c)

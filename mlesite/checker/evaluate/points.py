@@ -250,6 +250,6 @@ def _as_letter(node: Node) -> Letter | None:
 
 def _worth_a_zero(claim: Node, premises: Premises) -> list[Node]:
     """A claim that fails at one point alone does so where some bracket in it vanishes, or where its sides meet."""
-    parts: list[Node] = [node for node in dict.fromkeys(premises.within(claim)) if isinstance(node, tree.Add)]
+    parts: list[Node] = list(dict.fromkeys(premises.find(tree.Add, claim)))
     parts += [gap for link in claim.find(tree.Link)[:4] if link.sign != "=" for gap in gaps_of(link)]
-    return [part for part in parts if not any(isinstance(node, _DEAR) for node in premises.within(part))]
+    return [part for part in parts if not premises.has(_DEAR, part)]

@@ -1,7 +1,8 @@
 """The definitions in force, and what a tree depends on through them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from mlesite.checker.parse.frozen import Frozen
@@ -43,8 +44,11 @@ class Definitions(Frozen):
 
     def within(self, *nodes: Node) -> Iterator[Node]:
         """Every node of some trees, and of the definitions that they rest on."""
-        for tree in self._with_bodies(nodes):
-            yield from tree.walk()
+        return chain.from_iterable(map(Node.walk, self._with_bodies(nodes)))
+
+    def has(self, kinds: Collection[type[Node]], *nodes: Node) -> bool:
+        """Whether a node `within` some trees is of one of the kinds."""
+        return any(tree.has(*kinds) for tree in self._with_bodies(nodes))
 
     def find(self, kind: type[Kind], *nodes: Node) -> list[Kind]:
         """Those of one kind, of the nodes `within` some trees."""

@@ -107,7 +107,7 @@ def _in_own_names(value: Expr, translation: Translation, avoiding: frozenset[str
         name = definition.head.letter
         if not premises.defines(name) or premises.names_of(Name(name)) & avoiding or not value.has(Summation):
             continue
-        if any(isinstance(node, Extremum) for node in premises.within(Name(name))):
+        if premises.find(Extremum, Name(name)):
             continue
         with suppress(Undecided, Unreadable):
             meaning = multiply_out(translation.apart().value(Name(name)))

@@ -33,9 +33,8 @@ from mlesite.checker.prove.signs.symbols import BoundVariable
 from mlesite.checker.prove.translate.environment import TOP
 from mlesite.checker.prove.translate.translator import Translator
 
-_SLOW_TO_TRY = (
-    tree.Extremum | tree.SimplexExtremum | tree.Integral | tree.Limit
-)  # a claim that uses one still has to show its value
+# A claim that uses one still has to show its value.
+_SLOW_TO_TRY = (tree.Extremum, tree.SimplexExtremum, tree.Integral, tree.Limit)
 
 
 def judge(task: Task) -> list[Outcome]:
@@ -94,7 +93,7 @@ def _named(task: Naming) -> Outcome:
     for parameter in definition.head.parameters:
         scope = scope.bind(parameter, BoundVariable.labelled("parameter", parameter))
     try:
-        if not any(isinstance(node, _SLOW_TO_TRY) for node in env.premises.within(definition.body)):
+        if not env.premises.has(_SLOW_TO_TRY, definition.body):
             Translator(env, assuming=True).value(definition.body, scope)
     except Undefined as failure:
         must_be_whole = isinstance(failure.need.right, tree.Integers) and failure.need.free  # no region rules that out

@@ -181,7 +181,7 @@ def _index(link: Link, running: frozenset[str]) -> str | None:
 def prepared(premises: Premises, *nodes: Node) -> Premises:
     """What bears on some trees, with all that goes without saying, and with it settled which letters are random."""
     whole = Every(nodes)
-    abstract = (it for it in premises.givens if any(isinstance(node, ABSTRACT) for node in premises.within(it.link)))
+    abstract = (it for it in premises.givens if premises.has(ABSTRACT, it.link))
     premises = premises.without(*abstract)  # only the rules for events and densities read those
     return with_randomness(whole, unspoken(whole, premises).bearing_on(*nodes))
 

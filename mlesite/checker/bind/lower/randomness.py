@@ -41,7 +41,8 @@ _USUAL_FUNCTIONS = frozenset("fghpqFGLPℓ") | GREEK_PARAMETERS
 
 
 def operators_in(node: Node, premises: Premises) -> list[Operator]:
-    return [part for part in premises.within(node) if isinstance(part, Operator)]
+    nodes = premises.within(node) if premises.has((Moment, Probability), node) else ()
+    return [part for part in nodes if isinstance(part, Operator)]
 
 
 def random_in(node: Node, premises: Premises) -> frozenset[str]:

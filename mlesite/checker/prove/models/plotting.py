@@ -235,7 +235,7 @@ class FigureCompiler(Frozen):
                 return found
         if is_fixed and upper - lower >= MOST_TERMS:
             raise Unreadable(f"a figure adds at most {MOST_TERMS:,} terms", "Use a formula for the sum.")
-        if node.kind == "sum" and not any(isinstance(part, tree.Element) for part in self.premises.within(node.body)):
+        if node.kind == "sum" and not self.premises.find(tree.Element, node.body):
             return sympy.Sum(self._binding(node.variable, variable).value(node.body), (variable, lower, upper))
         if not is_fixed:
             return self._by_proof(node)

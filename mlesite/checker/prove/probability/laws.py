@@ -1,5 +1,6 @@
 """A mean under a named distribution is a sum or an integral against its density, so it exists if that converges."""
 
+from msgspec.structs import replace
 from sympy import Add, Expr, binomial, factorial2
 
 from mlesite.checker.parse import tree
@@ -25,7 +26,7 @@ def _scope_of_parameters(law: Law, source: Expr, scope: Scope) -> Scope:
         zip(subject.indices, source.indices, strict=False) if isinstance(subject, tree.Element) and is_a_member else ()
     )
     arguments = {index.text: value for index, value in indices if isinstance(index, tree.Name)}
-    return scope._replace(bound={**scope.bound, **arguments}, draws=scope.draws if law.given else None)
+    return replace(scope, bound={**scope.bound, **arguments}, draws=scope.draws if law.given else None)
 
 
 def conditions_of(translation: Translation, law: Law, source: Expr, scope: Scope) -> list[Expr]:

@@ -53,12 +53,12 @@ def over_draws(work: Callable[[Scope], Result], scope: Scope) -> Iterator[tuple[
     """The result for each way in which the draws can fall, with its probability. A proof has no draws."""
     draws = scope.draws or {}
     try:
-        yield Rational(1, 2 ** len(draws)), work(scope._replace(draws=draws))
+        yield Rational(1, 2 ** len(draws)), work(replace(scope, draws=draws))
     except MissingDraw as missing:
         if len(draws) >= _MOST_DRAWS:
             raise Undecided from None
         for side in (-1, 1):
-            yield from over_draws(work, scope._replace(draws={**draws, missing.source: side}))
+            yield from over_draws(work, replace(scope, draws={**draws, missing.source: side}))
 
 
 def inside_operator(translation: Translation, node: Node, scope: Scope) -> Scope:
@@ -68,7 +68,7 @@ def inside_operator(translation: Translation, node: Node, scope: Scope) -> Scope
         value = scope.bound.get(name, scope.varied.get(name, S.Zero))
         if sources_in(value, randomness):
             raise Unreadable(f"{name} is a constant inside this operator, and is set to something random")
-    return scope._replace(draws={})
+    return replace(scope, draws={})
 
 
 def moment(translation: Translation, node: Moment, scope: Scope) -> Expr:
@@ -118,7 +118,7 @@ def _learn_by_jensen(translation: Translation, node: Moment, value: Expr, scope:
         case tree.Apply("exp" | "abs", (inner,)) | tree.Power(tree.Constant("e"), inner):
             signs = NONNEGATIVE
         case tree.Div(tree.ONE, inner) if translation.proves(
-            Fact(translation.value(inner, scope._replace(draws={})), POSITIVE), scope
+            Fact(translation.value(inner, replace(scope, draws={})), POSITIVE), scope
         ):
             signs = NONNEGATIVE
         case _:

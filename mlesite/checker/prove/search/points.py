@@ -109,5 +109,5 @@ def _is_hard_to_meet(premises: Premises) -> bool:
     if any(total.upper.is_Integer for total in given_totals(premises)):
         return True
     equations = [given.link for given in premises.givens if given.link.sign == "="]
-    in_sums = [link for link in equations if any(isinstance(node, Series) for node in premises.within(link))]
+    in_sums = [link for link in equations if premises.find(Series, link)]
     return len(in_sums) > 1

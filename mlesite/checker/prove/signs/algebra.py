@@ -42,10 +42,9 @@ def multiply_out(value: Expr) -> Expr:
     """Distribute products over sums, leaving the insides of functions and exponents alone: x·(1 + y) gives x + xy."""
     masks: dict[Expr, Symbol] = {}
     masked = _mask(value, masks)
-    powers = masked.atoms(Pow)
     if not masked.has(Add):
         return _unmask(masked, masks)
-    if masked.is_commutative and all(it.base.is_Symbol or it.exp > 0 for it in powers) and not _has_high_powers(masked):
+    if masked.is_commutative and all(it.base.is_Symbol or 0 < it.exp.p < _HIGHEST_DEGREE for it in masked.atoms(Pow)):
         symbols, top, bottom = _in_flint(masked)  # which is quicker, where only a monomial divides
         divisor = _as_expr(bottom, symbols)
         return _unmask(Add(*(term / divisor for term in Add.make_args(_as_expr(top, symbols)))), masks)

@@ -43,7 +43,7 @@ def by_a_member(translation: Translation, node: ComponentDerivative, scope: Scop
     family, at = indexed(node.member)
     indices = tuple(translation.value(index, scope) for index in at)
     step, near = near_point("step", S.Zero, scope)
-    near = near._replace(nudges=(*scope.nudges, Nudge(family, indices, step)))
+    near = replace(near, nudges=(*scope.nudges, Nudge(family, indices, step)))
     return differentiated(translation, node.body, [step], near, scope)
 
 
@@ -66,7 +66,7 @@ def slope(translation: Translation, node: PartialDerivative, scope: Scope) -> Ex
 def near_point(name: str, point: Expr, scope: Scope) -> tuple[Symbol, Scope]:
     symbol = scope.new_symbol(name)
     near = scope.knowing(symbol, Fact(symbol - point, ZERO), moving=True)
-    return symbol, near._replace(points=((symbol, point), *scope.points))
+    return symbol, replace(near, points=((symbol, point), *scope.points))
 
 
 def differentiated(translation: Translation, body: Node, by: list[Symbol], near: Scope, scope: Scope) -> Expr:
@@ -106,7 +106,7 @@ def integrated(translation: Translation, name: str, body: Body, span: Range, sco
     is_settled = lengths in (POSITIVE, NEGATIVE) and not limits_move
     inside = scope.bind(name, symbol).knowing(symbol, span.holds(symbol) if is_settled else TRUE, moving=True)
     try:
-        integrand = body(inside._replace(spanning=(*scope.spanning, symbol)))
+        integrand = body(replace(inside, spanning=(*scope.spanning, symbol)))
     except CaseSplit as split:
         if not split.value.has(symbol):
             raise
@@ -187,7 +187,7 @@ def _towards(translation: Translation, name: str, body: Node, target: Expr, side
     near = -side * growing if target.is_infinite else target + side / growing
     inside = scope.bind(name, near).knowing(growing, Fact(growing - 1, POSITIVE), moving=True)
     try:
-        value = translation.value(body, inside._replace(growing=growing))
+        value = translation.value(body, replace(inside, growing=growing))
     except Undefined as failure:
         if name not in failure.need.free:
             raise

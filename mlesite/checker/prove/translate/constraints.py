@@ -7,6 +7,7 @@ is Gibbs' inequality. An objective has this form if its slope by each log θ_k i
 from contextlib import suppress
 
 import sympy
+from msgspec.structs import replace
 from sympy import Expr, S
 
 from mlesite.checker.parse import tree
@@ -81,7 +82,7 @@ class _Shares:
             return self._weight(index, scope, at) / total
 
         if node.index is None:
-            return translation.value(node.body, scope._replace(lists={node.family: best}))
+            return translation.value(node.body, replace(scope, lists={node.family: best}))
         index = translation.value(node.index, scope)
         self._require_in_range(index, scope)
         return best(index, scope)
@@ -92,13 +93,13 @@ class _Shares:
 
     def _weight(self, index: Expr, outer: Scope, at: Scope) -> Expr:
         """The c_k at one index. The objective sees the letters of `outer`, and `at` knows of the index."""
-        step, near = near_point("step", S.Zero, around := at._replace(bound=outer.bound, hidden=outer.hidden, lists={}))
+        step, near = near_point("step", S.Zero, around := replace(at, bound=outer.bound, hidden=outer.hidden, lists={}))
 
         def share(member: Expr, there: Scope) -> Expr:
             self._require_in_range(member, there)
             return sympy.exp(IndexedValue.of(_LOG_SHARE, (member,)) + step * Delta(member - index))
 
-        near = near._replace(lists={self.node.family: share})
+        near = replace(near, lists={self.node.family: share})
         weight = differentiated(self.translation, self.objective, [step], near, around)
         weight = self.translation.within(around).normal(weight * (1 if "max" in self.node.kind else -1))
         if any(each.family == _LOG_SHARE for each in weight.atoms(IndexedValue)):

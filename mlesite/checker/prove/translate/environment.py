@@ -1,10 +1,10 @@
 """What the letters of a formula stand for: throughout it (Environment), and at one place inside it (Scope)."""
 
 from collections.abc import Callable, Hashable, Mapping
-from typing import NamedTuple
 
 import sympy
 from msgspec import field
+from msgspec.structs import replace
 from sympy import Expr, Symbol
 
 from mlesite.checker.bind.premises import Premises
@@ -73,7 +73,7 @@ class Nudge(Frozen):
     step: Symbol
 
 
-class Scope(NamedTuple):
+class Scope(Frozen):
     """What the variables stand for at one place inside a formula, such as under a Σ. TOP is outside all of them."""
 
     bound: Mapping[str, Expr] = {}  # parameters, and variables of sums, integrals and argmax
@@ -96,22 +96,23 @@ class Scope(NamedTuple):
 
     def bind(self, name: str, value: Expr) -> "Scope":
         """With a name that stands for a value, as a parameter does. Definitions do not see it."""
-        return self._replace(bound={**self.bound, name: value})
+        return replace(self, bound={**self.bound, name: value})
 
     def vary(self, name: str, value: Expr) -> "Scope":
         """With a free name moved to a value, as by a derivative. Definitions see it too."""
-        return self.bind(name, value) if name in self.bound else self._replace(varied={**self.varied, name: value})
+        return self.bind(name, value) if name in self.bound else replace(self, varied={**self.varied, name: value})
 
     def knowing(self, symbol: Symbol, condition: Condition, moving: bool = False) -> "Scope":
         """With a new symbol, and what is known of it. The formula must be smooth in one that is `moving`."""
-        return self._replace(
+        return replace(
+            self,
             own=(*self.own, symbol),
             moving=(*self.moving, symbol) if moving else self.moving,
             conditions=(*self.conditions, condition),
         )
 
     def inside_definition(self, arguments: Mapping[str, Expr]) -> "Scope":
-        return self._replace(bound=arguments, hidden=self.hidden.union(self.bound))
+        return replace(self, bound=arguments, hidden=self.hidden.union(self.bound))
 
     def moves(self, value: Expr) -> bool:
         return bool(self.moving and value.has(*self.moving))

@@ -63,7 +63,7 @@ def _objective(translation: Translation, node: Extremum, outer: Scope) -> tuple[
     """To be maximised. It is smooth inside the domain."""
     if translation.assuming:
         raise Undecided(Obstacle.MAXIMUM_VARIES)
-    inside = scope = outer._replace(conditions=())
+    inside = scope = replace(outer, conditions=())
     unknowns = []
     for name, over in zip(node.variables, node.domains, strict=True):
         domain, symbol = as_range(translation, over, outer), inside.new_symbol(name)
@@ -95,7 +95,7 @@ def optima_of(translation: Translation, node: Extremum, scope: Scope) -> tuple[O
 
 def _check_end(translation: Translation, node: Extremum, end: Expr, optimum: Optimum, scope: Scope) -> None:
     """A closed end is a candidate, so it must have a value. log 0 will do where the function falls towards it."""
-    there = scope.bind(node.variables[0], end)._replace(conditions=optimum.when, moving=())
+    there = replace(scope.bind(node.variables[0], end), conditions=optimum.when, moving=())
     allowed = (0,) if optimum.best in (end, None) else (0, -node.direction)
     parts = translation.premises.within(node.body)
     is_in_cases = any(isinstance(part, Limit) or (isinstance(part, Cases) and part.branches[1:]) for part in parts)
