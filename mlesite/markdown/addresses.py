@@ -4,6 +4,7 @@ import html
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import quote, unquote
@@ -42,6 +43,7 @@ def page_of_lesson(name: str) -> str:
     return page_of(OTHER_SUFFIX.sub(".md", name))
 
 
+@lru_cache(maxsize=4096)
 def destination(page: str, target: str) -> Destination | None:
     """Where an address on `page` leads. None if that is another site."""
     parts = _ADDRESS.fullmatch(target.strip())

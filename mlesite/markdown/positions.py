@@ -160,13 +160,13 @@ class _Walk:
         self.passage += 1
         if not (self.follows_paragraph and _runs_on(self.unfinished, text.strip())):
             self.sentence, self.paragraph = self.sentence + 1, next(self.ids)
-        here, ends = self.here(), list(sentence_ends(text))
+        here, ends = self.here(), sentence_ends(text)
         for index, sentence in _sentences(self.words, text, ends):
             self.found.formulas.setdefault(index, here._replace(sentence=(self.sentence + sentence,)))
         for offset, note in self.notes:
             marked = self.sentence + bisect_right(ends, len(self._as_prose(self.words[:offset])) - 1)
             inside, prose = here._replace(within=(*here.within, next(self.ids))), self._as_prose(note)
-            for index, sentence in _sentences(note, prose, list(sentence_ends(prose))):
+            for index, sentence in _sentences(note, prose, sentence_ends(prose)):
                 self.found.formulas.setdefault(index, inside._replace(sentence=(marked, sentence)))
         self.found.passages.extend([self.words, *(f"{note}\n{_STOP}" for _, note in self.notes)])
         self.sentence += len(ends)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator
+from functools import lru_cache
 
 # In the text that is read here, one character stands for each formula.
 INLINE, DISPLAY = "\ufdd2", "\ufdd3"
@@ -23,18 +23,19 @@ _LEADING = set(
 _TRAILING = set("etc resp al const iid indep distr usw ecc".split())  # noqa: SIM905
 
 
-def sentence_ends(text: str) -> Iterator[int]:
+@lru_cache(maxsize=4096)
+def sentence_ends(text: str) -> tuple[int, ...]:
     """The offset just after each sentence of a paragraph, but for a last one that has no stop."""
-    for found in _STOP.finditer(text):
-        before, after = text[max(0, found.start() - 30) : found.start()], text[found.end() : found.end() + 30]
-        if found["certain"]:
-            ends = True
-        elif found["stop"]:
-            ends = _stop_ends(before, found[0], after)
-        else:
-            ends = bool(after.strip()) and not after.lstrip().startswith(DISPLAY) and not carries_on(after)
-        if ends:
-            yield found.end()
+    return tuple(found.end() for found in _STOP.finditer(text) if _is_an_end(found, text))
+
+
+def _is_an_end(found: re.Match[str], text: str) -> bool:
+    before, after = text[max(0, found.start() - 30) : found.start()], text[found.end() : found.end() + 30]
+    if found["certain"]:
+        return True
+    if found["stop"]:
+        return _stop_ends(before, found[0], after)
+    return bool(after.strip()) and not after.lstrip().startswith(DISPLAY) and not carries_on(after)
 
 
 def carries_on(text: str) -> bool:
@@ -45,6 +46,7 @@ def carries_on(text: str) -> bool:
     return not first.isupper() and not first.isdigit()
 
 
+@lru_cache(maxsize=4096)
 def closing_punctuation(mathml: str) -> str:
     """The stop or comma that a formula prints last, which belongs to the sentence around it."""
     printed = html.unescape(re.sub(r"<[^>]*>", "", _ROW_NUMBER.sub("", mathml))).rstrip(" \u00a0\u2061\u2062\u2063")

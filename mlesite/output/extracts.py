@@ -5,6 +5,7 @@ import json
 import re
 import zlib
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -48,6 +49,7 @@ def _sections(main: str) -> list[tuple[str, str, str]]:
     return [section for section in sections if any(section)]
 
 
+@lru_cache(maxsize=256)
 def _words(markup: str) -> str:
     """As one line of text, a fraction or a power would be another formula, and a wrong one would lose its tag."""
     markup = _MATHS.sub(lambda found: "[formula]" if _MORE_THAN_A_NAME.search(found[0]) else found[0], markup)

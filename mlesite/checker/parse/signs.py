@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
 COMPARISONS = frozenset("=≠≈<≤>≥∈≔∝")
 ARROWS = frozenset("⟹⟺")
@@ -48,11 +49,13 @@ def prints_relation(text: str) -> bool:
     return any(map(is_relation, text))
 
 
+@lru_cache(maxsize=4096)
 def printed_text(mathml: str) -> str:
     """Its characters in a row, with no spaces: x2=4 for x² = 4."""
     return html.unescape(re.sub(r"<[^>]*>|\s", "", mathml))
 
 
+@lru_cache(maxsize=4096)
 def has_relation_sign(mathml: str) -> bool:
     return prints_relation(printed_text(mathml))
 
@@ -68,5 +71,6 @@ def offset_of(tex: str, mathml: str, relation: int) -> int:
     return min(padding.end(), len(tex.rstrip()) - 1)
 
 
+@lru_cache(maxsize=4096)
 def may_be_about_chance(mathml: str) -> bool:
     return bool(re.search(r">(?:[CEPVcv𝔼𝕍ℙ𝐄𝐏𝖤𝖯𝑬𝐕∼]|Pr|Prob|[Vv]ar|[Cc]o[vr]r?|SD|sd|𝐕𝐚𝐫|𝐂𝐨𝐯)\s*<", mathml))
