@@ -139,12 +139,13 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
     """A range on an index counts whether it stands in this formula, or else in a neighbour of it."""
     rows = list(chain.from_iterable(statements_in(without_distinct_indices(line)) for line in lines))
     statements = [None if states_a_law(row) else _assumed(row, vocabulary) for row in rows]
-    before = [_range_in(mathml, vocabulary) for mathml in reversed(claim.preceding if claim else ())]
-    after = [_range_in(mathml, vocabulary) for mathml in (claim.following if claim else ())]
+    may_have_a_range = any(not each or running_in(Every(each.links)) for each in statements)
+    preceding, following = (claim.preceding, claim.following) if claim and may_have_a_range else ((), ())
+    before, after = ([_range_in(mathml, vocabulary) for mathml in side] for side in (preceding[::-1], following))
+    beside = [link for clause in (*before, *after) for links in clause for link in links]
     clauses = [*before, *(statement.clauses[0] if statement else () for statement in statements), *after]
     source, found = source_of(claim.mathml) if claim else "", list[Hypothesis]()
     for place, (row, statement) in enumerate(zip(rows, statements, strict=True), len(before)):
-        beside = [link for clause in (*before, *after) for links in clause for link in links]
         if statement and (group := uncorrelated_in(statement, beside)):
             found.append(replace(group, limits=limits_beside(group.members[0], clauses, place)))
             continue
