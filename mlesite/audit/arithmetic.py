@@ -65,6 +65,8 @@ def _swapped(node: Node, old: Node, new: Node) -> Node:
 def _rounds_to(side: Node, rounded: Node, premises: Premises) -> bool:
     """It shows two digits or places, and a whole number three digits, since 0.1 is too near to too much."""
     numeral = numeral_in(rounded)
+    if any(it.has(tree.CutShort, tree.PlusMinus, tree.Tuple) for it in (side, rounded)):
+        return False
     if numeral_in(side) or not (numeral or _has_new_digits(side, rounded)):
         return False
     left, right = _value(side, premises), _value(rounded, premises)

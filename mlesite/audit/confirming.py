@@ -9,7 +9,7 @@ from mlesite.audit.asking import is_small, only_defines_bars, proof_of, with_pos
 from mlesite.audit.consequences import SAME_EVENTS
 from mlesite.audit.evidence import is_arithmetic
 from mlesite.audit.naming import spelt_back
-from mlesite.audit.rewriting import has_a_slope, is_a_name
+from mlesite.audit.rewriting import has_a_slope, is_a_name, likeness
 from mlesite.audit.screen import Screen, can_be_screened
 from mlesite.audit.steps import ChainStep, Confirmed, Rewriting
 from mlesite.checker.bind.lower.questions import question as asked
@@ -179,15 +179,13 @@ def _is_repeated(step: ChainStep, question: Question) -> bool:
     chain = step.chain
     if not question.premises.definitions:
         return False
-    others = step.page.others(chain) if step.is_a_definition else []
-    earlier = (other for other in others if other.sides[0] == chain.sides[0])
-    return (
-        chain.is_a_bound
-        or chain.sides[::-1] in (other.sides for other in others)
-        or any(
-            other.sides[1] == chain.sides[1] or (not chain.is_lone and other.sides[-1] == chain.sides[-1])
-            for other in earlier
-        )
+    ours = {*map(likeness, step.sides)}
+    if chain.is_a_bound or any(ours <= {*map(likeness, other.sides)} for other in step.reader.definitions):
+        return True
+    earlier = (other for other in step.page.others(chain) if step.is_a_definition and other.sides[0] == chain.sides[0])
+    return any(
+        other.sides[1] == chain.sides[1] or (not chain.is_lone and other.sides[-1] == chain.sides[-1])
+        for other in earlier
     )
 
 

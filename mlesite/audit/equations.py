@@ -164,6 +164,7 @@ class _Guard:
     def __init__(self, sides: Sides) -> None:
         self._usage, self._has_a_slope = usage_of(sides), any(map(has_a_slope, sides))
         self._has_means = any(it.text in (*MOMENTS, "P") for side in sides for it in atoms_in(side))
+        self._letters = [letters_of(side) for side in sides]
         self._bound = _bound_in(sides[0]) | _bound_in(sides[1])
 
     def allows(self, equation: Replacement) -> bool:
@@ -172,6 +173,8 @@ class _Guard:
             return False  # what holds at one point says nothing of a slope
         if part[1:] or not part[0].is_name:
             return True
+        if _is_a_letter(part) and _is_a_letter(value) and any(letters_of(part + value) <= it for it in self._letters):
+            return False  # m = n is one case of a formula in both
         # Y = 1 is one outcome, and p̂ = E[X] would give p̂ no variance.
         is_a_variable = self._has_means and looks_random(part[0].text) and part[0].text not in "KMN"
         is_random = is_a_variable or label(part[0]) in self._usage.random

@@ -6,7 +6,7 @@ from typing import NamedTuple
 _REACH, _NEAR, _AFTER = 3000, 700, 120  # characters
 _INDEPENDENT = re.compile(
     r"(?i)(?P<denied>\b(?:not|n't|linearly|conditionally)\W+(?:\w+\s+)?|\b)"
-    r"(?:independen(?!t variable)|uncorrelated|dependent)"
+    r"(?:independen(?!t variable)|dependent)"
 )
 _VARIABLE = re.compile(r"(?<=[$,] )[A-Z](?=[$,_])|(?<=[$,])[A-Z](?=[$,_])")
 _CONTINUOUS = re.compile(r"(?i)continuous|density|\bpdf\b")

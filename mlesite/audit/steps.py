@@ -177,6 +177,9 @@ class ChainStep:
             ]
         for form in self._forms:
             found += self._loosely(form.sides, form.uses_facts)
+        for other in self.reader.near if self.is_a_definition and not self.chain.is_lone else ():
+            if other.defines and other.sides[0] == self.sides[0]:  # the name is given again, to be worked out
+                found += self._loosely((other.respelt[1], self.respelt[1]), uses_facts=True)
         meant = [it.question.as_meant for it in found if it.question.as_meant and only_defines_bars(it.question)]
         found += [replace(it, uses_facts=True) for it in self._screened(meant)]
         return sorted(found, key=lambda reading: any(map(is_unprinted, reading.question.link.free)))

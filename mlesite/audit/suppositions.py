@@ -46,7 +46,7 @@ def suppositions(sides: Sides, chain: Chain, before: Sequence[Chain]) -> Iterato
 
 def _independence(variables: list[Atom], chain: Chain) -> Iterator[str]:
     said = chain.stated.said
-    are_named = not said.independent or {it.text for it in variables} <= said.independent
+    are_named = {it.text for it in variables} <= said.independent if said.independent else len(variables) == 2
     lists = sorted({it.text for it in variables if letters_of(it.sub) & set("ijkn")})
     if said.is_a_sample and len(lists) == 1 and {it.text for it in variables} == {*lists}:
         yield rf"{lists[0]}_i \overset{{\text{{iid}}}}{{\sim}} F"
