@@ -17,7 +17,7 @@ from mlesite.audit.rewriting import (
     product_of,
     terms_of,
 )
-from mlesite.checker.parse.matrices.marks import is_transpose
+from mlesite.checker.parse.matrices.marks import NORM, is_transpose
 from mlesite.checker.parse.names.usage import PROBABILITIES
 from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
@@ -62,7 +62,14 @@ def _without_shared(left: list[Row], right: list[Row], may_go: Callable[[Row], b
 def _is_surely_a_number(factor: Row) -> bool:
     first = factor[0]
     is_plain = first.kind in ("number", "fraction", "root") and not _may_hold_a_matrix(factor)
-    return is_plain or first.text in ("exp", "e", "Γ", "||")
+    return is_plain or first.text in ("Γ", "||") or (first.text in ("exp", "e") and not _is_of_a_matrix(factor))
+
+
+def _is_of_a_matrix(exponential: Row) -> bool:
+    """As e^{tA} is, for a bold A. A quadratic form or a trace is a number."""
+    atoms = list(atoms_in(exponential))
+    gives_a_number = any(is_transpose(it) or it.text in ("tr", "′", NORM) for it in atoms)
+    return any(is_bold(it.text) and it.text.isupper() for it in atoms) and not gives_a_number
 
 
 def _may_hold_a_matrix(row: Row) -> bool:

@@ -46,6 +46,7 @@ _SIZES = {
     r"\huge": 207,
     r"\Huge": 249,
 }
+_BIG = re.compile(r"\\[bB]igg?[lrm]?")
 _OVERLAP = '<menclose notation="overlap"><mpadded width="0"><mrow{}>'
 _OVERLAPS = {r"\rlap": _OVERLAP.format(""), r"\llap": _OVERLAP.format(' style="translate:-100%"')}
 _EFFECTS = [*_SIZES, *_OVERLAPS]
@@ -73,6 +74,8 @@ def respell_commands(tokens: list[Token]) -> list[Token]:
         elif text == r"\textcolor" and (model := stream.option()) is not None:  # only \color takes one, such as [HTML]
             colour, inside = stream.argument(token), respell_commands(stream.argument(token))
             result += filled(r"{\color[#1]{#2}#3}", offset, model, colour, inside)
+        elif _BIG.fullmatch(text):  # \big{(} is \big(
+            result += [token, *respell_commands(stream.argument(token))]
         elif text in _SIZES:
             result += _switch(text, offset)
         elif text[0] == "#":

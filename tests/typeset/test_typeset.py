@@ -36,6 +36,7 @@ ALIGNED = r"\begin{aligned}a&=b\\&=c\end{aligned}"
         (r"\newcommand{\R}{\mathbb{Q}}\R", r"\mathbb{Q}"),
         (r"\newcommand{\p}[2][n]{#1^#2}\p2\p[k]3", "n^2k^3"),
         (r"\newcommand{\f}[1]{\alpha#1}\f x", r"\alpha x"),
+        (r"\big{(}x\Bigr {\}}", r"\big(x\Bigr\}"),
         (r"\pmb{w}", r"\boldsymbol{w}"),
         (r"a,\dotsc,b+\dotsb", r"a,\ldots,b+\cdots"),
         (r"\textcolor{red!50}{x}", r"\textcolor{red}{x}"),
