@@ -13,6 +13,7 @@ from mlesite.checker.parse.tree import ZERO
 from mlesite.checker.prove.matrices.outcomes import MatrixProof
 
 SQUARE = r"$A, B \in \mathbb{R}^{n \times n}, x, y \in \mathbb{R}^n${.given} "
+NOISE = r"$y = bx + \varepsilon, \varepsilon \sim N(0, 1)${.given} "
 DESIGN = r"""$X \in \mathbb{R}^{n \times p}, y \in \mathbb{R}^n, \beta \in \mathbb{R}^p${.given}
 $\operatorname{rank}(X) = p${.given} """
 
@@ -25,6 +26,9 @@ $\operatorname{rank}(X) = p${.given} """
         (r"$(AB)^\top = B^\top A^\top$", "B is transposed, but is not known to be", r"\mathbb{R}^{m \times n}"),
         (SQUARE + r"$\nabla_x (x^\top A x) = Ax$", "at A = 1, n = 1, x = 1 the left side is 2", r"$A x + A^{\top} x$"),
         (SQUARE + r"$\frac{\partial Ax}{\partial x} = A^\top$", "in the denominator layout", ""),
+        (SQUARE + r"$(x^\top y)^2 \le \|x\|^2 \|y\|^2$", "inequality of Cauchy and Schwarz", ""),
+        (NOISE + r"$y \mid x \sim N(bx, 1)$", "Taken as fixed, so that no law changes when they are given: x", ""),
+        (NOISE + r"$x = 2y${.given} $y \mid x \sim N(bx, 1)$", "x may depend on the noise", "the same condition"),
     ],
 )
 def test_a_teacher_can_act_on_the_message(markdown, detail, hint):

@@ -118,6 +118,7 @@ def _how(proof: o.MatrixProof) -> Text:
         t.MeanOf | t.Covariance: "the rules for means",
     }
     used = [(f"by {text}",) for kind, text in methods.items() if any(isinstance(node, kind) for node in link.walk())]
+    used += [("by the known inequality of Cauchy and Schwarz",)] if proof.by_cauchy_schwarz else []
     last = "matrix algebra" if link.sign == "=" else "matrix algebra and signs"
     where = "at the one solution of the equation being solved, " if proof.is_a_step else ""
     return where, *listed([*used, (f"by {last}",)], " and ")
@@ -133,6 +134,8 @@ def _taken(question: MatrixQuestion, reading: MatrixReading) -> Iterator[Text]:
         yield ("Each index is taken to lie within its vector or list",)
     if random := sorted(link.free.intersection(question.setting.random)):
         yield "Taken as random, with means that exist: ", *listed(Name(name.replace("•", "i")) for name in random)
+    if question.fixed:
+        yield "Taken as fixed, so that no law changes when they are given: ", *listed(map(Name, question.fixed))
     if lists := sorted({each.column.letter for each in link.find(t.Observed)}):
         yield "Taken from the page's data: ", *listed(map(Name, lists))
     for role, words in _TAKEN_AS.items():

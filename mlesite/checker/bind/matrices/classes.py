@@ -120,8 +120,11 @@ def _evidence(wanted: _Density, point: Event, lowering: NameLowering) -> Phrase 
             terms = [_joint(wanted, point, (*subject, it), lowering) for it in values] if other == "0" else [None]
             return Phrase("sum", tuple(filter(None, terms)), text=wanted.phrase.text) if all(terms) else None
         index = (indices_of(value.atom) or [value.text])[0]
-        if index in lowering.scope.indices and not lowering.letters.counts_from_zero:
+        name = subject[0].text if subject else index
+        last = lowering.letters.ranges.get(name)
+        if index in lowering.scope.indices and (last or name not in lowering.letters.members):
             each = lowering.read((replace(value.atom, sub=(ANY_CLASS,)) if value.atom.sub else ANY_CLASS,))
+            limits = (lowering.read((Atom("number", "1"),)), lowering.read(last)) if last else ()
             if term := _joint(wanted, point, (*subject, each), lowering):
-                return Phrase("series", (term,), "∑", ANY_CLASS, wanted.phrase.text, signs=("all",))
+                return Phrase("series", (term, *limits), "∑", ANY_CLASS, wanted.phrase.text, signs=("all",))
     return None

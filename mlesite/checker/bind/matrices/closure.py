@@ -208,7 +208,7 @@ class _Binder:
             *(it.left for it in links if it.sign.text != "∈"),
         )
         self.letters.lists = frozenset(letter_in(it) for it in names_in(used) if spelt(it.sub) in set("ijkl"))
-        self.letters.counts_from_zero = any(it.sign.text == "∈" and written(it.right).startswith("[0,") for it in links)
+        self.letters.members = frozenset(written(it.left) for it in links if it.sign.text == "∈")
         valued = {each.name for each in opaque if each.role is not Role.MENTIONED and each.said.startswith(each.name)}
         self.letters.unread = frozenset(stem(each.name) for each in opaque if each.role is not Role.MENTIONED)
         self.letters.c_is_any_constant = "C" not in valued and _only_ends_sides(Atom("letter", "C"), grounds)
@@ -517,6 +517,7 @@ class _Binder:
             or self._gives_a_mean(data)
         ):
             measured = None
+        conditions = self.lowering.conditions if self.suppositions.has_free_noise else ()
         return replace(
             asked,
             link=link,
@@ -524,6 +525,7 @@ class _Binder:
             equation=equation,
             reservation=reservation,
             of_the_data=measured,
+            fixed=tuple(sorted(self.lowering.fixed.union(*conditions))),
             undefined=tuple(dict.fromkeys((call.text, call.role) for call in printed)),
         )
 

@@ -73,6 +73,13 @@ def as_defined(call: Phrase, scope: ShapeScope) -> Phrase | None:
     return heads[0] if own.given != wanted.given and may_leave_out and wanted.given - own.given <= added else None
 
 
+def fixed_in(*phrases: Phrase) -> set[str]:
+    """The letters that have no density here, and stand after the bar of some of these densities but not of all."""
+    signatures = [found for phrase in phrases for each in phrase.walk() if (found := _signature(each))]
+    given = [each.given for each in signatures]
+    return set().union(*given).difference(frozenset.intersection(*given), *(each.outcomes for each in signatures))
+
+
 def is_a_posterior(call: Phrase, scope: ShapeScope) -> bool:
     """Of one letter."""
     found = _derivation(call, scope)
@@ -113,10 +120,14 @@ def _derivation(call: Phrase, scope: ShapeScope) -> Derived[Phrase] | None:
             signature = _signature(head := head_of(each))
             more |= {head: signature} if signature and (signature.outcomes, signature.given) not in known else {}
     found = derived(wanted, defined | more, scope.laws)
-    if not found or _is_defined(found.likelihood, scope):
+    undefined = [it for it in (found.likelihood, found.prior) if not _is_defined(it, scope)] if found else []
+    if not found or not undefined:
         return found
-    others = more[found.likelihood].given - found.parameters  # the prior must not change with them
-    return found if _is_defined(found.prior, scope) and all(kin_key(it) in "xσ" for it in others) else None
+    likelihood, prior = ((defined | more)[it] for it in (found.likelihood, found.prior))
+    left_out = likelihood.given - prior.outcomes - (prior.given & wanted.given)  # so the prior cannot change with them
+    are_fixed = all(kin_key(it) in "xσ" for it in left_out)
+    are_fixed &= found.prior not in undefined or prior.given <= wanted.given
+    return found if are_fixed and not undefined[1:] else None
 
 
 def _defined_densities(scope: ShapeScope) -> dict[Phrase, Signature]:

@@ -12,7 +12,15 @@ from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH, Lexic
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property, Reservation
 from mlesite.checker.bind.matrices.suppositions import NOISE, Suppositions, has_noise, isolating
-from mlesite.checker.bind.matrices.table import DefinedName, indices_of, is_hatted, kin_key, letter_in, method_of
+from mlesite.checker.bind.matrices.table import (
+    DefinedName,
+    indices_of,
+    is_a_member,
+    is_hatted,
+    kin_key,
+    letter_in,
+    method_of,
+)
 from mlesite.checker.bind.matrices.terms import letters_in, sizes_in
 from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.parse.matrices.phrases import DENSITIES, name_of
@@ -77,16 +85,31 @@ class Doubts:
             if count > 1:
                 raise Unreadable(f"{name} is used with two shapes here".replace(EACH, "i"), DECLARE)
         for name in chain(*self.lowering.conditions) if self.suppositions.has_free_noise else ():
-            ties = (
-                isolating(it.link, or_an_entry=True) for it in properties if name in it.link.free and has_noise(it.link)
-            )
-            is_made = any(name in alone or all(kin_key(it) in NOISE for it in alone) for alone in ties)
-            if is_made or kin_key(name) not in "xφβθwσ" or self.unread(name, *OPAQUE):
-                raise Unreadable(f"{name} may depend on the noise, whose law is not conditional on it", "Give it so.")
+            if not self._is_of_a_fixed_design(name, [each.link for each in properties]):
+                hint = "Give the law of the noise with the same condition."
+                raise Unreadable(f"{name} may depend on the noise, whose law is not conditional on it", hint)
         self._refuse_shapeless_letters(trees)
         self._refuse_mixed_ranges(links[0], properties)
         if self.slopes:
             self._refuse_hidden_dependence(links, properties, compares_objectives)
+
+    def _is_of_a_fixed_design(self, name: str, givens: list[Link]) -> bool:
+        """An input or a parameter, if nothing that the givens tie it to is random, is a response or was not read."""
+        atom = self.letters.spellings.get(name, Atom("letter", name))
+        looks_random = is_hatted(atom) or (name.isupper() and not self.letters.is_whole_matrix(atom))
+        moving, tied = {*NOISE, *(it for it in self.letters.random if HAT not in it)}, {kin_key(name)}
+        ties = [*self.suppositions.unread, *(each.ties for each in self.opaque if kin_key(each.name) in NOISE)]
+        for link in givens:
+            responses = {it for it in isolating(link, or_an_entry=True) if kin_key(it) not in NOISE}
+            if has_noise(link) and responses:
+                moving |= responses
+            elif not link.has(t.MeanOf, t.Covariance):
+                ties.append(subjects_of(link))
+        groups = [set(map(kin_key, each)) for each in ties]
+        while more := set().union(*(each for each in groups if each & tied)) - tied:
+            tied |= more
+        moving |= {each.name for each in self.opaque if each.role in OPAQUE and HAT not in each.name}
+        return kin_key(name) in "xφβθwσ" and not looks_random and tied.isdisjoint(map(kin_key, moving))
 
     def _refuse_shapeless_letters(self, trees: list[Link]) -> None:
         """A plain letter is a number, unless it looks like a matrix or an unread formula may have made it one."""
@@ -137,8 +160,9 @@ class Doubts:
         if from_zero & (from_one | {resolved(size) for size, _ in self.letters.least}):
             raise Unreadable("one list is counted both from 0 and from 1 here", "Start every index at the same place.")
         sizes = {name for size in sizes_in(link, *(each.link for each in properties)) for name in size.free}
+        lengths = {it.rows for it in link.find(t.Matrix) if kin_key(it.name) == "x"}
         for size in map(resolved, self.lowering.class_counts):
-            if not isinstance(size, t.OpenSize | Name) or not size.free <= set("CGJKLM"):
+            if not isinstance(size, t.OpenSize | Name) or not size.free <= set("CGJKLM") or size in lengths:
                 raise Unreadable("this sum may leave out some classes", r"Write \sum_{j=1}^K, or define p(x).")
         if both := sizes & self.suppositions.indices:
             hint = "For every member, use another index. For the last, give it a name of its own."
@@ -243,7 +267,7 @@ class Doubts:
             return "by a formula that was not read"
         if is_hatted(atom) and (HAT in atom.text or kin_key(name) == kin_key(variable)):
             return "as it is not defined"
-        if any(mark.text == variable for mark in atoms_in((*atom.sub, *atom.sup))):
+        if any(variable in (mark.text, f"{mark.text}_{EACH}") for mark in atoms_in((*atom.sub, *atom.sup))):
             return "which is in its name"
         is_apart = stands_beside and "0" in name + variable  # as the intercept β_0 is from β
         are_kin = self.letters.are_kin(name, variable) or self.letters.are_kin(variable, name)
@@ -334,6 +358,7 @@ class Doubts:
             is_kin
             or is_hatted(atom)
             or method_of(atom)
+            or any(map(is_a_member, atom.sub))  # the label of μ_{y_i} may be random
             or self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
         ):
             return False

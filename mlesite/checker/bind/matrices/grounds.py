@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from mlesite.checker.bind.matrices.table import DefinedName, MatrixTable, kin_key
+from mlesite.checker.bind.matrices.table import INFERRED, DefinedName, MatrixTable, kin_key
 from mlesite.checker.parse.matrices.marks import OPERATORS, written
 from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, name_of, without_exponent
 from mlesite.checker.parse.names.usage import MOMENTS, holds_arguments
@@ -58,8 +58,18 @@ class Grounds:
         self.givens.sort()
 
     def _is_replaced(self, given: int) -> bool:
-        """Whether it is a law, and "now let x ∼ …" has followed it in a formula that was not read."""
+        """Whether a name in it has had another meaning since, or an unread "now let x ∼ …" has followed its law."""
         premises = self.table.page.premises
+        then = self.table.scope_at(premises[given].context)
+        for atom in names_in(self.table.lines_of(premises[given])):
+            old = [each for each in then.definitions_of(atom) if each.place < given]
+            declared = self.scope.letters.get(name_of(atom))
+            is_declared_anew = bool(
+                declared and declared.space != INFERRED and declared.place >= premises[given].context.paragraph.stop
+            )
+            bodies = [each.body for each in self.scope.definitions_of(atom)]
+            if any(is_declared_anew or each.body not in bodies for each in old):
+                return True
 
         def subjects(place: int) -> set[str]:
             return {written(link.left) for link in self.table.first_links(premises[place]) if link.sign.text == "∼"}

@@ -51,7 +51,7 @@ class Lexicon:
     words: frozenset[str] = frozenset()  # the names of several letters that a given speaks of
     unread: frozenset[str] = frozenset()  # the letters that a formula which was not read gives a value or a law
     lists: frozenset[str] = frozenset()  # the letters that stand with an index, outside their declarations
-    counts_from_zero: bool = False  # a given puts a letter in {0, …, K}
+    members: frozenset[str] = frozenset()  # the letters that a given puts in a set
     pi_varies: bool = False
     c_is_any_constant: bool = False
     serial: int = 0

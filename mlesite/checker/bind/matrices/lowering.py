@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.classes import by_classes
-from mlesite.checker.bind.matrices.densities import as_defined, by_bayes_rule, density_of_a_number
+from mlesite.checker.bind.matrices.densities import as_defined, by_bayes_rule, density_of_a_number, fixed_in
 from mlesite.checker.bind.matrices.letters import size_in
 from mlesite.checker.bind.matrices.shaping import Piece
 from mlesite.checker.bind.matrices.table import indices_of
@@ -168,7 +168,8 @@ class Lowering(VariableLowering):
             and "e" not in self.letters.bound
         ):
             return self.applied("exp", (exponent.text, self.lower(exponent)))
-        value, degree = self.lower(base), self.number(exponent)
+        is_squared = base.kind == "name" and exponent.text in ("2", "−2", "4")
+        value, degree = self.value_of(base.atom) if is_squared else self.lower(base), self.number(exponent)
         count = literal(degree)
         if count == -1 and base.kind == "name" and _is_an_entry_of_a_matrix(value):
             raise Unreadable(f"{base.text}^{{−1}} may be an entry of the inverse", r"Write (A^{-1})_{ij} or 1/A_{ij}.")
@@ -286,7 +287,7 @@ class Lowering(VariableLowering):
         if start == "0":
             size = Number(str(int(size.digits) + 1)) if isinstance(size, Number) else Add((size, ONE))
         self.starts.append((size, start))
-        self.class_counts += [size] if phrase.signs == ("all",) else []
+        self.class_counts += [size] if phrase.signs == ("all",) and not limits else []
         with self.running(phrase.atom, size) as (name, _):
             if phrase.which == "∑":
                 term = self.lower(body)
@@ -300,9 +301,14 @@ class Lowering(VariableLowering):
 
     def by_other_densities(self, call: Phrase) -> Phrase | None:
         """One that the page does not define, in terms of those that it does."""
-        found = by_classes(call, self) or self.by_its_two_values(call) or by_bayes_rule(call, self.scope)
-        is_undefined = call.atom.text in DENSITIES and not found and not self.definition_of(call)
-        return found or self.by_its_complement(call) or (as_defined(call, self.scope) if is_undefined else None)
+        if found := by_classes(call, self) or self.by_its_two_values(call):
+            return found
+        found = by_bayes_rule(call, self.scope)
+        if not found and call.atom.text in DENSITIES and not self.definition_of(call):
+            found = as_defined(call, self.scope)
+        if found:
+            self.fixed |= fixed_in(call, found)
+        return found or self.by_its_complement(call)
 
     def moment(self, phrase: Phrase) -> Node:
         if phrase.atom.sub:

@@ -23,7 +23,7 @@ from mlesite.checker.parse.distributions import is_distribution
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import DENSITIES, Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, SEPARATORS
-from mlesite.checker.parse.printed.atoms import Atom, Row
+from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
 from mlesite.checker.parse.printed.idioms import INDICATORS
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, is_bold, spelt, unstyled
 from mlesite.checker.parse.tree import ONE, TWO, Add, Div, Name, Node, Number, Power, minus
@@ -42,6 +42,9 @@ class NameLowering(ShapeLowering):
                 hint = r"Define a function of that, or name it in the mark: {.define for=\beta}."
                 raise Unreadable(f"it is unclear what the unprinted part of {owner.head} is constant in", hint)
             return Name(f"{CONSTANT}_{{{self.scope.named.index(owner)}}}")
+        for named in self.scope.definitions_of(phrase.atom):
+            if named.is_of_its_square and not is_a_spread(phrase.text):
+                raise Unreadable(f"only the square of {phrase.text} is defined", f"Define {phrase.text} as a root.")
         value = self.value_of(phrase.atom)
         factors = {*_USUAL_FACTORS, *self.letters.bound, *self.scope.letters, *self.letters.variables}
         is_known = phrase.text.removesuffix("_0") in factors or phrase.text in factors
@@ -211,7 +214,7 @@ class NameLowering(ShapeLowering):
 
         def fits(named: DefinedName) -> bool:
             signs, own = [sign for sign, _ in named.arguments], [kin_key(spelt(row)) for _, row in named.arguments]
-            if signs != list(call.signs):
+            if signs != list(call.signs) or (call.atom.text in DENSITIES and self.is_of_other_letters(named, call)):
                 return False
             is_in_place = [key in each for key, each in zip(own, keys, strict=True)]
             for place, (_, row) in enumerate(named.arguments):  # the 1 of P(Y = 1 ∣ x)
@@ -248,6 +251,19 @@ class NameLowering(ShapeLowering):
                 f"{call.text} is defined for every index, and for one apart", "Use another letter for one."
             )
         return best[0]
+
+    def is_of_other_letters(self, density: DefinedName, call: Phrase) -> bool:
+        """p(y ∣ x_1) says nothing of p(y ∣ x_2). A law says nothing of p(x̄) or p(2x), but an estimate may be given."""
+        is_a_law = self.table.page.premises[density.place].mark == "given"
+        for (sign, row), argument in zip(density.arguments, call.operands, strict=True):
+            slot, atom = self.read(row), argument.atom
+            if slot.text == argument.text or (sign and slot.text == argument.text.replace(HAT, "")):
+                continue
+            is_kin = argument.kind == "name" and letter_in(atom) == letter_in(slot.atom)
+            is_any_member = all(map(self.letters.is_index, indices_of(slot.atom))) and is_kin
+            if not is_any_member and (is_a_law or (is_kin and kin_key(atom.text) not in "cω")):
+                return True
+        return False
 
     def call(self, call: Phrase, instead: dict[int, Node] | None = None) -> Node:
         """`instead` gives values for some of the arguments, by their places."""

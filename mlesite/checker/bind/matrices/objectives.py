@@ -32,7 +32,7 @@ def comparing_objectives(link: Link) -> Iterator[Link]:
 
 def domain_at_two_points(link: Link, properties: list[Property]) -> Iterator[Property]:
     """What a given such as σ > 0 says of the variable of both argmins, and of no other letter."""
-    sides = [side for side in link.parts if isinstance(side, Minimiser) and not side.is_an_index]
+    sides = [side for side in link.parts if isinstance(side, Minimiser) and not (side.is_an_index or side.domain)]
     letters = {side.variable.partition("#")[0] for side in sides}
     for each in properties if len(letters) == 1 and all(side.size == ONE for side in sides) else ():
         if each.link.free == letters and each.link.sign in "<≤>≥":

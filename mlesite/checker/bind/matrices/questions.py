@@ -78,6 +78,7 @@ class MatrixQuestion(Frozen):
     varying: tuple[str, ...] = ()  # the letters in which the ratio or the gap is constant
     alternatives: tuple["MatrixQuestion", ...] = ()  # any of which would prove it
     undefined: tuple[tuple[str, CallRole], ...] = ()  # the calls that are letters in it
+    fixed: tuple[str, ...] = ()  # the letters that were left out of a condition, or put into one
     of_the_data: "MatrixQuestion | None" = None  # to ask if it does not hold of any data. Its givens must be shown.
 
 

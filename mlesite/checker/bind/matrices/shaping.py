@@ -38,6 +38,7 @@ class ShapeLowering(ABC):
         self.averaged_over: list[set[str]] = []  # the subscripts of each E that has some
         self.reused: list[frozenset[str]] = []  # each letter that was declared anew, with those of its old definition
         self.class_counts: list[Node] = []  # of the sums over all classes that Bayes' rule has brought in
+        self.fixed: set[str] = set()  # the letters that a law or a density is conditional on only in some places
         self.has_integrated = self.prefers_a_marginal = False
         self.work = 0
         called = [atom for atom in letters.printed.values() if self.is_only_called(atom)]

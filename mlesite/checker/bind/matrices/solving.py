@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.doubts import subjects_of
 from mlesite.checker.bind.matrices.grounds import Grounds, names_in
+from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.questions import Equation, MatrixQuestion, Property, Reservation, Setting
 from mlesite.checker.bind.matrices.suppositions import Suppositions, link_of
-from mlesite.checker.bind.matrices.table import indices_of, kin_key, made_of, method_of
+from mlesite.checker.bind.matrices.table import PARAMETERS, indices_of, kin_key, made_of, method_of
 from mlesite.checker.bind.matrices.terms import Matrix, Product, Unit, is_zero, letters_in, outer, with_value
 from mlesite.checker.parse.matrices.marks import tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, Relations, read_sentence
 from mlesite.checker.parse.printed.atoms import HAT, Atom
+from mlesite.checker.parse.printed.spelling import spelt
 from mlesite.checker.parse.tree import ONE, Add, Link, Node, minus
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim
@@ -82,6 +84,8 @@ class Solving:
         unknowns = [letter for name, letter in letters.items() if name in names]
         if len(unknowns) != 1 or link.sign != "=":
             raise Unreadable("it is unclear which letter this equation is solved for", r"Name it: {.solve for=\beta}.")
+        if any(name.startswith(min(unknowns[0].free)[0] + "_{") and EACH in name for name in letters):
+            raise Unreadable("a member that a label picks may be the unknown", r"Sum over each class: \sum_{y_i=k}.")
         return Equation(link, unknowns[0], relation.text)
 
     def _equation_for(self, relation: Relation) -> Equation:
@@ -95,7 +99,7 @@ class Solving:
         printed = [it for line in self.grounds.table.lines_of(self.claim) for it in made_of(line, self.grounds.scope)]
         for name, letter in letters_in(equation).items():
             hats = {it for it in printed if it.text == name + HAT and not indices_of(it)}
-            if name != unknown and len(hats) == 1 and name not in claimed.free:
+            if name != unknown and kin_key(name) in PARAMETERS and len(hats) == 1 and name not in claimed.free:
                 value = self.lowering.value_of(hats.pop())
                 self.lowering.alike([(name, letter), ("its estimate", value)], "so the one is no value of the other")
                 equation = with_value(equation, name, value) if unknown not in value.free else equation
@@ -113,6 +117,14 @@ class Solving:
                 return members.name, Add((members, outer(minus(own, member), unit)))
         return None
 
+    def _by_method(self, unknown: str) -> list[Atom]:
+        """The w_ML that may name the solution. Only an equation with a penalty gives a w_MAP, and it gives no w_ML."""
+        letters = [*self.letters.printed.values()]
+        has_a_penalty = any(kin_key(it.text) in "aαλτ" or spelt(it.sub) == "0" for it in letters)
+        methods = ("map", "ridge") if has_a_penalty else ("ml", "mle", "ls", "ols", "wls", "gls", "blue")
+        found = [it for it in letters if it.text in (unknown, unknown + HAT) and method_of(it) in (*methods, "opt")]
+        return [it for it in found if not it.sup]
+
     def asking(self, asked: MatrixQuestion, relation: Relation) -> MatrixQuestion:
         """The link as the equation itself, as a step, as a claim about the solution, or else as it is."""
         equation = self._equation_for(relation)
@@ -127,8 +139,7 @@ class Solving:
         if name in self.claim.for_any:
             return asked
         names = [name[0] + HAT + name[1:], f"{name}^*", f"{name}^⋆"]
-        estimates = (it for it in self.letters.printed.values() if method_of(it) not in ("", "new", "old"))
-        names += [name_of(it) for it in estimates if it.text in (name, name + HAT) and not it.sup]
+        names += [name_of(it) for it in self._by_method(name)]
         if (hat := next(filter(None, map(letters_in(link).get, names)), None)) is not None:
             self.lowering.alike(
                 [(name, equation.unknown), ("its estimate", hat)], "so the one is no value of the other"

@@ -43,6 +43,7 @@ _METHODS = re.compile("mle?|map|[owg]?ls|blue|ridge|lasso|opt|new|old")
 _RUNS_OVER_C = re.compile(r"[∑∏]_\{?c|[yY] = c|c = 1,|c ∈ \[1,")
 _P = Atom("letter", "p")
 _MINUS_ONE = (Atom("sign", "−"), Atom("number", "1"))
+PARAMETERS = "bwαβγθλμστφ"  # the letters that a model has estimates of
 INFERRED = Atom("letter", "?")  # the space of a letter that takes its shape from a given
 
 
@@ -70,6 +71,7 @@ class DefinedName(Frozen):
     body: Row
     index_letters: frozenset[str] = INDEX_LETTERS  # of its page, where n may be a size
     variable: str = ""  # the for= of its mark
+    is_of_its_square: bool = False
 
     @cached_property
     def constant_in(self) -> frozenset[str]:
@@ -120,7 +122,7 @@ def method_of(atom: Atom) -> str:
     """The OLS of β̂_OLS or the new of w_new, which says which value of a coefficient it is."""
     text = "".join(mark.text for mark in atom.sub).lower()
     are_indices = len(atom.sub) == 2 and spelt(atom.sub).islower()
-    return text if _METHODS.fullmatch(text) and not are_indices and kin_key(atom.text or " ") in "bwαβγθλμστφ" else ""
+    return text if _METHODS.fullmatch(text) and not are_indices and kin_key(atom.text or " ") in PARAMETERS else ""
 
 
 @lru_cache(maxsize=4096)
@@ -515,7 +517,7 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
     if spelt(exponent) not in (("",) if rest else bodies):
         return None
     if not rest:
-        return DefinedName(place, name, (), bodies[spelt(exponent)])
+        return DefinedName(place, name, (), bodies[spelt(exponent)], is_of_its_square=spelt(exponent) == "2")
     is_a_call = len(rest) == 1 and rest[0].text in ("()", "[]") and not (rest[0].sub or rest[0].sup)
     is_an_error = (
         atom.text == "E" and is_a_call and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβm"

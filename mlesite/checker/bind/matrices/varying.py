@@ -75,8 +75,10 @@ class VariableLowering(NameLowering):
         if not isinstance(letter, Name | t.Matrix) or letter.free != {variable.text}:
             raise Unreadable("a plain letter must stand as the variable here")
         self.refuse_capture(variable.text, lowered := self.lower(body))
-        if any(name.startswith(CONSTANT) for name in lowered.free):
-            raise Unreadable(f"a constant in this may change with {variable.text}", "Write it out.")
+        if any(name.startswith(CONSTANT) for name in lowered.free) or any(
+            it.domain for it in lowered.find(t.Minimiser)
+        ):
+            raise Unreadable(f"a constant or a set in this may change with {variable.text}", "Write it out.")
         return replaced(lowered, variable.text, there)
 
     def refuse_capture(self, name: str, body: Node) -> None:
@@ -96,6 +98,8 @@ class VariableLowering(NameLowering):
         if is_an_index and ("arg" not in phrase.which or variables[1:]):
             raise Unreadable("with matrices, the checker finds no best value over an index")
         domain = "".join(phrase.signs)
+        if moving := [it for it in (*self.letters.bound, *self.letters.indices, first.text) if it in domain]:
+            raise Unreadable(f"the set of this {phrase.which} changes with {moving[0]}", "Write it out.")
         if is_an_index:
             with self.running(first.atom, self.sizes.open()) as (name, _):
                 value = self.number(body, fault)

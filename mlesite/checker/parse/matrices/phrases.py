@@ -425,7 +425,7 @@ class _PhraseReader:
                     f"this {sign.text} ends at the next + or −, but its index stands after that", _BRACKETS
                 )
         is_a_pair = sign.sub == condition != () and condition[0] in indices  # j ≠ i
-        is_a_pair = is_a_pair and condition[-1] not in atoms_in(self.row[: start - 1])
+        is_a_pair = is_a_pair and condition[-1] not in atoms_in(split(self.row[: start - 1], "+", "−")[-1])
         if is_a_pair and condition[-1] in atoms_in(self.row[start : self.position]):
             raise Unreadable(f"this {sign.text} may run over both of its indices", r"Write \sum_{j=1, j \ne i}^n.")
         if weight and sign.text == "∑":

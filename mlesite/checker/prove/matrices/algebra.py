@@ -26,7 +26,7 @@ from mlesite.checker.prove.matrices.grids import (
 )
 from mlesite.checker.prove.matrices.outcomes import Need, Unshown
 from mlesite.checker.prove.matrices.rates import jacobian, without_rates
-from mlesite.checker.prove.matrices.words import FUNCTION_NAMES, Polynomial, WordLetter, added, cleaned
+from mlesite.checker.prove.matrices.words import FUNCTION_NAMES, Polynomial, Word, WordLetter, added, cleaned
 from mlesite.checker.prove.signs.algebra import as_line, factored, multiply_out
 from mlesite.checker.prove.signs.facts import NONNEGATIVE, NONZERO, POSITIVE, SIGNS_OF, ZERO, Fact, Signs
 from mlesite.checker.prove.signs.region import Region
@@ -412,11 +412,21 @@ class Algebra(OrderedRing):
         elif update := self.rank_one_update(grid):
             return self._determinant(update[0]) * self.number(update[1])
         for other in self._determinants:
+            if self._rotations_in(node) & self._rotations_in(other):  # |I + AB| is |I + BA|
+                return self.atom(t.Determinant(other))
             for form in (other, t.Transposed(other)):
                 if (ratio := self.multiple(node, form)) is not None:
                     return ratio**size * self.atom(t.Determinant(other))
         self._determinants.append(node)
         return self.atom(t.Determinant(node))
+
+    def _rotations_in(self, node: Node) -> set[tuple[Expr, Word]]:
+        """Of I + cW, the number c with each rotation of the word W."""
+        grid = self.grid(node)
+        cell = cleaned(grid.cells[0][0])
+        if not grid.is_whole or len(cell) != 2 or cell.get(()) != 1:
+            return set()
+        return {(cell[word], word[at:] + word[:at]) for word in cell for at in range(len(word))}
 
     def _by_the_determinant_lemma(self, cell: Polynomial, size: Node) -> tuple[Node, ...]:
         """|R + XMXᵀ| is |R| |M| |M⁻¹ + XᵀR⁻¹X|, for a letter X that is neither square nor a column."""

@@ -1,6 +1,6 @@
 """One link between matrices: proved for every size, or not. Also the solution of a linear equation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import cast
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sympy import S
 
 from mlesite.checker.bind.matrices import terms as t
-from mlesite.checker.bind.matrices.questions import Equation, MatrixQuestion, Setting
+from mlesite.checker.bind.matrices.questions import Equation, MatrixQuestion, Property, Setting
 from mlesite.checker.bind.matrices.terms import is_number, replaced, shape_of, times, transposed, with_value
 from mlesite.checker.parse import tree
 from mlesite.checker.parse.tree import ONE, Link, Node, minus
@@ -43,7 +43,18 @@ def proof_of(question: MatrixQuestion, is_refuted: Callable[[], bool]) -> Matrix
         return MatrixProof(question) if _have_one_sign(link.left.parts, setting) else None
     if holds(link, setting, is_refuted):
         return MatrixProof(question)
+    bounds = tuple(_by_cauchy_schwarz(link)) if link.sign in "≤≥" and not is_refuted() else ()
+    if bounds and holds(link, replace(setting, properties=setting.properties + bounds)):
+        return MatrixProof(question, by_cauchy_schwarz=True)
     return _as_a_step(question, equation) if equation and not is_refuted() else None
+
+
+def _by_cauchy_schwarz(link: Link) -> Iterator[Property]:
+    """(xᵀy)² ≤ xᵀx · yᵀy, for each inner product of two columns."""
+    for each in link.find(t.Product):
+        x, y = transposed(each.factors[0]), times(*each.factors[1:])
+        if is_number(each) and x != y and each.free <= link.free:
+            yield Property(Link(tree.Power(each, tree.TWO), "≤", tree.Mul((t.inner(x, x), t.inner(y, y)))))
 
 
 def _have_one_sign(numbers: tuple[Node, ...], setting: Setting) -> bool:

@@ -23,6 +23,7 @@ class MatrixProof(Frozen):
     question: MatrixQuestion
     is_a_step: bool = False
     solution: Node | None = None  # of the equation, if the proof needed it
+    by_cauchy_schwarz: bool = False
 
 
 class MatrixWitness(Frozen):

@@ -225,18 +225,20 @@ class Ring(ABC):
             return known
         starts = range(1 if is_a_chain else len(word))
         forms = sorted((each[at:] + each[:at] for each in (word, turned(word)) for at in starts), key=order)
+        node = times(*(each.node for each in forms[0]))
+        node = node if is_a_chain else t.Trace(node)
         if forms[0] not in self._visiting:
             self._visiting.add(forms[0])
             try:
                 for form in forms:
                     if (step := self._step(form)) is not None:
-                        return self.trace(self.reduce(step), form[0].rows)
+                        found = self.trace(self.reduce(step), form[0].rows)
+                        return S.Zero if -found == self._symbols.get(node) else found  # it is its own negative
             finally:
                 self._visiting.remove(forms[0])
-        node = times(*(each.node for each in forms[0]))
         if is_a_chain:
             self.chains[self.symbol(node)] = forms[0]
-        return self.atom(node if is_a_chain else t.Trace(node))
+        return self.atom(node)
 
     def _of_constant_columns(self, first: Node, second: Node) -> Expr | None:
         match first, second:
