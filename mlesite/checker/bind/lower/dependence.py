@@ -72,7 +72,7 @@ def refuse_hidden_dependence(link: Node, premises: Premises) -> None:
         for variable, operand in _varied(node, premises):
             _refuse_named_quantity(variable, operand, premises)
             _refuse_capture(node, variable, operand, premises)
-            if isinstance(node, Extremum | Limit):
+            if isinstance(node, Extremum | Limit | Series):
                 _refuse_its_members(variable, operand, premises)
             _refuse_what_may_move(node, variable, operand, premises)
             is_leibniz = isinstance(node, Derivative) and not isinstance(operand, Call)
@@ -99,7 +99,7 @@ def _refuse_its_members(variable: str, operand: Node, premises: Premises) -> Non
     for name in sorted(premises.undefined(premises.names_of(operand))):
         if name.partition("_")[2] == variable and name not in ("μ_x", "σ_x"):
             raise Unreadable(
-                f"{name} may change with {variable}", f"Write it as {stem(name)}({variable}), or rename it."
+                f"{name} may change with {variable}", f"Write it as {stem(name)}({variable}), or use the index k."
             )
 
 

@@ -9,6 +9,7 @@ from mlesite.checker.bind.lower.index_ranges import values_in
 from mlesite.checker.bind.lower.randomness import conditioned_on, inside_operators, operators_in, outside_operators
 from mlesite.checker.bind.premises import OPAQUE, Declaration, Premises, Role, implied, letter_of
 from mlesite.checker.bind.tasks import Doubt
+from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT
 from mlesite.checker.parse.names.heads import printed
 from mlesite.checker.parse.names.usage import INDEX_LETTERS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import BAR
@@ -25,6 +26,7 @@ from mlesite.checker.parse.tree import (
     Conditional,
     Constant,
     Definition,
+    Density,
     Derivative,
     Div,
     Element,
@@ -67,7 +69,7 @@ def doubt_about(link: Link, premises: Premises) -> Doubt | None:
         return Doubt.NO_LIMITS
     if _adds_some_constant(link, premises):
         return Doubt.SOME_CONSTANT
-    if has_a_telling_name(link, premises):
+    if has_a_telling_name(link, premises) or _names_a_posterior(link, premises):
         return Doubt.TELLING_NAME
     inside = inside_operators(link, premises)
     if any(operator.under in INDEX_LETTERS | {"s"} for operator in operators_in(link, premises)):
@@ -174,6 +176,15 @@ def _has_a_stray_letter(link: Link, premises: Premises) -> bool:
     parameters = premises.names_of(*(each for law in premises.randomness.laws for each in law.parameters))
     return link.sign in "=≈" and bool(
         premises.undefined(premises.names_of(link) - spoken_of - parameters) - conditioned_on(link, premises)
+    )
+
+
+def _names_a_posterior(link: Link, premises: Premises) -> bool:
+    """In θ ∣ y ∼ N(m, v), the prose may be about to say what m and v are."""
+    densities = {*premises.find(Density, link.left), *(it for it in premises.uses(link.left) if it.stands_for)}
+    spoken_of = premises.names_of(link.left, *(given.link for given in premises.givens if given.link.sign in "=≈"))
+    return len(densities) > 1 and bool(
+        premises.undefined(premises.names_of(link.right) - spoken_of - {SOME_CONSTANT.text})
     )
 
 

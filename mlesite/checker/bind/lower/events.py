@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, compress, product
+from itertools import combinations, product
 from math import nan, prod
 from random import Random
 
@@ -81,16 +81,46 @@ def probabilities_in(node: Node, premises: Premises) -> list[EventProbability]:
 def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> EventReading:
     """P(A ∪ B) ≤ 1 as P(A) + P(B) − P(A ∩ B) ≤ 1, with what the givens say of A and B."""
     givens, atoms = _bearing_on(link, premises)
+    _refuse_a_third_result(link, atoms, premises)
     own, nearer = _atoms_in(link, premises), None
-    farther = [given for given in givens if not _atoms_in(given.link, premises) <= own]
-    may_rule_out = any({ZERO, ONE} & {*given.link.parts} or given.link.has(Event) for given in farther)  # a condition
-    if farther and not may_rule_out and len(atoms) > _FEW_EVENTS and len(own) <= MAX_EVENTS:
-        nearer = event_reading(link, exact, chain, premises.without(*farther))
+    near = [given for given in givens if _atoms_in(given.link, premises) <= own]
+    if near != givens and len(atoms) > _FEW_EVENTS and len(own) <= MAX_EVENTS and _can_be_met(link, near, premises):
+        nearer = _reading(link, exact, chain, premises, near, tuple(atom for atom in atoms if atom in own))
         nearer = replace(nearer, question=replace(nearer.question, doubt=Doubt.TOO_MANY_EVENTS))
-    if len(atoms) > MAX_EVENTS:
-        if nearer:
-            return nearer
+    if len(atoms) <= MAX_EVENTS:
+        return replace(_reading(link, exact, chain, premises, givens, atoms), nearer=nearer)
+    if not nearer:
         raise Unreadable(f"this rests on {len(atoms)} events, and the limit is {MAX_EVENTS}")
+    return nearer
+
+
+def _refuse_a_third_result(link: Link, atoms: tuple[Occurs, ...], premises: Premises) -> None:
+    """− is read as the complement of +. A word that never meets either in one call may be neither."""
+    calls = [
+        it for each in (link, *(given.link for given in premises.givens)) for it in probabilities_in(each, premises)
+    ]
+    for plus in (it for it in atoms if it.text.endswith("+") and any(Complement(it) in call.walk() for call in calls)):
+        met = {atom for call in calls if plus in call.walk() for atom in call.find(Occurs)}
+        if apart := {atom for call in calls for atom in call.event.find(Occurs) if atom.kind == "other"} - met:
+            raise Unreadable(f"{min(map(plain, apart))} may be a third result beside + and −", "Name each by a letter.")
+
+
+def _can_be_met(link: Link, givens: list[Given], premises: Premises) -> bool:
+    """Whether these givens show that each of its conditions is possible, so that no other given can rule one out."""
+    possible = [*_given_as_positive(givens, premises), CERTAIN]
+    possible += [call.condition for given in givens for call in probabilities_in(given.link, premises)]
+    conditions = [*(call.condition for call in probabilities_in(link, premises)), *_in_odds(link, premises)]
+    cells = _subsets(list(_atoms_in(link, premises)))
+    return all(_holds_one_of(condition, possible, cells) for condition in conditions)
+
+
+def _holds_one_of(event: Event, smaller: list[Event], cells: list[Cell]) -> bool:
+    return any(all(_happens(event, cell) for cell in cells if _happens(each, cell)) for each in smaller)
+
+
+def _reading(
+    link: Link, exact: Node, chain: Chain, premises: Premises, givens: list[Given], atoms: tuple[Occurs, ...]
+) -> EventReading:
     space = _SampleSpace(atoms, givens, premises, isinstance(link.left, Event))
     events = Granted("events", atoms)
     others = [each for each in premises.givens if not _is_about_events(each, premises)]
@@ -127,7 +157,6 @@ def event_reading(link: Link, exact: Node, chain: Chain, premises: Premises) -> 
         tuple(space.trials([wider.names_of(given.link) for given in stated if given.link.sign == "="], givens)),
         link.sign != "≈" and _is_a_rule(link, givens, atoms, premises),
         parsed,
-        nearer,
     )
 
 
@@ -144,8 +173,13 @@ def _in_odds(link: Link, premises: Premises) -> Iterator[Event]:
 def _given_as_positive(givens: list[Given], premises: Premises) -> Iterator[Event]:
     for link in (given.link for given in givens):
         larger = {">": link.left, "<": link.right}.get(link.sign)
-        if larger and ZERO in link.parts and (call := probability_in(larger, premises)):
+        larger = link.left if link.sign == "=" and _is_positive(link.right) else larger if ZERO in link.parts else None
+        if larger and (call := probability_in(larger, premises)):
             yield Intersection((call.event, call.condition))
+
+
+def _is_positive(number: Node) -> bool:
+    return all(isinstance(it, Mul | Div | Power) or (literal(it) or 0) > 0 for it in number.walk())
 
 
 def _refuse_a_parameter_in_an_event(definition: Definition, premises: Premises) -> None:
@@ -206,11 +240,17 @@ def _breaks(link: Link, cell: Cell) -> bool:
     return {"=": left != right, "⊆": left and not right, "⊇": right and not left}[link.sign]
 
 
-def _adding_up_to_one(givens: list[Given], premises: Premises) -> Iterator[list[Event]]:
-    for link in (given.link for given in givens if given.link.sign == "=" and given.link.right == ONE):
-        calls = [probability_in(term, premises) for term in link.left.parts] if isinstance(link.left, Add) else []
-        if calls and all(call and call.condition == CERTAIN for call in calls):
-            yield [call.event for call in calls if call]
+def _ruled_out_by(link: Link, cells: list[Cell], premises: Premises) -> Iterator[Event]:
+    """What has no probability: by P(A ∣ B) = 0 or 1, or as it lies outside disjoint events that add up to 1."""
+    terms = [probability_in(it, premises) for it in (link.left.terms if isinstance(link.left, Add) else (link.left,))]
+    calls = list(filter(None, terms))
+    if link.sign != "=" or calls != terms or len({call.condition for call in calls}) > 1:
+        return
+    either, condition = Union(tuple(call.event for call in calls)), calls[0].condition
+    if link.right == ZERO:
+        yield Intersection((either, condition))
+    elif link.right == ONE and all(sum(_happens(call.event, cell) for call in calls) < 2 for cell in cells):
+        yield Intersection((Complement(either), condition))
 
 
 def _subsets(atoms: Sequence[Occurs]) -> list[Cell]:
@@ -225,10 +265,9 @@ class _SampleSpace:
         self._all = _subsets(atoms)
         self.inclusions = [given for given in givens if isinstance(given.link.left, Event)]
         self.cells = [cell for cell in self._all if self._is_possible(cell)]
-        for parts in _adding_up_to_one(givens, premises):
-            counts = [sum(_happens(part, cell) for part in parts) for cell in self.cells]
-            if max(counts, default=0) == 1 and not is_of_sets:  # what lies outside a partition has no probability
-                self.cells = list(compress(self.cells, counts))
+        for given in () if is_of_sets else givens:
+            for event in _ruled_out_by(given.link, self.cells, premises):
+                self.cells = [cell for cell in self.cells if not _happens(event, cell)]
         self.definitions: dict[str, Definition] = {}
         self._calls: dict[EventProbability, None] = {}
         self.conditions: dict[Event, None] = {}
@@ -253,7 +292,7 @@ class _SampleSpace:
         """An event that holds one of these has a positive probability too."""
         for call in self._calls:
             both = Intersection((call.event, call.condition))
-            if any(all(_happens(both, cell) for cell in self.cells if _happens(each, cell)) for each in events):
+            if _holds_one_of(both, events, self.cells):
                 yield implied(Link(self.of(both), ">", ZERO))
 
     def letters(self) -> Iterator[tuple[str, tuple[int, ...]]]:

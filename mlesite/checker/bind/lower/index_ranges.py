@@ -226,7 +226,11 @@ def refuse_beyond_its_givens(statement: Statement, over: Link, premises: Premise
 def refuse_beyond_a_law(link: Node, premises: Premises) -> None:
     """The prover takes a distribution, or independence, for a whole list. It cannot be left out as a given can."""
     letters, randomness = premises.letters_of(link), premises.randomness
-    independent = [each for each in randomness.independence if sum(letter_of(it) in letters for it in each.members) > 1]
+    independent = [
+        each
+        for each in randomness.independence
+        if each.only_uncorrelated or sum(letter_of(it) in letters for it in each.members) > 1
+    ]
     for group in (Independence(tuple(law.subject for law in randomness.laws), within_lists=True), *independent):
         for subject in (each for each in group.members if isinstance(each, Element) and each.free):
             if subject.family in letters and not _covers(subject, group, link, premises):

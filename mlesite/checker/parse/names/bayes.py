@@ -33,6 +33,7 @@ class Laws(NamedTuple):
 
     stated: tuple[Signature, ...] = ()
     superseded: frozenset[str] = frozenset()  # the letters whose defined density has since been replaced
+    made: tuple[Signature, ...] = ()  # the equations that make a letter from one that has a law
 
 
 class Derived(Frozen, Generic[Defined]):
@@ -56,7 +57,7 @@ def derived(wanted: Signature, defined: Mapping[Defined, Signature], laws: Laws)
         ):
             continue
         others = [each for head, each in defined.items() if head not in (likelihood, prior)]
-        if _hold_the_same_fixed(wanted.given - data, of_data, own, [*others, *laws.stated]):
+        if _hold_the_same_fixed(wanted.given - data, of_data, own, [*others, *laws.stated, *laws.made]):
             found.append(Derived(kind, likelihood, prior, parameters))
     is_defined = any((each.outcomes, each.given) == (wanted.outcomes, wanted.given) for each in defined.values())
     if len(found) != 1 or is_defined:
@@ -77,7 +78,9 @@ def _hold_the_same_fixed(
     is_known = (printed ^ fixed) <= constants | (fixed & (_MODELS | inputs))
     earlier_data = {name for name in prior.given - likelihood.given if _letter(name) in _DATA}
     more_data = {*map(_letter, likelihood.outcomes)}.intersection(map(_letter, fixed | printed))
-    if not is_known or earlier_data or more_data or varying & (fixed | printed):
+    is_unprinted_noise = any(_letter(name) in "εϵZ" for name in constants - printed - varying if "^" not in name)
+    may_move = any(name.partition("_")[2] in prior.outcomes for name in likelihood.constants)  # as μ_θ may
+    if not is_known or earlier_data or more_data or is_unprinted_noise or may_move or varying & (fixed | printed):
         return False
     for key in {*map(_key, fixed | printed | constants)} - {*map(_key, varying)}:
         own = [each for each in others if key in map(_key, each.outcomes)]
@@ -114,7 +117,7 @@ class PageLaws:
 
     def at(self, context: Context) -> Laws:
         """A later paragraph's "now θ ∼ N(5, 1)" replaces p(θ)."""
-        reaching = (self._premises[place] for place in context.reaching)
+        reaching = [self._premises[place] for place in context.reaching]
         stated = [(premise, law) for premise in reaching for law in _distributed_by(premise.mathml)]
         superseded: set[str] = set()
         for premise, law in stated:
@@ -123,7 +126,10 @@ class PageLaws:
             if any(outcomes == its_outcomes and given <= its_given for its_outcomes, its_given in earlier):
                 superseded |= outcomes
         hyperpriors = (each for place, each in self._hyperpriors if place < context.before)
-        return Laws((*(law for _, law in stated), *hyperpriors), frozenset(superseded))
+        random = {name for _, law in stated for name in law.outcomes}
+        equations = (each for premise in reaching for each in _distributed_by(premise.mathml, "=")) if random else ()
+        made = tuple(each for each in equations if each.constants & random)
+        return Laws((*(law for _, law in stated), *hyperpriors), frozenset(superseded), made)
 
 
 def _stems(density: Signature) -> tuple[set[str], set[str]]:
@@ -131,7 +137,7 @@ def _stems(density: Signature) -> tuple[set[str], set[str]]:
 
 
 @lru_cache(maxsize=4096)
-def _distributed_by(mathml: str) -> list[Signature]:
+def _distributed_by(mathml: str, relation: str = "∼") -> list[Signature]:
     """The letters on each side of the bar, for each line that opens as y ∣ θ ∼ … or p(y ∣ θ) = … does."""
 
     def letters(row: Row) -> frozenset[str]:
@@ -142,7 +148,7 @@ def _distributed_by(mathml: str) -> list[Signature]:
         line = line[1:] if line[0].text in ("log", "ln") and line[1:] else line
         sign = next((place for place, atom in enumerate(line) if atom.is_relation), 0)
         is_a_density = sign == 2 and line[0].text in ONE_MODEL and opens_arguments(line[1])
-        if is_a_density or line[sign].text == "∼":
+        if relation == ("∼" if is_a_density else line[sign].text):
             subject, *condition = split(line[1].parts[0] if is_a_density else line[:sign], "∣")
             found.append(
                 Signature("p", letters(subject), letters(sum(condition, ())), letters(tuple(atoms_in(line[sign:]))))

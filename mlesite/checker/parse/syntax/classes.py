@@ -44,13 +44,12 @@ def read_of_two_classes(cursor: Cursor) -> tuple[Node, Atom] | None:
     no = _other_value(subject, known)
     if not no or list(map(spelt, value)) not in (["1"], [spelt(no)]) or _is_defined(word, inside, known):
         return None
-    is_yes, found = spelt(value[0]) == "1", None
+    is_yes = spelt(value[0]) == "1"
     if not is_yes and _is_defined(word, yes := (*subject, _EQUALS, *_YES, *rest), known):
         found = minus(ONE, _call(cursor, word, yes))
-    elif rest[:1] and rest[0].is_sign("∣") and len(rest) == 2:
-        first, second = (_joint(cursor, word, (*subject, _EQUALS, *each), rest[1:]) for each in (no, _YES))
-        found = Div(second if is_yes else first, Add((first, second))) if first and second else None
-    if found is None:
+    elif len(rest) == 2 and rest[0].is_sign("∣") and (joints := _joints(cursor, word, subject, rest[1:])):
+        found = Div(joints[is_yes], Add(joints))
+    else:
         return None
     cursor.position += 2
     return found, bracket
@@ -85,7 +84,8 @@ def indicator_of(cursor: Cursor, event: Row) -> Node:
 
 def _other_value(subject: Row, known: Vocabulary) -> Row:
     """The one beside 1. It is empty unless the letter is given to have two."""
-    return next((value for bound, value in _NO.items() if bound in known.bounds_on(spelt(subject))), ())
+    sets = [bound for bound in known.bounds_on(spelt(subject)) if bound.startswith(r"∈\{")]
+    return _NO.get(sets[0], ()) if len(sets) == 1 else ()
 
 
 def _is_defined(word: Atom, inside: Row, known: Vocabulary) -> bool:
@@ -98,23 +98,27 @@ def _call(cursor: Cursor, word: Atom, inside: Row) -> Node:
 
 def _evidence(cursor: Cursor, word: Atom, data: Row) -> Node | None:
     """p(x), as the sum over the two classes."""
-    subjects = [(Atom("letter", name),) for name, bound in sorted(cursor.vocabulary.bounds) if bound in _NO]
-    for subject in subjects if len(subjects) == 1 and subjects != [data] else ():
-        values = (_other_value(subject, cursor.vocabulary), _YES)
-        first, second = (_joint(cursor, word, (*subject, _EQUALS, *each), data) for each in values)
-        return Add((first, second)) if first and second else None
+    subjects = [(Atom("letter", name),) for name, bound in cursor.vocabulary.bounds if bound in _NO]
+    if len(subjects) != 1 or subjects == [data] or not data[0].is_name:  # p(1) may be that of a class
+        return None
+    joints = _joints(cursor, word, subjects[0], data)
+    return Add(joints) if joints else None
+
+
+def _joints(cursor: Cursor, word: Atom, subject: Row, data: Row) -> tuple[Node, Node] | None:
+    """p(x ∣ y = 0) p(y = 0) and p(x ∣ y = 1) p(y = 1), if the page settles all four."""
+    if not (no := _other_value(subject, cursor.vocabulary)):
+        return None
+    events = [(*subject, _EQUALS, *value) for value in (no, _YES)]
+    calls = (_settled(cursor, word, inside) for event in events for inside in ((*data, _BAR, *event), event))
+    factors = tuple(filter(None, calls))
+    return (Mul(factors[:2]), Mul(factors[2:])) if len(factors) == 4 else None
+
+
+def _settled(cursor: Cursor, word: Atom, inside: Row) -> Node | None:
+    """The value of a call, under p or P."""
+    for letter in (word, Atom("letter", "p" if word.text != "p" else "P")):
+        with suppress(Unreadable):
+            if cursor.vocabulary.heads(label(letter)) and not (value := _call(cursor, letter, inside)).has(Unknown):
+                return value
     return None
-
-
-def _joint(cursor: Cursor, word: Atom, event: Row, data: Row) -> Node | None:
-    """p(x ∣ y = 1) p(y = 1), if the page settles both, under either letter."""
-    factors = []
-    for inside in ((*data, _BAR, *event), event):
-        for letter in (word, Atom("letter", "p" if word.text != "p" else "P")):
-            with suppress(Unreadable):
-                if cursor.vocabulary.heads(label(letter)) and not (factor := _call(cursor, letter, inside)).has(
-                    Unknown
-                ):
-                    factors.append(factor)
-                    break
-    return Mul(tuple(factors)) if len(factors) == 2 else None

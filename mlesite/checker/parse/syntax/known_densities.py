@@ -10,7 +10,7 @@ from mlesite.checker.parse.names.bayes import ONE_MODEL, Signature
 from mlesite.checker.parse.names.vocabulary import LawDensity, Vocabulary
 from mlesite.checker.parse.printed.spelling import GREEK_PARAMETERS, stem
 from mlesite.checker.parse.syntax.densities import masses_in, variable_named
-from mlesite.checker.parse.syntax.supports import at_its_letters
+from mlesite.checker.parse.syntax.supports import at_its_letters, may_be_a_loss
 from mlesite.checker.parse.tree import (
     ONE,
     ZERO,
@@ -35,7 +35,9 @@ def densities_for(formula: Node, known: Vocabulary) -> dict[Node, Signature]:
         for each in known.definitions
         if each.stands_for and (signature := signature_of(each.stands_for))
     }
-    likelihoods = (each for each in known.definitions if each.head.letter in ("L", "ℒ"))
+    likelihoods = (
+        each for each in known.definitions if each.head.letter in ("L", "ℒ") and not may_be_a_loss(each.body, known)
+    )
     for each in likelihoods if not any(it.given for it in found.values()) else ():
         first, rest = each.head.before_the_bar, each.head.slots[len(each.head.before_the_bar) :]
         are_data = bool(rest) and all(stem(slot.spelling) in "kxyXYD𝒟" for slot in rest)

@@ -103,8 +103,10 @@ def uncorrelated_in(statement: Statement, beside: Sequence[Link]) -> Independenc
     stated = {link for link in (*rest, *beside) if link in rest or plain_names(link) & {"i", "j"}}
     distinct = stated & {Link(i, "≠", j), Link(j, "≠", i)}
     ranges = {link.right if link.sign == "∈" and link.left in (i, j) else None for link in stated - distinct}
-    are_whole = len(ranges) < 2 and all(isinstance(it, Integers) and it.lower == ONE for it in ranges)
-    return Independence(members[:1], within_lists=True, only_uncorrelated=True) if distinct and are_whole else None
+    limits = tuple(Link(i, "≤", it.upper) for it in ranges if isinstance(it, Integers) and it.lower == ONE)
+    if not distinct or len(limits) < len(ranges):
+        return None
+    return Independence(members[:1], within_lists=True, limits=limits, only_uncorrelated=True)
 
 
 def states_a_law(line: Row) -> bool:

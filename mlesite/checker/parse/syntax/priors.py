@@ -52,6 +52,7 @@ from mlesite.checker.parse.tree import (
 from mlesite.checker.parse.writing import plain
 
 _NEARLY_ONE = Interval(Number("0." + "9" * 15), Number("1." + "0" * 14 + "1"))  # which a quadrature can confirm
+_ANY_REALS = frozenset("θϑμαβw")
 _USUAL_RANGES = {(): REALS, (">0",): Interval(ZERO, INFINITY), ("<1", ">0"): Interval(ZERO, ONE)}
 
 
@@ -122,7 +123,12 @@ class _Model:
                 node.body.parts[0] if isinstance(node.body, Apply) and node.body.function == "log" else node.body
             )
             own = self.derivation(signature_of(posterior))
-            if own and own.kind == "posterior" and own.parameters == {*node.variables}:
+            if (
+                own
+                and own.kind == "posterior"
+                and own.parameters == {*node.variables}
+                and not self._has_a_moving_support(own)
+            ):
                 node = replace(node, body=Mul((own.likelihood, own.prior)))
         node = node if isinstance(node, PartialDerivative) else node.with_parts(self.written_out)
         if isinstance(node, Total) and node.sign == "∫" and not masses_in(node.body):
@@ -162,7 +168,10 @@ class _Model:
             )
         ]
         is_a_density = bool(fixed) or is_of_a_parameter or call.letter[1:2] == "_"
-        return found[0] if len(found) == 1 and is_a_density else None
+        is_a_sample = not wanted.outcomes.isdisjoint(each.family for each in self._formula.find(Element))
+        if len(found) != 1 or (is_a_sample and isinstance(found[0], Density)):
+            return None
+        return found[0] if is_a_density else None
 
     def _members_in(self, density: Node) -> Iterator[str]:
         return map(plain, self._known.find(Element, density))
@@ -180,13 +189,17 @@ class _Model:
 
     def _total(self, found: Derived[Node], body: Node) -> Node | None:
         """Over all values of the one parameter."""
-        known, parameter, own = self._known, min(found.parameters), self.densities[found.likelihood]
-        likelihood = known.defined[found.likelihood.head] if isinstance(found.likelihood, Call) else None
-        has_a_moving_support = likelihood and any({parameter} < bound.free for bound in likelihood.domain)
+        parameter, own = min(found.parameters), self.densities[found.likelihood]
         with_priors = {name for each in self.densities.values() for name in each.outcomes} - own.outcomes - own.given
-        if found.parameters != {parameter} or has_a_moving_support or with_priors & known.names_of(found.likelihood):
+        if found.parameters != {parameter} or with_priors & self._known.names_of(found.likelihood):
             return None
-        return self._integral(parameter, body, found.prior)
+        return None if self._has_a_moving_support(found) else self._integral(parameter, body, found.prior)
+
+    def _has_a_moving_support(self, found: Derived[Node]) -> bool:
+        """As with y < θ, beside the likelihood or in any given."""
+        domain = self._known.defined[found.likelihood.head].domain if isinstance(found.likelihood, Call) else ()
+        bounds = "".join(bound for name in found.parameters for bound in self._known.bounds_on(name))
+        return any(found.parameters < each.free for each in domain) or any(map(str.isalpha, bounds)) or "?" in bounds
 
     def _integral(self, parameter: str, body: Node, density: Node | None = None) -> Node | None:
         """Over the support of a density: its own if it is named, or else a usual range that holds all of its mass."""
@@ -209,7 +222,9 @@ class _Model:
             usual = _USUAL_RANGES.get(tuple(sorted(bounds | bounds_where_defined(definition))))
             ends = {end for link in definition.domain if name in link.free for end in link.walk() if not end.parts}
             is_narrower = not ends <= {*variable.walk(), *(usual or REALS).walk()} or definition.body.has(Cases)
-            return over(usual, body) if usual and not is_narrower else None
+            # Nothing checks this range, and k may be a count, or σ positive.
+            is_plausible = stem(name) in (_ANY_REALS if usual == REALS else {"p", *_ANY_REALS, *GREEK_PARAMETERS})
+            return over(usual, body) if usual and is_plausible and not is_narrower else None
         otherwise = _USUAL_RANGES.get(tuple(sorted(bounds))) if bounds or name in known.names_of(density) else None
         if not (likely := likely_support(variable, body, known) or otherwise):
             return None

@@ -1,8 +1,10 @@
 """A function that is defined with ∝ is its formula times a positive constant, of which nothing else is known."""
 
+from mlesite.checker.parse.names.bayes import ONE_MODEL
 from mlesite.checker.parse.names.heads import printed
 from mlesite.checker.parse.names.vocabulary import Vocabulary
 from mlesite.checker.parse.printed.spelling import own_word, stem
+from mlesite.checker.parse.syntax.supports import may_be_a_loss
 from mlesite.checker.parse.tree import Apply, Definition, Head, Mul, Name, Node, Unknown
 from mlesite.checker.parse.unreadable import Unreadable
 
@@ -18,6 +20,8 @@ def with_a_free_constant(head: Head, kernel: Node, variable: str, known: Vocabul
     is_unclear = not variable and (bool(rest) or stem(head.letter) in "Lℒ") and not _DATA.isdisjoint(map(stem, varying))
     if not varying or is_unclear or not {*varying} <= {*first, *rest}:
         raise Unreadable(f"it is unclear which letter varies in {printed(head)}", r"Name it: {.define for=\theta}.")
+    if stem(head.letter) not in ONE_MODEL and may_be_a_loss(kernel, known):
+        raise Unreadable(f"the ∝ of {printed(head)} may hide a constant that is added", "Define it with =.")
     letters = sorted(known.undefined({*known.names_of(kernel), *head.parameters}) - {*varying})
     # A density is scaled by what it prints. A likelihood may have lost any factor that is free of its variable.
     own = "" if varying == first and stem(head.letter) not in "Lℒ" else ",".join(varying)

@@ -12,8 +12,8 @@ from mlesite.checker.parse.tree import (
     ZERO,
     Add,
     Antiderivative,
+    Apply,
     At,
-    Bracket,
     Call,
     Density,
     Div,
@@ -23,9 +23,11 @@ from mlesite.checker.parse.tree import (
     Link,
     Mul,
     Name,
+    Neg,
     Node,
     Power,
     Root,
+    Series,
     minus,
     rewritten,
 )
@@ -34,9 +36,9 @@ _CONSTANTS = tuple(map(Name, "CcK"))
 
 
 def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
-    """An integral with no limits runs over the range that is printed `around` it, or the support of a named factor.
+    """An integral with no limits runs over the support of a named factor.
 
-    The other integrals there share that support if their integrands have no values beyond it.
+    The other integrals `around` it share that support if their integrands have no values beyond it.
     """
     if not tree.has(Antiderivative):
         return tree
@@ -44,9 +46,6 @@ def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
     def change(node: Node) -> Node:
         if not isinstance(node, Antiderivative) or not is_definite(node.variable, around, known):
             return node
-        printed = {(each.lower, each.upper) for each in around.find(Integral) if each.variable == node.variable}
-        if len(printed) == 1 and not tree.has(Integral, Bracket):
-            return Integral(node.variable, node.body, *printed.pop())
         variable = Name(node.variable)
         if not (support := support_of(variable, node.body, known)):
             bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
@@ -82,6 +81,18 @@ def likely_support(variable: Node, product: Node, known: Definitions) -> Interva
     if minus(ONE, variable) in bases:
         return Interval(ZERO, ONE)
     return Interval(ZERO, INFINITY) if variable in bases else None
+
+
+def may_be_a_loss(body: Node, known: Definitions) -> bool:
+    """Or the log of a likelihood. It is or has a sum, a log, a minus sign or a squared distance."""
+    factors = list(_factors(body, known))
+    gaps = [it.base for it in factors if isinstance(it, Power) and it.exponent == TWO and isinstance(it.base, Add)]
+    return (
+        isinstance(body, Add)
+        or any(len(gap.free) > 1 for gap in gaps)
+        or any(isinstance(it, Neg) or (isinstance(it, Series) and it.kind == "sum") for it in factors)
+        or any(isinstance(it, Apply) and it.function in ("log", "abs") for it in factors)
+    )
 
 
 def _ends_with(support: Interval, variable: Node, product: Node, known: Definitions) -> bool:
