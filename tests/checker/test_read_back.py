@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from judging import last_obligation, outcome
-from random_claims import chance, inference, matrices
+from random_claims import chance, inference, matrices, models
 from random_claims.kinds import SHARES
 
 from mlesite.checker.bind.lower.givens import prepared
@@ -20,7 +20,7 @@ from mlesite.typeset.convert import typeset
 
 COMPARISONS = 12
 NOT_IN_NUMBERS = (chance.events, chance.densities)  # the evaluator has no value for P(A) or p(x)
-OTHER_READERS = (matrices.__name__, inference.__name__)
+OTHER_READERS = (matrices.__name__, inference.__name__, models.__name__)
 OF_NUMBERS = [kind for kind in SHARES if kind not in NOT_IN_NUMBERS and kind.__module__ not in OTHER_READERS]
 PACKAGE = Path(__file__).parents[2] / "mlesite"
 

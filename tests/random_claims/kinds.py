@@ -1,6 +1,6 @@
 """Each kind of random claim, with its share of a long run."""
 
-from random_claims import algebra, calculus, chance, components, inference, matrices, moments, rounding, solving
+from random_claims import algebra, calculus, chance, components, inference, matrices, models, moments, rounding, solving
 
 SHARES = {
     algebra.plain: 22,
@@ -26,6 +26,8 @@ SHARES = {
     matrices.random_vectors: 1,
     matrices.regressions: 1,
     inference.posteriors: 1,
+    models.posterior_moments: 1,
+    models.regression_sums: 1,
     inference.objectives: 1,
     inference.undefined_functions: 1,
 }
