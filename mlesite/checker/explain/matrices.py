@@ -126,7 +126,7 @@ def _how(proof: o.MatrixProof) -> Text:
 
 def _taken(question: MatrixQuestion, reading: MatrixReading) -> Iterator[Text]:
     link, sizes = question.link, t.sizes_in(question.link)
-    if named := sorted({name for size in sizes for name in size.free}):
+    if named := sorted(t.size_letters(link)):
         yield "Taken to be sizes, whole and at least 1: ", *listed(map(Name, named))
     if any(isinstance(size, t.OpenSize) for size in sizes):
         yield ("Sizes that are not printed are any that fit",)

@@ -1,4 +1,4 @@
-"""Bayes' rule for a classifier: p(x, C_k), p(x) and p(C_k ∣ x) from the page's p(x ∣ C_k), and likewise for y = k."""
+"""The densities of a classifier that follow from those defined: p(x) and p(C_k ∣ x) from p(x ∣ C_k), and the like."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices.densities import head_of
 from mlesite.checker.bind.matrices.naming import NameLowering
-from mlesite.checker.bind.matrices.table import indices_of, kin_key
+from mlesite.checker.bind.matrices.table import DefinedName, indices_of, kin_key
 from mlesite.checker.parse.frozen import Frozen
-from mlesite.checker.parse.matrices.phrases import Phrase, name_of
+from mlesite.checker.parse.matrices.phrases import PHRASE_ONE, PHRASE_ZERO, Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import Atom
 from mlesite.checker.parse.unreadable import Unreadable
@@ -40,14 +40,47 @@ class _Density(Frozen):
 
 
 def by_classes(call: Phrase, lowering: NameLowering) -> Phrase | None:
-    """None unless it is one of those three, and is not defined itself."""
-    wanted = _density(call)
-    if not wanted or lowering.definition_of(call):
+    """None unless it follows from densities that the page defines, and is not defined itself."""
+    if not (wanted := _density(call)):
         return None
+    if lowering.definition_of(call):
+        return _complement(wanted, lowering)
+    return _by_bayes_rule(wanted, lowering) or _by_both_values(wanted, lowering) or _complement(wanted, lowering)
+
+
+def _complement(wanted: _Density, lowering: NameLowering) -> Phrase | None:
+    """P(y = 0 ∣ x) as 1 − P(y = 1 ∣ x), where y has two values and no definition prints that one."""
+    match wanted.outcomes:
+        case [(label, value)] if lowering.letters.binary.get(label.text) == value.text:
+            if not any(own.outcomes[0][-1].text == value.text for own in _defined(lowering)):
+                return _one_less(replace(wanted, outcomes=((label, PHRASE_ONE),)).phrase)
+    return None
+
+
+def _by_both_values(wanted: _Density, lowering: NameLowering) -> Phrase | None:
+    """p(y ∣ x) as p(y = 1 ∣ x)^y p(y = 0 ∣ x)^(1 − y), where the page defines the first of those."""
+    events = (*wanted.outcomes, *wanted.given)
+    labels = [first for first, *value in events if not value and lowering.letters.binary.get(first.text) == "0"]
+    if len(labels) != 1:
+        return None
+
+    def at(value: Phrase) -> Phrase:
+        fixed = tuple((*each, value) if each == (labels[0],) else each for each in events)
+        return replace(wanted, outcomes=fixed[: len(wanted.outcomes)], given=fixed[len(wanted.outcomes) :]).phrase
+
+    factors = Phrase("power", (at(PHRASE_ONE), labels[0])), Phrase("power", (at(PHRASE_ZERO), _one_less(labels[0])))
+    return Phrase("product", factors, text=wanted.phrase.text) if lowering.definition_of(at(PHRASE_ONE)) else None
+
+
+def _one_less(phrase: Phrase) -> Phrase:
+    return Phrase("sum", (PHRASE_ONE, Phrase("negation", (phrase,))), text=f"(1 − {phrase.text})")
+
+
+def _by_bayes_rule(wanted: _Density, lowering: NameLowering) -> Phrase | None:
     match wanted.outcomes, wanted.given:
         case [label], [point] if _is_a_class(label) and (joint := _joint(wanted, point, label, lowering)):
             evidence = replace(wanted, outcomes=(point,), given=()).phrase
-            return Phrase("quotient", (joint, evidence), text=call.text)
+            return Phrase("quotient", (joint, evidence), text=wanted.phrase.text)
         case [first, second], []:
             return _joint(wanted, first, second, lowering) or _joint(wanted, second, first, lowering)
         case [point], []:
@@ -77,6 +110,12 @@ def _is_a_class(event: Event) -> bool:
     )
 
 
+def is_of_a_class(named: DefinedName) -> bool:
+    """Whether it defines the probability of one, as p(C_k) = π_k does."""
+    density = _density(head_of(named)) if named.arguments else None
+    return density is not None and _is_a_class(density.outcomes[0])
+
+
 def _defined(lowering: NameLowering) -> Iterator[_Density]:
     named = (each for each in lowering.scope.named if each.arguments and name_of(each.atom) in _DENSITIES)
     return filter(None, (_density(head_of(each)) for each in named))
@@ -85,16 +124,13 @@ def _defined(lowering: NameLowering) -> Iterator[_Density]:
 def _as_defined(wanted: _Density, lowering: NameLowering) -> Phrase | None:
     """With the letter and the parameters of the one definition that it matches."""
 
-    def letters(events: tuple[Event, ...]) -> list[tuple[str, int]]:
-        return [(each[0].atom.text, len(each)) for each in events]
+    def letters(density: _Density) -> list[list[tuple[str, int]]]:
+        return [[(each[0].atom.text, len(each)) for each in events] for events in (density.outcomes, density.given)]
 
     found = set()
     for own in _defined(lowering):
         are_printed = not wanted.parameters or {*own.parameters} <= {*wanted.parameters}
-        if are_printed and (letters(own.outcomes), letters(own.given)) == (
-            letters(wanted.outcomes),
-            letters(wanted.given),
-        ):
+        if are_printed and letters(own) == letters(wanted):
             call = replace(own, outcomes=wanted.outcomes, given=wanted.given).phrase
             with suppress(Unreadable):
                 named = lowering.definition_of(call)
@@ -116,15 +152,18 @@ def _evidence(wanted: _Density, point: Event, lowering: NameLowering) -> Phrase 
     labels = [own.given[0] for own in _defined(lowering) if len(own.given) == 1 and _is_a_class(own.given[0])]
     for *subject, value in labels if len({each[0].atom.text for each in labels}) == 1 else ():
         if subject and (other := lowering.letters.binary.get(subject[0].text)):
-            values = (lowering.read((Atom("number", digit),)) for digit in ("1", "0"))
-            terms = [_joint(wanted, point, (*subject, it), lowering) for it in values] if other == "0" else [None]
+            terms = (
+                [_joint(wanted, point, (*subject, it), lowering) for it in (PHRASE_ONE, PHRASE_ZERO)]
+                if other == "0"
+                else [None]
+            )
             return Phrase("sum", tuple(filter(None, terms)), text=wanted.phrase.text) if all(terms) else None
         index = (indices_of(value.atom) or [value.text])[0]
         name = subject[0].text if subject else index
         last = lowering.letters.ranges.get(name)
         if index in lowering.scope.indices and (last or name not in lowering.letters.members):
             each = lowering.read((replace(value.atom, sub=(ANY_CLASS,)) if value.atom.sub else ANY_CLASS,))
-            limits = (lowering.read((Atom("number", "1"),)), lowering.read(last)) if last else ()
+            limits = (PHRASE_ONE, lowering.read(last)) if last else ()
             if term := _joint(wanted, point, (*subject, each), lowering):
                 return Phrase("series", (term, *limits), "∑", ANY_CLASS, wanted.phrase.text, signs=("all",))
     return None

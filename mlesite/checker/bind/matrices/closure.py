@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise, product, takewhile
+from itertools import product, takewhile
 
 from msgspec.structs import replace
 
@@ -12,7 +12,6 @@ from mlesite.checker.bind.matrices.data import of_the_data
 from mlesite.checker.bind.matrices.densities import by_bayes_rule
 from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
 from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, is_a_later_density, names_in
-from mlesite.checker.bind.matrices.letters import Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.objectives import comparing_objectives, domain_at_two_points
 from mlesite.checker.bind.matrices.questions import (
@@ -27,31 +26,28 @@ from mlesite.checker.bind.matrices.questions import (
 )
 from mlesite.checker.bind.matrices.solving import Solving
 from mlesite.checker.bind.matrices.suppositions import Suppositions, has_noise, isolating, link_of, substituted_into
-from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, letter_in, named_by
+from mlesite.checker.bind.matrices.surveying import lexicon_of
+from mlesite.checker.bind.matrices.table import MatrixTable, kin_key, named_by
 from mlesite.checker.bind.matrices.terms import letters_in
 from mlesite.checker.bind.matrices.undefined import Abstraction
 from mlesite.checker.bind.obligations import Part
 from mlesite.checker.bind.opaque import Opaque, left_opaque
 from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.bind.tasks import Refused
-from mlesite.checker.parse.declarations import knowing_of
-from mlesite.checker.parse.matrices.marks import is_table, tidied_lines, written
-from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
-from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, range_of, read_sentence
-from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, holds_arguments, usage_of
-from mlesite.checker.parse.names.vocabulary import Vocabulary
-from mlesite.checker.parse.printed.atoms import BAR, END, Atom, Row
+from mlesite.checker.parse.matrices.marks import written
+from mlesite.checker.parse.matrices.phrases import NORMALS, name_of
+from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, read_sentence
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, usage_of
+from mlesite.checker.parse.printed.atoms import BAR, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt, stem
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
 from mlesite.checker.parse.syntax.defining import solved_for_the_name
 from mlesite.checker.parse.tree import ONE, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, source_of
-from mlesite.values.data import DataSet
 
-_OTHER_VALUE = {"[0,1]": "0", "[−1,1]": "−1", "[1,−1]": "−1"}  # by a set as it is written
 _LAYOUTS: tuple[tuple[Layout, Layout], ...] = tuple(product(("denominator", "numerator"), ("numerator", "denominator")))
 
 
@@ -89,11 +85,9 @@ def _or_else(reading: MatrixReading, other: MatrixReading) -> MatrixReading:
         if isinstance(spare, Refused):
             return own
         spare = replace(spare, reservation=Reservation.UNDEFINED)
-        return (
-            spare
-            if isinstance(own, Refused)
-            else replace(own, alternatives=(*own.alternatives, spare, *spare.alternatives))
-        )
+        if isinstance(own, Refused):
+            return spare
+        return replace(own, alternatives=(*own.alternatives, spare, *spare.alternatives))
 
     is_alike = len(reading.links) == len(other.links)
     return replace(reading, links=tuple(map(either, reading.links, other.links))) if is_alike else reading
@@ -135,97 +129,18 @@ def _opaque_after(table: MatrixTable, claim: Claim, parts: Sequence[Part], earli
     return [replace(each, role=Role.MENTIONED, ties=each.ties if tying else ()) for each in found] if doubtful else []
 
 
-def _showing_what_is_random(line: Row) -> Row:
-    """The law of Ax + b does not make A and b random, nor that of y∣X the X."""
-    left = first_side(line := _without_conditions(line))
-    if not left or line[len(left)].text != "∼":
-        return () if any(atom.text == "∼" for atom in line) and not any(it.is_sign(",") for it in line) else line
-    subject = split(left, "∣")[0]
-    return (*subject, *line[len(left) :]) if all(len(each) == 1 for each in split(subject, ",")) else ()
-
-
-def _without_conditions(row: Row) -> Row:
-    """With each bracket cut at its bar."""
-    return tuple(replace(it, parts=tuple(split(_without_conditions(part), "∣")[0] for part in it.parts)) for it in row)
-
-
-def _only_called(lines: Sequence[Row]) -> frozenset[str]:
-    """The names that have round or square brackets after them wherever they stand. One with a prime has too."""
-    bare: set[str] = set()
-    telling: set[str] = set()
-    for row in (row for line in lines for row in rows_in(line)):
-        for atom, after in ((it, after) for it, after in pairwise((*row, END)) if it.is_name):
-            name, exponent = without_exponent(atom)
-            is_called = after.text in ("()", "[]") and not is_table(after) and spelt(exponent) in ("", "′", "′′")
-            if not is_called:
-                bare.add(name_of(name))
-            elif holds_arguments(after) or exponent or atom.text in "fgℓ":
-                telling.add(name_of(name))
-    return frozenset(telling - bare)
-
-
-def _only_ends_sides(letter: Atom, grounds: Grounds) -> bool:
-    """As a + C does, of which the page says nothing else."""
-    rows = (row for line in grounds.lines for row in rows_in(line))
-    places = [
-        trio for row in rows for trio in zip((END, *row), row, (*row[1:], END), strict=False) if trio[1] == letter
-    ]
-    is_known = letter.text in grounds.scope.letters or grounds.scope.definitions_of(letter)
-    stated = (line for place in grounds.givens for line in grounds.table.lines_of(grounds.table.page.premises[place]))
-    are_last = all(before.is_sign("+") and (after is END or after.is_relation) for before, _, after in places)
-    return are_last and not is_known and letter not in names_in(list(stated))
-
-
 class _Binder:
     """Lowers a formula and its givens together, since a bold letter takes its shape from all of them."""
 
     def __init__(self, grounds: Grounds, opaque: Sequence[Declaration], layouts: tuple[Layout, Layout]) -> None:
         self.grounds, self.claim, self.opaque, table = grounds, grounds.claim, opaque, grounds.table
         self.is_for_all = bool(self.claim.for_any) or self.claim.in_general  # and so not about the page's data
-        premises = table.page.premises
-        has_means = any(atom.text in MOMENTS or atom.text == "∼" for line in grounds.lines for atom in atoms_in(line))
-        elsewhere = (line for _, mathml in table.page.random for line in tidied_lines(mathml))
-        said = usage_of(map(_showing_what_is_random, (*grounds.lines, *elsewhere))).random if has_means else ()
-        random = {name for each in said for name in (each, each.partition("_")[0] if each[-1] in "ijklmnt" else each)}
-        ranges = (range_of(line) for place in grounds.givens for line in table.lines_of(premises[place]))
-        self.letters = Lexicon(
-            grounds.scope,
-            grounds.printed,
-            usage_of(grounds.lines).variables - set("fgh"),
-            _only_called(grounds.lines),
-            random,
-            {index.text: last for index, last in filter(None, ranges)},
-        )
-        stated = (line for place in grounds.givens for line in table.lines_of(premises[place]))
-        self.letters.pi_varies = knowing_of(stated, (), Vocabulary()).pi_varies
-        links = [link for place in grounds.givens for link in table.first_links(premises[place])]
-        self.letters.words = frozenset(name_of(it.left[0]) for it in links if len(it.left) == 1) | {
-            *grounds.scope.letters
-        }
-        used = (
-            *table.lines_of(self.claim),
-            *(it.body for it in grounds.named),
-            *(it.left for it in links if it.sign.text != "∈"),
-        )
-        self.letters.lists = frozenset(letter_in(it) for it in names_in(used) if spelt(it.sub) in set("ijkl"))
-        self.letters.members = frozenset(written(it.left) for it in links if it.sign.text == "∈")
-        valued = {each.name for each in opaque if each.role is not Role.MENTIONED and each.said.startswith(each.name)}
-        self.letters.unread = frozenset(stem(each.name) for each in opaque if each.role is not Role.MENTIONED)
-        self.letters.c_is_any_constant = "C" not in valued and _only_ends_sides(Atom("letter", "C"), grounds)
-        self.letters.binary = {
-            written(link.left): other
-            for link in links
-            if link.sign.text == "∈" and (other := _OTHER_VALUE.get(written(link.right).replace("+", "")))
-            if link.right[0].text == "{}"
-        }
-        formulas = (
-            self.claim,
-            *(premises[each.place] for each in grounds.named),
-            *(premises[at] for at in grounds.givens),
-        )
+        self.letters, premises = lexicon_of(grounds, opaque), table.page.premises
+        formulas = self.claim, *(premises[at] for at in (*(each.place for each in grounds.named), *grounds.givens))
         has_a_cross = any("×" in each.mathml and "ℝ" not in each.mathml for each in formulas)
         self.lowering = Lowering(table, self.letters, layouts, has_a_cross)
         self.suppositions = Suppositions(self.lowering)
+        self.suppositions.is_whole = not grounds.lacks_a_given
         as_densities = {each.place for each in grounds.named}
         for place in (it for it in grounds.givens if it not in as_densities):
             self.suppositions.take_if_readable(premises[place])
@@ -327,11 +242,8 @@ class _Binder:
     def _states_a_formula(self, relation: Relation) -> bool:
         if relation.sign.text != "=" or any(written(side) in ("0", "𝟎") for side in (relation.left, relation.right)):
             return False
-        return any(
-            it.kind == "derivative"
-            for side in (relation.left, relation.right)
-            for it in self.lowering.read(side).walk()
-        )
+        parts = (it for side in (relation.left, relation.right) for it in self.lowering.read(side).walk())
+        return any(it.kind == "derivative" for it in parts)
 
     def _of_a_law(self, relation: Relation, assumed: tuple[Property, ...]) -> list[MatrixQuestion | Refused]:
         """A linear function of normal letters is normal, so its mean and its covariance settle its law."""
@@ -474,18 +386,13 @@ class _Binder:
             doubts.refuse_a_domain(variable, properties, but_bounds="∼" not in self.claim.mathml)
         if asked.asks == "definition" and link.has(t.UndefinedCall, t.Minimiser):
             link = goal = Link(ONE, "=", ONE, link.relation)
-        if any(
-            each.is_an_index or each.domain
-            for tree in (link, *(it.link for it in properties))
-            for each in tree.find(t.Minimiser)
-        ):
-            raise Unreadable(
-                "an argmin over an index or a set can be compared only with another", "Compare the values."
-            )
+        trees = [link, *(each.link for each in properties)]
+        if any(each.is_an_index or each.domain for tree in trees for each in tree.find(t.Minimiser)):
+            raise Unreadable("an argmin over an index or a set is compared only with another", "Compare the values.")
         if any(unknown in call.free for call in goal.find(t.UndefinedCall)):
             raise Unreadable(f"{unknown} stands in a function that is not defined", "Define it.")
         abstraction = Abstraction()
-        printed = [call for each in (link, *(it.link for it in properties)) for call in each.find(t.UndefinedCall)]
+        printed = [call for tree in trees for call in tree.find(t.UndefinedCall)]
         link, goal = abstraction.of(link), abstraction.of(goal)
         properties = [replace(each, link=abstraction.of(each.link)) for each in properties]
         properties += abstraction.bounds if link.sign == "=" or asked.stands_for == "argmin" else []
@@ -508,14 +415,10 @@ class _Binder:
         if equation:
             equation = Equation(goal, letters_in(settled(equation.unknown))[unknown], equation.text)
         is_unread = not self.suppositions.is_whole or any(doubts.unread(name, *OPAQUE) for name in link.free)
-        if (
-            outlived
-            or is_unread
-            or abstraction.calls
-            or asked.reservation
-            or self.is_for_all
-            or self._gives_a_mean(data)
-        ):
+        lists = {kin_key(letter) for each in data for letter in each.lists}
+        # Given x̄ = 0, the x may be other than the page's.
+        has_a_mean = any(BAR in it.text and kin_key(it.text) in lists for it in names_in(self.grounds.given_lines))
+        if outlived or is_unread or abstraction.calls or asked.reservation or self.is_for_all or has_a_mean:
             measured = None
         conditions = self.lowering.conditions if self.suppositions.has_free_noise else ()
         return replace(
@@ -528,9 +431,3 @@ class _Binder:
             fixed=tuple(sorted(self.lowering.fixed.union(*conditions))),
             undefined=tuple(dict.fromkeys((call.text, call.role) for call in printed)),
         )
-
-    def _gives_a_mean(self, data: Sequence[DataSet]) -> bool:
-        """Given x̄ = 0, the x may be other than the page's."""
-        table, lists = self.grounds.table, {kin_key(letter) for each in data for letter in each.lists}
-        stated = [line for place in self.grounds.givens for line in table.lines_of(table.page.premises[place])]
-        return any(BAR in atom.text and kin_key(atom.text) in lists for atom in names_in(stated))

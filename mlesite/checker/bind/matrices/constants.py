@@ -12,14 +12,14 @@ from mlesite.checker.parse.matrices.marks import tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation
 from mlesite.checker.parse.printed.atoms import END, Row
-from mlesite.checker.parse.printed.spelling import spelt
+from mlesite.checker.parse.printed.spelling import spelt, with_neighbours
 from mlesite.checker.parse.tree import ZERO, Add, Link, Name
 from mlesite.checker.parse.unreadable import Unreadable
 
 
 def less_its_constant(side: Row, lowering: Lowering) -> Row:
     """Without the term that is a bare "const". Any other side stays as it is."""
-    for at, (before, atom, after) in enumerate(zip((END, *side), side, (*side[1:], END), strict=False)):
+    for at, (before, atom, after) in enumerate(with_neighbours(side)):
         is_a_term = (before is END or before.is_sign("+")) and (after is END or after.is_sign("+", "−"))
         if is_a_term and side[1:] and lowering.letters.is_some_constant(atom):
             return side[: max(at - 1, 0)] + side[at + 1 :]

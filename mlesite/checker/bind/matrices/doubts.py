@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, product, starmap
 
 from mlesite.checker.bind.matrices import terms as t
-from mlesite.checker.bind.matrices.grounds import Grounds, names_in
+from mlesite.checker.bind.matrices.classes import is_of_a_class
+from mlesite.checker.bind.matrices.grounds import Grounds, names_in, spellings_in
 from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH, Lexicon
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property, Reservation
@@ -21,7 +22,7 @@ from mlesite.checker.bind.matrices.table import (
     letter_in,
     method_of,
 )
-from mlesite.checker.bind.matrices.terms import letters_in, sizes_in
+from mlesite.checker.bind.matrices.terms import letters_in, size_letters, sizes_in
 from mlesite.checker.bind.premises import OPAQUE, Declaration, Role
 from mlesite.checker.parse.matrices.phrases import DENSITIES, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
@@ -96,7 +97,7 @@ class Doubts:
     def _is_of_a_fixed_design(self, name: str, givens: list[Link]) -> bool:
         """An input or a parameter, if nothing that the givens tie it to is random, is a response or was not read."""
         atom = self.letters.spellings.get(name, Atom("letter", name))
-        looks_random = is_hatted(atom) or (name.isupper() and not self.letters.is_whole_matrix(atom))
+        looks_random = _may_be_an_estimate(atom) or (name.isupper() and not self.letters.is_whole_matrix(atom))
         moving, tied = {*NOISE, *(it for it in self.letters.random if HAT not in it)}, {kin_key(name)}
         ties = [*self.suppositions.unread, *(each.ties for each in self.opaque if kin_key(each.name) in NOISE)]
         for link in givens:
@@ -159,12 +160,11 @@ class Doubts:
         from_one = {resolved(size) for size, start in self.lowering.starts if start == "1"}
         if from_zero & (from_one | {resolved(size) for size, _ in self.letters.least}):
             raise Unreadable("one list is counted both from 0 and from 1 here", "Start every index at the same place.")
-        sizes = {name for size in sizes_in(link, *(each.link for each in properties)) for name in size.free}
         lengths = {it.rows for it in link.find(t.Matrix) if kin_key(it.name) == "x"}
         for size in map(resolved, self.lowering.class_counts):
             if not isinstance(size, t.OpenSize | Name) or not size.free <= set("CGJKLM") or size in lengths:
                 raise Unreadable("this sum may leave out some classes", r"Write \sum_{j=1}^K, or define p(x).")
-        if both := sizes & self.suppositions.indices:
+        if both := size_letters(link, *(each.link for each in properties)) & self.suppositions.indices:
             hint = "For every member, use another index. For the last, give it a name of its own."
             raise Unreadable(f"{min(both)} is a size, so a given at that index may be about one member or all", hint)
         is_an_index = any(unit.index == Name("i") for unit in link.find(t.Unit))
@@ -183,23 +183,16 @@ class Doubts:
         self, links: tuple[Link, ...], properties: list[Property], compares_objectives: bool
     ) -> None:
         """A derivative holds the other letters still, so none of them may be known to move with its variable."""
-        sizes = {name for size in sizes_in(*links) for name in size.free}
-        averages = any(
-            rate.has(t.MeanOf, t.Covariance)
-            for link in links
-            for rate in link.walk()
-            if compares_objectives or isinstance(rate, t.Rate | t.Minimiser)
-        )
+        nodes = (node for link in links for node in link.walk())
+        varied = links if compares_objectives else (it for it in nodes if isinstance(it, t.Rate | t.Minimiser))
+        averages = any(each.has(t.MeanOf, t.Covariance) for each in varied)
         calls = [call for link in links for call in link.find(t.UndefinedCall)]
         for variable, held in self.slopes:
-            if variable in sizes or variable in self.letters.binary:
+            if variable in size_letters(*links) or variable in self.letters.binary:
                 raise Unreadable(f"{variable} is a whole number, so nothing can be differentiated by it")
-            if averages and any(variable in it.link.free and it.link.has(t.MeanOf, t.Covariance) for it in properties):
-                raise Unreadable(f"a law depends on {variable}, and the checker cannot differentiate a mean under it")
-            if averages and any(call.name[0] in DENSITIES for call in calls):
-                raise Unreadable(
-                    f"a density may depend on {variable}, and the checker cannot differentiate a mean under it"
-                )
+            has_a_law = any(variable in it.link.free and it.link.has(t.MeanOf, t.Covariance) for it in properties)
+            if averages and (has_a_law or any(call.name[0] in DENSITIES for call in calls)):
+                raise Unreadable(f"a law may depend on {variable}, so the checker cannot differentiate a mean by it")
             for tie in (each.link for each in properties if variable in each.link.free):
                 if held_still := [it for it in tie.find(t.UndefinedCall) if variable not in it.free and it in calls]:
                     raise Unreadable(f"{held_still[0].text} may change with {variable}, by a given", "Define it.")
@@ -219,18 +212,11 @@ class Doubts:
 
     def refuse_a_domain(self, variable: str, properties: list[Property], but_bounds: bool = False) -> None:
         """A best value is found over all values of its variable. A ratio with no slope is constant between bounds."""
-        links = [each.link for each in properties if variable in each.link.free]
-        links = [
-            it for it in links if not any("∣" in call.frame for call in it.find(t.UndefinedCall))
-        ]  # an independence
-        if but_bounds:
-            links = [
-                it
-                for it in links
-                if it.sign not in "<>≻"
-                or not all(isinstance(side, Name | t.Matrix) for side in it.parts if variable in side.free)
-            ]
-        if not all(_is_a_model(link, variable) for link in links):
+        for link in (each.link for each in properties if variable in each.link.free):
+            is_an_independence = any("∣" in call.frame for call in link.find(t.UndefinedCall))
+            is_alone = all(isinstance(side, Name | t.Matrix) for side in link.parts if variable in side.free)
+            if is_an_independence or _is_a_model(link, variable) or (but_bounds and is_alone and link.sign in "<>≻"):
+                continue
             hint = "The checker takes all of its values. Use another letter in the given."
             raise Unreadable(f"a given on {variable} may be meant as its domain here", hint)
 
@@ -247,8 +233,7 @@ class Doubts:
                 name in alone or ((variable in alone or is_across) and link in given)
             ):
                 return "by a given"
-        premises = self.grounds.table.page.premises
-        for stated in (it for place in self.grounds.givens for it in self.grounds.table.first_links(premises[place])):
+        for stated in self.grounds.given_links:
             defined = {it.text for it in names_in((stated.right,)) if self.scope.definitions_of(it)}
             if "#" in variable and variable[0] in defined and [it.text for it in stated.left] == [atom.text]:
                 return "by a given"  # in which the variable has been written out
@@ -258,19 +243,17 @@ class Doubts:
         is_whole = any(each.link.sign == "∈" and each.link.left == Name(name) for each in properties)
         family = variable.partition("_")[0]  # which μ_0 and μ_1 share with each other, whatever was said
         tie = variable if family == name.partition("_")[0] and EACH not in variable else family
-        if not is_whole and any(tie in each.ties for each in unread):
-            return "by a formula that was not read"
-        tying = {each.said for each in unread if each.ties}  # these have just been judged
+        tying = {each.said for each in unread if each.ties}
         own = self.unread(variable, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
         own = [it for it in own if not _SOLVES_OR_UPDATES.search(it.said) and it.said not in tying]
-        if not is_whole and any(name in each.ties for each in own):
+        if not is_whole and (any(tie in each.ties for each in unread) or any(name in each.ties for each in own)):
             return "by a formula that was not read"
         if is_hatted(atom) and (HAT in atom.text or kin_key(name) == kin_key(variable)):
             return "as it is not defined"
         if any(variable in (mark.text, f"{mark.text}_{EACH}") for mark in atoms_in((*atom.sub, *atom.sup))):
             return "which is in its name"
         is_apart = stands_beside and "0" in name + variable  # as the intercept β_0 is from β
-        are_kin = self.letters.are_kin(name, variable) or self.letters.are_kin(variable, name)
+        are_kin = self.letters.are_kin(name, variable)
         return "which it may be a part of" if are_kin and not is_apart else ""
 
     def has_outlived_a_given(self) -> bool:
@@ -288,20 +271,15 @@ class Doubts:
             own = {name_of(atom) for atom in atoms} | self.lowering.used[named].free
             for given in reversed([premises[at] for at in made.reaching if table.fixes_a_letter(premises[at])]):
                 for link in (it for it in table.first_links(given) if spelt(it.left) in own):
-                    own |= set(map(name_of, names_in((link.right,))))  # after S = aI, what holds S holds a
-            newer = {
-                name_of(it)
-                for at in self.grounds.givens
-                if at not in made.reaching
-                for it in names_in(table.lines_of(premises[at]))
-            }
+                    own |= spellings_in(link.right)  # after S = aI, what holds S holds a
+            later = (at for at in self.grounds.givens if at not in made.reaching)
+            newer = spellings_in(*(line for at in later for line in table.lines_of(premises[at])))
             for given in (premises[place] for place in made.reaching if premises[place].mathml not in now):
-                shared = own & {name_of(atom) for atom in names_in(table.lines_of(given))}
+                shared, links = own & spellings_in(*table.lines_of(given)), list(table.first_links(given))
                 if shared and not table.only_declares(given):
                     found = True
-                    has_a_law = any(link.sign.text == "∼" for link in table.first_links(given))
-                    subjects = {name_of(it) for link in table.first_links(given) for it in names_in((link.left,))}
-                    if (has_a_law or table.fixes_a_letter(given)) and subjects & own and shared & newer:
+                    is_a_setting = table.fixes_a_letter(given) or any(link.sign.text == "∼" for link in links)
+                    if is_a_setting and own & spellings_in(*(link.left for link in links)) and shared & newer:
                         raise _changed(min(shared & newer), named)
         return found
 
@@ -314,9 +292,9 @@ class Doubts:
             return set(), set()
         letters, said = letters_in(*trees), self.letters.random
         counts = [*sizes_in(*trees), *(unit.index for tree in trees for unit in tree.find(t.Unit))]
-        steady = {name for each in counts for name in each.free}.union(*self.lowering.conditions)
-        firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE}
         counters = {name for each in counts for name in each.free}
+        steady = counters.union(*self.lowering.conditions)
+        firm = {name for name in letters if {name, name.removesuffix(f"_{EACH}")} & said or kin_key(name) in NOISE}
         if counted := sorted(name for name in counters if name in said or self.unread(name, Role.UNREAD_STATISTIC)):
             raise Unreadable(f"{counted[0]} is random, so it can be no size or index")
         firm -= steady
@@ -353,14 +331,10 @@ class Doubts:
 
     def _is_constant(self, name: str, random: set[str]) -> bool:
         atom = self.letters.spellings.get(name, Atom("letter", name))
-        is_kin = any(self.letters.are_kin(name, other) or self.letters.are_kin(other, name) for other in random)
-        if (
-            is_kin
-            or is_hatted(atom)
-            or method_of(atom)
-            or any(map(is_a_member, atom.sub))  # the label of μ_{y_i} may be random
-            or self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
-        ):
+        is_kin = any(self.letters.are_kin(name, other) for other in random)
+        is_picked = any(map(is_a_member, atom.sub))  # the label of μ_{y_i} may be random
+        is_unread = self.unread(name, Role.UNREAD_LAW, Role.UNREAD_VALUE, Role.UNREAD_STATISTIC)
+        if is_kin or is_hatted(atom) or method_of(atom) or is_picked or is_unread:
             return False
         if self.letters.is_whole_matrix(atom):
             return kin_key(name) not in _MAY_BE_NOISE
@@ -379,30 +353,22 @@ class Doubts:
             return Reservation.SUBSET
         if measured & {kin_key(name) for name in letters}:
             return Reservation.DATA
-        if any(
-            self.letters.are_kin(first, second) or self.letters.are_kin(second, first)
-            for first in own
-            for second in letters
-        ):
-            return Reservation.KIN
-        if self._may_be_a_defined_member(letters.keys()):
+        if any(starmap(self.letters.are_kin, product(own, letters))) or self._may_be_a_defined_member(letters):
             return Reservation.KIN
         if self.grounds.claim.partly and not all(self._is_declared(name) for name in subjects_of(link)):
             return Reservation.HEDGED  # the mark may be there because the prose says what they are
         stated = {name for each in properties for name in each.link.free} | {unknown}
         if any(self._is_telling(name, link) for name in own.keys() - stated):
             return Reservation.TELLING_NAME
-        if any(self.letters.sizes.resolved(size).has(t.OpenSize) for size, _ in self.letters.least):
-            return Reservation.UNNAMED_SIZE  # x_1 and x_2 may be all of x
-        if self.lowering.class_counts:
-            return Reservation.UNNAMED_SIZE  # there may be only two
-        sizes = sizes_in(link)
-        if {name for size in sizes for name in size.free} & {
-            name_of(each.atom) for each in self.scope.named if not each.arguments
-        }:
+        if link.has(t.IndexSum) and any(map(is_of_a_class, self.lowering.used)):
+            return Reservation.HEDGED  # these add up to 1, which no given has said
+        is_open = any(self.letters.sizes.resolved(size).has(t.OpenSize) for size, _ in self.letters.least)
+        if is_open or self.lowering.class_counts:
+            return Reservation.UNNAMED_SIZE  # there may be only two classes, and x_1 and x_2 may be all of x
+        if size_letters(link) & {name_of(each.atom) for each in self.scope.named if not each.arguments}:
             return Reservation.DEFINED_SIZE
-        loose = (own.keys() & _USUAL_SIZES) - {name for size in sizes for name in size.free}
-        if any(isinstance(own[name], Name) for name in loose) and any(size.has(t.OpenSize) for size in sizes):
+        loose = (own.keys() & _USUAL_SIZES) - size_letters(link)
+        if any(isinstance(own[name], Name) for name in loose) and any(size.has(t.OpenSize) for size in sizes_in(link)):
             return Reservation.UNNAMED_SIZE
         return Reservation.SYMMETRIC_VARIABLE if self._varies_a_symmetric_matrix(link, properties) else None
 
@@ -425,14 +391,7 @@ class Doubts:
         is_on_one_side = name not in link.left.free & link.right.free and link.has(t.Matrix)
         is_usual = (atom.text in "δλσ" and bool(atom.sub)) or is_an_angle
         is_a_moment = atom.text in "μσρ" and any(mark.text.isupper() for mark in atom.sub)
-        return (
-            is_hatted(atom)
-            or has_star(atom)
-            or bool(method_of(atom))
-            or is_a_basis
-            or is_a_moment
-            or (is_usual and is_on_one_side)
-        )
+        return _may_be_an_estimate(atom) or is_a_basis or is_a_moment or (is_usual and is_on_one_side)
 
     def _is_declared(self, name: str) -> bool:
         atom = self.letters.spellings.get(name)
@@ -450,6 +409,10 @@ class Doubts:
         return is_symmetric and (
             not marks.isdisjoint(("diag", "⊙", "∘")) or any(it.name not in alone | varied for it in letters)
         )
+
+
+def _may_be_an_estimate(atom: Atom) -> bool:
+    return is_hatted(atom) or has_star(atom) or bool(method_of(atom))
 
 
 def _is_a_model(link: Link, variable: str) -> bool:
@@ -470,7 +433,7 @@ def outside_means(node: Node) -> frozenset[str]:
 
 
 def subjects_of(link: Node) -> frozenset[str]:
-    return link.free.difference(*(size.free for size in sizes_in(link)))
+    return link.free - size_letters(link)
 
 
 def _changed(letter: str, named: DefinedName) -> Unreadable:

@@ -25,6 +25,10 @@ def names_in(lines: Sequence[Row]) -> Iterator[Atom]:
             yield without_exponent(atom)[0]
 
 
+def spellings_in(*lines: Row) -> set[str]:
+    return set(map(name_of, names_in(lines)))
+
+
 def is_a_later_density(named: DefinedName, context: Context) -> bool:
     is_a_prior = any(kin_key(spelt(row)) in "wβθμστ" for _, row in named.arguments)
     is_later = named.place >= context.before and named.place not in context.sentence
@@ -48,7 +52,9 @@ class Grounds:
         for each in filter(None, (claim, self.equation)):
             self._take(*table.lines_of(each))
         waiting = [place for place in context.reaching if premises[place].mark == "given" and premises[place] != claim]
-        waiting = [at for at in waiting if not (table.only_declares(premises[at]) or self._is_replaced(at))]
+        waiting = [at for at in waiting if not table.only_declares(premises[at])]
+        replaced = list(filter(self._is_replaced, waiting))
+        waiting = [at for at in waiting if at not in replaced]
         while met := [place for place in waiting if self._shares_a_letter(premises[place])]:
             for place in met:
                 waiting.remove(place)
@@ -56,18 +62,17 @@ class Grounds:
                 self._take(*table.lines_of(premises[place]))
         self.givens += self._brought_along()
         self.givens.sort()
+        self.lacks_a_given = any(self._shares_a_letter(premises[at]) for at in replaced)
+        self.given_lines = [line for place in self.givens for line in table.lines_of(premises[place])]
+        self.given_links = [link for place in self.givens for link in table.first_links(premises[place])]
 
     def _is_replaced(self, given: int) -> bool:
         """Whether a name in it has had another meaning since, or an unread "now let x ∼ …" has followed its law."""
-        premises = self.table.page.premises
-        then = self.table.scope_at(premises[given].context)
+        premises, made = self.table.page.premises, self.table.page.premises[given].context
         for atom in names_in(self.table.lines_of(premises[given])):
-            old = [each for each in then.definitions_of(atom) if each.place < given]
-            declared = self.scope.letters.get(name_of(atom))
-            is_declared_anew = bool(
-                declared and declared.space != INFERRED and declared.place >= premises[given].context.paragraph.stop
-            )
-            bodies = [each.body for each in self.scope.definitions_of(atom)]
+            old = [each for each in self.table.scope_at(made).definitions_of(atom) if each.place < given]
+            bodies, shape = [it.body for it in self.scope.definitions_of(atom)], self.scope.letters.get(name_of(atom))
+            is_declared_anew = shape and shape.space != INFERRED and shape.place >= made.paragraph.stop
             if any(is_declared_anew or each.body not in bodies for each in old):
                 return True
 
@@ -82,24 +87,18 @@ class Grounds:
         premises, reaching, found = self.table.page.premises, self.claim.context.reaching, list[int]()
 
         def letters(place: int) -> set[str]:
-            return {name_of(atom) for atom in names_in(self.table.lines_of(premises[place]))}
+            return spellings_in(*self.table.lines_of(premises[place]))
 
         before = self.claim.context.before
         for named in [it for it in self.named if it.place < before or name_of(it.atom) not in self.scope.sizes]:
             made = premises[named.place].context.reaching
-            own = {name_of(atom) for atom in names_in((named.body,))} - named.parameters
+            own = spellings_in(named.body) - named.parameters
             again = set().union(*(letters(at) for at in reaching if at not in made and premises[at].mark == "given"))
             for place in made:
                 given = premises[place]
-                is_a_condition = given.mark == "given" and not (
-                    self.table.only_declares(given) or self.table.fixes_a_letter(given)
-                )
-                if (
-                    is_a_condition
-                    and place not in (*reaching, *found)
-                    and letters(place) & own
-                    and not letters(place) & again
-                ):
+                is_plain = given.mark != "given" or self.table.only_declares(given) or self.table.fixes_a_letter(given)
+                is_left_behind = place not in (*reaching, *found) and letters(place).isdisjoint(again)
+                if not is_plain and is_left_behind and letters(place) & own:
                     found.append(place)
                     self._take(*self.table.lines_of(given))
         return found
@@ -157,9 +156,8 @@ def use_of_matrices(table: MatrixTable, claim: Claim) -> Literal["never", "if nu
     holds_letters_still = not marks.isdisjoint(("∂", "′", "∫", "lim", "argmax", "argmin", r"\frac{d", *MOMENTS))
     links = (link for given in givens for link in table.first_links(given))
     ties = (it for it in links if it.sign.text == "∼" or (it.sign.text == "=" and len(it.left) == 1))
-    own = {kin_key(name_of(atom)) for atom in names_in(table.lines_of(claim))}
-    own |= {kin_key(name_of(atom)) for named in grounds.named for atom in names_in((named.body,))}
-    is_tied = any(kin_key(name_of(atom)) in own for link in ties for atom in names_in((link.left,)))
+    own = set(map(kin_key, spellings_in(*table.lines_of(claim), *(named.body for named in grounds.named))))
+    is_tied = any(kin_key(name) in own for link in ties for name in spellings_in(link.left))
     return "only" if holds_letters_still and is_tied else "if numbers fail"
 
 

@@ -153,13 +153,9 @@ class Lexicon:
     def special(self, atom: Atom) -> Node | None:
         """I, a column of ones, a bold 0 and π."""
         letter = unstyled(atom.text)
-        if (
-            atom.sup
-            or self.scope.space_of(atom)
-            or (letter == "I" and len(atom.sub) == 2 and all(map(self.is_index, indices_of(atom))))
-            or letter not in ("I", "1", "0", "π")
-            or (letter == "π" and name_of(atom) != "π")
-        ):
+        is_an_entry = len(atom.sub) == 2 and all(map(self.is_index, indices_of(atom)))
+        is_special = letter in ("1", "0") or (letter == "I" and not is_an_entry) or name_of(atom) == "π"
+        if not is_special or atom.sup or self.scope.space_of(atom):
             return None
         if letter == "π":
             return None if self.pi_varies else Constant("π")
@@ -283,12 +279,12 @@ class Lexicon:
         one, other = self.spellings.get(first), self.spellings.get(second)
         if one is None or other is None or first == second or kin_key(first) != kin_key(second):
             return False
-        is_a_part = (
-            bool(indices_of(one)) and not indices_of(other) and not is_bold(one.text) and not self.scope.space_of(one)
-        )
-        is_a_block = bool(indices_of(one)) and not indices_of(other) and _is_capital(other.text)
         is_mirrored = len(spelt(one.sub)) > 1 and spelt(one.sub)[::-1] == spelt(other.sub)  # as Σ_12 and Σ_21 are
-        return is_mirrored or EACH in first or is_a_block or (is_a_part and self.is_whole_matrix(other))
+        return is_mirrored or EACH in first + second or self._is_part_of(one, other) or self._is_part_of(other, one)
+
+    def _is_part_of(self, part: Atom, whole: Atom) -> bool:
+        is_an_entry = self.is_whole_matrix(whole) and not self.is_whole_matrix(part)
+        return bool(indices_of(part)) and not indices_of(whole) and (is_an_entry or _is_capital(whole.text))
 
 
 def _is_capital(letter: str) -> bool:

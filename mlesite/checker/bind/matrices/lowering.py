@@ -15,7 +15,7 @@ from mlesite.checker.bind.matrices.terms import HALF, inner, log_of, outer, scal
 from mlesite.checker.bind.matrices.varying import VariableLowering, captured
 from mlesite.checker.parse.distributions import distribution_called
 from mlesite.checker.parse.matrices.marks import written
-from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, Phrase, name_of
+from mlesite.checker.parse.matrices.phrases import DENSITIES, NORMALS, PHRASE_ONE, Phrase, name_of
 from mlesite.checker.parse.names.usage import INDEX_LETTERS
 from mlesite.checker.parse.printed.atoms import Atom
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold
@@ -161,12 +161,8 @@ class Lowering(VariableLowering):
         return inner(first, second) if are_columns else t.Trace(inner(first, second))
 
     def power(self, base: Phrase, exponent: Phrase) -> Node:
-        if (
-            base.kind == "name"
-            and base.text == "e"
-            and not self.scope.space_of(base.atom)
-            and "e" not in self.letters.bound
-        ):
+        is_e = base.kind == "name" and base.text == "e"
+        if is_e and not self.scope.space_of(base.atom) and "e" not in self.letters.bound:
             return self.applied("exp", (exponent.text, self.lower(exponent)))
         is_squared = base.kind == "name" and exponent.text in ("2", "−2", "4")
         value, degree = self.value_of(base.atom) if is_squared else self.lower(base), self.number(exponent)
@@ -281,7 +277,7 @@ class Lowering(VariableLowering):
         if has_an_entry_zero and start == "0" and phrase.which == "∑":
             if any(self.scope.is_defined_with(it.atom, [phrase.atom.text]) for it in body.walk() if not it.atom.sub):
                 raise Unreadable(f"a definition holds the {phrase.atom.text} of this sum", "Make it a subscript there.")
-            rest = replace(phrase, operands=(body, Phrase("number", which="1", text="1"), limits[1]))
+            rest = replace(phrase, operands=(body, PHRASE_ONE, limits[1]))
             return self.lower(Phrase("sum", (_at_zero(body, phrase.atom), rest)))
         size = self.letters.fixed(size_in(limits[1])) if limits else self.sizes.open()
         if start == "0":
@@ -301,21 +297,21 @@ class Lowering(VariableLowering):
 
     def by_other_densities(self, call: Phrase) -> Phrase | None:
         """One that the page does not define, in terms of those that it does."""
-        if found := by_classes(call, self) or self.by_its_two_values(call):
+        if found := by_classes(call, self):
             return found
         found = by_bayes_rule(call, self.scope)
         if not found and call.atom.text in DENSITIES and not self.definition_of(call):
             found = as_defined(call, self.scope)
         if found:
             self.fixed |= fixed_in(call, found)
-        return found or self.by_its_complement(call)
+        return found
 
     def moment(self, phrase: Phrase) -> Node:
         if phrase.atom.sub:
             self.averaged_over.append({written(each) for each in split(phrase.atom.sub, ",")})
         if "=" in phrase.signs[2:] and phrase.signs[1] == "∣":  # a function of the values that are given
             if phrase.which == "E" and self.letters.binary.get(phrase.operands[0].text) == "0":
-                operands = phrase.operands[0], Phrase("number", which="1", text="1"), *phrase.operands[1:]
+                operands = phrase.operands[0], PHRASE_ONE, *phrase.operands[1:]
                 signs = ("", "=", *phrase.signs[1:])
                 return self.lower(Phrase("call", operands, atom=Atom("letter", "P"), text=phrase.text, signs=signs))
             self.number(phrase.operands[0], "and only the mean of a number can be taken at given values")

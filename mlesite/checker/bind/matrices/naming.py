@@ -63,12 +63,7 @@ class NameLowering(ShapeLowering):
         if varied and len(marks) == 1 and (found := letters.entry(varied, marks, atom.text)):
             return found
         for named in self.scope.definitions_of(atom):
-            if (
-                named.indices
-                and not named.arguments
-                and named not in self.expanding
-                and len(marks) >= len(named.indices)
-            ):
+            if 0 < len(named.indices) <= len(marks) and not named.arguments and named not in self.expanding:
                 return self.of_a_family(named, named.indices, marks, partial(self.expanded, named))
         is_a_delta = atom.text == "δ" and "δ" not in letters.unread and not atom.sup
         if is_a_delta and self.slopes and len(marks) == 2 and all(map(letters.is_index, marks)):
@@ -77,21 +72,15 @@ class NameLowering(ShapeLowering):
             return found
         bare = replace(atom, sub=(), sup=() if is_raised(atom) else atom.sup)
         is_a_block = is_bold(atom.text) and not all(letters.is_index(mark) or mark in (":", "⋅") for mark in marks)
-        for whole in (
-            (bare, *letters.twins_of(atom)) if marks and not is_a_block and not self.scope.space_of(atom) else ()
-        ):
+        may_be_an_entry = marks and not is_a_block and not self.scope.space_of(atom)
+        for whole in (bare, *letters.twins_of(atom)) if may_be_an_entry else ():
             if any(each in self.expanding for each in self.scope.definitions_of(whole)):
                 break  # as in y = (y_1, …, y_n)ᵀ
             value = self.whole(whole) or (letters.letter(whole) if letters.is_whole_matrix(whole) else None)
             if value and value.has(t.Blocks) and self.is_misplaced_in(whole, atom):
                 break
-            if (
-                value
-                and marks[-1].isdigit()
-                and marks != ["0"]
-                and not marks[1:]
-                and self.may_count_from_zero(whole, value, marks[0])
-            ):
+            is_numbered = len(marks) == 1 and marks[0].isdigit() and marks != ["0"]
+            if value and is_numbered and self.may_count_from_zero(whole, value, marks[0]):
                 hint = "Name its entries in a definition, or declare it with one letter for its size."
                 raise Unreadable(f"the entries of {whole.text} may count from 0 or from 1", hint)
             if value and (found := letters.entry(value, marks, whole.text)):
@@ -274,13 +263,10 @@ class NameLowering(ShapeLowering):
         for place, (_, row) in enumerate(named.arguments):
             slot = self.read(row)
             argument = call.operands[place] if call.operands else slot
+            is_moved = any(atom.text in moved for atom in atoms_in(row))
             if instead and place in instead:
                 value = instead[place]
-            elif (
-                argument.text == slot.text
-                or any(atom.text in moved for atom in atoms_in(row))
-                or _is_another_label(named, call, place)
-            ):
+            elif argument.text == slot.text or is_moved or _is_another_label(named, call, place):
                 continue
             elif call.atom.text in ("p", "π") and is_a_spread(slot.text) and argument.text == f"{slot.text}^2":
                 raise Unreadable(f"the density of {argument.text} is not that of {slot.text}", "Define it too.")
@@ -316,14 +302,10 @@ class NameLowering(ShapeLowering):
         subscripts = {mark for atom in atoms_in(named.body) for mark in indices_of(atom)} & self.scope.indices
         for (_, row), argument in zip(named.arguments, call.operands, strict=False):
             own, other = indices_of(row[0]), indices_of(argument.atom)
+            is_kin = argument.kind == "name" and len(row) == 1 and letter_in(row[0]) == letter_in(argument.atom)
             if spelt(row) in subscripts and argument.kind in ("name", "number"):
                 pairs.append((spelt(row), argument.text))
-            elif (
-                len(row) == 1
-                and letter_in(row[0]) == letter_in(argument.atom)
-                and argument.kind == "name"
-                and len(own) == len(other)
-            ):
+            elif is_kin and len(own) == len(other):
                 pairs += [pair for pair in zip(own, other, strict=True) if pair[0] in subscripts]
             else:
                 pairs += [(atom.text, atom.text) for atom in atoms_in(row) if atom.text in subscripts]
@@ -343,41 +325,6 @@ class NameLowering(ShapeLowering):
                 )
             body = replaced(body, stand_in.name, values[name])
         return body
-
-    def by_its_two_values(self, call: Phrase) -> Phrase | None:
-        """An undefined p(y ∣ x) as p(y = 1 ∣ x)^y p(y = 0 ∣ x)^(1 − y), where the page defines the first of those."""
-        signs, one = (*call.signs, ""), Phrase("number", which="1", text="1")
-        places = [
-            at
-            for at, it in enumerate(call.operands)
-            if self.letters.binary.get(it.text) == "0" and "=" not in signs[at : at + 2]
-        ]
-        if call.atom.text not in DENSITIES or len(places) != 1 or self.definition_of(call):
-            return None
-        end, label = places[0] + 1, call.operands[places[0]]
-        cases = [
-            replace(
-                call,
-                operands=(*call.operands[:end], it, *call.operands[end:]),
-                signs=(*signs[:end], "=", *signs[end:-1]),
-            )
-            for it in (one, Phrase("number", which="0", text="0"))
-        ]
-        shares = label, Phrase("sum", (one, Phrase("negation", (label,))))
-        factors = tuple(Phrase("power", pair) for pair in zip(cases, shares, strict=True))
-        return Phrase("product", factors, text=call.text) if self.definition_of(cases[0]) else None
-
-    def by_its_complement(self, call: Phrase) -> Phrase | None:
-        """P(y = 0 ∣ x) as 1 − P(y = 1 ∣ x), where y has two values and the page does not define it."""
-        is_an_event = call.atom.text in DENSITIES and call.signs[:2] == ("", "=") and call.signs[2:3] != (",",)
-        if not is_an_event or self.letters.binary.get(call.operands[0].text) != call.operands[1].text:
-            return None
-        heads = (each.arguments for each in self.scope.definitions_of(call.atom))
-        if any(written(row) == call.operands[1].text for head in heads for _, row in head[1:2]):
-            return None
-        one = Phrase("number", which="1", text="1")
-        other = replace(call, operands=(call.operands[0], one, *call.operands[2:]), text=f"(1 − {call.text})")
-        return Phrase("sum", (one, Phrase("negation", (other,))), text=call.text)
 
     def undefined(self, call: Phrase, instead: dict[int, Node]) -> Node:
         """p(x) and p(y) are two densities, but f(x) and f(y) are one function. The θ of f_θ is an argument."""
@@ -420,16 +367,11 @@ class NameLowering(ShapeLowering):
                 raise Unreadable(f"{call.text} is not defined, and is one of several vectors", "Define it.")
             return self.sizes.shape(self.letters.letter(atom))
         is_a_feature_map = kin_key(atom.text) in _BASES and not atom.sub
-        is_of_a_matrix = atom.text not in DENSITIES and any(self.sizes.shape(each)[1] != ONE for each in arguments[:1])
-        is_unread = atom.text in self.letters.unread and atom.text not in DENSITIES
-        if (
-            is_a_feature_map
-            or (is_unread and not all(map(self.sizes.is_number, arguments)))
-            or (is_of_a_matrix and len(call.operands) == 1)
-        ):
-            raise Unreadable(
-                f"{call.text} is not defined, and has no shape", r"Declare it: $f(x) \in \mathbb{R}^m${.given}."
-            )
+        is_of_a_matrix = len(call.operands) == 1 and self.sizes.shape(arguments[0])[1] != ONE
+        is_unread = atom.text in self.letters.unread and not all(map(self.sizes.is_number, arguments))
+        if is_a_feature_map or (atom.text not in DENSITIES and (is_unread or is_of_a_matrix)):
+            hint = r"Declare it: $f(x) \in \mathbb{R}^m${.given}."
+            raise Unreadable(f"{call.text} is not defined, and has no shape", hint)
         return ONE, ONE
 
     def variable_in(self, argument: Phrase) -> str:

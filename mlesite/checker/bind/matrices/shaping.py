@@ -85,26 +85,21 @@ class ShapeLowering(ABC):
 
     def no_plain_letter(self, phrase: Phrase, use: str) -> Node:
         value = self.lower(phrase)
-        if (
-            phrase.kind in ("name", "call")
-            and self.sizes.is_number(value)
-            and not self.scope.definitions_of(phrase.atom)
-        ):
+        if not self.sizes.is_number(value):
+            return value
+        if phrase.kind in ("name", "call") and not self.scope.definitions_of(phrase.atom):
             raise Unreadable(f"{phrase.text} {use}, but is not known to be a vector or a matrix", DECLARE)
-        for call in value.find(t.UndefinedCall) if self.sizes.is_number(value) else ():
+        for call in value.find(t.UndefinedCall):
             if call.role == "function" and self.sizes.is_number(call):
                 raise Unreadable(f"{phrase.text} {use}, but {call.text} is not known to be a vector", DECLARE)
         return value
 
     def by_entries(self, entry_of: Callable[..., Node], *values: Node) -> Node:
-        return self.built(self.sizes.shape(values[0]), lambda pick: entry_of(*map(pick, values)))
-
-    def built(self, shape: t.Shape, entry_of: Callable[[Callable[[Node], Node]], Node]) -> Node:
-        """The matrix of a shape whose every entry is given in terms of the same entry of others."""
-        indices = [self.letters.new_index(size) if size != ONE else None for size in shape]
+        """The matrix whose every entry is a function of the same entry of others."""
+        indices = [self.letters.new_index(size) if size != ONE else None for size in self.sizes.shape(values[0])]
         before = [transposed(indices[0][1])] if indices[0] else []
         after = [indices[1][1]] if indices[1] else []
-        node = entry_of(lambda value: times(*before, value, *after))
+        node = entry_of(*(times(*before, value, *after) for value in values))
         if before or after:
             node = scaled(node, times(*map(transposed, (*before, *after))))
         for name, unit in filter(None, indices):

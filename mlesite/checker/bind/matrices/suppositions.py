@@ -10,18 +10,7 @@ from mlesite.checker.bind.matrices.letters import EACH
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.questions import Property
 from mlesite.checker.bind.matrices.table import kin_key
-from mlesite.checker.bind.matrices.terms import (
-    degree_in,
-    outer,
-    replaced,
-    scaled,
-    shape_of,
-    sizes_in,
-    times,
-    transposed,
-    whole,
-    with_value,
-)
+from mlesite.checker.bind.matrices.terms import outer, replaced, scaled, times, transposed, with_value
 from mlesite.checker.parse.matrices.marks import ORDERS, is_space, tidied_lines, written
 from mlesite.checker.parse.matrices.phrases import NORMALS, name_of, without_exponent
 from mlesite.checker.parse.matrices.relations import Relation, range_of, read_sentence
@@ -95,7 +84,7 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
 def _rounded(exact: Node, printed: Node, place: int) -> Link:
     """Each entry on the right is a decimal, and the same entry on the left is within half of its last place."""
     if isinstance(printed, t.Transposed):
-        cells, width = printed.operand.parts, whole(shape_of(printed)[1])
+        cells, width = printed.operand.parts, t.whole(t.shape_of(printed)[1])
         printed = t.Blocks(cells, 1) if width == 1 and isinstance(printed.operand, t.Blocks) else printed
     decimals = printed.cells if isinstance(printed, t.Blocks) else (printed,)
     if literal(exact) is not None or not all(literal(each) is not None and not each.has(Div) for each in decimals):
@@ -107,7 +96,7 @@ def _rounded(exact: Node, printed: Node, place: int) -> Link:
         if isinstance(printed, t.Blocks):
             row, column = (
                 t.Unit(numeral(index + 1), size)
-                for index, size in zip(divmod(at, printed.width), shape_of(printed), strict=True)
+                for index, size in zip(divmod(at, printed.width), t.shape_of(printed), strict=True)
             )
             entry = times(transposed(row), exact, column)
         excesses.append(
@@ -147,12 +136,8 @@ class Suppositions:
             self.take(given)
         except Unreadable:
             atoms = [atom for line in tidied_lines(given.mathml) for atom in atoms_in(line) if atom.is_name]
-            names = {
-                name
-                for atom in atoms
-                for name in (name_of(without_exponent(atom)[0]), atom.text, f"{atom.text}_{EACH}")
-            }
-            self.leave_out(frozenset(names))
+            forms = ((name_of(without_exponent(atom)[0]), atom.text, f"{atom.text}_{EACH}") for atom in atoms)
+            self.leave_out(frozenset().union(*forms))
 
     def leave_out(self, names: frozenset[str]) -> None:
         self.normal -= names
@@ -224,11 +209,8 @@ class Suppositions:
         elif sign == "⟂":
             first, second = (self._random((written(side), self._letter(side))) for side in (relation.left, right))
             self.has_a_law = True
-            self.independent += (
-                [{*first.free, *second.free}]
-                if self.is_given and not Add((first, second)).has(t.Unit, t.UndefinedCall)
-                else []
-            )
+            if self.is_given and not Add((first, second)).has(t.Unit, t.UndefinedCall):
+                self.independent.append({*first.free, *second.free})
             yield Link(both := t.Covariance(first, second), "=", t.Zeros(*lowering.sizes.shape(both)))
         elif sign == "∈" and not (len(right) == 1 and is_space(right[0])):
             value = lowering.number(lowering.read(relation.left), "and no member of a set of numbers")
@@ -263,13 +245,8 @@ class Suppositions:
     def normal_law(self, subject: tuple[str, Node], law: Row) -> tuple[Node, Node, Node]:
         """The subject, its mean and its covariance."""
         lowering = self.lowering
-        is_normal = (
-            len(law) == 2
-            and law[0].text in NORMALS
-            and law[1].text in ("()", "[]")
-            and not (law[0].sup or law[1].sub or law[1].sup)
-        )
-        if not is_normal or len(parameters := split(law[1].parts[0], ",")) != 2:
+        is_a_call = len(law) == 2 and law[1].text in ("()", "[]") and not (law[0].sup or law[1].sub or law[1].sup)
+        if not is_a_call or law[0].text not in NORMALS or len(parameters := split(law[1].parts[0], ",")) != 2:
             hint = r"Write x \sim \mathcal{N}(\mu, \Sigma)."
             raise Unreadable("of the laws of vectors, the checker reads only the normal", hint)
         if law[0].sub:
@@ -284,7 +261,7 @@ class Suppositions:
         )
         links = {each.link for each in assumed}
         normal = self.normal.union(*(names for law, names in self.normal_if.items() if law <= links))
-        if not (are_joint and normal.issuperset(letters) and degree_in(node, frozenset(random)) == 1):
+        if not (are_joint and normal.issuperset(letters) and t.degree_in(node, frozenset(random)) == 1):
             hint = "Give that letter its law. For a list, write iid on the sign."
             raise Unreadable("the checker finds the law only of what is linear in a normal letter", hint)
 
@@ -313,7 +290,11 @@ class Suppositions:
         ):  # of a hierarchical model, which is read only as a density
             self.is_whole = False
             return
-        if self.is_given and (note or not point.has(t.Unit)) and all(not whole(it.index) for it in point.find(t.Unit)):
+        if (
+            self.is_given
+            and (note or not point.has(t.Unit))
+            and all(not t.whole(it.index) for it in point.find(t.Unit))
+        ):
             self.normal |= {each.name for each in point.find(t.Matrix)} or point.free
         self.has_a_law = True
         self.random_numbers |= point.free if lowering.sizes.is_number(point) else set()
@@ -371,7 +352,7 @@ def substituted_into(
 ) -> tuple[list[Property], list[Link]]:
     """A given such as y = Xβ + ε puts its right side for y everywhere, and stays only to say that that has a value."""
     properties, changed = list(properties), list(links)
-    sizes = {name for size in sizes_in(*links, *(each.link for each in properties)) for name in size.free}
+    sizes = t.size_letters(*links, *(each.link for each in properties))
     for place in range(len(properties)):
         link = properties[place].link
         alone = isolating(link) - {keeping}
@@ -381,7 +362,7 @@ def substituted_into(
             link.parts if isinstance(link.left, Name | t.Matrix) and link.left.free <= alone else link.parts[::-1]
         )
         name = min(side.free)
-        if (name in sizes and (whole(value) or 0) < 2) or keeping in value.free:
+        if (name in sizes and (t.whole(value) or 0) < 2) or keeping in value.free:
             continue
 
         def change(each: Link, name: str = name, value: Node = value) -> Link:

@@ -33,7 +33,16 @@ from mlesite.checker.parse.printed.atoms import COMMA, END, HAT, Atom, Row
 from mlesite.checker.parse.printed.conditions import parted_at_where, words
 from mlesite.checker.parse.printed.idioms import density_at, unbraced
 from mlesite.checker.parse.printed.layout import carried_on
-from mlesite.checker.parse.printed.spelling import ACCENTS, atoms_in, is_bold, opens_arguments, rows_in, spelt, unstyled
+from mlesite.checker.parse.printed.spelling import (
+    ACCENTS,
+    atoms_in,
+    is_bold,
+    opens_arguments,
+    rows_in,
+    spelt,
+    unstyled,
+    with_neighbours,
+)
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.syntax.defining import solved_for_the_name
 from mlesite.checker.parse.unreadable import Unreadable
@@ -306,11 +315,9 @@ class MatrixTable:
             for count, link in enumerate(self.first_links(premise) if premise.mark == "define" else ()):
                 named = named_by(link, place)
                 if named and not (count and any(each.head == named.head for each in found)):
-                    marked = (
-                        without_exponent(it[0])[0]
-                        for it in (tidied_lines(premise.variable) if premise.variable else ())
-                    )
-                    found.append(replace(named, index_letters=letters, variable="".join(map(name_of, marked))))
+                    lines = tidied_lines(premise.variable) if premise.variable else ()
+                    variable = "".join(name_of(without_exponent(line[0])[0]) for line in lines)
+                    found.append(replace(named, index_letters=letters, variable=variable))
         return found
 
     def scope_at(self, context: Context) -> ShapeScope:
@@ -326,11 +333,8 @@ class MatrixTable:
             earlier = [each for each in self.named if is_near(each.place)]
             known = {each.head for each in earlier} | {name_of(each.atom) for each in earlier if not each.arguments}
             known |= {name_of(each.atom) for each in declared if not is_hatted(each.atom)}
-            later = [
-                each
-                for each in self.named
-                if known.isdisjoint((name_of(each.atom), each.head)) and (each.arguments or is_hatted(each.atom))
-            ]
+            unknown = (each for each in self.named if known.isdisjoint((name_of(each.atom), each.head)))
+            later = [each for each in unknown if each.arguments or is_hatted(each.atom)]
             named = _one_of_each(reversed(earlier))[::-1] + _one_of_each(later)
             scope = ShapeScope(declared, named, self.laws.at(context))
             for place in context.reaching:
@@ -400,11 +404,8 @@ class MatrixTable:
                 rows += [term for term in split(link.right, "+") if has_vectors and spelt(term) in ("ε", "ϵ")]
             letters = (each[0] for each in rows if len(each) == 1 and each[0].kind == "letter")
             for atom in (replace(it, sup=()) if it.sup == _MINUS_ONE and it.text.isupper() else it for it in letters):
-                is_known = (
-                    scope.space_of(atom)
-                    or scope.definitions_of(atom)
-                    or name_of(atom) in {*scope.letters, *scope.sizes}
-                )
+                is_declared = scope.space_of(atom) or name_of(atom) in {*scope.letters, *scope.sizes}
+                is_known = is_declared or scope.definitions_of(atom)
                 is_plain = not (is_bold(atom.text) or without_exponent(atom)[1] or atom.text in "I𝟏𝟙")
                 is_an_entry = bool(atom.sub) and (scope.space_of(replace(atom, sub=())) or is_a_member(atom))
                 found += [Declared(place, atom, INFERRED)] if is_plain and not is_known and not is_an_entry else []
@@ -519,20 +520,16 @@ def named_by(link: Relation, place: int) -> DefinedName | None:
     if not rest:
         return DefinedName(place, name, (), bodies[spelt(exponent)], is_of_its_square=spelt(exponent) == "2")
     is_a_call = len(rest) == 1 and rest[0].text in ("()", "[]") and not (rest[0].sub or rest[0].sup)
-    is_an_error = (
-        atom.text == "E" and is_a_call and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0]) or " ") in "wθβm"
-    )  # as E(w) is
-    is_new = (
-        is_a_call
-        and all(row for _, row in pieces_of(rest[0].parts[0]))
-        and (is_an_error or atom.text in DENSITIES or not is_operator_letter(atom, rest[0]))
-    )
+    if not is_a_call or not all(row for _, row in pieces_of(rest[0].parts[0])):
+        return None
+    is_an_error = atom.text == "E" and rest[0].text == "()" and kin_key(spelt(rest[0].parts[0])) in "wθβm"  # as E(w) is
+    is_new = is_an_error or atom.text in DENSITIES or not is_operator_letter(atom, rest[0])
     return DefinedName(place, atom, tuple(pieces_of(rest[0].parts[0])), link.right) if is_new else None
 
 
 def values_in(row: Row, scope: ShapeScope) -> Iterator[Atom]:
     """The names that stand for values. The x of an undefined p(x), or of an L(θ; x) without x, is a label."""
-    for before, atom, after in zip((END, *row), row, (*row[1:], END), strict=False):
+    for before, atom, after in with_neighbours(row):
         is_a_differential = before.text == "d" and any(each.text == "∫" for each in row)
         name, exponent = without_exponent(atom) if atom.is_name else (END, atom.sup)
         if atom.is_name and atom.text not in "𝟏𝟙" and not is_operator_letter(atom, after) and not is_a_differential:

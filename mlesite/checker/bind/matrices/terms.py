@@ -309,6 +309,10 @@ def sizes_in(*nodes: Node) -> list[Node]:
     return [size for size in dict.fromkeys(blocks) if size != ONE]
 
 
+def size_letters(*nodes: Node) -> set[str]:
+    return {name for size in sizes_in(*nodes) for name in size.free}
+
+
 def replaced(node: Node, name: str, value: Node) -> Node:
     """With a value for a letter or an index. A bound variable that would capture part of it is renamed."""
     if name not in node.free:

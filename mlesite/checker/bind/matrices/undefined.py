@@ -56,7 +56,7 @@ class Abstraction:
         if any("#" in name for name in key.free):
             raise Unreadable(f"{node.text} is not defined, so no best value or integral can be found", "Define it.")
         suffix = f"_{EACH * len(units)}" if units else ""
-        name = self._names.setdefault(_with_plain_indices(key), f"{{{node.text}}}" + "{}" * len(self._names) + suffix)
+        name = self._names.setdefault(key, f"{{{node.text}}}" + "{}" * len(self._names) + suffix)
         self.calls[name] = node
         value = _letter(name, node, units)
         if node.role in ("density", "probability"):
@@ -105,16 +105,6 @@ def _letter(name: str, call: t.UndefinedCall, units: list[t.Unit]) -> Node:
     raise Unreadable(f"{call.text} is not defined, and has too many indices", "Define it.")
 
 
-def _with_plain_indices(node: Node, depth: int = 0) -> Node:
-    """Two sums that differ only in the names of their indices become equal."""
-    if isinstance(node, t.IndexSum):
-        index = f"i#depth{depth}"
-        return t.IndexSum(
-            index, _with_plain_indices(replaced(node.body, node.variable, Name(index)), depth + 1), node.size
-        )
-    return node.with_parts(lambda part: _with_plain_indices(part, depth)) if node.has(t.IndexSum) else node
-
-
 def _with_the_chain_rule(node: Node) -> Node:
     """Under a derivative, each undefined function gives way to its tangent, which has the same slope there."""
     if not (node.has(t.Rate) and node.has(t.UndefinedCall)):
@@ -132,12 +122,8 @@ def _tangent(node: Node, time: str) -> Node:
     terms: list[Node] = [there]
     for place, argument in enumerate(node.arguments):
         if time in argument.free:
-            if (
-                node.role == "indicator"
-                or not set(node.frame).isdisjoint("<≤>≥≠∈")
-                or shape_of(argument)[1] != ONE
-                or node.columns != ONE
-            ):
+            has_steps = node.role == "indicator" or not set(node.frame).isdisjoint("<≤>≥≠∈")
+            if has_steps or shape_of(argument)[1] != ONE or node.columns != ONE:
                 raise Unreadable(f"the checker cannot differentiate {node.text}, which is not defined", "Define it.")
             change, height = minus(_tangent(argument, time), there.arguments[place]), shape_of(argument)[0]
             slope = replace(there, name=f"{node.name}′{place}", columns=height, role="function")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from itertools import permutations
+from typing import cast
 
 from mlesite.checker.bind.matrices import terms as t
 from mlesite.checker.bind.matrices.densities import by_bayes_rule, without_evidence
@@ -11,18 +12,7 @@ from mlesite.checker.bind.matrices.letters import CONSTANT, DECLARE, EACH
 from mlesite.checker.bind.matrices.naming import NameLowering
 from mlesite.checker.bind.matrices.shaping import LOG_2PI
 from mlesite.checker.bind.matrices.table import indices_of, is_a_member, is_hatted, kin_key, letter_in
-from mlesite.checker.bind.matrices.terms import (
-    degree_in,
-    inner,
-    log_of,
-    outer,
-    replaced,
-    scaled,
-    stacked,
-    times,
-    transposed,
-    zero_like,
-)
+from mlesite.checker.bind.matrices.terms import inner, outer, replaced, scaled, times, transposed
 from mlesite.checker.parse.matrices.phrases import Phrase, name_of
 from mlesite.checker.parse.printed.atoms import HAT, Atom
 from mlesite.checker.parse.printed.spelling import spelt
@@ -43,6 +33,8 @@ from mlesite.checker.parse.tree import (
     rewritten,
 )
 from mlesite.checker.parse.unreadable import Unreadable
+
+Move = Callable[[Node, Node], Node]  # a body, with a step added to its variable
 
 
 class VariableLowering(NameLowering):
@@ -106,7 +98,7 @@ class VariableLowering(NameLowering):
             self.hold_still_along(first.text, value)
             return t.Minimiser(name, Neg(value) if "max" in phrase.which else value, ONE, True, domain)
         heights = [self.sizes.shape(self.column(piece, "and must be a column"))[0] for piece in self.pieces(variables)]
-        best = t.Matrix(self.letters.fresh(first.text), stacked(heights), ONE)
+        best = t.Matrix(self.letters.fresh(first.text), t.stacked(heights), ONE)
         if variables[1:] and any(height != ONE and isinstance(height, Number) for height in heights):
             raise Unreadable("the checker finds the best of several vectors only where letters give their sizes")
         parts = (
@@ -135,11 +127,9 @@ class VariableLowering(NameLowering):
         assert isinstance(peak, t.Minimiser)
         point, curvature = t.Matrix(peak.variable, peak.size, ONE), peak.body
         for is_transposed in (False, True):
-            curvature = self.slope(curvature, point, "∇", is_transposed, partial(_moved, point))
-        depth, curvature = (
-            replaced(peak.body, peak.variable, peak),
-            replaced(curvature, peak.variable, zero_like(point)),
-        )
+            curvature = self.slope(curvature, point, "∇", is_transposed)
+        depth = replaced(peak.body, peak.variable, peak)
+        curvature = replaced(curvature, peak.variable, t.zero_like(point))
         volume = minus(Mul((peak.size, LOG_2PI)), Apply("log", (t.Determinant(curvature),)))
         formula = minus(Div(volume, TWO), depth)
         return Apply("exp", (t.LogIntegral(peak.variable, Neg(peak.body), peak.size, formula),))
@@ -160,15 +150,17 @@ class VariableLowering(NameLowering):
         for (point, mean, spread), (subject, centre, width) in permutations(laws) if len(laws) == 2 else ():
             is_fixed = all(own.name not in each.free for each in (point, spread, centre, width))
             is_a_pair = isinstance(product, Mul) and len(product.factors) == 2
-            if is_a_pair and subject == own and is_fixed and degree_in(mean, own.free) == 1:
+            if is_a_pair and subject == own and is_fixed and t.degree_in(mean, own.free) == 1:
                 self.hold_still(variable.text, product, own.name)
-                slope = replaced(self.slope(mean, own, "∂", True, partial(_moved, own)), own.name, centre)
+                slope = replaced(self.slope(mean, own, "∂", True), own.name, centre)
                 joint = Add((spread, times(slope, width, transposed(slope))))
                 has_a_value = scaled(
                     ZERO, Add(tuple(t.Trace(t.Inverse(t.SquareRoot(each))) for each in (spread, width)))
                 )
                 [formula] = self.normal_density(point, replaced(mean, own.name, centre), joint).parts
-                return Apply("exp", (t.LogIntegral(own.name, log_of(product), own.rows, Add((formula, has_a_value))),))
+                return Apply(
+                    "exp", (t.LogIntegral(own.name, t.log_of(product), own.rows, Add((formula, has_a_value))),)
+                )
         return None
 
     def derivative(self, phrase: Phrase) -> Node:
@@ -193,13 +185,7 @@ class VariableLowering(NameLowering):
             value = value if call is phrase else Apply("log", (value,))
             self.hold_still(slot.text, value, variable.name)
             for step, printed in zip(steps, variables, strict=True):
-                value = self.slope(
-                    value,
-                    variable,
-                    step.which,
-                    bool(printed and printed.kind == "transpose"),
-                    partial(_moved, variable),
-                )
+                value = self.slope(value, variable, step.which, bool(printed and printed.kind == "transpose"))
             return replaced(value, variable.name, point)
         if None in variables:
             raise Unreadable("it is unclear what this is differentiated by", r"Write the variable, as in \nabla_x.")
@@ -217,7 +203,7 @@ class VariableLowering(NameLowering):
         for _, row in named.arguments:
             self.hold_still(spelt(row), value, variable.name)
         for step in steps:
-            value = self.slope(value, variable, step.which, False, partial(_moved, variable))
+            value = self.slope(value, variable, step.which, False)
         return replaced(value, variable.name, point)
 
     def argument_varied(self, operand: Phrase, variables: list[Phrase | None]) -> int | None:
@@ -294,11 +280,7 @@ class VariableLowering(NameLowering):
         self.hold_still(name, value)
         is_transposed = printed.kind == "transpose"
         exponent = printed.operands[1].text if printed.kind == "power" else ""
-        if (
-            exponent not in ("", "−1", "2")
-            or (exponent and units)
-            or (exponent == "2" and not isinstance(letter, Name))
-        ):
+        if exponent and (units or exponent not in (("−1", "2") if isinstance(letter, Name) else ("−1",))):
             raise Unreadable(f"the checker cannot differentiate by {printed.text}")
 
         def move(body: Node, step: Node) -> Node:
@@ -311,10 +293,9 @@ class VariableLowering(NameLowering):
 
         return self.slope(value, part, sign, is_transposed, move)
 
-    def slope(
-        self, value: Node, variable: Node, sign: str, is_transposed: bool, move: Callable[[Node, Node], Node]
-    ) -> Node:
+    def slope(self, value: Node, variable: Node, sign: str, is_transposed: bool, move: Move | None = None) -> Node:
         """The derivative by each entry of the variable in turn, laid out as a vector or a matrix."""
+        move = move or partial(_moved, cast(t.Matrix, variable))
         shape, own = self.sizes.shape(variable), self.sizes.shape(value)
         time = self.letters.fresh("t")
         if shape == (ONE, ONE):

@@ -10,7 +10,15 @@ from mlesite.checker.parse.names.usage import MOMENTS, PROBABILITIES
 from mlesite.checker.parse.printed.atoms import END, Atom, Row
 from mlesite.checker.parse.printed.idioms import with_samples_as_words
 from mlesite.checker.parse.printed.layout import lines_if_any, printed_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, opens_arguments, rows_in, script, spelt
+from mlesite.checker.parse.printed.spelling import (
+    atoms_in,
+    is_bold,
+    opens_arguments,
+    rows_in,
+    script,
+    spelt,
+    with_neighbours,
+)
 
 NORM, ANGLES = "‖‖", "⟨⟩"
 ORDERS = ("≻", "⪰", "≽", "≺", "⪯", "≼")
@@ -94,7 +102,7 @@ def may_print_matrices(mathml: str) -> bool:
 def prints_matrices(line: Row) -> bool:
     """Whether it has a mark that only linear algebra uses, whatever its letters are."""
     for row in rows_in(line):
-        for before, atom, after in zip((END, *row), row, (*row[1:], END), strict=False):
+        for before, atom, after in with_neighbours(row):
             is_operator = atom.kind in ("word", "text") and atom.text in OPERATORS and after.kind not in ("end", "sign")
             is_sign = atom.kind != "text" and atom.text in ("⊤", "⊺", "𝖳", "∇", "⊙", NORM, ANGLES, *ORDERS)
             is_a_list = atom.text in ("()", "[]") and any(mark.is_sign(",") for mark in atom.parts[0])

@@ -60,6 +60,9 @@ class Phrase(Frozen):
         return [self, *(each for operand in self.operands for each in operand.walk())]
 
 
+PHRASE_ZERO, PHRASE_ONE = (Phrase("number", which=digit, text=digit) for digit in "01")
+
+
 @lru_cache(maxsize=4096)
 def name_of(atom: Atom) -> str:
     """Its letter with all that tells it from its kin: x_j^{(i)}, or θ^*."""
@@ -75,15 +78,9 @@ def without_exponent(atom: Atom) -> tuple[Atom, Row]:
     """A raised star, dagger or (i) belongs to the name. Whatever is raised after that is an exponent."""
     first = atom.sup[0] if atom.sup else END
     is_a_tag = first.kind in ("text", "word") and len(first.text) > 1 and first.text != "tr"  # "H" may conjugate
-    is_a_pseudo_inverse = first.is_sign(*PSEUDO_INVERSES) and not any(
-        it.kind != "sign" for it in atom.sup[1:] if not is_transpose(it)
-    )
-    is_own = (
-        first.is_sign("⋅", "⋆")
-        or is_a_pseudo_inverse
-        or is_a_tag
-        or (first.text == "()" and spelt(first.parts[0]) != "−1")
-    )
+    is_a_dagger = first.is_sign(*PSEUDO_INVERSES) and all(it.kind == "sign" or is_transpose(it) for it in atom.sup[1:])
+    is_an_index = first.text == "()" and spelt(first.parts[0]) != "−1"
+    is_own = first.is_sign("⋅", "⋆") or is_a_dagger or is_a_tag or is_an_index
     if is_own and first.sup:  # x^{(i)^T}
         return replace(atom, sup=(replace(first, sup=()),)), first.sup + atom.sup[1:]
     return replace(atom, sup=atom.sup[:is_own]), atom.sup[is_own:]
@@ -153,7 +150,7 @@ class _PhraseReader:
         member = self.read(run.member[0])
         if member.kind in ("sum", "negation"):
             raise Unreadable("the printed terms do not fix the pattern of these dots", r"Write the sum with \sum.")
-        limits = Phrase("number", which="1", text="1"), self.read(run.last)
+        limits = PHRASE_ONE, self.read(run.last)
         series = Phrase("series", (member, *limits), "∑", run.index, member.text)
         before, after = ([self.read(term) for [term] in lines] for lines in (run.before, run.after))
         return Phrase("sum", (*before, series, *after)) if before or after else series
@@ -405,7 +402,7 @@ class _PhraseReader:
             case (["∈"], [(member,), (Atom("letter", sup=()) as named,)]), () if _is_subset(member, named):
                 below, subset = (_index_in(member),), named
             case ([], [below]), _:
-                limits = (Phrase("number", which="1", text="1"), self.read(sign.sup)) if sign.sup else ()
+                limits = (PHRASE_ONE, self.read(sign.sup)) if sign.sup else ()
             case _:
                 raise Unreadable(f"the checker cannot read the limits of this {sign.text}", r"Write \sum_{i=1}^n.")
         weight = condition and self.read((_INDICATOR, Atom("bracket", "()", (condition,))))
@@ -469,7 +466,7 @@ class _PhraseReader:
         word = self.take()
         signs, (variable, *domain) = signs_and_sides(word.sub)
         space = domain[0] if signs == ["∈"] and domain else ()
-        is_everywhere = not signs or (len(space) == 1 and is_space(space[0]) and space[0].text != "𝕊")
+        is_everywhere = not signs or (len(space) == 1 and is_space(space[0]) and space[0].text != "𝕊" and not space[0].sub)
         variables = split(variable, ",")
         is_in_a_set = bool(space) and not is_everywhere and "arg" in word.text and not variables[1:]
         if any(len(each) != 1 for each in variables) or word.sup or not (is_everywhere or is_in_a_set):

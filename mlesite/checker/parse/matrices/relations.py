@@ -90,12 +90,8 @@ def _chains(row: Row) -> Iterator[Relations]:
     first = (*relation_places(row), 0)[0]
     if sample := whole_sample(row[:first]):
         row = (sample.each, *row[first:])
-    if (
-        0 < first < len(row)
-        and row[first].text == "∼"
-        and len(split(row[:first], "∣")) == 2
-        and len(relation_places(row)) == 1
-    ):
+    is_a_law = 0 < first < len(row) and row[first].text == "∼" and len(relation_places(row)) == 1
+    if is_a_law and len(split(row[:first], "∣")) == 2:
         yield _chain(tuple(COMMA if atom.is_sign(";") else atom for atom in row))  # y ∣ X, β ∼ …
         return
     subjects: list[Row] = []

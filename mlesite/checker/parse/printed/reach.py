@@ -1,5 +1,6 @@
 """How far a sum, a product or a log reaches where it has no brackets, and only one reading makes sense."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -88,38 +89,36 @@ def _with_logs_of_joints(line: Row) -> Row:
     if not all(spelt(it) in ("i", "n") for it in indices) or any(it[0] in row for row in called for it in indices):
         return line
 
-    def change(row: Row) -> Row:
-        for at in (place + 1 for place, atom in enumerate(row) if atom.text in ("log", "ln")):
-            end = at
-            while (
-                row[end + 1 :]
-                and row[end].text in ("p", "P")
-                and row[end + 1] == Atom("bracket", "()", row[end + 1].parts)
-            ):
-                end += 2
-            is_all = row[end:] == () or row[end].is_relation or row[end].is_sign("+", "−", ",", ".")
-            if end - at > 2 and is_all and any(atom.is_sign("∣") for atom in atoms_in(row[at:end])):
-                return *row[:at], Atom("bracket", "()", (row[at:end],)), *change(row[end:])
-        return row
+    return everywhere(partial(_with_logs_widened, count=_count_densities), line)
 
-    return everywhere(change, line)
+
+def _count_densities(row: Row) -> int:
+    """Of the atoms in the two or more that it opens with, if one of them is conditional."""
+    end = 0
+    while row[end + 1 :] and row[end].text in ("p", "P") and row[end + 1] == Atom("bracket", "()", row[end + 1].parts):
+        end += 2
+    return end if end > 2 and any(atom.is_sign("∣") for atom in atoms_in(row[:end])) else 0
 
 
 def _with_logs_of_kernels(line: Row) -> Row:
     """log (1/2b) exp(−|x|/b) is read as the log of both. A product may be meant, so the line is not called false."""
-
-    def change(row: Row) -> Row:
-        for at in (place + 1 for place, atom in enumerate(row) if atom.text in ("log", "ln")):
-            match row[at : at + 3]:
-                case Atom("fraction"), Atom("word", "exp"), Atom("bracket"):
-                    end = at + 3
-                case Atom("fraction"), Atom("letter", "e", sup=(_, *_)), *_:
-                    end = at + 2
-                case _:
-                    continue
-            if not row[end:] or row[end].is_relation or row[end].is_sign("+", "−", ",", "."):
-                return *row[:at], Atom("bracket", "()", (row[at:end],)), *change(row[end:])
-        return row
-
-    bracketed = everywhere(change, line)
+    bracketed = everywhere(partial(_with_logs_widened, count=_count_kernel), line)
     return line if bracketed == line else hedged(bracketed)
+
+
+def _count_kernel(row: Row) -> int:
+    match row:
+        case Atom("fraction"), Atom("word", "exp"), Atom("bracket"), *_:
+            return 3
+        case Atom("fraction"), Atom("letter", "e", sup=(_, *_)), *_:
+            return 2
+    return 0
+
+
+def _with_logs_widened(row: Row, count: Callable[[Row], int]) -> Row:
+    """With brackets round the atoms that `count` takes after each log, if its term ends with them."""
+    for at in (place + 1 for place, atom in enumerate(row) if atom.text in ("log", "ln")):
+        end = at + count(row[at:])
+        if end > at and (not row[end:] or row[end].is_relation or row[end].is_sign("+", "−", ",", ".")):
+            return *row[:at], Atom("bracket", "()", (row[at:end],)), *_with_logs_widened(row[end:], count)
+    return row

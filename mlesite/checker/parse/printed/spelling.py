@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from mlesite.checker.parse.printed.atoms import ARROW, BAR, HAT, TILDE, Atom, Row
+from mlesite.checker.parse.printed.atoms import ARROW, BAR, END, HAT, TILDE, Atom, Row
 from mlesite.typeset.tokens import ESCAPES
 
 ACCENTS = HAT + BAR + TILDE
@@ -128,6 +128,11 @@ def rows_in(row: Row) -> Iterator[Row]:
     for atom in row:
         for inner in filter(None, (atom.sub, atom.sup, *atom.parts, *atom.asides)):
             yield from rows_in(inner)
+
+
+def with_neighbours(row: Row) -> Iterator[tuple[Atom, Atom, Atom]]:
+    """Each atom, between the one before it and the one after."""
+    return zip((END, *row), row, (*row[1:], END), strict=False)
 
 
 def atoms_in(row: Row) -> Iterator[Atom]:

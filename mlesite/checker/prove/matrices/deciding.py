@@ -228,11 +228,8 @@ def _root_of_a_number(gap: Node, unknown: Node, algebra: Algebra) -> Node:
     is_hidden = any(name in algebra.nodes[each].free for each in value.free_symbols - {symbol})
     powers = coefficients(multiply_out(vanishing[0]), symbol) if len(vanishing) == 1 and not is_hidden else None
     degree = max(powers or [0])
-    if (
-        not powers
-        or powers.keys() - {0, degree}
-        or not (degree == 1 or (degree == 2 and algebra.signs(symbol) == POSITIVE))
-    ):
+    has_one_root = degree == 1 or (degree == 2 and algebra.signs(symbol) == POSITIVE)
+    if not powers or powers.keys() - {0, degree} or not has_one_root:
         raise Unshown("solution")
     if not algebra.signs(powers[degree]) <= NONZERO:
         raise Unshown("nonzero", algebra.tree_of_number(powers[degree]))
@@ -270,11 +267,8 @@ def _are_normal_equations(equation: Equation, setting: Setting) -> bool:
         for word in cell
         if name in algebra.tree_of_number(cell[word]).free or any(name in it.node.free for it in word)
     ]
-    if (
-        len(moving) != 1
-        or len(word := moving[0]) != 3
-        or word != (word[1].transposed, word[1], algebra.factor(equation.unknown))
-    ):
+    word = moving[0] if len(moving) == 1 else ()
+    if len(word) != 3 or word != (word[1].transposed, word[1], algebra.factor(equation.unknown)):
         return False
     is_constant = name not in word[1].node.free | algebra.tree_of_number(cell[word]).free
     return is_constant and algebra.signs(cell[word]) <= NONZERO and all(each[0] is word[0] for each in cell)
@@ -307,8 +301,6 @@ def _as_a_step(question: MatrixQuestion, equation: Equation) -> MatrixProof | No
     # A slope with the wrong sign has the same zeros as the right one.
     vanishes = Link(replaced(link.left, name, solution), "=", t.zero_like(link.left))
     is_on_both_sides = name in link.left.free & link.right.free
-    return (
-        None
-        if is_on_both_sides and holds(vanishes, _at(setting, name, solution))
-        else MatrixProof(question, True, solution)
-    )
+    if is_on_both_sides and holds(vanishes, _at(setting, name, solution)):
+        return None
+    return MatrixProof(question, True, solution)

@@ -5,17 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from mlesite.checker.bind.matrices import terms as t
-from mlesite.checker.bind.matrices.terms import (
-    at_zero,
-    is_number,
-    is_zero,
-    outer,
-    replaced,
-    scaled,
-    shape_of,
-    times,
-    zero_like,
-)
+from mlesite.checker.bind.matrices.terms import replaced, scaled, shape_of, times, zero_like
 from mlesite.checker.parse.tree import (
     ONE,
     TWO,
@@ -46,7 +36,7 @@ def without_rates(node: Node) -> Node:
     node = node.with_parts(without_rates)
     if not isinstance(node, t.Rate):
         return node
-    slope, value = (at_zero(each, node.variable) for each in (_slope(node.body, node.variable), node.body))
+    slope, value = (t.at_zero(each, node.variable) for each in (_slope(node.body, node.variable), node.body))
     return Add((slope, scaled(ZERO, value)))
 
 
@@ -57,7 +47,7 @@ def jacobian(column: Node, name: str, variable: Node) -> Node:
         return without_rates(t.Rate(time, replaced(column, name, Add((variable, Name(time))))))
     unit = t.Unit(Name(index), size)
     rate = t.Rate(time, replaced(column, name, Add((variable, scaled(Name(time), unit)))))
-    return without_rates(t.IndexSum(index, outer(rate, unit), size))
+    return without_rates(t.IndexSum(index, t.outer(rate, unit), size))
 
 
 def _slope(node: Node, time: str) -> Node:
@@ -75,7 +65,7 @@ def _slope(node: Node, time: str) -> Node:
         case Name():
             return ONE
         case Add(terms):
-            moving = tuple(each for each in map(slope, terms) if not is_zero(each))
+            moving = tuple(each for each in map(slope, terms) if not t.is_zero(each))
             return sum_of(moving) if moving else zero_like(node)
         case Neg(operand) | t.Transposed(operand) | t.Trace(operand) | t.MeanOf(operand):
             return type(node)(slope(operand))
@@ -95,12 +85,10 @@ def _slope(node: Node, time: str) -> Node:
             return Div(slope(top), bottom)
         case t.Inverse(operand):
             return Neg(times(node, slope(operand), node))
+        case t.Determinant(operand) if t.is_number(operand):
+            return slope(operand)
         case t.Determinant(operand):
-            return (
-                slope(operand)
-                if is_number(operand)
-                else scaled(node, t.Trace(times(t.Inverse(operand), slope(operand))))
-            )
+            return scaled(node, t.Trace(times(t.Inverse(operand), slope(operand))))
         case Power(base, exponent) if time in exponent.free:
             return scaled(slope(Mul((exponent, Apply("log", (base,))))), node)
         case Power(base, exponent) if (degree := literal(exponent)) and degree.denominator == 1:

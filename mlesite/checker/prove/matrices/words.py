@@ -217,11 +217,8 @@ class Ring(ABC):
     def _cycle(self, word: Word) -> Expr:
         """The trace of a word, which stays the same when the word is rotated or transposed."""
         is_a_chain = word[0].rows == ONE
-        if (
-            is_a_chain
-            and len(word) == 2
-            and (known := self._of_constant_columns(word[0].transposed.node, word[1].node)) is not None
-        ):
+        is_a_pair = is_a_chain and len(word) == 2
+        if is_a_pair and (known := self._of_constant_columns(word[0].transposed.node, word[1].node)) is not None:
             return known
         starts = range(1 if is_a_chain else len(word))
         forms = sorted((each[at:] + each[:at] for each in (word, turned(word)) for at in starts), key=order)
