@@ -96,7 +96,7 @@ class Doubts:
 
     def _is_of_a_fixed_design(self, name: str, givens: list[Link]) -> bool:
         """An input or a parameter, if nothing that the givens tie it to is random, is a response or was not read."""
-        atom = self.letters.spellings.get(name, Atom("letter", name))
+        atom = self.letters.printed.get(name, Atom("letter", name))
         looks_random = _may_be_an_estimate(atom) or (name.isupper() and not self.letters.is_whole_matrix(atom))
         moving, tied = {*NOISE, *(it for it in self.letters.random if HAT not in it)}, {kin_key(name)}
         ties = [*self.suppositions.unread, *(each.ties for each in self.opaque if kin_key(each.name) in NOISE)]

@@ -466,7 +466,9 @@ class _PhraseReader:
         word = self.take()
         signs, (variable, *domain) = signs_and_sides(word.sub)
         space = domain[0] if signs == ["∈"] and domain else ()
-        is_everywhere = not signs or (len(space) == 1 and is_space(space[0]) and space[0].text != "𝕊" and not space[0].sub)
+        is_everywhere = not signs or (
+            len(space) == 1 and is_space(space[0]) and space[0].text != "𝕊" and not space[0].sub
+        )
         variables = split(variable, ",")
         is_in_a_set = bool(space) and not is_everywhere and "arg" in word.text and not variables[1:]
         if any(len(each) != 1 for each in variables) or word.sup or not (is_everywhere or is_in_a_set):
