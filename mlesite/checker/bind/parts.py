@@ -21,7 +21,7 @@ from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.idioms import unbraced
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
 from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
-from mlesite.checker.parse.printed.splitting import first_side, has_relation, relation_places, split
+from mlesite.checker.parse.printed.splitting import first_side, has_relation, hedged, relation_places, split
 from mlesite.checker.parse.syntax.braces import with_braces_apart
 from mlesite.checker.parse.syntax.defining import (
     Defining,
@@ -203,6 +203,7 @@ def _range_in(mathml: str, vocabulary: Vocabulary) -> Clause:
 
 
 def _introductions(claim: Claim, vocabulary: Vocabulary, variable: str) -> Iterator[Part]:
+    has_failed = False
     for place, line in enumerate(parts_of(lines_of(claim.mathml))):
         inside, link, claimed = with_own_usage((line,), vocabulary), None, line
         proportional_in = variable
@@ -222,7 +223,9 @@ def _introductions(claim: Claim, vocabulary: Vocabulary, variable: str) -> Itera
             joined = with_runs_joined(line, vocabulary.words)
             names = (it for it in atoms_in(first_side(joined)) if it.is_name and it.text not in WORDS)  # the σ of 2/σ
             yield Refused(error, spoils=label(next(names, joined[0]) if _may_be_solved_for(joined) else joined[0]))
-            claimed = claimed if link else _after_the_first_link(line)
+            claimed, has_failed = claimed if link else _after_the_first_link(line), True
+        else:  # beside a definition that cannot be read, a claim may be one more of its kind
+            claimed = hedged(claimed) if has_failed and not link else claimed
         if claimed:
             pi_varies = vocabulary.pi_varies or any("π" in each.head.parameters for each in vocabulary.definitions)
             yield from _assertions((claimed,), replace(vocabulary, pi_varies=pi_varies), proportional_in)

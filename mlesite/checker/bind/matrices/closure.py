@@ -230,20 +230,32 @@ class _Binder:
         if not sentence.arrows or all(self.solving.is_a_step(chain) for clause in clauses for chain in clause):
             yield from ((chain, ()) for clause in (*clauses, sentence.asides) for chain in clause)
             return
-        # In ∇f = F = 0 ⟹ …, that the gradient is F is a claim.
-        stated = [each for chain in clauses[0] for each in chain if self._states_a_formula(each)]
-        yield from (((each,), ()) for each in stated)
+        stated = [each for chain in clauses[0] for each in chain if self._states_a_formula(each, chain, sentence)]
+        for each in stated:  # but it may be meant as a condition, as AB = BA = I is
+            yield (each if self._has_a_slope(each) else replace(each, sign=replace(each.sign, hedged=True)),), ()
         for arrow, left, right in zip(sentence.arrows, clauses, clauses[1:], strict=False):
             for premise, conclusion in ((left, right), (right, left))[: 1 + (arrow == "⟺")]:
                 relations = [each for chain in premise for each in chain if each not in stated]
                 assumed = tuple(Property(link) for each in relations for link in self.suppositions.links_of(each))
                 yield from ((chain, assumed) for chain in conclusion)
 
-    def _states_a_formula(self, relation: Relation) -> bool:
-        if relation.sign.text != "=" or any(written(side) in ("0", "𝟎") for side in (relation.left, relation.right)):
+    def _states_a_formula(self, relation: Relation, chain: Relations, sentence: Sentence) -> bool:
+        """In ∇f = F = 0 ⟹ …, a reader is told that the gradient is F. So too in a derivation, or of a defined name."""
+        sides = relation.left, relation.right
+        if relation.sign.text != "=" or any(written(side) in ("0", "𝟎") for side in sides):
             return False
-        parts = (it for side in (relation.left, relation.right) for it in self.lowering.read(side).walk())
-        return any(it.kind == "derivative" for it in parts)
+        if self._has_a_slope(relation):
+            return True
+        defined = {name_of(each.atom) for each in self.grounds.named}
+        is_named = [side[0].is_name and name_of(side[0]) in defined and not side[2:] for side in sides]
+        if sentence.is_condition or not (sum(each.sign.text == "=" for each in chain) > 1 or sum(is_named) == 1):
+            return False
+        left, right = (self.lowering.lower(self.lowering.read(side)) for side in sides)
+        return not left.free.isdisjoint(right.free)
+
+    def _has_a_slope(self, relation: Relation) -> bool:
+        phrases = (self.lowering.read(side) for side in (relation.left, relation.right))
+        return any(it.kind == "derivative" for phrase in phrases for it in phrase.walk())
 
     def _of_a_law(self, relation: Relation, assumed: tuple[Property, ...]) -> list[MatrixQuestion | Refused]:
         """A linear function of normal letters is normal, so its mean and its covariance settle its law."""
@@ -301,6 +313,7 @@ class _Binder:
         has_an_index = any(unit.index.free & each.link.free for each in assumed for unit in each.link.find(t.Unit))
         is_hedged = relation.sign.hedged or has_an_index or (is_named and len(relation.left) == 1)
         is_hedged |= is_loose and (len(varying) > 1 or (right != relation.right and relation.right[-1].text == "C"))
+        is_hedged |= _may_invert_a_function(relation.left + relation.right)
         reservation = Reservation.HEDGED if is_hedged else None
         asked = MatrixQuestion(link, (relation.text, written(relation.left)), Setting(assumed), reservation=reservation)
         if self.lowering.has_integrated and relation.sign.text == "=" and not is_loose:
@@ -431,3 +444,9 @@ class _Binder:
             fixed=tuple(sorted(self.lowering.fixed.union(*conditions))),
             undefined=tuple(dict.fromkeys((call.text, call.role) for call in printed)),
         )
+
+
+def _may_invert_a_function(row: Row) -> bool:
+    """σ⁻¹(x) is read as x/σ."""
+    pairs = (pair for each in rows_in(row) for pair in pairwise(each))
+    return any(it.text in tuple("σφfgh") and written(it.sup) == "−1" and after.text == "()" for it, after in pairs)

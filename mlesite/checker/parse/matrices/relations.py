@@ -38,6 +38,7 @@ class Sentence(Frozen):
     for_all: Row = ()  # the letters that it makes its own
     ranges: tuple[tuple[Atom, Row], ...] = ()  # each index that runs from 1, and its end
     asides: tuple[Relations, ...] = ()  # what the labels of its braces claim
+    is_condition: bool = False  # printed as "B if A", and not with an arrow
 
 
 def read_sentence(line: Row) -> Sentence:
@@ -65,7 +66,7 @@ def _without_asides(line: Row) -> Sentence:
     own = tuple(atom for atom in subjects if atom.kind == "letter") if words(line[start]) in FOR_ALL else ()
     if own and not has_relation(condition):
         return Sentence(tuple(clauses), for_all=own, ranges=ranges)
-    return Sentence((tuple(_chains(condition)), *clauses), ("⟹",), own, ranges)
+    return Sentence((tuple(_chains(condition)), *clauses), ("⟹",), own, ranges, is_condition=True)
 
 
 def range_of(row: Row) -> tuple[Atom, Row] | None:

@@ -127,7 +127,14 @@ def printed_lines(mathml: str) -> tuple[Row, ...]:
     for (place, line), (other_place, other) in permutations(enumerate(joiner.lines), 2):
         if line.row == other.row and _may_reach(other.atoms, line.atoms, is_after=other_place > place):
             line.atoms = hedged(line.atoms)
-    return respelt(tuple(with_range_apart(paired(atoms)) for line in joiner.lines if (atoms := trimmed(line.atoms))))
+    lines = respelt(tuple(with_range_apart(paired(atoms)) for line in joiner.lines if (atoms := trimmed(line.atoms))))
+    return tuple(each for line in lines for each in _with_its_opening_apart(line))
+
+
+def _with_its_opening_apart(line: Row) -> tuple[Row, ...]:
+    """In ⟹ A ⟹ B, A is a conclusion too, so it must be checked before it is assumed."""
+    arrows = [place for place, atom in enumerate(line) if atom.is_sign(*ARROWS)]
+    return (line[: arrows[1]], line) if arrows[1:] and not arrows[0] else (line,)
 
 
 def lines_if_any(*formulas: str) -> tuple[Row, ...]:
