@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product, takewhile
+from itertools import pairwise, product, takewhile
 
 from msgspec.structs import replace
 
@@ -41,7 +41,7 @@ from mlesite.checker.parse.names.usage import INDEX_LETTERS, usage_of
 from mlesite.checker.parse.printed.atoms import BAR, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, stem
+from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, stem
 from mlesite.checker.parse.printed.splitting import first_side, split
 from mlesite.checker.parse.syntax.defining import solved_for_the_name
 from mlesite.checker.parse.tree import ONE, Link, Name
@@ -149,8 +149,8 @@ class _Binder:
     def reading(self) -> MatrixReading:
         asked: list[MatrixQuestion | Refused] = []
         bridges: list[tuple[int, int, MatrixQuestion]] = []
-        if self.solving.fault:
-            asked.append(Refused(self.solving.fault))
+        if fault := self.solving.fault or self.grounds.let_again():
+            asked.append(Refused(fault))
         elif self.claim.mark == "given":
             asked.append(self._given())
         for count, line in enumerate(self.grounds.table.lines_of(self.claim) if not asked else ()):

@@ -12,6 +12,7 @@ from mlesite.checker.parse.printed.atoms import HAT, Atom, Row
 from mlesite.checker.parse.printed.spelling import atoms_in, is_bold, rows_in, spelt
 from mlesite.checker.parse.printed.splitting import split
 from mlesite.checker.parse.signs import may_be_about_chance
+from mlesite.checker.parse.unreadable import Unreadable
 from mlesite.values.claims import Claim, Context
 
 _NO_LETTERS = ("𝖳", "ℝ", "ℕ", "𝔼", "I", "𝐈", "𝒩")
@@ -65,6 +66,17 @@ class Grounds:
         self.lacks_a_given = any(self._shares_a_letter(premises[at]) for at in replaced)
         self.given_lines = [line for place in self.givens for line in table.lines_of(premises[place])]
         self.given_links = [link for place in self.givens for link in table.first_links(premises[place])]
+
+    def let_again(self) -> Unreadable | None:
+        """If an unread "let u = …" in reach has given another meaning to a name that it rests on."""
+        premises = self.table.page.premises
+        for place in (place for place in self.claim.context.reaching if premises[place].is_let):
+            heads = (link.left for link in self.table.first_links(premises[place]) if link.sign.text in "=≔")
+            names = {name_of(head[0]) for head in heads if head and (not head[1:] or holds_arguments(head[1]))}
+            if again := names & {name_of(each.atom) for each in self.named if each.place < place}:
+                message = f"{min(again)} was defined, and an unread formula gives it another meaning"
+                return Unreadable(message, "Choose another letter there.")
+        return None
 
     def _is_replaced(self, given: int) -> bool:
         """Whether a name in it has had another meaning since, or an unread "now let x ∼ …" has followed its law."""

@@ -80,7 +80,8 @@ def _unbox(row: Row) -> Row:
     atoms: list[Atom] = []
     for index, atom in enumerate(row):
         if atom.kind == "box":
-            atoms += _content_of(atom, neighbours=row[max(index - 1, 0) : index] + row[index + 1 : index + 2])
+            before, after = ([it for it in side if it.kind != "space"] for side in (row[:index], row[index + 1 :]))
+            atoms += _content_of(atom, neighbours=(*before[-1:], *after[:1]))
         else:
             atoms.append(atom)
     return tuple(atoms)

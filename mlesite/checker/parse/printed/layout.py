@@ -195,7 +195,8 @@ class _Joiner:
             return
         if may_state_a_condition(trimmed(chunk.atoms)):
             line.atoms = hedged(line.atoms, last_only=line.spans_rows)
-        if _is_remark(chunk) or (_is_a_reason_with_symbols(chunk) and not _breaks_off(line.atoms)):
+        is_aside = _is_a_reason_with_symbols(chunk) or (_is_an_equation_number(chunk) and has_relation(line.atoms))
+        if _is_remark(chunk) or (is_aside and not _breaks_off(line.atoms)):
             return
         if words(chunk.atoms[0]) == "and":
             chunk, self._after_and = replace(chunk, atoms=chunk.atoms[1:]), True
@@ -225,6 +226,11 @@ class _Joiner:
         self._open, self._after_and = line, False
         if chunk.is_aligned:
             self._aligned[chunk.column] = line
+
+
+def _is_an_equation_number(chunk: Chunk) -> bool:
+    """A (1) or a (2.3) that was typed, after a gap."""
+    return not chunk.opens_row and bool(re.fullmatch(r"\(\d+(\.\d+)?[a-z]?\)", spelt(trimmed(chunk.atoms))))
 
 
 def _extend(line: _Line, chunk: Chunk) -> None:
