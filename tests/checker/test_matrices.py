@@ -22,6 +22,8 @@ $\operatorname{rank}(X) = p${.given} """
     ("markdown", "detail", "hint"),
     [
         (DESIGN + "$Xy = Xy$", "X is n × p and y is n × 1, so they cannot be multiplied", "transpose"),
+        (r"$x, x' \in \mathbb{R}^p${.given}", "a prime is read as a transpose", r"\tilde{x}"),
+        (r"$(u - u')^2 \ge 0$", "u is not a defined function", r"\tilde{u}"),
         (SQUARE + "$A A^{-1} = I$", "the inverse of A, which was not shown to exist", r"$\det(A) \ne 0${.given}"),
         (r"$(AB)^\top = B^\top A^\top$", "B is transposed, but is not known to be", r"\mathbb{R}^{m \times n}"),
         (SQUARE + r"$\nabla_x (x^\top A x) = Ax$", "at A = 1, n = 1, x = 1 the left side is 2", r"$A x + A^{\top} x$"),

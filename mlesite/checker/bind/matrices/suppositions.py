@@ -1,5 +1,6 @@
 """Relations as links between trees with shapes, and the givens as properties."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -51,6 +52,10 @@ def link_of(relation: Relation, lowering: Lowering) -> Link:
     sign, sizes, place = relation.sign.text, lowering.sizes, relation.sign.relation
     left = written(relation.left), lowering.lower(lowering.read(relation.left))
     if sign == "∈" and len(relation.right) == 1 and is_space(space := relation.right[0]):
+        if re.fullmatch(r"\w\^?′", spelt(relation.left)) and not space.sup[1:]:
+            raise Unreadable(
+                "a prime is read as a transpose", r"For a second vector, write \tilde{x} or another letter."
+            )
         shape = t.Zeros(*lowering.letters.shape_in(space))
         value, _ = lowering.alike([left, (f"a member of {written(relation.right)}", shape)], "so they differ")
         order = {"": "=", "+": "⪰", "++": "≻"}.get(spelt(space.sub))

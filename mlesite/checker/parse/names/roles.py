@@ -355,7 +355,8 @@ def number_before_a_bracket(at: Occurrence) -> None:
     define_it = f"For a function, define it first: ${at.name}(x) = …${{.define}}."
     hint = rf"{define_it} For a product, write {at.name} \cdot (…)."
     if at.is_primed:
-        raise Unreadable(f"{at.name} is not a defined function, so it has no derivative", define_it)
+        hint = rf"{define_it} For a second variable, write \tilde{{{at.name}}}."
+        raise Unreadable(f"{at.name} is not a defined function, so it has no derivative", hint)
     if not at.bracket or any(atom.kind == "stack" for atom in at.bracket.parts[0]):
         return
     inside = at.bracket.parts[0]
