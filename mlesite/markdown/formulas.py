@@ -74,11 +74,8 @@ def read_formulas(
             neighbours = [at for at in neighbours[bisect_right(neighbours, index) :][:1] if not is_claim(typeset[at])]
         claim = _with_neighbours(_with_cues(claim, index, cues), index, neighbours, typeset)
         if index in cues.under_a_hypothesis and claim.mark == "claim":
-            beside = (
-                at
-                for at in cues.under_a_hypothesis & spans.keys()
-                if positions[at].paragraph == positions[index].paragraph
-            )
+            paragraph = positions[index].paragraph
+            beside = (at for at in cues.under_a_hypothesis & spans.keys() if positions[at].paragraph == paragraph)
             claim = claim._replace(under_a_hypothesis=all(spans[at].marking.mark != "given" for at in beside))
         statements[index] = Placed(positions[index], claim)
     reach = Reach(statements, front.conventions, _random(typeset, statements), data, surveyed.fences)

@@ -147,7 +147,7 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
     source, found = source_of(claim.mathml) if claim else "", list[Hypothesis]()
     for place, (row, statement) in enumerate(zip(rows, statements, strict=True), len(before)):
         if statement and (group := uncorrelated_in(statement, beside)):
-            found.append(replace(group, limits=limits_beside(group.members[0], clauses, place)))
+            found.append(group)
             continue
         if statement:
             for given in givens_of(clauses[place], "given", statement.last_index):
@@ -169,16 +169,11 @@ def _supposition(lines: tuple[Row, ...], vocabulary: Vocabulary, claim: Claim | 
 
 def _assumed(row: Row, vocabulary: Vocabulary) -> Statement:
     statement = read_statement(row, vocabulary)
-    if (statement.arrows and not uncorrelated_in(_as_a_list(statement), ())) or any(
-        atom.asides for atom in atoms_in(row)
-    ):
+    if statement.is_condition and uncorrelated_in(listed := Statement((sum(statement.clauses[::-1], ()),)), ()):
+        statement = listed  # "A for i ≠ j" is "A, i ≠ j"
+    if statement.arrows or any(atom.asides for atom in atoms_in(row)):
         raise Unreadable("a given cannot be an implication, or hold a claim", "Give each part on its own.")
-    return _as_a_list(statement)
-
-
-def _as_a_list(statement: Statement) -> Statement:
-    """ "A for i ≠ j" as "A, i ≠ j"."""
-    return Statement((sum(statement.clauses[::-1], ()),)) if statement.is_condition else statement
+    return statement
 
 
 def _range_in(mathml: str, vocabulary: Vocabulary) -> Clause:

@@ -109,10 +109,8 @@ def _modelled(givens: list[Given], env: Environment) -> Iterator[tuple[Expr, Exp
         is_free = left.family not in env.premises.letters_of(right, *(it.link for it in indexed if it != given))
         if is_free and (not env.premises.randomness.in_use or env.premises.randomness.stand_in(left)):
             with suppress(Undecided):
-                yield (
-                    IndexedValue.of(left.family, (INDEX,)),
-                    Translator(env, assuming=True).value(right, scope_of(given)),
-                )
+                value = Translator(env, assuming=True).value(right, scope_of(given))
+                yield IndexedValue.of(left.family, (INDEX,)), value
 
 
 def _with_means(env: Environment) -> Mapping[Expr, Expr]:

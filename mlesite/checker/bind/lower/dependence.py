@@ -98,9 +98,8 @@ def _refuse_its_members(variable: str, operand: Node, premises: Premises) -> Non
     """σ_y may be the spread in the class y. But μ_x and σ_x are the moments of x."""
     for name in sorted(premises.undefined(premises.names_of(operand))):
         if name.partition("_")[2] == variable and name not in ("μ_x", "σ_x"):
-            raise Unreadable(
-                f"{name} may change with {variable}", f"Write it as {stem(name)}({variable}), or use the index k."
-            )
+            hint = f"Write it as {stem(name)}({variable}), or use the index k."
+            raise Unreadable(f"{name} may change with {variable}", hint)
 
 
 def _refuse_what_moves_with_a_list(member: Element | Call, body: Node, premises: Premises) -> None:

@@ -15,23 +15,18 @@ def refuse_unless_normal(link: Link, premises: Premises) -> None:
     premises, mean = prepared(premises, link), link.left.parts[0]
     given = mean.given if isinstance(mean, Conditional) else ()
     subject = (mean.moment if isinstance(mean, Conditional) else mean).parts[0]
-    randomness, known = (
-        premises.randomness,
-        {it for each in given for it in premises.letters_of(each) - each.free | plain_names(each)},
-    )
+    randomness = premises.randomness
+    known = {it for each in given for it in premises.letters_of(each) - each.free | plain_names(each)}
     standing_in = premises.letters_of(*(each.link.left for each in randomness.stand_ins))
     letters = reached(random_in(subject, premises), premises) - standing_in - known
     laws = [law for law in randomness.laws if letter_of(law.subject) in letters]
     are_normal = len(laws) == len(letters) > 0 and all(law.is_normal and law.given in ((), given) for law in laws)
     lists = {law.subject.family for law in laws if isinstance(law.subject, Element)}
     apart = letters.union(*(known for law in laws if not law.given))
-    are_independent = (len(apart) == 1 and not (lists and _has_several_members(subject, premises))) or any(
-        apart <= set(map(letter_of, group.members))
-        and (group.within_lists or not lists)
-        and not group.only_uncorrelated
-        for group in randomness.independence
-        if not any(law.given for law in laws)
-    )
+    is_one_letter = len(apart) == 1 and not (lists and _has_several_members(subject, premises))
+    groups = (it for it in randomness.independence if (it.within_lists or not lists) and not it.only_uncorrelated)
+    is_one_group = any(apart <= set(map(letter_of, group.members)) for group in groups)
+    are_independent = is_one_letter or (is_one_group and not any(law.given for law in laws))
     if not (are_normal and are_independent and _degree(subject, letters, premises) == 1):
         hint = "Give each letter its law and their independence. For a list, write iid on the sign."
         raise Unreadable("the checker finds the law only of what is linear in normal letters", hint, link.relation)
@@ -39,9 +34,7 @@ def refuse_unless_normal(link: Link, premises: Premises) -> None:
 
 def _has_several_members(subject: Node, premises: Premises) -> bool:
     trees = (subject, *(each.link.right for each in premises.randomness.stand_ins))
-    indices = {it.indices for it in premises.find(Element, *trees)} | {
-        it.arguments for it in premises.find(Call, *trees)
-    }
+    indices = {it.parts for kind in (Element, Call) for it in premises.find(kind, *trees)}
     return len(indices) > 1 or bool(premises.find(Series, *trees))
 
 

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.comparisons import compared
-from mlesite.checker.bind.lower.dependence import (
-    refuse_hidden_dependence,
-    without_moving_supports,
-)
+from mlesite.checker.bind.lower.dependence import refuse_hidden_dependence, without_moving_supports
 from mlesite.checker.bind.lower.doubts import (
     doubt_about,
     has_given_chances,

@@ -3,8 +3,8 @@
 import re
 
 from mlesite.checker.bind.lower.dependence import refuse_what_may_be_no_constant
-from mlesite.checker.bind.lower.givens import moved
-from mlesite.checker.bind.premises import Premises, implied
+from mlesite.checker.bind.lower.givens import copied_for, moved
+from mlesite.checker.bind.premises import Premises
 from mlesite.checker.parse.names.abbreviations import SOME_CONSTANT
 from mlesite.checker.parse.printed.spelling import own_word, script, stem
 from mlesite.checker.parse.tree import (
@@ -85,23 +85,18 @@ def proportional(link: Link, variable: str, premises: Premises) -> tuple[Node, P
     varying = variable.split(",")
     if any(premises.names_of(side).isdisjoint(varying) for side in (link.left, link.right)):
         raise Unreadable(f"∝ holds in {variable} here, but only one side has it", r"Name another: {for=\theta}.")
-    there = link
-    copies = [
-        it for it in premises.givens if it.link.sign != "≈" and not premises.names_of(it.link).isdisjoint(varying)
-    ]
+    there, twins = link, premises
     for name in varying:
         _refuse_what_cannot_vary(link, name, premises)
         there = moved(there, name, Name(twin_of(name)), premises)
-        copies = [implied(moved(it.link, name, Name(twin_of(name)), premises), it.index) for it in copies]
-    wider = premises.assuming(*copies)
+        twins = twins.assuming(*copied_for(twins, name, twin_of(name)))
     if link.sign != "∝":
-        return Link(
-            minus(*map(without_its_constant, link.parts)), "=", minus(*map(without_its_constant, there.parts))
-        ), wider
+        gaps = [minus(*map(without_its_constant, each.parts)) for each in (link, there)]
+        return Link(gaps[0], "=", gaps[1]), twins
     same_ratio = Link(Mul((link.left, there.right)), "=", Mul((there.left, link.right)))
     both_vanish = Every((Link(link.left, "=", ZERO), Link(link.right, "=", ZERO)))
     same_sign = Some((Link(Mul((link.left, link.right)), ">", ZERO), both_vanish))
-    return Every((same_ratio, same_sign)), wider
+    return Every((same_ratio, same_sign)), twins
 
 
 def _refuse_what_cannot_vary(link: Link, variable: str, premises: Premises) -> None:

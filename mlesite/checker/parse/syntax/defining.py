@@ -91,30 +91,23 @@ class Defining(Frozen):
 
 def solved_for_the_name(left: Row, right: Row) -> tuple[Row, Row]:
     """To define 1/σ², log p, logit(p) or log(p/(1 − p)) is to define σ² or p."""
-    one, whole = Atom("number", "1"), Atom("bracket", "()", (right,))
-    falling = (one, Atom("sign", "+"), Atom("word", "exp"), Atom("bracket", "()", ((Atom("sign", "−"), whole),)))
-    name: Row = ()
-    match left:
-        case [Atom("fraction", parts=(top, (_,) as name), sub=(), sup=())] if top == (one,):
+    one, minus = Atom("number", "1"), Atom("sign", "−")
+    falling = (Atom("word", "exp"), Atom("bracket", "()", ((minus, Atom("bracket", "()", (right,))),)))
+    logistic = (one, Atom("sign", "+"), *falling)
+    word = left[0].text if left and not (left[0].sub or left[0].sup) else None
+    match word, unbraced(left[1:], ("()", "[]")) or left:
+        case "logit", name:
+            bottom = logistic
+        case "log" | "ln", (Atom("fraction", parts=(name, rest), sup=()),) if spelt(rest) == f"1−{spelt(name)}":
+            bottom = logistic
+        case "log" | "ln", (Atom("letter", sup=()),) as name:
+            bottom = falling
+        case str(), (Atom("fraction", parts=(top, (_,) as name)),) if top == (one,) and len(left) == 1:
             bottom = right
-        case [Atom(text="logit", sub=(), sup=()), *rest]:
-            name, bottom = unbraced(tuple(rest), ("()", "[]")), falling
-        case [Atom("word", "log" | "ln", sub=(), sup=()), *rest]:
-            odds = unbraced(tuple(rest), ("()", "[]"))
-            top, bottom = (
-                odds[0].parts if len(odds) == 1 and odds[0].kind == "fraction" and not odds[0].sup else ((), ())
-            )
-            name, bottom = top if spelt(bottom) == f"1−{spelt(top)}" else (), falling
-            if len(odds) == 1 and odds[0].kind == "letter" and not odds[0].sup:
-                name, bottom = odds, (Atom("word", "exp"), Atom("bracket", "()", ((Atom("sign", "−"), whole),)))
         case _:
-            name = ()
-    if (
-        not name
-        or not name[0].is_name
-        or label(name[0]) in map(label, atoms_in(right))
-        or any(it.asides for it in atoms_in(left))
-    ):
+            return without_a_log(left, right)
+    is_new_name = name and name[0].is_name and label(name[0]) not in map(label, atoms_in(right))
+    if not is_new_name or any(it.asides for it in atoms_in(left)):
         return without_a_log(left, right)
     return name, (Atom("fraction", "", ((one,), bottom)),)
 

@@ -46,9 +46,8 @@ def densities_for(formula: Node, known: Vocabulary) -> dict[Node, Signature]:
             found[at_its_letters(each.head)] = Signature("L", data, parameters, _printed_in(each.body, known))
     defined = {(each.outcomes, bool(each.given)) for each in found.values()}
     laws = [_as_printed(each, printed, known) for each in known.densities]
-    random = {plain(each.subject) for each in laws}.union(
-        *(it.outcomes for it in (*found.values(), *known.laws.stated))
-    )
+    stated = (*found.values(), *known.laws.stated)
+    random = {plain(each.subject) for each in laws}.union(*(it.outcomes for it in stated))
     for subject, given, density, size in laws:
         constants = _printed_in(Every(density.arguments[1:]), known)
         given_too = frozenset(map(plain, given)) | (constants & random)
@@ -91,11 +90,11 @@ def _printed_in(body: Node, known: Definitions) -> frozenset[str]:
 
 
 def mass_of(call: Node) -> Mass | None:
-    masses = masses_in(call)[:1] if isinstance(call, Unknown) and call.meanings else []
-    for mass in (each for each in masses if each.letter in ONE_MODEL):
-        pairs = zip(mass.variables, map(plain, mass.values), strict=True)  # beside β_1, β_0 is no value of a β
-        return replace(mass, variables=tuple(it if f"{name}_1" in mass.variables else name for name, it in pairs))
-    return None
+    masses = masses_in(call) if isinstance(call, Unknown) and call.meanings else []
+    if not masses or (mass := masses[0]).letter not in ONE_MODEL:
+        return None
+    pairs = zip(mass.variables, map(plain, mass.values), strict=True)  # beside β_1, β_0 is no value of a β
+    return replace(mass, variables=tuple(it if f"{name}_1" in mass.variables else name for name, it in pairs))
 
 
 def signature_of(call: Node) -> Signature | None:

@@ -1,7 +1,5 @@
 """What a page's densities settle: their own values, and the evidence, the posterior and its moments."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from mlesite.checker.parse.chance_tree import ABSTRACT, Mass, Total
@@ -106,29 +104,21 @@ class _Model:
         own = [[it for it in side.walk() if isinstance(it, Call) and it in self.densities] for side in link.parts]
         if not all(calls or side.has(Unknown) for calls, side in zip(own, link.parts, strict=True)):
             return False
-        has_a_variance = any(
-            name.endswith("^2") for calls in own for it in calls for name in self.densities[it].outcomes
-        )
+        signatures = [self.densities[it] for calls in own for it in calls]
         return not (
             link.has(Integral, Antiderivative)
             or (link.has(Series) and any(isinstance(it, Series) for it in self.densities))
-            or any(self.densities[it].letter == "L" for calls in own for it in calls)
-            or (has_a_variance and link.sign == "∝")
+            or any(each.letter == "L" for each in signatures)
+            or (link.sign == "∝" and any(name.endswith("^2") for each in signatures for name in each.outcomes))
             or "p" in link.free  # they could not tell that number from the density
         )
 
     def written_out(self, node: Node) -> Node:
         if isinstance(node, Extremum) and node.is_argument:  # the evidence does not move the mode
-            posterior = (
-                node.body.parts[0] if isinstance(node.body, Apply) and node.body.function == "log" else node.body
-            )
-            own = self.derivation(signature_of(posterior))
-            if (
-                own
-                and own.kind == "posterior"
-                and own.parameters == {*node.variables}
-                and not self._has_a_moving_support(own)
-            ):
+            is_a_log = isinstance(node.body, Apply) and node.body.function == "log"
+            own = self.derivation(signature_of(node.body.parts[0] if is_a_log else node.body))
+            is_a_mode = own and own.kind == "posterior" and own.parameters == {*node.variables}
+            if own and is_a_mode and not self._has_a_moving_support(own):
                 node = replace(node, body=Mul((own.likelihood, own.prior)))
         node = node if isinstance(node, PartialDerivative) else node.with_parts(self.written_out)
         if isinstance(node, Total) and node.sign == "∫" and not masses_in(node.body):
@@ -164,7 +154,7 @@ class _Model:
             if (
                 (own.letter, own.given) == (wanted.letter, fixed)
                 if isinstance(density, Call)
-                else own.given <= fixed <= own.given | {*own.constants, *self._members_in(density)}
+                else own.given <= fixed <= own.given | {*own.constants, *map(plain, self._known.find(Element, density))}
             )
         ]
         is_a_density = bool(fixed) or is_of_a_parameter or call.letter[1:2] == "_"
@@ -172,9 +162,6 @@ class _Model:
         if len(found) != 1 or (is_a_sample and isinstance(found[0], Density)):
             return None
         return found[0] if is_a_density else None
-
-    def _members_in(self, density: Node) -> Iterator[str]:
-        return map(plain, self._known.find(Element, density))
 
     def _derived(self, wanted: Signature) -> Node | None:
         if not (found := self.derivation(wanted)):
