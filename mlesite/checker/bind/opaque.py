@@ -59,9 +59,8 @@ def left_opaque(claim: Claim, parts: Sequence[Part], earlier: Opaque) -> Iterato
         distributed = (name for name in _with_this_density(definition) if name not in earlier)
         yield from (Declaration(name, Role.UNREAD_LAW, said) for name in distributed)
     for line in lines_if_any(claim.mathml) if claim.mark in ("define", "unchecked") else ():
-        ties = tuple(sorted({name for atom in _letters(line) for name in (label(atom), family(atom))}))
         for atom in _linked(line, is_read=claim.mark == "define"):
-            yield from _about(atom, Declaration("", Role.UNREAD_VALUE, said, ties))
+            yield from _about(atom, Declaration("", Role.UNREAD_VALUE, said, _names_in(line)))
     if claim.mark == "define" or not (claim.mark == "unchecked" or any(map(_is_partly_unread, parts))):
         return
     lines = lines_if_any(claim.mathml)
@@ -87,16 +86,15 @@ def _with_this_density(definition: Definition) -> Iterator[str]:
 
 def _linked(line: Row, is_read: bool) -> Row:
     """The μ of g(μ) = wx, Φ⁻¹(μ) = wx or 2/μ = wx, which moves with the right side though nothing solves for it."""
-    signs, (left, right, *_) = signs_and_sides(line)[0], (*signs_and_sides(line)[1], ())
+    signs, sides = signs_and_sides(line)
+    left, right, *_ = *sides, ()
     is_a_link = signs[:1] == ["="] and bool(left) and (left[0].text in _LINKS or left[0].kind == "fraction")
     if not is_a_link or (is_read and solved_for_the_name(left, right)[0] != left):
         return ()
     letters = _letters(tuple(left[left[0].kind != "fraction" :]))
     is_apart = len(letters) == 1 and family(letters[0]) not in map(family, _letters(right))
-    is_a_function = left[0].text == "g" and not (
-        any(it.text in "μπpq" for it in letters) and any(_plain(it) in "βwη" for it in _letters(right))
-    )
-    return letters if is_apart and not is_a_function and letters[0].text != "z" else ()
+    is_a_mean = any(it.text in "μπpq" for it in letters) and any(unstyled(it.text) in "βwη" for it in _letters(right))
+    return letters if is_apart and (is_a_mean or left[0].text != "g") and letters[0].text != "z" else ()
 
 
 def _is_partly_unread(part: Part) -> bool:
@@ -106,7 +104,7 @@ def _is_partly_unread(part: Part) -> bool:
 
 def _mentioned(line: Row) -> list[str]:
     """Its letters. A density in x speaks of X too."""
-    names = {name for atom in _letters(line) for name in (label(atom), family(atom))}
+    names = set(_names_in(line))
     return sorted(names | {name.upper() for name in names if name in "xyz" and usage_of([line]).called})
 
 
@@ -128,16 +126,14 @@ def _statements(line: Row) -> Iterator[tuple[Row, Row]]:
 def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterator[Declaration]:
     signs, sides = signs_and_sides(statement)
     sign, letters = signs[0], _letters(statement)
-    ties = (
-        tuple(sorted({name for atom in letters for name in (label(atom), family(atom))}))
-        if sign in _EQUATIONS + "∼"
-        else ()
-    )
+    ties = _names_in(statement) if sign in _EQUATIONS + "∼" else ()
     subjects = (*listed, *_subjects(sign, sides))
     role, shape = _role_of(sign, statement, subjects), _shape_of(sign, sides, statement, earlier)
     for atom in subjects:
         is_whole = any(side == (atom,) for side in sides) or atom in listed  # and no member of a pair, or a function
-        is_data = not is_whole and _plain(atom) in _DATA and (atom.text not in "xy" or bool(atom.sub) or "X" in ties)
+        is_data = (
+            not is_whole and unstyled(atom.text) in _DATA and (atom.text not in "xy" or bool(atom.sub) or "X" in ties)
+        )
         is_data = is_data and _is_a_normal_equation(sides)
         own = tuple(it for it in ties if unstyled(it[0]) not in _COEFFICIENTS) if is_data else ties
         is_a_count = not is_whole and atom.text in "mnN" and not {"∑", "∏", "∇", "∂"}.isdisjoint(spelt(statement))
@@ -159,12 +155,12 @@ def _declared(listed: Row, statement: Row, said: str, earlier: Opaque) -> Iterat
 
 def _is_a_normal_equation(sides: Sequence[Row]) -> bool:
     """As ∑ x_i (y_i − β x_i) = 0 and XᵀXβ = Xᵀy are, which fix a coefficient and do not move the data."""
-    marks = [[_plain(atom) for atom in atoms_in(side)] for side in sides]
+    marks = [[unstyled(atom.text) for atom in atoms_in(side)] for side in sides]
     return any("∑" in side for side in marks) or sum(side.count("X") for side in marks) > 1
 
 
-def _plain(atom: Atom) -> str:
-    return unstyled(atom.text)
+def _names_in(row: Row) -> tuple[str, ...]:
+    return tuple(sorted({name for atom in _letters(row) for name in (label(atom), family(atom))}))
 
 
 def _about(atom: Atom, declaration: Declaration) -> Iterator[Declaration]:

@@ -7,7 +7,7 @@ from itertools import chain, takewhile
 from msgspec.structs import replace
 
 from mlesite.checker.bind.lower.components import name_of
-from mlesite.checker.bind.lower.givens import UNREAD_RANGE, givens_of, limits_beside, running_in
+from mlesite.checker.bind.lower.givens import RUNNING, UNREAD_RANGE, givens_of, limits_beside, running_in
 from mlesite.checker.bind.obligations import Assertion, Introduction, Part, Supposition
 from mlesite.checker.bind.premises import Given, Hypothesis
 from mlesite.checker.bind.tasks import Refused
@@ -20,7 +20,7 @@ from mlesite.checker.parse.printed.atoms import Row
 from mlesite.checker.parse.printed.conditions import words
 from mlesite.checker.parse.printed.idioms import unbraced
 from mlesite.checker.parse.printed.layout import carried_on, lines_if_any, lines_of, stated_lines
-from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label
+from mlesite.checker.parse.printed.spelling import atoms_in, is_a_spread, label, spelt
 from mlesite.checker.parse.printed.splitting import first_side, has_relation, hedged, relation_places, split
 from mlesite.checker.parse.syntax.braces import with_braces_apart
 from mlesite.checker.parse.syntax.defining import (
@@ -179,8 +179,7 @@ def _assumed(row: Row, vocabulary: Vocabulary) -> Statement:
 def _range_in(mathml: str, vocabulary: Vocabulary) -> Clause:
     """The plain bounds that a neighbouring formula states. Of i ∈ S, it is only known that there is a range."""
     clause: Clause = ()
-    for line in lines_if_any(mathml):
-        line = line[1:] if words(line[0]) else line
+    for line in (it for row in lines_if_any(mathml) for it in _index_by_index(row[1:] if words(row[0]) else row)):
         try:
             statement = _assumed(line, with_own_usage((line,), vocabulary))
             is_read = not any(link.has(Unread) for link in statement.links)
@@ -192,6 +191,15 @@ def _range_in(mathml: str, vocabulary: Vocabulary) -> Clause:
             letters = (it[0] for it in split(first_side(line), ",") if len(it) == 1 and it[0].kind == "letter")
             clause += tuple((Link(Name(it.text), "∈", UNREAD_RANGE),) for it in letters if not it.sub)
     return clause
+
+
+def _index_by_index(line: Row) -> list[Row]:
+    """i, j = 1, …, n and 1 ≤ i, j ≤ n are each two ranges."""
+    for at, (one, between, other) in enumerate(zip(line, line[1:], line[2:], strict=False)):
+        is_a_pair = {spelt((one,)), spelt((other,))} <= RUNNING and between.text in (",", "for")
+        if is_a_pair and (at == 0 or (at == 2 and line[1].text in ("≤", "<"))):
+            return [(*line[:at], index, *line[at + 3 :]) for index in (one, other)]
+    return [line]
 
 
 # Definitions

@@ -43,13 +43,9 @@ def with_chance(asked: Asked, link: Link, exact: Node, chain: Chain, variable: s
 
     `variable` is any that the mark names for a ∝.
     """
-    nodes = list(premises.within(link))
-    is_abstract = any(isinstance(node, ABSTRACT) for node in nodes)
-    has_calls = any(isinstance(node, Unknown) and node.meanings for node in nodes)
-    if isinstance(asked, Question) and (has_calls or any(isinstance(node, Moment | Probability) for node in nodes)):
-        lacks_a_given = any(
-            isinstance(node, ABSTRACT) for node in premises.within(*(it.link for it in premises.givens))
-        )
+    is_abstract, has_calls = premises.has(ABSTRACT, link), any(it.meanings for it in premises.find(Unknown, link))
+    if isinstance(asked, Question) and (has_calls or premises.has((Moment, Probability), link)):
+        lacks_a_given = premises.has(ABSTRACT, *(it.link for it in premises.givens))
         asked = replace(asked, doubt=asked.doubt or Doubt.GIVEN_NOT_USED) if lacks_a_given else asked
     is_a_step = not isinstance(asked, Question | Refused) or (isinstance(asked, Question) and asked.goal)
     if not (is_abstract or has_calls) or link.has(Unread) or (is_a_step and not is_abstract):
@@ -100,25 +96,18 @@ def _reading(
             return None
     elif isinstance(link.left, Extremum):
         varying = tuple(map(Name, link.left.variables))
-    if any(
-        Name(mark) in varying for name in premises.names_of(link) for mark in name.partition("_")[2]
-    ):  # π_y moves with y
+    subscripts = {Name(mark) for name in premises.names_of(link) for mark in name.partition("_")[2]}
+    if not subscripts.isdisjoint(varying):  # π_y moves with y
         return None
     return density_reading(link, varying, premises)
 
 
 def _is_of_events(link: Link, premises: Premises) -> bool:
     """P(A ∣ B) and p(y = 1 ∣ x) are probabilities. P(x) and p(D ∣ θ) may be densities, which can exceed 1."""
-    nodes = list(premises.within(link))
     own = probabilities_in(link, premises)
-    calls = (node for node in nodes if isinstance(node, Unknown) and node.meanings and node.letter in ("P", "p"))
+    calls = (it for it in premises.find(Unknown, link) if it.meanings and it.letter in ("P", "p"))
     are_all_events = all(probability_in(call, premises) for call in calls)
-    if (
-        link.sign == "∝"
-        or not own
-        or not are_all_events
-        or any(isinstance(it, (*ABSTRACT, Binder, Extremum)) for it in nodes)
-    ):
+    if link.sign == "∝" or not own or not are_all_events or premises.has((*ABSTRACT, Binder, Extremum), link):
         return False
     has_a_density = any(it.kind == "letter" for call in own for it in call.event.find(Occurs))
     if len({call.letter for call in own}) > 1 or (has_a_density and not _counts_cases(link, premises)):

@@ -145,21 +145,16 @@ class _Lowering:
         has_totals = any(isinstance(node, (Total, MeanUnder, Information)) or self._as_total(node) for node in nodes)
         defined = [each.stands_for for each in premises.uses(link) if each.stands_for]
         # A density that the page defines obeys the product rule. That it adds up to 1 is for its formula to show.
-        self.reads_definitions = bool(defined and _calls_in(link, premises)) and (
-            not has_totals or _are_mixtures(nodes, premises)
-        )
+        needs_no_sum_rule = not has_totals or _are_mixtures(nodes, premises)
+        self.reads_definitions = bool(defined and _calls_in(link, premises)) and needs_no_sum_rule
         self._calls += [mass for call in defined for mass in masses_in(call)] if self.reads_definitions else []
         is_unread = any(mass.letter in premises.declared(*OPAQUE) for mass in self._calls)  # it may be a polynomial
         is_shown = (has_totals and not is_unread) or any(mass.variables[mass.bar :] for mass in self._calls)
         is_shown |= any(mass.letter in "pP" and mass.bar > 1 for mass in self._calls)
-        factors = (each.body for each in premises.find(Series, *trees) if each.kind == "product")
-        of_samples = {
-            it.letter for each in factors if isinstance(each, Unknown) for it in masses_in(each) if it.parameters
-        }
-        is_shown |= bool(of_samples) and not is_unread  # as in ∏ f(x_i; θ)
-        named = of_samples | {
-            call.letter[0] for call in premises.find(Unknown, *trees) if re.match(r"._\{?[A-ZΘ]", call.letter)
-        }
+        factors = (it.body for it in premises.find(Series, *trees) if it.kind == "product")
+        drawn = {it.letter for each in factors if isinstance(each, Unknown) for it in masses_in(each) if it.parameters}
+        is_shown |= bool(drawn) and not is_unread  # as in ∏ f(x_i; θ)
+        named = drawn | {it.letter[0] for it in premises.find(Unknown, *trees) if re.match(r"._\{?[A-ZΘ]", it.letter)}
         letters = {mass.letter for mass in self._calls if is_shown and self._is_a_density(mass, named)}
         self._letters = {letter: letter for letter in letters}
         self._letters |= dict.fromkeys(
@@ -210,12 +205,8 @@ class _Lowering:
             if set(mass.outcomes) == set(map(Name, mass.variables[: mass.bar])) == set(map(Name, small.values()))
         }
         is_captured = any(value in operand.free for name, value in small.items() if value != name)
-        if (
-            len(found) != 1
-            or is_captured
-            or random & self._premises.randomness.with_named_laws
-            or operand.has(Moment, Total, Mass)
-        ):
+        has_a_law = bool(random & self._premises.randomness.with_named_laws)
+        if len(found) != 1 or is_captured or has_a_law or operand.has(Moment, Total, Mass):
             return None
         return _mean(found.pop(), substituted(operand, {name: Name(value) for name, value in small.items()}))
 

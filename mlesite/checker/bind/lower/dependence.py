@@ -164,10 +164,8 @@ def _refuse_what_may_move(node: Node, variable: str, operand: Node, premises: Pr
             suspects[f"the distribution of {subject}"] = f" by the given {subject} ∼ {law.name}"
     if isinstance(node, Derivative | Integral | Limit | Extremum | At):
         valued = premises.names_of(*(given.link.left for given in premises.givens if given.link.sign in "=≈"))
-        if isinstance(node, Integral):  # the ỹ of p(ỹ ∣ θ) is a new observation
-            valued |= {
-                it for each in premises.find(Density, operand) for it in each.arguments[0].free if it[1:] == TILDE
-            }
+        densities = premises.find(Density, operand) if isinstance(node, Integral) else []
+        valued |= {it for each in densities for it in each.arguments[0].free if it[1:] == TILDE}  # a new observation ỹ
         suspects |= {name: "" for name in held - valued if _is_a_statistic_of(name, variable)}
         suspects |= {plain(call): "" for call in premises.find(Unknown, operand) if _may_hide(variable, call, premises)}
     if isinstance(node, Derivative | Integral | Limit) and (

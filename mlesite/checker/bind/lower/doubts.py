@@ -249,11 +249,8 @@ def _may_be_given_of_every_member(link: Link, premises: Premises) -> bool:
         bounded = frozenset().union(*(each.free for each in bounds if not each.has(Element)))
         for own in given.link.find(Element):
             is_ranged = given.limits or (bounded | plain_names(given.link)) & own.free & given.link.free
-            if (
-                is_ranged
-                and own.free.isdisjoint(values_in(premises))
-                and any(each.family == own.family and each != own for each in members)
-            ):
+            has_others = any(each.family == own.family and each != own for each in members)
+            if is_ranged and has_others and own.free.isdisjoint(values_in(premises)):
                 return True
     return False
 

@@ -93,7 +93,7 @@ def solved_for_the_name(left: Row, right: Row) -> tuple[Row, Row]:
     """To define 1/σ², log p, logit(p) or log(p/(1 − p)) is to define σ² or p."""
     one, minus = Atom("number", "1"), Atom("sign", "−")
     falling = (Atom("word", "exp"), Atom("bracket", "()", ((minus, Atom("bracket", "()", (right,))),)))
-    logistic = (one, Atom("sign", "+"), *falling)
+    logistic: Row = (one, Atom("sign", "+"), *falling)
     word = left[0].text if left and not (left[0].sub or left[0].sup) else None
     match word, unbraced(left[1:], ("()", "[]")) or left:
         case "logit", name:
@@ -250,9 +250,8 @@ def _definition(left: Row, head: Head, body: Node, vocabulary: Vocabulary) -> De
         raise Unreadable(f"a parameter of {name} is also a list of observations", "Give one of them another letter.")
     is_operator = left[0].text in {*MOMENTS, *PROBABILITIES}
     # Read before the name exists, a call of it is one of an unknown function.
-    is_conditional = (
-        name in ("p", "π", UPRIGHT_P) and head.before_the_bar != head.slots
-    )  # p(θ ∣ y) may be made from p(y)
+    # But p(θ ∣ y) may be made from p(y).
+    is_conditional = name in ("p", "π", UPRIGHT_P) and head.before_the_bar != head.slots
     calls = (it for it in vocabulary.find(Unknown, body) if it.letter == name and not is_operator)
     if name in vocabulary.names_of(body) or any(not is_conditional or "∣" in "".join(it.frame) for it in calls):
         raise Unreadable(f"{name} is defined in terms of itself", "To state an equation, mark it {.given}.")

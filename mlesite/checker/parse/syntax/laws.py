@@ -36,13 +36,13 @@ from mlesite.checker.parse.tree import (
     Density,
     Element,
     Every,
-    Integers,
     Link,
     Moment,
     Name,
     Node,
     Statement,
     Tuple,
+    as_bounds,
     rewritten,
     substituted,
 )
@@ -93,7 +93,7 @@ class Independence(Frozen):
 
 
 def uncorrelated_in(statement: Statement, beside: Sequence[Link]) -> Independence | None:
-    """Cov(ε_i, ε_j) = 0, where it and the links `beside` it say that i ≠ j, and no more of j than of i."""
+    """Cov(ε_i, ε_j) = 0, where it and the links `beside` it say that i ≠ j, and at most where i and j end."""
     i, j = Name("i"), Name("j")
     first, *rest = statement.links
     family = next((each.family for each in first.find(Element)), "")
@@ -102,10 +102,11 @@ def uncorrelated_in(statement: Statement, beside: Sequence[Link]) -> Independenc
         return None
     stated = {link for link in (*rest, *beside) if link in rest or plain_names(link) & {"i", "j"}}
     distinct = stated & {Link(i, "≠", j), Link(j, "≠", i)}
-    ranges = {link.right if link.sign == "∈" and link.left in (i, j) else None for link in stated - distinct}
-    limits = tuple(Link(i, "≤", it.upper) for it in ranges if isinstance(it, Integers) and it.lower == ONE)
-    if not distinct or len(limits) < len(ranges):
+    bounds = {it for link in stated - distinct for it in as_bounds(link)}
+    bounds -= {it for index in (i, j) for it in (Link(ONE, "≤", index), Link(index, "≥", ONE))}
+    if not distinct or any(it.sign != "≤" or it.left not in (i, j) or it.right.free & {"i", "j"} for it in bounds):
         return None
+    limits = tuple(Link(i, "≤", upper) for upper in sorted({it.right for it in bounds}, key=plain))
     return Independence(members[:1], within_lists=True, limits=limits, only_uncorrelated=True)
 
 

@@ -74,10 +74,8 @@ def read_operator(cursor: Cursor) -> Node | None:
 def _series(cursor: Cursor) -> Node:
     sign, start, row = cursor.take(), cursor.position, cursor.row
     # A second product over the same index can only stand beside the first.
-    again = (
-        at for at in range(start + 1, len(row)) if sign.text == row[at].text == "∏" and row[at].sub[:1] == sign.sub[:1]
-    )
-    end = next(again, len(row))
+    again = (at for at in range(start + 1, len(row)) if row[at].text == "∏" and row[at].sub[:1] == sign.sub[:1])
+    end = next(again, len(row)) if sign.text == "∏" else len(row)
     cursor.row = row[: end - (end < len(row) and row[end - 1].is_sign("⋅"))]
     try:
         body = cursor.signed_term()

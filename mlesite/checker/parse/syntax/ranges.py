@@ -31,7 +31,6 @@ from mlesite.checker.parse.tree import (
     substituted,
 )
 from mlesite.checker.parse.unreadable import Unreadable
-from mlesite.checker.parse.writing import plain
 
 # A number of terms that the lesson does not name. A hint may print it, so an author can type it too.
 _UNPRINTED = re.compile(r"N_\{\\text\{all( of .+| .([^a-zA-Z].*)?)?\}\}")  # then the set, or the index
@@ -175,10 +174,6 @@ def without_limits(cursor: Cursor, kind: SeriesKind, index: str, body: Node) -> 
             if usage is not cursor.vocabulary.own and _has_another_length(cursor, series):
                 raise unclear
             return series
-    lists = {each.family for each in body.find(Element) if each.indices == (Name(index),)}
-    sizes = {law.size for law in cursor.vocabulary.densities if plain(law.subject)[0].lower() in map(str.lower, lists)}
-    if len(sizes) == 1 and (size := sizes.pop()):  # that of the sample x_1, …, x_n
-        return Series(index, body, ONE, size, kind)
     return _over_unprinted(cursor, kind, index, body, "")
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from mlesite.checker.parse.definitions import Definitions
 from mlesite.checker.parse.printed.spelling import own_word
 from mlesite.checker.parse.tree import (
-    INFINITIES,
     INFINITY,
     ONE,
     TWO,
@@ -36,21 +35,14 @@ _CONSTANTS = tuple(map(Name, "CcK"))
 
 
 def with_supports(tree: Node, around: Node, known: Definitions) -> Node:
-    """An integral with no limits runs over the support of a named factor.
-
-    The other integrals `around` it share that support if their integrands have no values beyond it.
-    """
+    """An integral with no limits runs over the support of a named factor, if what is `around` it makes it a number."""
     if not tree.has(Antiderivative):
         return tree
 
     def change(node: Node) -> Node:
         if not isinstance(node, Antiderivative) or not is_definite(node.variable, around, known):
             return node
-        variable = Name(node.variable)
-        if not (support := support_of(variable, node.body, known)):
-            bodies = (each.body for each in around.find(Antiderivative) if each.variable == node.variable)
-            shared = support_of(variable, Mul(tuple(bodies)), known)
-            support = shared if shared and _ends_with(shared, variable, node.body, known) else None
+        support = support_of(Name(node.variable), node.body, known)
         return Integral(node.variable, node.body, support.lower, support.upper) if support else node
 
     return rewritten(tree, change)
@@ -93,13 +85,6 @@ def may_be_a_loss(body: Node, known: Definitions) -> bool:
         or any(isinstance(it, Neg) or (isinstance(it, Series) and it.kind == "sum") for it in factors)
         or any(isinstance(it, Apply) and it.function in ("log", "abs") for it in factors)
     )
-
-
-def _ends_with(support: Interval, variable: Node, product: Node, known: Definitions) -> bool:
-    """As xᵃ(1 − x)ᵇ does with [0, 1]."""
-    bases = {it.base for it in _factors(product, known) if isinstance(it, Power) and it.exponent.free}
-    starts = support.lower in INFINITIES or (support.lower == ZERO and variable in bases)
-    return starts and (support.upper in INFINITIES or minus(support.upper, variable) in bases)
 
 
 def _factors(node: Node, known: Definitions) -> Iterator[Node]:

@@ -88,9 +88,8 @@ def for_two_factors(factors: list[Expr], randomness: Randomness) -> Randomness:
         return randomness
     if not all(as_line(term, *source) for term, source in zip(terms, sources, strict=True)):
         return randomness
-    return replace(
-        randomness, independence=tuple(replace(it, only_uncorrelated=False) for it in randomness.independence)
-    )
+    groups = tuple(replace(it, only_uncorrelated=False) for it in randomness.independence)
+    return replace(randomness, independence=groups)
 
 
 def _are_distinct(one: Expr, other: Expr, region: Region) -> bool:

@@ -11,8 +11,8 @@ from typing import TypeVar
 
 from sympy import Rational
 
-from mlesite.checker.bind.premises import Given, Premises, letter_of
-from mlesite.checker.parse.tree import Add, Element, Mul, Name, Neg, Node, Number, Series
+from mlesite.checker.bind.premises import Premises
+from mlesite.checker.parse.tree import Node, Series
 from mlesite.checker.prove.failures import Undecided, Undefined
 from mlesite.checker.prove.search.probe import Point, PointEnvironment, Unassigned, allowed, environment_at
 from mlesite.checker.prove.search.suggestions import critical_points, fixed_values, given_totals, samples
@@ -34,21 +34,8 @@ _COST_OF_SOLVING, _COST_OF_A_SAMPLE = 3, 5
 def is_satisfiable(premises: Premises) -> bool:
     """Whether a point was found that meets all of the givens. False does not prove that there is none."""
     # Givens with no letter in common are met apart.
-    premises = premises.without(*(given for given in premises.givens if _only_names_a_value(given, premises)))
     groups = dict.fromkeys(premises.bearing_on(given.link) for given in premises.givens)
     return all(_has_a_point(group) for group in groups)
-
-
-def _only_names_a_value(given: Given, premises: Premises) -> bool:
-    """As y_i = a + b x_i + ε_i does, if no other given speaks of y. Any point can be made to meet it."""
-    left, right = given.link.parts
-    is_lone = left.parts == (Name(given.index),) if given.index else not left.parts
-    if given.link.sign != "=" or not (isinstance(left, Name | Element) and is_lone) or premises.uses(given.link):
-        return False
-    name, others = letter_of(left), (each.link for each in premises.givens if each != given)
-    is_free = name.partition("_")[0] not in {it.partition("_")[0] for it in premises.letters_of(right, *others)}
-    is_a_polynomial = all(isinstance(node, Name | Element | Number | Add | Neg | Mul) for node in right.walk())
-    return is_free and is_a_polynomial and not (premises.data or premises.randomness.law_of(left))
 
 
 @lru_cache(maxsize=1024)
