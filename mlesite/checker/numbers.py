@@ -98,6 +98,8 @@ def _under(binding: Binding, obligation: Obligation) -> list[Outcome]:
         return doubted(outcomes, Doubt.OUTLIVED_ITS_GIVENS, Refuted, Proved, Step)
     if binding.is_incomplete:
         outcomes = doubted(outcomes, Doubt.DEFINED_LATER, Refuted)
+    if binding.may_hold_a_member:
+        outcomes = doubted(outcomes, Doubt.NO_INDEX, Refuted)
     for kind in (Refuted, Proved) if binding.needs_both else (Refuted,):
         if binding.rival and _links_that_are(kind, outcomes):
             agreed = _links_that_are(kind, _judged(obligation, binding.rival, binding))

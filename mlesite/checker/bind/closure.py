@@ -105,8 +105,16 @@ class Closure:
             has_lost_a_letter=any(self._has_lost_a_letter(each, known) for each in known.definitions),
             defined_later=tuple(sorted(self._defined_later)),
             is_incomplete=self._is_incomplete,
+            may_hold_a_member=any(map(self._may_be_a_member, premises.undefined(premises.letters_of(*self._roots)))),
             lacks_a_premise=not (is_whole and all(given.hypotheses for given in self._givens.values())),
         )
+
+    def _may_be_a_member(self, name: str) -> bool:
+        for head in self._table.members.get(stem(name), ()):
+            subscript, body = head.letter.partition("_")[2], self._table.all.defined[head].body
+            if subscript.isalpha() and any(each.endswith(f"_{subscript}") for each in body.free):
+                return name != stem(name) or name not in self._table.all.names_of(*self._roots)
+        return False
 
     def _unread(self) -> Iterator[tuple[int, Declaration]]:
         """What unread formulas have declared of its letters so far."""

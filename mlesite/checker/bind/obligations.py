@@ -68,6 +68,7 @@ class Binding(Frozen):
     has_lost_a_letter: bool = False  # a definition rests on an unread formula, whose letter is given again
     defined_later: tuple[str, ...] = ()  # letters whose definitions come further down, and are not among the premises
     is_incomplete: bool = False  # a definition rests on one of those
+    may_hold_a_member: bool = False  # its y_1 may be meant as a case of a defined y_c, whose c is no index
     lacks_a_premise: bool = False  # a given that shares its letters cannot be read
 
 

@@ -20,6 +20,7 @@ class Doubt(Enum):
     MAY_BE_DEFINITE = auto()
     UNDEFINED_ESTIMATOR = auto()
     RANDOM_OR_NOT = auto()
+    NO_INDEX = auto()
     DEFINED_LATER = auto()
     MAY_BE_COMPLEX = auto()
     TELLING_NAME = auto()

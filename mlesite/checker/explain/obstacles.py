@@ -69,6 +69,7 @@ _DOUBTS = {
     Doubt.MAY_BE_DEFINITE: "If these integrals have limits, write them.",
     Doubt.UNDEFINED_ESTIMATOR: "Define the hatted or barred name, or give its mean and variance.",
     Doubt.RANDOM_OR_NOT: "A random letter stands outside the operators too. Is a small letter meant there?",
+    Doubt.NO_INDEX: "A definition holds for every subscript only if that is an index, such as i, j or k.",
     Doubt.DEFINED_LATER: "It rests on a symbol that is defined further down. Move that definition up.",
     Doubt.TELLING_NAME: "A name in it seems to stand for a mean, a spread or a quantile. Define it, or give its value.",
     Doubt.LAW_NOT_READ: "It rests on a distribution. Give a named one, or its moments, or mark the formula {.partly}.",
