@@ -11,7 +11,13 @@ from mlesite.checker.bind.matrices.constants import less_its_constant, up_to_a_c
 from mlesite.checker.bind.matrices.data import of_the_data
 from mlesite.checker.bind.matrices.densities import by_bayes_rule
 from mlesite.checker.bind.matrices.doubts import Doubts, outside_means, widths_of_capitals
-from mlesite.checker.bind.matrices.grounds import Grounds, claims_a_normal_law, is_a_later_density, names_in
+from mlesite.checker.bind.matrices.grounds import (
+    Grounds,
+    claims_a_normal_law,
+    is_a_later_density,
+    names_in,
+    spellings_in,
+)
 from mlesite.checker.bind.matrices.lowering import Lowering
 from mlesite.checker.bind.matrices.objectives import comparing_objectives, domain_at_two_points
 from mlesite.checker.bind.matrices.questions import (
@@ -37,7 +43,7 @@ from mlesite.checker.bind.tasks import Refused
 from mlesite.checker.parse.matrices.marks import written
 from mlesite.checker.parse.matrices.phrases import NORMALS, name_of
 from mlesite.checker.parse.matrices.relations import Relation, Relations, Sentence, read_sentence
-from mlesite.checker.parse.names.usage import INDEX_LETTERS, usage_of
+from mlesite.checker.parse.names.usage import INDEX_LETTERS, MOMENTS, usage_of
 from mlesite.checker.parse.printed.atoms import BAR, Atom, Row
 from mlesite.checker.parse.printed.idioms import density_at
 from mlesite.checker.parse.printed.layout import stated_lines
@@ -247,11 +253,12 @@ class _Binder:
         if self._has_a_slope(relation):
             return True
         defined = {name_of(each.atom) for each in self.grounds.named}
-        is_named = [side[0].is_name and name_of(side[0]) in defined and not side[2:] for side in sides]
+        is_named = [not defined.isdisjoint(spellings_in(side)) for side in sides]
         if sentence.is_condition or not (sum(each.sign.text == "=" for each in chain) > 1 or sum(is_named) == 1):
             return False
         left, right = (self.lowering.lower(self.lowering.read(side)) for side in sides)
-        return not left.free.isdisjoint(right.free)
+        is_a_mean = any(named and side[0].text in MOMENTS for named, side in zip(is_named, sides, strict=True))
+        return is_a_mean or not left.free.isdisjoint(right.free)
 
     def _has_a_slope(self, relation: Relation) -> bool:
         phrases = (self.lowering.read(side) for side in (relation.left, relation.right))
