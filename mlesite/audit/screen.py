@@ -94,9 +94,8 @@ def can_be_screened(link: Link, premises: Premises) -> bool:
     heads = {definition.head for definition in premises.definitions}
     return (
         link.sign == "="
-        and all(it.head in heads for it in premises.within(link) if isinstance(it, tree.Call))
-        and not link.has(*unvalued)
-        and not any(isinstance(it, unvalued) for it in premises.within(link))
+        and all(it.head in heads for it in premises.find(tree.Call, link))
+        and not premises.has(unvalued, link)
     )
 
 

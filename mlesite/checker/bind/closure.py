@@ -110,11 +110,16 @@ class Closure:
         )
 
     def _may_be_a_member(self, name: str) -> bool:
-        for head in self._table.members.get(stem(name), ()):
-            subscript, body = head.letter.partition("_")[2], self._table.all.defined[head].body
-            if subscript.isalpha() and any(each.endswith(f"_{subscript}") for each in body.free):
-                return name != stem(name) or name not in self._table.all.names_of(*self._roots)
-        return False
+        """Of y_1 or the list y, where the page defines y_c from another letter with that c. Not of a plain y."""
+        page = self._table.all
+
+        def is_a_rule(head: Head) -> bool:
+            subscript = head.letter.partition("_")[2]
+            return subscript.isalpha() and any(each.endswith(f"_{subscript}") for each in page.defined[head].body.free)
+
+        if not any(map(is_a_rule, self._table.members.get(stem(name), ()))):
+            return False
+        return name != stem(name) or name not in page.names_of(*self._roots)
 
     def _unread(self) -> Iterator[tuple[int, Declaration]]:
         """What unread formulas have declared of its letters so far."""

@@ -73,18 +73,6 @@ class Evaluator(Evaluation):
         self.budget.spend(size)
         return found
 
-    def function(self, body: Node, variable: str, bindings: Bindings) -> calculus.RealFunction:
-        """The value of a tree as one of its letters varies."""
-        compiled, size = _program(body)
-        local, moved, drawn = bindings
-
-        def at(x: Real) -> Real:
-            found = compiled(self, Bindings({**local, variable: x}, moved, drawn))
-            self.budget.spend(size)
-            return found
-
-        return at
-
     def added(self, terms: list[Real]) -> Real:
         if self.minds_lost_terms and not all(map(is_exact, terms)):
             sizes = [abs(inexact(term)) for term in terms if term != 0]
@@ -358,7 +346,9 @@ def _over_a_range(evaluator: Evaluator, node: Ranging, bindings: Bindings) -> Re
     def at(end: Node) -> Real:
         return evaluator.value(end, bindings)
 
-    function = partial(evaluator.function, bindings=bindings)
+    def function(body: Node, variable: str) -> calculus.RealFunction:
+        return lambda x: evaluator.value(body, bindings.binding(variable, x))
+
     match node:
         case tree.Series(variable, body, lower, upper, kind):
             return _series(kind, function(body, variable), at(lower), at(upper))

@@ -6,7 +6,7 @@ The floats are mpmath's, at its working precision. At FEW_DIGITS they are Python
 
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
-from math import inf, isnan, lcm, prod
+from math import inf, lcm, prod
 from operator import mul
 from typing import Any, TypeAlias
 
@@ -99,11 +99,8 @@ def sign(x: Real) -> int:
 
 def total(terms: list[Real]) -> Real:
     """Their sum. Where floats cancel to their last digits, what is left is noise, and the sum is 0.0."""
-    if _NATIVE.issuperset(map(type, terms)):
-        if type(found := sum(terms)) is int:
-            return found
-        if mp.dps <= FEW_DIGITS and not isnan(found):
-            return 0.0 if abs(found) < _NOISE * fp.eps * max(map(abs, terms)) else found
+    if _NATIVE.issuperset(map(type, terms)) and type(found := sum(terms)) is int:
+        return found
     if (ratios := _ratios(terms)) is not None:
         top, bottom = 0, 1
         for above, below in ratios:

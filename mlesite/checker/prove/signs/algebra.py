@@ -106,17 +106,16 @@ def _in_flint(value: Expr) -> tuple[list[Symbol], fmpq_mpoly, fmpq_mpoly]:
     symbols = sorted(value.free_symbols, key=attrgetter("name"))
     # Over the integers, python-flint overflows in sorting factors whose coefficients pass 32 bits.
     ring = fmpq_mpoly_ctx.get(("x", len(symbols)), "lex")
-    return symbols, *_as_fraction(value, {S.One: ring.constant(1), **dict(zip(symbols, ring.gens(), strict=True))})
+    return symbols, *_as_fraction(value, ring.constant(1), dict(zip(symbols, ring.gens(), strict=True)))
 
 
-def _as_fraction(value: Expr, variables: Mapping[Expr, fmpq_mpoly]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
+def _as_fraction(value: Expr, one: fmpq_mpoly, variables: Mapping[Expr, fmpq_mpoly]) -> tuple[fmpq_mpoly, fmpq_mpoly]:
     """A rational function's numerator and denominator. The denominator is 0 if any part divides by zero."""
-    one = variables[S.One]
     if value.is_Symbol:
         return variables[value], one
     if value.is_Rational:
         return one * fmpq(value.p, value.q), one
-    parts = [_as_fraction(part, variables) for part in value.args]
+    parts = [_as_fraction(part, one, variables) for part in value.args]
     if not all(bottom for _, bottom in parts):
         return one * 0, one * 0
     if value.is_Pow:

@@ -151,8 +151,9 @@ def _solve_linear(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, sign:
 def _beside(cell: Cell, variable: Symbol, slope: Expr, offset: Expr, side: int) -> Cell:
     """With the variable on one side of a line's root, or at it. The cell is kept, with the values that it has seen."""
     root, t = -offset / slope, Symbol(f"t {len(cell.values)}", positive=True)
-    change = {variable: root * t / (1 + t) if variable.is_positive and side < 0 else root + side * t}
-    return Cell({**{old: replaced(new, change) for old, new in cell.values.items()}, variable: change[variable]})
+    value = root * t / (1 + t) if variable.is_positive and side < 0 else root + side * t
+    known = {variable: value}
+    return Cell({old: replaced(new, known) for old, new in cell.values.items()} | {variable: value})
 
 
 def _solve_quadratic(
